@@ -6,4 +6,7 @@ appId: org.liberty.android.fantastischmemo
 - swipe: {direction: RIGHT}
 - tapOn: MORE
 - tapOn: Card list
+- back
+- tapOn: MORE
+- tapOn: Card list
 - assertVisible: head|.*hair.*

@@ -4,8 +4,8 @@ appId: io.appium.android.apis
 - tapOn: App
 - tapOn: Alert Dialogs
 - tapOn: List dialog
-- tapOn: Command three
-- assertVisible: 'You selected: 2.*'
+- tapOn: Command two
+- assertVisible: 'You selected: 1.*'
 - back
 - tapOn: Single choice list
 - tapOn: Traffic

@@ -1,4 +1,4 @@
-appId: ${APP_ID}
+appId: com.casticalabs.forecastie
 ---
 - launchApp
 - tapOn: Tomorrow
@@ -6,6 +6,7 @@ appId: ${APP_ID}
 - tapOn: Settings
 - tapOn: Temperature units
 - tapOn: Fahrenheit.*
-- assertVisible: Fahrenheit.*
 - back
-- assertVisible: Today
+- tapOn: More options
+- tapOn: Settings
+- assertVisible: Fahrenheit.*

@@ -5,7 +5,6 @@ appId: com.farmerbb.notepad
 - tapOn: {id: button_floating_action.*}
 - inputText: Buy milk
 - tapOn: Save
-- tapOn: {text: Close, optional: true}
-- hideKeyboard
-- back
-- assertVisible: Buy milk
+- tapOn: Close
+- tapOn: Navigate up
+- assertVisible: {id: noteTitle, text: Buy milk}

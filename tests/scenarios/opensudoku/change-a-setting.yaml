@@ -9,6 +9,6 @@ appId: org.moire.opensudoku
 - tapOn: More options
 - tapOn: Settings
 - tapOn: Show time
-- assertVisible: Show time
 - back
 - assertVisible: {id: sudoku_board}
+- assertNotVisible: '\d\d:\d\d'

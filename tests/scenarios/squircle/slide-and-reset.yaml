@@ -2,6 +2,9 @@ appId: com.stoyanvuchev.squircleshape.app
 ---
 - launchApp
 - tapOn: {below: Corner radius.*, above: Corner smoothing.*}
-- assertNotVisible: 'Corner radius: +100%'
+- tapOn: {below: Aspect ratio.*, above: Corner radius.*}
+- tapOn: Reset
+- tapOn: {below: Aspect ratio.*, above: Corner radius.*}
 - tapOn: Reset
 - assertVisible: 'Corner radius: +100%'
+- assertVisible: 'Aspect ratio: +1.0'

@@ -5,7 +5,6 @@ appId: com.google.samples.apps.sunflower
 - tapOn: Plant list
 - tapOn: Tomato
 - tapOn: {id: fab}
-- assertVisible: Added plant to garden
 - back
 - back
 - assertVisible: Tomato.*

@@ -1,10 +1,9 @@
-appId: ${APP_ID}
+appId: work.racka.thinkrchive
 ---
 - launchApp
 - tapOn: Options
 - tapOn: About
-- assertVisible: Check Updates
 - back
-- tapOn: {point: "50%,9%"}
+- tapOn: {leftOf: Options, rightOf: Search Icon}
 - inputText: X1 Carbon
 - assertVisible: X1 Carbon

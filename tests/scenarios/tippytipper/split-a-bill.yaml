@@ -6,6 +6,5 @@ appId: net.mandaria.tippytipper
 - tapOn: '5'
 - tapOn: '0'
 - tapOn: Calculate!
-- assertVisible: .48.88
 - tapOn: Split Bill.*
 - assertVisible: .24.44

@@ -1,0 +1,12 @@
+appId: org.liberty.android.fantastischmemo
+---
+- launchApp
+- tapOn: OK
+- tapOn: MORE
+- tapOn: Settings
+- tapOn: {id: question_align_spinner}
+- tapOn: Left
+- tapOn: {id: ratio_spinner}
+- tapOn: 70%
+- assertVisible: Left
+- assertVisible: 70%

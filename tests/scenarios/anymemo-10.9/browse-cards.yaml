@@ -1,0 +1,11 @@
+appId: org.liberty.android.fantastischmemo
+---
+- launchApp
+- tapOn: OK
+- tapOn: MORE
+- tapOn: Preview/edit
+- tapOn: Next
+- tapOn: Next
+- tapOn: Next
+- tapOn: Prev
+- assertVisible: .*ID. 3 .*

@@ -1,0 +1,11 @@
+appId: org.liberty.android.fantastischmemo
+---
+- launchApp
+- tapOn: OK
+- tapOn: Navigate up
+- tapOn: Options
+- tapOn: Shuffle cards
+- tapOn: Grade button style
+- tapOn: 6 small buttons
+- tapOn: Grade button style
+- assertVisible: {text: 6 small buttons, checked: true}

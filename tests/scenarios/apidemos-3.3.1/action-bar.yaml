@@ -1,0 +1,11 @@
+appId: io.appium.android.apis
+---
+- launchApp
+- tapOn: App
+- tapOn: Action Bar
+- tapOn: Action Bar Tabs
+- tapOn: Add new tab
+- tapOn: Add new tab
+- tapOn: Toggle tab mode
+- tapOn: Tab 1
+- assertVisible: {id: text, text: Tab 1}

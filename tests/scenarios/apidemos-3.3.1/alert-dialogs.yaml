@@ -1,0 +1,11 @@
+appId: io.appium.android.apis
+---
+- launchApp
+- tapOn: App
+- tapOn: Alert Dialogs
+- tapOn: List dialog
+- tapOn: Command three
+- back
+- tapOn: Single choice list
+- tapOn: Traffic
+- assertVisible: {text: Traffic, checked: true}

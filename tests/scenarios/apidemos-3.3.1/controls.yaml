@@ -1,0 +1,15 @@
+appId: io.appium.android.apis
+---
+- launchApp
+- tapOn: Views
+- tapOn: Controls
+- tapOn: 1. Light Theme
+- tapOn: {id: edit}
+- inputText: Hello
+- hideKeyboard
+- tapOn: Checkbox 2
+- tapOn: {id: spinner1}
+- tapOn: Mars
+- assertVisible: Mars
+- assertVisible: {id: check2, checked: true}
+- assertVisible: Hello

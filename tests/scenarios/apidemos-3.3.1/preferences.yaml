@@ -1,0 +1,11 @@
+appId: io.appium.android.apis
+---
+- launchApp
+- tapOn: Preference
+- tapOn: 1. Preferences from XML
+- tapOn: Checkbox preference
+- tapOn: Edit text preference
+- inputText: Otter
+- tapOn: OK
+- tapOn: Edit text preference
+- assertVisible: Otter

@@ -1,0 +1,14 @@
+appId: io.appium.android.apis
+---
+- launchApp
+- tapOn: App
+- tapOn: Fragment
+- tapOn: Layout
+- tapOn: Henry IV \(1\)
+- runFlow: {when: {notVisible: Othello}, commands: [back]}
+- back
+- tapOn: List Array
+- back
+- tapOn: Layout
+- assertVisible: Othello
+- assertVisible: King Lear

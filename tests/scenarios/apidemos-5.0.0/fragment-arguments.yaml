@@ -1,0 +1,11 @@
+appId: io.appium.android.apis
+---
+- launchApp
+- tapOn: App
+- tapOn: Fragment
+- tapOn: Arguments
+- back
+- tapOn: Hide and Show
+- tapOn: {id: frag1hide}
+- assertVisible: {id: frag1hide, text: Show}
+- assertVisible: {id: frag2hide, text: Hide}

@@ -1,0 +1,11 @@
+appId: io.appium.android.apis
+---
+- launchApp
+- tapOn: App
+- tapOn: Fragment
+- tapOn: Menu
+- tapOn: Show fragment 1 menu
+- tapOn: Show fragment 2 menu
+- tapOn: Show fragment 1 menu
+- assertVisible: {id: menu1, checked: true}
+- assertVisible: {id: menu2, checked: false}

@@ -1,0 +1,12 @@
+appId: io.appium.android.apis
+---
+- launchApp
+- tapOn: App
+- tapOn: Fragment
+- tapOn: Layout
+- tapOn: Henry IV \(1\)
+- runFlow: {when: {notVisible: Othello}, commands: [back]}
+- back
+- tapOn: Layout
+- tapOn: Henry IV \(1\)
+- assertVisible: So shaken as we are.*

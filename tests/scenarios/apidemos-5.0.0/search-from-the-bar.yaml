@@ -1,0 +1,12 @@
+appId: io.appium.android.apis
+---
+- launchApp
+- tapOn: App
+- tapOn: Action Bar
+- tapOn: Action Bar Usage
+- runFlow: {when: {notVisible: Add}, commands: [{tapOn: More options}]}
+- tapOn: Add
+- tapOn: Search
+- inputText: tempest
+- hideKeyboard
+- assertVisible: 'Query so far: tempest'

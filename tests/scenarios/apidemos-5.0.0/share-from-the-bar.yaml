@@ -1,0 +1,12 @@
+appId: io.appium.android.apis
+---
+- launchApp
+- tapOn: App
+- tapOn: Action Bar
+- tapOn: Action Bar Usage
+- runFlow: {when: {notVisible: Sort}, commands: [{tapOn: More options}]}
+- tapOn: Sort
+- tapOn: By size
+- runFlow: {when: {notVisible: Share}, commands: [{tapOn: More options}]}
+- tapOn: Share
+- assertVisible: 'Selected Item: Share'

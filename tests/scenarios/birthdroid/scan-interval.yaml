@@ -1,0 +1,12 @@
+appId: com.rigid.birthdroid
+---
+- launchApp
+- tapOn: More options
+- tapOn: Settings
+- tapOn: Widget clickable.
+- tapOn: Foresight period
+- eraseText: 5
+- inputText: 14
+- tapOn: OK
+- tapOn: Foresight period
+- assertVisible: '14'

@@ -1,0 +1,10 @@
+appId: com.mikepenz.fastadapter.app
+---
+- launchApp
+- tapOn: CheckBox Sample
+- tapOn: A Test 2
+- tapOn: B Test 3
+- back
+- tapOn: MultiSelect Sample
+- tapOn: Test 4
+- assertVisible: .*Test 4

@@ -1,0 +1,11 @@
+appId: com.casticalabs.forecastie
+---
+- launchApp
+- tapOn: More options
+- tapOn: Settings
+- tapOn: Speed units
+- tapOn: Miles.*
+- tapOn: Pressure units
+- tapOn: kPa
+- assertVisible: Miles.*
+- assertVisible: kPa

@@ -1,0 +1,11 @@
+appId: net.gsantner.markor
+---
+- launchApp
+- tapOn: OK
+- tapOn: To-Do
+- tapOn: {id: document__fragment__edit__highlighting_editor}
+- inputText: Pay rent
+- hideKeyboard
+- tapOn: Notebook
+- tapOn: To-Do
+- assertVisible: Pay rent.*

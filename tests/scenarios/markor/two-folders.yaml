@@ -1,0 +1,16 @@
+appId: net.gsantner.markor
+---
+- launchApp
+- tapOn: OK
+- runFlow: {when: {notVisible: Create Folder}, commands: [{tapOn: More options}]}
+- tapOn: Create Folder
+- tapOn: {id: create_folder_dialog__folder_name}
+- inputText: Work
+- tapOn: Create
+- runFlow: {when: {notVisible: Create Folder}, commands: [{tapOn: More options}]}
+- tapOn: Create Folder
+- tapOn: {id: create_folder_dialog__folder_name}
+- inputText: Home
+- tapOn: Create
+- assertVisible: Work
+- assertVisible: Home

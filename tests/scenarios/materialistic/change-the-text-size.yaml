@@ -1,0 +1,11 @@
+appId: io.github.hidroh.materialistic
+---
+- launchApp
+- tapOn: Open drawer
+- tapOn: New Stories
+- tapOn: Open drawer
+- tapOn: Settings
+- tapOn: Display
+- tapOn: Small
+- tapOn: Large
+- assertVisible: Large

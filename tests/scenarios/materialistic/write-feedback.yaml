@@ -1,0 +1,12 @@
+appId: io.github.hidroh.materialistic
+---
+- launchApp
+- tapOn: Open drawer
+- tapOn: Feedback
+- tapOn: {id: edittext_title}
+- inputText: Nice
+- tapOn: {id: edittext_body}
+- inputText: Works well
+- hideKeyboard
+- assertVisible: Nice
+- assertVisible: Works well

@@ -1,0 +1,13 @@
+appId: com.farmerbb.notepad
+---
+- launchApp
+- tapOn: Close
+- tapOn: More options
+- tapOn: Settings
+- tapOn: Font size
+- tapOn: Large
+- tapOn: Show date/time
+- back
+- tapOn: More options
+- tapOn: Settings
+- assertVisible: Large

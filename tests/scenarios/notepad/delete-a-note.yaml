@@ -1,0 +1,12 @@
+appId: com.farmerbb.notepad
+---
+- launchApp
+- tapOn: Close
+- tapOn: {id: button_floating_action.*}
+- inputText: Old news
+- tapOn: Save
+- tapOn: Close
+- tapOn: Delete
+- tapOn: {id: button1}
+- assertVisible: No notes found
+- assertNotVisible: Old news

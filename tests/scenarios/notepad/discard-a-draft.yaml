@@ -1,0 +1,11 @@
+appId: com.farmerbb.notepad
+---
+- launchApp
+- tapOn: Close
+- tapOn: {id: button_floating_action.*}
+- inputText: Scrap
+- hideKeyboard
+- tapOn: Delete
+- tapOn: {id: button1}
+- assertVisible: No notes found
+- assertNotVisible: Scrap

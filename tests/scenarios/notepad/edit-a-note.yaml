@@ -1,0 +1,12 @@
+appId: com.farmerbb.notepad
+---
+- launchApp
+- tapOn: Close
+- tapOn: {id: button_floating_action.*}
+- inputText: Call Bo
+- tapOn: Save
+- tapOn: Close
+- tapOn: Edit
+- inputText:  at noon
+- tapOn: Save
+- assertVisible: {id: textView, text: Call Bo.*at noon}

@@ -1,0 +1,16 @@
+appId: com.farmerbb.notepad
+---
+- launchApp
+- tapOn: Close
+- tapOn: {id: button_floating_action.*}
+- inputText: Keep
+- tapOn: Save
+- tapOn: Close
+- tapOn: Navigate up
+- tapOn: {id: button_floating_action.*}
+- inputText: Drop
+- tapOn: Save
+- tapOn: Delete
+- tapOn: {id: button1}
+- assertVisible: {id: noteTitle, text: Keep}
+- assertNotVisible: Drop

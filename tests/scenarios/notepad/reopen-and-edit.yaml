@@ -1,0 +1,14 @@
+appId: com.farmerbb.notepad
+---
+- launchApp
+- tapOn: Close
+- tapOn: {id: button_floating_action.*}
+- inputText: Plan
+- tapOn: Save
+- tapOn: Close
+- tapOn: Navigate up
+- tapOn: {id: noteTitle}
+- tapOn: Edit
+- inputText:  B
+- tapOn: Save
+- assertVisible: {id: textView, text: Plan.*B}

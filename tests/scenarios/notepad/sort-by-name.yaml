@@ -1,0 +1,16 @@
+appId: com.farmerbb.notepad
+---
+- launchApp
+- tapOn: Close
+- tapOn: {id: button_floating_action.*}
+- inputText: Apples
+- tapOn: Save
+- tapOn: Close
+- tapOn: Navigate up
+- tapOn: More options
+- tapOn: Settings
+- tapOn: Sort notes by
+- tapOn: Name \(A.*
+- back
+- tapOn: {id: noteTitle}
+- assertVisible: {id: textView, text: Apples}

@@ -1,0 +1,15 @@
+appId: com.farmerbb.notepad
+---
+- launchApp
+- tapOn: Close
+- tapOn: {id: button_floating_action.*}
+- inputText: Apples
+- tapOn: Save
+- tapOn: Close
+- tapOn: Navigate up
+- tapOn: {id: button_floating_action.*}
+- inputText: Pears
+- tapOn: Save
+- runFlow: {when: {notVisible: {id: noteTitle, text: Apples}}, commands: [back]}
+- tapOn: {id: noteTitle, text: Apples}
+- assertVisible: {id: textView, text: Apples}

@@ -1,0 +1,12 @@
+appId: org.moire.opensudoku
+---
+- launchApp
+- tapOn: Close
+- longPressOn: Easy
+- tapOn: Rename folder
+- tapOn: {id: name}
+- eraseText: 10
+- inputText: Gentle
+- tapOn: Save
+- assertVisible: Gentle
+- assertNotVisible: Easy

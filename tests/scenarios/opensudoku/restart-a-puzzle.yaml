@@ -1,0 +1,13 @@
+appId: org.moire.opensudoku
+---
+- launchApp
+- tapOn: Close
+- tapOn: Hard
+- tapOn: {id: sudoku_board, index: 0}
+- tapOn: Close
+- tapOn: Close
+- tapOn: More options
+- tapOn: Restart
+- tapOn: OK|Yes
+- back
+- assertVisible: .*1 playing.*

@@ -1,0 +1,12 @@
+appId: org.moire.opensudoku
+---
+- launchApp
+- tapOn: Close
+- tapOn: Easy
+- tapOn: {id: sudoku_board, index: 0}
+- tapOn: Close
+- tapOn: Close
+- tapOn: {id: switch_input_mode}
+- tapOn: Close
+- tapOn: '5'
+- assertVisible: {id: button_5}

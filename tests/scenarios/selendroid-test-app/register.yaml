@@ -1,0 +1,14 @@
+appId: io.selendroid.testapp
+---
+- launchApp
+- tapOn: {id: startUserRegistration}
+- tapOn: {id: inputUsername}
+- inputText: ada
+- hideKeyboard
+- tapOn: {id: input_preferedProgrammingLanguage}
+- tapOn: Python
+- tapOn: {id: input_adds}
+- tapOn: {id: btnRegisterUser}
+- assertVisible: ada
+- assertVisible: Python
+- assertVisible: 'true'

@@ -1,0 +1,12 @@
+appId: com.google.samples.apps.sunflower
+---
+- launchApp
+- tapOn: Navigate up
+- tapOn: Plant list
+- tapOn: Filter by grow zone
+- tapOn: Filter by grow zone
+- tapOn: Apple
+- back
+- tapOn: Filter by grow zone
+- assertVisible: Avocado
+- assertNotVisible: Apple

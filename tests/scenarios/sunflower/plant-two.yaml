@@ -1,0 +1,13 @@
+appId: com.google.samples.apps.sunflower
+---
+- launchApp
+- tapOn: Navigate up
+- tapOn: Plant list
+- tapOn: Avocado
+- tapOn: {id: fab}
+- back
+- tapOn: Beet
+- tapOn: {id: fab}
+- back
+- back
+- assertVisible: Avocado.*

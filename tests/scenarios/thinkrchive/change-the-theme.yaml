@@ -1,0 +1,13 @@
+appId: work.racka.thinkrchive
+---
+- launchApp
+- tapOn: Options
+- tapOn: Settings
+- tapOn: Theme Options
+- tapOn: Dark Theme
+- tapOn: Close
+- tapOn: Default Sort Option
+- tapOn: Lowest Price First
+- tapOn: Close
+- assertVisible: Dark Theme
+- assertVisible: Lowest Price First

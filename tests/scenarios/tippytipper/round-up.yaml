@@ -1,0 +1,11 @@
+appId: net.mandaria.tippytipper
+---
+- launchApp
+- tapOn: '1'
+- tapOn: '8'
+- tapOn: '7'
+- tapOn: '5'
+- tapOn: Calculate!
+- tapOn: 20%
+- tapOn: {id: btn_round_up}
+- assertVisible: {id: lbl_total_amount, text: .23.00}

@@ -1,0 +1,12 @@
+appId: net.mandaria.tippytipper
+---
+- launchApp
+- tapOn: '9'
+- tapOn: '9'
+- tapOn: DEL
+- tapOn: '0'
+- tapOn: '0'
+- tapOn: '0'
+- tapOn: Calculate!
+- tapOn: {id: seek_tip_percentage, point: '50%,50%'}
+- assertVisible: {id: lbl_total_amount, text: .108.00}

@@ -1,0 +1,12 @@
+appId: net.mandaria.tippytipper
+---
+- launchApp
+- tapOn: '8'
+- tapOn: '0'
+- tapOn: '0'
+- tapOn: '0'
+- tapOn: Calculate!
+- tapOn: Split Bill
+- tapOn: {id: btn_add_person}
+- tapOn: {id: btn_add_person}
+- assertVisible: {id: lbl_split_total, text: .23.00}

@@ -1,0 +1,12 @@
+appId: org.tomdroid
+---
+- launchApp
+- tapOn: OK
+- tapOn: More options
+- tapOn: Sort by Title
+- runFlow: {when: {notVisible: Edit}, commands: [{tapOn: {id: note_title}}]}
+- runFlow: {when: {notVisible: Delete}, commands: [{tapOn: More options}]}
+- tapOn: Delete
+- tapOn: 'Yes|OK'
+- assertNotVisible: {id: note_title}
+- assertVisible: {id: menuNew}

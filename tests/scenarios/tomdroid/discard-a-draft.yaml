@@ -1,0 +1,14 @@
+appId: org.tomdroid
+---
+- launchApp
+- tapOn: OK
+- tapOn: {id: menuNew}
+- inputText: Scrap
+- tapOn: {id: content}
+- inputText: Never mind
+- hideKeyboard
+- tapOn: {id: edit_note_discard}
+- tapOn: 'Yes|OK'
+- runFlow: {when: {notVisible: {id: note_title}}, commands: [back]}
+- assertNotVisible: Scrap
+- assertVisible: {id: note_title}

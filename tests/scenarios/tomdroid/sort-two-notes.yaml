@@ -1,0 +1,12 @@
+appId: org.tomdroid
+---
+- launchApp
+- tapOn: OK
+- tapOn: {id: menuNew}
+- inputText: Zoo
+- tapOn: {id: content}
+- inputText: Feed the owls
+- tapOn: {id: edit_note_save}
+- tapOn: More options
+- tapOn: Sort by Title
+- assertVisible: {text: Zoo, id: note_title, below: Tomdroid's First Note}

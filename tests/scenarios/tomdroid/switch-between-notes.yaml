@@ -1,0 +1,13 @@
+appId: org.tomdroid
+---
+- launchApp
+- tapOn: OK
+- tapOn: {id: menuNew}
+- inputText: Trip
+- tapOn: {id: content}
+- inputText: Pack the tent
+- tapOn: {id: edit_note_save}
+- tapOn: {id: note_title, text: Tomdroid's First Note}
+- runFlow: {when: {notVisible: {id: note_title}}, commands: [back]}
+- tapOn: {id: note_title, text: Trip}
+- assertVisible: Pack the tent.*

@@ -1,0 +1,12 @@
+appId: org.tomdroid
+---
+- launchApp
+- tapOn: OK
+- tapOn: {id: menuNew}
+- inputText: Monday
+- tapOn: {id: edit_note_save}
+- tapOn: {id: menuNew}
+- inputText: Tuesday
+- tapOn: {id: edit_note_save}
+- assertVisible: {id: note_title, text: Monday}
+- assertVisible: {id: note_title, text: Tuesday}
