@@ -14,25 +14,33 @@ use crate::prepare::{self, PreparedApp};
 use crate::settings::FarmSettings;
 use crate::virtual_device::{Host, VirtualDevice};
 
-/// More than this gains nothing on most machines, where memory runs out first.
-const MOST_DEVICES_BY_DEFAULT: usize = 8;
-
 /// This machine's devices. Every call blocks, and any number of threads may call at once.
 pub struct Farm {
     host: Arc<Host>,
     allowed_hosts: Vec<HostPattern>,
+    keeps_warm: bool,
 }
 
 impl Farm {
     /// Needs no JDK and downloads nothing: that waits until a device is needed.
     pub fn open(settings: FarmSettings) -> Result<Self, FarmError> {
         let cache = Cache::at(settings.cache_dir.as_deref())?;
-        Ok(Self { host: Arc::new(Host::new(settings, cache)), allowed_hosts: Vec::new() })
+        Ok(Self { host: Arc::new(Host::new(settings, cache)), allowed_hosts: Vec::new(), keeps_warm: false })
     }
 
     /// The same devices, whose apps may reach these hosts.
     pub fn allowing(&self, hosts: &[HostPattern]) -> Self {
-        Self { host: Arc::clone(&self.host), allowed_hosts: hosts.to_vec() }
+        Self { host: Arc::clone(&self.host), allowed_hosts: hosts.to_vec(), ..*self }
+    }
+
+    /// The same devices, whose JVMs are reset and used again. That pays from an app's second start on one profile.
+    pub fn keeping_warm(self) -> Self {
+        Self { keeps_warm: true, ..self }
+    }
+
+    /// How many JVMs wait to be used again.
+    pub fn warm_devices(&self) -> usize {
+        self.host.warm_devices()
     }
 
     /// Finds a JDK, and on first use fetches and sets up what devices run on.
@@ -42,8 +50,7 @@ impl Farm {
 
     /// How many devices callers should run at once.
     pub fn capacity(&self) -> usize {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        self.host.settings.devices.unwrap_or(cores.min(MOST_DEVICES_BY_DEFAULT)).max(1)
+        self.host.settings.capacity()
     }
 
     /// What this machine has and lacks. It changes nothing.
@@ -66,7 +73,7 @@ impl Farm {
         prepare::prepare(&self.host.cache, apk, key, interceptors, &self.host.settings.apk_limits)
     }
 
-    /// A device of its own with the app installed. Dropping it ends all that it started.
+    /// A device of its own with the app installed. Dropping it ends the app, and wipes its data.
     pub fn device(
         &self,
         app: &PreparedApp,
@@ -75,7 +82,8 @@ impl Farm {
     ) -> Result<Box<dyn Device + Send>, DeviceError> {
         let network =
             Network { allowed: self.allowed_hosts.clone(), private: self.host.settings.private_hosts.clone() };
-        let mut device = VirtualDevice::new(Arc::clone(&self.host), profile.clone(), network, cancel.clone())?;
+        let mut device =
+            VirtualDevice::new(Arc::clone(&self.host), profile.clone(), network, self.keeps_warm, cancel.clone())?;
         device.install(&app.apk)?;
         Ok(Box::new(device))
     }
@@ -98,6 +106,26 @@ impl Farm {
                 Ok(ReplayReport::not_started(&profile.name, &recording.name, outcome, error.to_string()))
             }
         }
+    }
+
+    /// The same, but steps that have only coordinates first gain their targets on the device that those are meant for.
+    pub fn replay_from(
+        &self,
+        app: &PreparedApp,
+        [original, profile]: [&Profile; 2],
+        script: &Recording,
+        options: &ReplayOptions,
+        out_dir: &Path,
+        cancel: &Cancel,
+    ) -> Result<ReplayReport, Cancelled> {
+        let folder = (original != profile && retake_replay::lacks_targets(script)).then(tempfile::tempdir);
+        let folder = folder.and_then(Result::ok);
+        let with_targets = folder.as_ref().and_then(|folder| {
+            let (mut device, file) = (self.device(app, original, cancel).ok()?, folder.path().join("targets.retake"));
+            let options = RecordOptions { secrets: options.secrets.clone() };
+            retake_replay::with_targets(device.as_mut(), &app.identity, script, &options, &file).ok()?
+        });
+        self.replay(app, profile, with_targets.as_ref().unwrap_or(script), options, out_dir, cancel)
     }
 
     /// Records what a person does, until they stop or the app crashes.

@@ -3,6 +3,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 const GIB: u64 = 1 << 30;
+/// More than this gains nothing on most machines, where memory runs out first.
+const MOST_DEVICES_BY_DEFAULT: usize = 8;
 
 #[derive(Clone, Default)]
 pub struct FarmSettings {
@@ -56,6 +58,11 @@ pub enum Progress {
 }
 
 impl FarmSettings {
+    pub(crate) fn capacity(&self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        self.devices.unwrap_or(cores.min(MOST_DEVICES_BY_DEFAULT)).max(1)
+    }
+
     pub(crate) fn report(&self, progress: Progress) {
         if let Some(show) = &self.progress {
             show(progress);

@@ -41,11 +41,10 @@ pub(super) struct Layout {
 }
 
 impl InstalledApp {
-    pub fn install(host: &Host, apk: &Path, cancel: &Cancel) -> Result<Self, FarmError> {
+    pub fn install(host: &Host, apk: &Path, sha256: &str, cancel: &Cancel) -> Result<Self, FarmError> {
         let app = Apk::open_with(apk, &host.settings.apk_limits.for_rewritten())?;
         let redirects = Redirects::parse(REDIRECTS).map_err(|error| FarmError::Setup(error.to_string()))?;
-        let content = cache::sha256_of(apk).at(apk)?;
-        let key = cache::key(&[content.as_bytes(), APKS.as_bytes(), retake_dex2jvm::cache_key(&redirects).as_bytes()]);
+        let key = cache::key(&[sha256.as_bytes(), APKS.as_bytes(), retake_dex2jvm::cache_key(&redirects).as_bytes()]);
         let entry = host.cache.get_or_fill("classes", &key, cancel, |entry| {
             let dex = app.dex_files()?;
             let mut jar = BufWriter::new(File::create(entry.join("classes.jar")).at(entry)?);
@@ -68,7 +67,7 @@ impl InstalledApp {
 
     pub fn clear_data(&self) -> Result<(), FarmError> {
         let own = OWN.map(|name| self.folder().join(name));
-        own.iter().filter(|folder| folder.exists()).try_for_each(|folder| fs::remove_dir_all(folder).at(folder))
+        own.iter().filter(|folder| folder.exists()).try_for_each(|folder| empty(folder).at(folder))
     }
 
     /// Makes the device's folders. Isolated, it has a phone's paths, since apps show them and write them into code.
@@ -76,7 +75,7 @@ impl InstalledApp {
         let sandbox = host.sandbox().ok();
         let own = OWN.map(|name| self.folder().join(name));
         let [_, _, temporary] = &own;
-        let _ = fs::remove_dir_all(temporary);
+        let _ = empty(temporary);
         for folder in &own {
             fs::create_dir_all(folder).at(folder)?;
             sandbox.map_or(Ok(()), |sandbox| sandbox.hand_over(folder)).at(folder)?;
@@ -109,6 +108,14 @@ impl InstalledApp {
         }
         Ok(Layout { root, apk, classes, proxy: inside, mounts })
     }
+}
+
+/// The folder itself stays, since a JVM may have it mounted.
+fn empty(folder: &Path) -> std::io::Result<()> {
+    fs::read_dir(folder)?.try_for_each(|entry| {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() { fs::remove_dir_all(entry.path()) } else { fs::remove_file(entry.path()) }
+    })
 }
 
 fn share(file: &Path) -> std::io::Result<()> {

@@ -9,15 +9,18 @@ use retake_device::{
 use retake_recording::Screen;
 use serde::{Deserialize, Serialize};
 
-use super::app::InstalledApp;
+use super::app::{InstalledApp, Layout};
 use super::guard::Guard;
 use super::host::Host;
 use super::jvm::Jvm;
+use super::pool::{Key, Warm};
 use super::proxy::Proxy;
 use super::runtime::Runtime;
 use super::screen::ScreenState;
 use super::session::{self, Continuity, Session, SystemRequest};
 use super::wire::{Channel, Message};
+use crate::cache;
+use crate::error::At;
 
 /// Every device wakes at 09:30 UTC on 15 January 2026, so that a date on the screen is the same in each replay.
 const EPOCH_AT_ZERO_UPTIME: u64 = 1_768_469_300_000;
@@ -29,9 +32,16 @@ pub(crate) struct VirtualDevice {
     profile: Profile,
     /// The profile with the changes made since.
     held: Profile,
-    /// The running process, or why there is none. It is dropped before the app's folder.
-    process: Result<Session, DeviceError>,
+    /// It is dropped before the app's folder.
+    jvm: Option<Session>,
+    /// Why the app's process does not run.
+    ended: Option<DeviceError>,
+    /// The JVM has no process in it, and waits for a boot.
+    is_clean: bool,
     app: Option<InstalledApp>,
+    /// What the JVM may be used for again. Absent when it is not to be.
+    key: Option<Key>,
+    keeps_warm: bool,
     /// Absent when the app may reach nothing.
     proxy: Option<Proxy>,
     proxies_loopback: bool,
@@ -41,21 +51,32 @@ pub(crate) struct VirtualDevice {
 }
 
 impl VirtualDevice {
-    pub fn new(host: Arc<Host>, profile: Profile, network: Network, cancel: Cancel) -> Result<Self, DeviceError> {
+    pub fn new(
+        host: Arc<Host>,
+        profile: Profile,
+        network: Network,
+        keeps_warm: bool,
+        cancel: Cancel,
+    ) -> Result<Self, DeviceError> {
         let runtime = host.runtime(profile.api, &cancel)?;
         let proxies_loopback = network.names_loopback();
         let proxy = (!network.allowed.is_empty()).then(|| Proxy::start(network)).transpose();
         let proxy = proxy.map_err(|error| DeviceError::Fault(format!("cannot start the network proxy: {error}")))?;
         let continuity = Continuity::new(Guard::new(host.settings.limits, cancel.clone()));
-        let (held, process) = (profile.clone(), Err(not_running()));
+        let held = profile.clone();
         Ok(Self {
             host,
             runtime,
             cancel,
             profile,
             held,
-            process,
+            jvm: None,
+            ended: Some(not_running()),
+            is_clean: false,
             app: None,
+            key: None,
+            // The proxy's socket is mounted, and is this device's alone.
+            keeps_warm: keeps_warm && proxy.is_none(),
             proxy,
             proxies_loopback,
             continuity,
@@ -64,14 +85,49 @@ impl VirtualDevice {
     }
 
     fn ask(&mut self, channel: Channel, request: &impl Serialize) -> Result<(Answer, Message), DeviceError> {
-        let session = self.process.as_mut().map_err(|why| why.clone())?;
-        let answer = session.ask(channel, request, &mut self.continuity);
-        if let Err(error) = &answer
-            && !matches!(error, DeviceError::Refused(_))
-        {
-            self.process = Err(error.clone());
+        self.ended.clone().map_or(Ok(()), Err)?;
+        let answer = self.jvm.as_mut().ok_or_else(not_running)?.ask(channel, request, &mut self.continuity);
+        match &answer {
+            Ok(_) | Err(DeviceError::Refused(_)) => {}
+            Err(error) => {
+                // A hung app may not hear of a reset.
+                let has_died = match error {
+                    DeviceError::Crashed(crash) => crash.exception != "ANR",
+                    error => matches!(error, DeviceError::Exited(_) | DeviceError::Unsupported(_)),
+                };
+                self.jvm.take_if(|_| !has_died || self.key.is_none());
+                self.ended = Some(error.clone());
+            }
         }
         answer
+    }
+
+    /// Ends the process at once. Its data stays as it is.
+    fn kill(&mut self) {
+        self.jvm.take_if(|_| !self.is_clean);
+        self.ended = Some(not_running());
+    }
+
+    /// Ends the process and wipes its data. A reset lets the app's threads unwind, which is safe only for data that goes.
+    fn wipe(&mut self) -> Result<(), DeviceError> {
+        let limits = self.host.settings.limits;
+        let reset = |jvm: &mut Session| jvm.reset(limits).inspect_err(|why| tracing::debug!("a JVM is spent: {why}"));
+        self.jvm.take_if(|jvm| !self.is_clean && (self.key.is_none() || reset(jvm).is_err()));
+        (self.is_clean, self.ended) = (self.jvm.is_some(), Some(not_running()));
+        self.saved_tasks.clear();
+        Ok(self.installed()?.clear_data()?)
+    }
+
+    fn start_jvm(&self, layout: &Layout) -> Result<Session, DeviceError> {
+        let (java, folder) = (self.runtime.jdk.tool("java"), self.installed()?.folder());
+        let mut command = match self.host.sandbox() {
+            Ok(sandbox) => sandbox.command(&layout.mounts, &java),
+            Err(_) => unconfined(&java, folder),
+        };
+        command.arg(format!("-Dretake.reusable={}", self.key.is_some()));
+        command.args(self.runtime.device_arguments(&layout.root.join("tmp"), &self.host.settings.limits)?);
+        let jvm = Jvm::start(command).map_err(|error| DeviceError::Fault(format!("cannot start Java: {error}")))?;
+        Ok(Session::new(jvm, folder))
     }
 
     fn installed(&self) -> Result<&InstalledApp, DeviceError> {
@@ -79,17 +135,12 @@ impl VirtualDevice {
     }
 
     fn boot(&mut self, launch: &Launch) -> Result<(), DeviceError> {
-        let app = self.installed()?;
-        let layout = app.lay_out(&self.host, &self.runtime, self.proxy.as_ref().map(Proxy::socket))?;
-        let java = self.runtime.jdk.tool("java");
-        let mut command = match self.host.sandbox() {
-            Ok(sandbox) => sandbox.command(&layout.mounts, &java),
-            Err(_) => unconfined(&java, app.folder()),
-        };
-        let limits = self.host.settings.limits;
-        command.args(self.runtime.device_arguments(&layout.root.join("tmp"), &limits)?);
-        let jvm = Jvm::start(command).map_err(|error| DeviceError::Fault(format!("cannot start Java: {error}")))?;
-        self.process = Ok(Session::new(jvm, app.folder()));
+        self.kill();
+        let layout = self.installed()?.lay_out(&self.host, &self.runtime, self.proxy.as_ref().map(Proxy::socket))?;
+        if self.jvm.is_none() {
+            self.jvm = Some(self.start_jvm(&layout)?);
+        }
+        (self.is_clean, self.ended) = (false, None);
 
         let (held, tasks) = (self.held.clone(), std::mem::take(&mut self.saved_tasks));
         let boot = SystemRequest::Boot {
@@ -101,7 +152,7 @@ impl VirtualDevice {
             deny_permissions: launch.deny_permissions,
             uptime: self.continuity.now,
             epoch: EPOCH_AT_ZERO_UPTIME,
-            max_threads: limits.threads,
+            max_threads: self.host.settings.limits.threads,
             proxy: layout.proxy.as_deref(),
             proxies_loopback: self.proxies_loopback,
             tasks: &tasks,
@@ -110,7 +161,7 @@ impl VirtualDevice {
     }
 
     fn start_agent(&mut self, record: bool) -> Result<(), DeviceError> {
-        let versions = self.process.as_ref().ok().and_then(|session| session.agent_versions);
+        let versions = self.jvm.as_ref().and_then(|session| session.agent_versions);
         let (oldest, newest) = versions.ok_or_else(|| DeviceError::Fault("the agent did not start".to_owned()))?;
         self.ask(Channel::Agent, &Request::Start { protocol: protocol::negotiate(oldest, newest)?, record }).map(drop)
     }
@@ -122,7 +173,7 @@ impl VirtualDevice {
         }
         self.ask(Channel::System, &SystemRequest::Home)?;
         self.saved_tasks = session::parse::<Saved>(&self.ask(Channel::System, &SystemRequest::Save)?.1)?.tasks;
-        self.process = Err(not_running());
+        self.kill();
         Ok(())
     }
 }
@@ -137,21 +188,25 @@ impl Device for VirtualDevice {
     }
 
     fn install(&mut self, apk: &Path) -> Result<(), DeviceError> {
-        self.process = Err(not_running());
+        (self.jvm, self.ended, self.is_clean) = (None, Some(not_running()), false);
         self.saved_tasks.clear();
-        self.app = Some(InstalledApp::install(&self.host, apk, &self.cancel)?);
+        let apk_sha256 = cache::sha256_of(apk).at(apk)?;
+        self.key = self.keeps_warm.then(|| Key { apk_sha256: apk_sha256.clone(), profile: self.profile.clone() });
+        match self.key.as_ref().and_then(|key| self.host.pool.take(key)) {
+            Some(Warm { session, app }) => (self.jvm, self.is_clean, self.app) = (Some(session), true, Some(app)),
+            None => self.app = Some(InstalledApp::install(&self.host, apk, &apk_sha256, &self.cancel)?),
+        }
         Ok(())
     }
 
     fn launch(&mut self, launch: &Launch) -> Result<(), DeviceError> {
-        if launch.stop || launch.clear_data {
-            self.process = Err(not_running());
+        if launch.clear_data {
+            self.wipe()?;
+        } else if launch.stop {
+            self.kill();
             self.saved_tasks.clear();
         }
-        if launch.clear_data {
-            self.installed()?.clear_data()?;
-        }
-        if self.process.is_err() {
+        if self.ended.is_some() {
             self.boot(launch)?;
         }
         self.ask(Channel::System, &SystemRequest::Launch { link: launch.link.as_deref() })?;
@@ -198,7 +253,7 @@ impl Device for VirtualDevice {
             Change::Fold { folded } if self.held.folded_size.is_some() => self.held.folded = folded,
             Change::Fold { .. } => return Err(DeviceError::Refused(format!("a {} does not fold", self.held.model))),
         }
-        if matches!(self.process, Err(DeviceError::Refused(_))) {
+        if matches!(self.ended, Some(DeviceError::Refused(_))) {
             return Ok(());
         }
         let held = self.held.clone();
@@ -210,6 +265,18 @@ impl Device for VirtualDevice {
     }
 }
 
+impl Drop for VirtualDevice {
+    fn drop(&mut self) {
+        if self.key.is_some()
+            && !self.cancel.is_cancelled()
+            && self.wipe().is_ok()
+            && let (Some(key), Some(session), Some(app)) = (self.key.take(), self.jvm.take(), self.app.take())
+        {
+            self.host.pool.put(key, Warm { session, app });
+        }
+    }
+}
+
 fn not_running() -> DeviceError {
     DeviceError::Refused("the app is not running".to_owned())
 }
@@ -218,6 +285,8 @@ fn not_running() -> DeviceError {
 fn unconfined(java: &Path, folder: &Path) -> Command {
     let mut command = Command::new(java);
     command.current_dir(folder).env_clear().env("LC_ALL", "C.UTF-8");
+    // The framework works out the app's folders from these, and would otherwise use the host's own `/data`.
+    command.env("ANDROID_DATA", folder.join("data")).env("ANDROID_STORAGE", folder.join("storage"));
     command.envs(std::env::var_os("SystemRoot").map(|windows| ("SystemRoot", windows)));
     command
 }

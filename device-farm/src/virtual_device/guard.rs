@@ -57,7 +57,7 @@ impl Guard {
 }
 
 /// The resident bytes and the threads of a process and all below it. Zero where there is no `/proc`.
-fn usage(process: u32) -> (u64, u64) {
+pub(super) fn usage(process: u32) -> (u64, u64) {
     let (mut memory, mut threads, mut pending) = (0, 0, vec![process.to_string()]);
     while let Some(id) = pending.pop() {
         let folder = Path::new("/proc").join(id);

@@ -4,15 +4,20 @@ use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
 
 use retake_device::{API_LEVELS, Cancel};
 
+use super::pool::Pool;
 use super::runtime::Runtime;
 use super::sandbox::Sandbox;
 use crate::cache::Cache;
 use crate::error::FarmError;
 use crate::settings::{FarmSettings, Progress};
 
+/// A matrix has more profiles than a machine has cores.
+const WAITING_FOR_EACH_DEVICE: usize = 3;
+
 pub(crate) struct Host {
     pub settings: FarmSettings,
     pub cache: Cache,
+    pub(super) pool: Pool,
     /// One for each of `API_LEVELS`, so that fetching one holds up no other.
     runtimes: [Mutex<Option<Arc<Runtime>>>; API_LEVELS.len()],
     sandbox: OnceLock<Result<Sandbox, String>>,
@@ -20,8 +25,13 @@ pub(crate) struct Host {
 }
 
 impl Host {
+    pub fn warm_devices(&self) -> usize {
+        self.pool.waiting()
+    }
+
     pub fn new(settings: FarmSettings, cache: Cache) -> Self {
-        Self { settings, cache, runtimes: Default::default(), sandbox: OnceLock::new(), warned: Once::new() }
+        let pool = Pool::new(settings.capacity() * WAITING_FOR_EACH_DEVICE, settings.limits);
+        Self { settings, cache, pool, runtimes: Default::default(), sandbox: OnceLock::new(), warned: Once::new() }
     }
 
     /// Or why there is none.

@@ -56,6 +56,10 @@ impl Jvm {
         self.child.id()
     }
 
+    pub fn is_alive(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(None))
+    }
+
     /// Never blocks. If the JVM has gone, receiving says so.
     pub fn send(&self, channel: Channel, json: Vec<u8>) {
         let _ = self.requests.send((channel, json));

@@ -6,6 +6,7 @@ mod guard;
 mod host;
 pub(crate) mod jars;
 mod jvm;
+mod pool;
 #[cfg_attr(not(unix), path = "no_proxy.rs")]
 mod proxy;
 mod runtime;

@@ -1,22 +1,26 @@
-//! The conversation with one JVM, which is one life of the app's process.
+//! The conversation with one JVM, which is the app's process for one life or several.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use retake_device::protocol::{AgentEvent, Answer};
-use retake_device::{DeviceError, Event, LogLevel, LogLine};
+use retake_device::{Cancel, DeviceError, Event, LogLevel, LogLine};
 use retake_recording::journal::{Crash, Observation};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::guard::Guard;
+use super::guard::{self, Guard};
 use super::jvm::Jvm;
 use super::screen::ScreenState;
 use super::wire::{Channel, Message};
+use crate::settings::DeviceLimits;
 
 /// How much may wait to be taken. Past it the log is dropped, and a journal is over the limit.
 const MAX_UNTAKEN_BYTES: usize = 32 << 20;
+
+const RESET_TIME: Duration = Duration::from_secs(20);
+const MOST_GROWTH: f32 = 1.5;
 
 /// What adb would do on a real device.
 #[derive(Serialize)]
@@ -46,6 +50,8 @@ pub(super) enum SystemRequest<'a> {
     Home,
     /// Answers with `tasks`, for a later boot.
     Save,
+    /// Ends the process, and waits for another boot. It is refused if the JVM cannot be made clean.
+    Reset,
 }
 
 #[derive(Deserialize)]
@@ -110,11 +116,34 @@ pub(super) struct Session {
     pub agent_versions: Option<(u32, u32)>,
     /// The agent's account, which is the one that a phone gives too.
     crash: Option<Crash>,
+    /// The resident bytes after the first reset.
+    clean_size: Option<u64>,
 }
 
 impl Session {
     pub fn new(jvm: Jvm, folder: &Path) -> Self {
-        Self { jvm, folder: folder.to_owned(), agent_versions: None, crash: None }
+        Self { jvm, folder: folder.to_owned(), agent_versions: None, crash: None, clean_size: None }
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.jvm.process_id()
+    }
+
+    pub fn is_alive(&mut self) -> bool {
+        self.jvm.is_alive()
+    }
+
+    /// Ends the app's process. The error says why the JVM is of no further use.
+    pub fn reset(&mut self, limits: DeviceLimits) -> Result<(), DeviceError> {
+        // What the app says as it is torn down is dropped with this.
+        let mut unheard = Continuity::new(Guard::new(DeviceLimits { time: RESET_TIME, ..limits }, Cancel::default()));
+        self.ask(Channel::System, &SystemRequest::Reset, &mut unheard)?;
+        (self.agent_versions, self.crash) = (None, None);
+        let size = guard::usage(self.process_id()).0;
+        if size as f32 > *self.clean_size.get_or_insert(size) as f32 * MOST_GROWTH {
+            return Err(DeviceError::OverLimit("the JVM has grown".to_owned()));
+        }
+        Ok(())
     }
 
     /// Sends a request and gives its answer, with the message that it came in.

@@ -7,6 +7,7 @@ mod isolation;
 #[cfg(unix)]
 mod network;
 mod platform;
+mod warm;
 mod windows;
 
 use retake_device::{API_LEVELS, Cancel, Change, Device, DeviceError, Event, Input, Launch, TimedInput, Until};

@@ -13,6 +13,10 @@ final class AppThread {
   }
 
   final Thread thread;
+
+  /** Its place among the threads that this process has started. */
+  final long number;
+
   State state = State.NEW;
 
   /** What {@code LockSupport.unpark} left for the next {@code park}. */
@@ -48,7 +52,8 @@ final class AppThread {
   /** How often it has read the clock in this turn. */
   int clockReads;
 
-  AppThread(Thread thread) {
+  AppThread(Thread thread, long number) {
+    this.number = number;
     this.thread = thread;
   }
 

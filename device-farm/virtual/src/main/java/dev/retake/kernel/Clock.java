@@ -58,6 +58,14 @@ public final class Clock {
     Clock.epochMillisAtZero = epochMillisAtZero;
   }
 
+  static void reset() {
+    synchronized (TIMERS) {
+      TIMERS.clear();
+      now = BOOT_UPTIME_NANOS;
+      timersMade = 0;
+    }
+  }
+
   /** The action runs on the system's thread, while the app's threads are blocked. */
   public static Timer at(long uptimeNanos, Runnable action) {
     synchronized (TIMERS) {

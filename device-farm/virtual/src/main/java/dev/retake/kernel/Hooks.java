@@ -97,6 +97,16 @@ public final class Hooks {
     return thread;
   }
 
+  /** Random numbers are made from it, so it must not depend on the threads that the JVM has had. */
+  public static long threadId(Thread thread) {
+    AppThread app = Scheduler.of(thread);
+    return app == null ? thread.threadId() : app.number;
+  }
+
+  public static void wait(Object monitor) throws InterruptedException {
+    wait(monitor, 0, 0);
+  }
+
   public static void wait(Object monitor, long millis) throws InterruptedException {
     wait(monitor, millis, 0);
   }
@@ -104,6 +114,9 @@ public final class Hooks {
   /** Only an interrupt ends the wait of one chosen thread, so a time-out is one in disguise. */
   public static void wait(Object monitor, long millis, int nanos) throws InterruptedException {
     AppThread self = Scheduler.current();
+    if (self != null) {
+      Ending.check();
+    }
     if (self == null || millis < 0 || nanos < 0 || millis == 0 && nanos == 0) {
       monitor.wait(millis, nanos);
       return;

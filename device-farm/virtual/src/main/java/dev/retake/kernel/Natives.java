@@ -1,5 +1,6 @@
 package dev.retake.kernel;
 
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 
@@ -11,6 +12,8 @@ final class Natives {
   private static final Method START;
   private static final Method YIELD;
   private static final Method SLEEP;
+  private static final Method INTERRUPT;
+  private static final Field INTERRUPTED;
 
   static {
     try {
@@ -23,6 +26,10 @@ final class Natives {
       SLEEP =
           Thread.class.getDeclaredMethod(
               Runtime.version().feature() > 21 ? "sleepNanos0" : "sleep0", long.class);
+      INTERRUPT = Thread.class.getDeclaredMethod("interrupt0");
+      INTERRUPTED = Thread.class.getDeclaredField("interrupted");
+      INTERRUPT.setAccessible(true);
+      INTERRUPTED.setAccessible(true);
       SLEEP.setAccessible(true);
       START.setAccessible(true);
       YIELD.setAccessible(true);
@@ -47,6 +54,16 @@ final class Natives {
 
   static void sleep(long nanos) {
     call(SLEEP, null, nanos);
+  }
+
+  /** Passes over {@code Thread.interrupt}, which an app may override. */
+  static void interrupt(Thread thread) {
+    try {
+      INTERRUPTED.setBoolean(thread, true);
+    } catch (IllegalAccessException closed) {
+      throw new IllegalStateException(closed);
+    }
+    call(INTERRUPT, thread);
   }
 
   static void yield() {

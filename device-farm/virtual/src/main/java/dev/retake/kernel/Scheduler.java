@@ -27,6 +27,7 @@ public final class Scheduler {
   private static Watcher watcher;
   private static int maxThreads;
   private static int turnsThisInstant;
+  private static long admitted;
 
   private Scheduler() {}
 
@@ -75,6 +76,9 @@ public final class Scheduler {
   private static boolean runReadyThreads() {
     while (true) {
       awaitAllBlocked();
+      if (Ending.hasBegun()) {
+        throw new ProcessEnd();
+      }
       AppThread next;
       boolean first;
       synchronized (LOCK) {
@@ -160,6 +164,30 @@ public final class Scheduler {
     return false;
   }
 
+  static List<Thread> startedThreads() {
+    List<Thread> started = new ArrayList<>();
+    synchronized (LOCK) {
+      for (AppThread app : THREADS) {
+        if (app.state != State.NEW) {
+          started.add(app.thread);
+        }
+      }
+    }
+    return started;
+  }
+
+  static void reset() {
+    synchronized (LOCK) {
+      group = null;
+      watcher = null;
+      BY_THREAD.clear();
+      THREADS.clear();
+      READY.clear();
+      turnsThisInstant = 0;
+      admitted = 0;
+    }
+  }
+
   /** Queues a new thread's first turn. False for a thread of the system's. */
   static boolean admit(Thread thread) {
     if (group == null || !group.parentOf(thread.getThreadGroup())) {
@@ -169,7 +197,10 @@ public final class Scheduler {
       if (BY_THREAD.containsKey(thread)) {
         throw new IllegalThreadStateException();
       }
-      AppThread app = new AppThread(thread);
+      if (Ending.isUnwinding()) {
+        return true;
+      }
+      AppThread app = new AppThread(thread, ++admitted);
       BY_THREAD.put(thread, app);
       THREADS.add(app);
       READY.add(app);
@@ -181,6 +212,7 @@ public final class Scheduler {
   }
 
   static void park(AppThread self, long dueNanos) {
+    Ending.check();
     synchronized (LOCK) {
       if (self.permit || self.thread.isInterrupted()) {
         self.permit = false;
@@ -204,6 +236,7 @@ public final class Scheduler {
 
   /** Blocks until the time, or until the thread is interrupted. */
   static void sleep(AppThread self, long dueNanos) {
+    Ending.check();
     synchronized (LOCK) {
       if (self.thread.isInterrupted()) {
         return;
@@ -220,9 +253,12 @@ public final class Scheduler {
       }
       block(self, dueNanos);
     }
-    awaitTurn(self);
-    synchronized (LOCK) {
-      signal.leave();
+    try {
+      awaitTurn(self);
+    } finally {
+      synchronized (LOCK) {
+        signal.leave();
+      }
     }
   }
 
@@ -283,6 +319,7 @@ public final class Scheduler {
     boolean interrupted = false;
     synchronized (self) {
       while (!self.mayRun) {
+        Ending.check();
         try {
           self.wait();
         } catch (InterruptedException wakesThroughItsHook) {

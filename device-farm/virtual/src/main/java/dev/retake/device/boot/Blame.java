@@ -6,6 +6,7 @@ import dev.retake.device.host.Lacks;
 import dev.retake.device.host.Logcat;
 import dev.retake.device.libcore.AppPatterns;
 import dev.retake.device.system.Binders;
+import dev.retake.kernel.Ending;
 import dev.retake.kernel.Hooks;
 import dev.retake.port.Crashes;
 import java.io.IOException;
@@ -44,6 +45,9 @@ public final class Blame extends ThreadGroup {
 
   @Override
   public void uncaughtException(Thread thread, Throwable thrown) {
+    if (Ending.hasBegun()) {
+      return;
+    }
     Runnable verdict = verdict(thread, thrown);
     pendingVerdict = verdict;
     try {

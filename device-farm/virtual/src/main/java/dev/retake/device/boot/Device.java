@@ -1,6 +1,7 @@
 package dev.retake.device.boot;
 
 import android.app.ActivityThread;
+import android.content.res.AssetManager;
 import android.graphics.Bitmap;
 import android.os.SystemProperties;
 import dev.retake.device.activity.SavedTasks;
@@ -30,11 +31,8 @@ final class Device {
   Device(JSONObject boot) throws JSONException, IOException {
     Settings settings = Settings.of(boot);
     Clock.set(settings.uptime(), settings.epochAtZeroUptime());
-    SystemProperties.set("ro.product.model", settings.model());
-    SystemProperties.set("ro.sf.lcd_density", boot.getJSONObject("screen").getString("dpi"));
-    SystemProperties.set("dalvik.vm.heapgrowthlimit", "256m");
-    SystemProperties.set("dalvik.vm.heapsize", "512m");
-    Framework.loadNativeCode();
+    Framework.makeTemporaryFolder();
+    Randomness.seed();
     Display display = new Display(boot.getJSONObject("screen"));
     Bitmap.setDefaultDensity(display.dpi());
     AppLoader.open(settings);
@@ -47,6 +45,18 @@ final class Device {
     SavedTasks.restore(boot.getJSONArray("tasks"), system.tasks);
     MainThread.start(settings.maxThreads());
     RuntimeEnvironment.setActivityThread(ActivityThread.currentActivityThread());
+  }
+
+  /** What is done once in a JVM, whose model and density then never change. */
+  static void startPlatform(JSONObject boot) throws JSONException {
+    Settings settings = Settings.of(boot);
+    SystemProperties.set("ro.product.model", settings.model());
+    SystemProperties.set("ro.sf.lcd_density", boot.getJSONObject("screen").getString("dpi"));
+    SystemProperties.set("dalvik.vm.heapgrowthlimit", "256m");
+    SystemProperties.set("dalvik.vm.heapsize", "512m");
+    Framework.loadNativeCode();
+    // Android's own resources are never freed, so all processes share them, as on a phone.
+    AssetManager.getSystem();
   }
 
   Message answerForAgent(JSONObject request) {

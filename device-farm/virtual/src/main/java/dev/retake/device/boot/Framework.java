@@ -99,10 +99,13 @@ public final class Framework {
     }.ensureLoaded();
     // Older releases would load their fonts later, and fill the app's log with the ones they miss.
     Typeface.defaultFromStyle(Typeface.NORMAL);
-    RuntimeEnvironment.setTempDirectory(new TempDirectory("device"));
     if (Level.API >= 31) {
       MimeMap.setDefaultSupplier(DefaultMimeMapFactory::create);
     }
+  }
+
+  static void makeTemporaryFolder() {
+    RuntimeEnvironment.setTempDirectory(new TempDirectory("device"));
   }
 
   private static ShadowMap shadows() {

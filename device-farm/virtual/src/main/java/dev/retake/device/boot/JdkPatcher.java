@@ -1,5 +1,6 @@
 package dev.retake.device.boot;
 
+import dev.retake.device.zygote.Zygote;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -42,6 +43,8 @@ public final class JdkPatcher implements ClassFileTransformer {
     Class.forName("dev.retake.kernel.Natives");
     Class.forName("dev.retake.kernel.Scheduler");
     Class.forName("dev.retake.kernel.Hooks");
+    Class.forName("dev.retake.kernel.Ending");
+    Class.forName("dev.retake.kernel.Initializers");
     patcher.transform(null, "", null, null, null);
     new ClassWriter(0).visitMethod(0, "", "()V", null, null);
     jvm.addTransformer(patcher, true);
@@ -52,6 +55,7 @@ public final class JdkPatcher implements ClassFileTransformer {
       }
     }
     jvm.retransformClasses(loaded.toArray(new Class<?>[0]));
+    Zygote.prepare(jvm);
   }
 
   private static boolean isPatched(String name) {
@@ -106,7 +110,9 @@ public final class JdkPatcher implements ClassFileTransformer {
             default -> {
               if (call.equals("java/lang/Thread.alive") && caller.equals("isAlive")) {
                 hook(name, "(Ljava/lang/Thread;)Z");
-              } else if (name.equals("wait") && type.startsWith("(J")) {
+              } else if (call.equals("java/lang/Thread.threadId") && caller.equals("nextSeed")) {
+                hook(name, "(Ljava/lang/Thread;)J");
+              } else if (name.equals("wait") && (type.startsWith("(J") || type.equals("()V"))) {
                 hook(name, "(Ljava/lang/Object;".concat(type.substring(1)));
               } else {
                 if (call.equals("java/lang/Thread.interrupt0")) {

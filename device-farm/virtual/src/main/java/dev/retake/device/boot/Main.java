@@ -5,7 +5,9 @@ import dev.retake.device.host.Death;
 import dev.retake.device.host.HostLink;
 import dev.retake.device.host.HostLink.Channel;
 import dev.retake.device.host.Logcat;
+import dev.retake.device.zygote.Zygote;
 import dev.retake.kernel.Clock;
+import dev.retake.kernel.ProcessEnd;
 import dev.retake.port.Json;
 import dev.retake.port.Message;
 import java.io.PrintWriter;
@@ -13,28 +15,65 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import org.json.JSONObject;
 
-/** The virtual device's JVM. This thread is the system's: it answers the host and moves time. */
+/** The virtual device's JVM, which is the app's process once or, with a {@link Zygote}, often. */
 public final class Main {
   private Main() {}
 
+  private interface Work {
+    void run() throws Exception;
+  }
+
   /** The one argument is the framework's jar. */
   public static void main(String[] arguments) {
-    Thread.currentThread().setName("system");
+    guarded(
+        () -> {
+          CryptoProviders.install();
+          HostLink.open();
+          Framework.link(Path.of(arguments[0]));
+          Logcat.captureStandardStreams();
+          JSONObject boot = HostLink.receive().json();
+          Device.startPlatform(boot);
+          Zygote.remember();
+          while (true) {
+            live(boot);
+            AppLoader.get().close();
+            answer(Json.of("refused", Zygote.reset()));
+            boot = HostLink.receive().json();
+          }
+        });
+  }
+
+  /** The system's thread answers the host and moves time. Each process gets a new one. */
+  private static void live(JSONObject boot) throws InterruptedException {
+    Thread system = new Thread(() -> guarded(() -> serve(boot)), "system");
+    system.start();
+    system.join();
+  }
+
+  /** Returns when the host asks for a reset. */
+  private static void serve(JSONObject boot) throws Exception {
     try {
-      CryptoProviders.install();
-      HostLink.open();
-      Framework.link(Path.of(arguments[0]));
-      Logcat.captureStandardStreams();
-      Device device = new Device(HostLink.receive().json());
+      Device device = new Device(boot);
       answer(new JSONObject());
       while (true) {
         HostLink.Request request = HostLink.receive();
         if (request.channel() == Channel.AGENT) {
           HostLink.send(Channel.AGENT, device.answerForAgent(request.json()));
+        } else if (request.json().getString("op").equals("reset")) {
+          return;
         } else {
           answer(device.answer(request.json()));
         }
       }
+    } catch (ProcessEnd died) {
+      // The host has been told, and can now ask only for a reset.
+      HostLink.receive();
+    }
+  }
+
+  private static void guarded(Work work) {
+    try {
+      work.run();
     } catch (OutOfMemoryError full) {
       throw Death.overLimit("the app ran out of memory");
     } catch (Throwable failure) {

@@ -1,5 +1,7 @@
 package dev.retake.device.host;
 
+import dev.retake.device.zygote.Zygote;
+import dev.retake.kernel.Ending;
 import dev.retake.port.Json;
 import org.json.JSONObject;
 
@@ -32,10 +34,19 @@ public final class Death {
     return die(Json.of("cause", "fault", "detail", detail));
   }
 
-  private static synchronized Error die(JSONObject event) {
-    Json.put(event, "event", "died");
-    HostLink.announce(event);
-    Runtime.getRuntime().halt(0);
-    return new AssertionError("the JVM did not halt");
+  private static Error die(JSONObject event) {
+    String cause = event.optString("cause");
+    // After these, the JVM itself cannot be trusted.
+    boolean isFatal = cause.equals("fault") || cause.equals("over_limit");
+    synchronized (Death.class) {
+      if (!Ending.hasBegun()) {
+        Json.put(event, "event", "died");
+        HostLink.announce(event);
+      }
+      if (isFatal || !Zygote.isReusable()) {
+        Runtime.getRuntime().halt(0);
+      }
+    }
+    return Ending.freeze();
   }
 }

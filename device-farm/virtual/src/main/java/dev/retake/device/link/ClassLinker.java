@@ -58,7 +58,7 @@ final class ClassLinker {
           && call.name.equals("set24HourTimePref")) {
         // Only Android's java.text has it, and every process calls it as it starts.
         direct = new InsnNode(Opcodes.POP);
-      } else if (instruction instanceof MethodInsnNode call && isTimedWait(call)) {
+      } else if (instruction instanceof MethodInsnNode call && isWait(call)) {
         direct =
             call("dev/retake/kernel/Hooks", "wait", "(Ljava/lang/Object;" + call.desc.substring(1));
       }
@@ -136,8 +136,8 @@ final class ClassLinker {
     method.localVariables = null;
   }
 
-  private static boolean isTimedWait(MethodInsnNode call) {
-    return call.name.equals("wait") && (call.desc.equals("(J)V") || call.desc.equals("(JI)V"));
+  private static boolean isWait(MethodInsnNode call) {
+    return call.name.equals("wait") && List.of("()V", "(J)V", "(JI)V").contains(call.desc);
   }
 
   private static MethodInsnNode call(String owner, String name, String descriptor) {

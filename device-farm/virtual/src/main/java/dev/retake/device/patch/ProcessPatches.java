@@ -16,6 +16,7 @@ import dev.retake.device.link.Replaces;
 import dev.retake.device.system.AppProcess;
 import dev.retake.device.system.Binders;
 import dev.retake.device.system.SystemServer;
+import dev.retake.device.zygote.Zygote;
 import java.util.HashMap;
 import java.util.Map;
 import org.robolectric.RuntimeEnvironment;
@@ -49,6 +50,12 @@ final class ProcessPatches {
   static void attach(Application app, Context base, Original attach) throws Throwable {
     RuntimeEnvironment.application = app;
     attach.call();
+  }
+
+  @Replaces("android.os.Looper#prepareMainLooper")
+  static void prepareMainLooper(Original prepare) throws Throwable {
+    prepare.call();
+    Zygote.mainLooperIsReady();
   }
 
   /** Each of these sets up something of the process that belongs to the JVM here. */

@@ -42,8 +42,11 @@ interface Rasterizer {
 
     @Override
     public void draw(Consumer<Canvas> drawing) {
-      drawing.accept(scene.beginRecording());
-      scene.endRecording();
+      try {
+        drawing.accept(scene.beginRecording());
+      } finally {
+        scene.endRecording();
+      }
       renderer.createRenderRequest().setWaitForPresent(true).syncAndDraw();
     }
 
@@ -58,12 +61,16 @@ interface Rasterizer {
   /** Before that, only a surface had a renderer to lend. */
   final class WithSurface implements Rasterizer {
     private Surface target;
-    private Display display;
+    private float middle;
+    private int height;
+    private int radius;
 
     @Override
     public void aimAt(Surface target, Display display) {
       this.target = target;
-      this.display = display;
+      middle = display.bounds().exactCenterX();
+      height = display.pixels(LIGHT_HEIGHT_DP);
+      radius = display.pixels(LIGHT_RADIUS_DP);
     }
 
     @Override
@@ -72,12 +79,7 @@ interface Rasterizer {
       long renderer =
           Hidden.get(Hidden.get(target, "mHwuiContext", Object.class), "mHwuiRenderer", Long.class);
       HardwareRendererNatives.nSetLightAlpha(renderer, AMBIENT_SHADOW, SPOT_SHADOW);
-      HardwareRendererNatives.nSetLightGeometry(
-          renderer,
-          display.bounds().exactCenterX(),
-          0,
-          display.pixels(LIGHT_HEIGHT_DP),
-          display.pixels(LIGHT_RADIUS_DP));
+      HardwareRendererNatives.nSetLightGeometry(renderer, middle, 0, height, radius);
       drawing.accept(canvas);
       target.unlockCanvasAndPost(canvas);
       HardwareRendererNatives.nFence(renderer);

@@ -1,0 +1,56 @@
+//! A JVM that is used again is as good as a new one.
+
+use crate::*;
+
+const APP: &str = "unruly.apk";
+const ALL: &str = "[static, file, file, file, preference, database, property, locale, zone, thread] done";
+
+/// Fails unless the phone takes the one JVM that was waiting.
+#[track_caller]
+fn warm_phone(farm: &Farm, fixture: &str, profile: &str) -> Phone {
+    assert_eq!(farm.warm_devices(), 1);
+    let phone = Phone::on(farm, fixture, profile);
+    assert_eq!(farm.warm_devices(), 0);
+    phone
+}
+
+#[test]
+fn nothing_passes_from_one_process_to_the_next() {
+    for api in levels() {
+        let (farm, profile) = (farm().keeping_warm(), format!("pixel-8,api={api}"));
+        let mut phone = Phone::on(&farm, APP, &profile);
+        for ending in [None, Some("throw?up"), Some("exit")] {
+            phone.open("litter");
+            assert_eq!(phone.open("traces"), ALL, "on API {api}");
+            assert!(ending.is_none_or(|link| phone.try_open(link).is_err()));
+            drop(phone);
+            phone = warm_phone(&farm, APP, &profile);
+            assert_eq!(phone.open("traces"), "[] done", "on API {api}, after {ending:?}");
+            assert_eq!(phone.after(6000).unwrap(), "");
+        }
+    }
+}
+
+#[test]
+fn it_shows_the_trees_and_frames_of_a_cold_one() {
+    let tour = |mut phone: Phone| {
+        phone.start();
+        ["Windows", "Show dialog", "Delete", "Show popup", "Share"].map(|label| {
+            phone.tap(label);
+            (phone.0.now(), phone.0.screen().unwrap(), phone.0.frame().unwrap())
+        })
+    };
+    let (cold, warm) = (tour(Phone::new("basics.apk", "small-phone")), farm().keeping_warm());
+    assert_eq!(tour(Phone::on(&warm, "basics.apk", "small-phone")), cold);
+    assert_eq!(tour(warm_phone(&warm, "basics.apk", "small-phone")), cold);
+}
+
+#[test]
+fn another_app_or_a_hung_one_gets_a_new_jvm() {
+    let farm = farm().keeping_warm();
+    Phone::on(&farm, APP, "pixel-8").open("traces");
+    let other = Phone::on(&farm, "basics.apk", "pixel-8");
+    assert!(warm_phone(&farm, APP, "pixel-8").try_open("block").is_err());
+    drop(other);
+    assert_eq!(farm.warm_devices(), 0);
+}
