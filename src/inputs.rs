@@ -1,12 +1,13 @@
 //! The arguments that several commands share. All are checked before any device starts.
 
 use std::fs;
+use std::io::Read;
 use std::path::Path;
 
 use retake_apk::Apk;
 use retake_device::{Cancel, HostPattern, Profile};
 use retake_device_farm::{Farm, PreparedApp};
-use retake_recording::{Env, Recording, Secrets};
+use retake_recording::{Env, Recording, Secrets, UserPattern};
 
 use crate::failure::Failure;
 use crate::progress::Status;
@@ -60,6 +61,20 @@ fn pair(flag: &str, given: &str) -> Result<(String, String), Failure> {
     let (name, value) =
         pair.filter(|pair| is_name(pair.0)).ok_or_else(|| Failure::bad_input("bad_arguments", expected()))?;
     Ok((name.to_owned(), value))
+}
+
+#[derive(Clone)]
+pub struct Patterns {
+    pub text: String,
+    pub parsed: Vec<UserPattern>,
+}
+
+pub fn patterns(path: &str) -> anyhow::Result<Patterns> {
+    let mut bytes = Vec::new();
+    // One byte past the limit is enough for the parser to refuse it.
+    fs::File::open(path)?.take(UserPattern::MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    let parsed = UserPattern::parse_all(&bytes)?;
+    Ok(Patterns { text: retake_recording::decode(&bytes).unwrap_or_default(), parsed })
 }
 
 pub fn profile(name: &str) -> Result<Profile, Failure> {

@@ -19,7 +19,7 @@ impl Devices {
     /// Returns once devices can start, which the first time means a download.
     pub fn ready(farm: Farm, recording_limits: retake_recording::Limits, cancel: &Cancel) -> Result<Self, FarmError> {
         farm.ready(cancel)?;
-        Ok(Self { farm, recording_limits })
+        Ok(Self { farm: farm.keeping_warm(), recording_limits })
     }
 }
 
@@ -51,15 +51,16 @@ impl Replayer for Devices {
         };
         let mut recording = Recording::load_upload(task.recording, &self.recording_limits)?;
         task.recording_name.clone_into(&mut recording.name);
-        let options = replay_options(task.options);
+        let options = replay_options(task.options)?;
         options.check(&recording, &app.identity.package)?;
         let hosts = task.options.allow_hosts.iter().map(|host| host.parse()).collect::<Result<Vec<_>, _>>()?;
-        Ok(self.farm.allowing(&hosts).replay(&app, &task.device.parse()?, &recording, &options, task.out, cancel).ok())
+        let devices = [&task.first_device.parse()?, &task.device.parse()?];
+        Ok(self.farm.allowing(&hosts).replay_from(&app, devices, &recording, &options, task.out, cancel).ok())
     }
 }
 
-fn replay_options(options: &RunOptions) -> ReplayOptions {
-    ReplayOptions {
+fn replay_options(options: &RunOptions) -> anyhow::Result<ReplayOptions> {
+    Ok(ReplayOptions {
         expect_crash: options.expect == Some(Expect::Crash),
         pace: match options.pace {
             retake_store::Pace::Recorded => Pace::Recorded,
@@ -67,5 +68,6 @@ fn replay_options(options: &RunOptions) -> ReplayOptions {
         },
         strict: options.strict,
         secrets: options.secrets.clone().into_iter().collect(),
-    }
+        patterns: options.user_patterns()?,
+    })
 }

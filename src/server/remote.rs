@@ -52,6 +52,8 @@ pub struct Request<'a> {
     pub recordings: &'a [Recording],
     pub devices: &'a [String],
     pub options: &'a ReplayOptions,
+    /// The text of the file that the options' patterns came from.
+    pub patterns: Option<&'a str>,
     pub repeat: u32,
     pub allowed_hosts: &'a [retake_device::HostPattern],
 }
@@ -88,7 +90,10 @@ impl RemoteArgs {
         Ok(Some(RemoteRun { client, run }))
     }
 
-    fn options(&self, Request { options, repeat, allowed_hosts, .. }: &Request<'_>) -> anyhow::Result<RunOptions> {
+    fn options(
+        &self,
+        Request { options, repeat, allowed_hosts, patterns, .. }: &Request<'_>,
+    ) -> anyhow::Result<RunOptions> {
         Ok(RunOptions {
             pace: if options.pace == retake_replay::Pace::Fast { Pace::Fast } else { Pace::Recorded },
             expect: options.expect_crash.then_some(Expect::Crash),
@@ -98,6 +103,7 @@ impl RemoteArgs {
             fail_on_pixel_change: self.fail_on_pixel_change,
             fail_fast: self.fail_fast,
             allow_hosts: allowed_hosts.iter().map(ToString::to_string).collect(),
+            patterns: patterns.map(str::to_owned),
         })
     }
 }

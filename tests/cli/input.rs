@@ -45,3 +45,19 @@ fn flings_presses_strokes_and_turns() {
     desk.replay("touch.retake --device pixel-8 --strict", 0);
     desk.replay("touch.retake --device pixel-tablet", 0);
 }
+
+#[test]
+fn bare_coordinates_gain_their_targets_on_the_first_device() {
+    let desk = Desk::new();
+    desk.flow("named", "tapOn: Windows; tapOn: Show dialog; tapOn: Delete");
+    let steps = &desk.replay("named.yaml --device small-phone", 0)[0]["steps"];
+    let taps = (1..4).map(|index| {
+        let side = |side: usize| steps[index]["target"][side].as_i64().unwrap();
+        format!("tapOn: {{point: '{},{}'}}; ", (side(0) + side(2)) / 2, (side(1) + side(3)) / 2)
+    });
+    desk.flow("bare", &(taps.collect::<String>() + "assertVisible: 'Dialog: deleted'"));
+
+    let replays = desk.replay("bare.yaml --device small-phone --device pixel-tablet", 0);
+    assert_eq!(column(&replays[1], "description")[1..4], ["Tap \"Windows\"", "Tap \"Show dialog\"", "Tap \"Delete\""]);
+    desk.replay("bare.yaml --device pixel-tablet", 10);
+}

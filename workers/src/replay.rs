@@ -32,6 +32,8 @@ pub struct Task<'a> {
     pub signing_key: &'a str,
     /// A profile with its options.
     pub device: &'a str,
+    /// The run's, which a script's bare coordinates are taken to be meant for.
+    pub first_device: &'a str,
     pub options: &'a RunOptions,
     /// An empty folder, which the report's paths must be relative to.
     pub out: &'a Path,
@@ -90,6 +92,7 @@ impl Attempt<'_> {
             recording_name: &replay.recording_name,
             signing_key: &inputs.signing_key,
             device: &replay.device,
+            first_device: &inputs.first_device,
             options: &inputs.options,
             out: &out,
         };

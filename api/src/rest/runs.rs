@@ -51,6 +51,7 @@ impl RunRequest {
             return Err(Problem::refused("too_many_replays", detail));
         }
         let devices = devices.iter().map(|name| checked_device(name)).collect::<Result<Vec<_>>>()?;
+        options.user_patterns()?;
         for host in &options.allow_hosts {
             host.parse::<retake_device::HostPattern>().map_err(|error| Problem::refused("invalid_host", error))?;
         }

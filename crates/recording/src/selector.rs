@@ -16,7 +16,7 @@ const SPECIAL: &str = r"\^$|?*+()[]{}";
 const LONG_TEXT_CHARS: usize = 200;
 
 /// A node must meet every condition that is given.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Selector {
     /// The whole of its text, hint or description: as it stands, or as a regular expression, in any case.
@@ -92,6 +92,13 @@ impl Selector {
             std::iter::from_fn(|| characters.next().and_then(|c| if c == '\\' { characters.next() } else { Some(c) }))
                 .collect();
         (Self::literal(&text) == pattern).then_some(text)
+    }
+
+    /// Whether the text and the id that `other` spells out are ones that this would match.
+    pub fn covers(&self, other: &Self) -> bool {
+        [(&self.text, &other.text), (&self.id, &other.id)].into_iter().all(|(ours, theirs)| {
+            ours.as_ref().is_none_or(|ours| theirs.as_ref().is_some_and(|theirs| Pattern::new(ours).matches(theirs)))
+        })
     }
 
     /// The matches that show, the likeliest first.

@@ -9,7 +9,7 @@ const QUOTED_CHARS: usize = 60;
 /// Reads UTF-8 or UTF-16, with or without a byte order mark, and makes every line end in `\n`.
 ///
 /// The error is the number of the first line that is not text.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String, usize> {
+pub fn decode(bytes: &[u8]) -> Result<String, usize> {
     let text = match bytes {
         [0xef, 0xbb, 0xbf, rest @ ..] => utf8(rest),
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),

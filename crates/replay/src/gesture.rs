@@ -7,6 +7,7 @@ use retake_recording::{NodeRef, Rect, Role, Target, Tree};
 use crate::aim::Aim;
 use crate::finger::Point;
 use crate::reveal::Spot;
+use crate::reveal::scroll::GESTURE_EDGE;
 
 /// In density-independent pixels: what Android's sliders keep free at each end of their track.
 const SLIDER_PADDING: f32 = 16.0;
@@ -84,6 +85,7 @@ pub(crate) fn carry(
     let mapped = mapping.apply(start);
     let free = Aim { at: fraction(spot.tree[spot.node].bounds, mapped), exact: true, ..aim(gesture, target) };
     let origin = if is_exact || free.point(&spot.tree, spot.node).is_some() { mapped } else { spot.point };
+    let origin = if is_exact { origin } else { clear_of_edges(origin, gesture, mapping, &spot.tree) };
     let from_origin = |(x, y): Point| (origin.0 + x, origin.1 + y);
     let offset = |(x, y): Point| (x - start.0, y - start.1);
     let on_second = |(x, y): Point| {
@@ -113,6 +115,14 @@ pub(crate) fn carry(
         }
         _ => from_origin(mapping.keep_size(offset(point))),
     })
+}
+
+/// A swipe that did not begin at the side of the display must not begin there now, where Android takes it for Back.
+fn clear_of_edges((x, y): Point, gesture: &Gesture, mapping: &Mapping, live: &Tree) -> Point {
+    let is_swipe = matches!(gesture.kind, GestureKind::Drag | GestureKind::Scroll) && !gesture.heading().is_vertical();
+    let (edge, start) = (GESTURE_EDGE * live.density(), gesture.start().0);
+    let margin = start.min(mapping.from.width() as f32 - start) * mapping.density;
+    if is_swipe && margin >= edge { (x.max(edge).min(live.width as f32 - edge), y) } else { (x, y) }
 }
 
 /// The part of a scroll's length that fits on the display.

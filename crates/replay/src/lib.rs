@@ -14,10 +14,16 @@ mod perform;
 mod player;
 mod record;
 mod reveal;
+mod segments;
 mod session;
+mod targets;
+mod witness;
 mod wording;
 
 pub use engine::{Cancelled, outcome_of, replay};
 pub use live::{Person, record_live};
+pub use matching::locate;
 pub use options::{InputError, Pace, ReplayOptions};
 pub use record::{RecordError, RecordOptions, Recorded, record};
+pub use segments::{Segment, segments};
+pub use targets::{lacks_targets, with_targets};

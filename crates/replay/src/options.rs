@@ -1,4 +1,4 @@
-use retake_recording::{Action, Recording, Secrets, quote};
+use retake_recording::{Action, Recording, Secrets, UserPattern, quote};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -10,6 +10,8 @@ pub struct ReplayOptions {
     /// Any difference from a recorded screen fails the replay.
     pub strict: bool,
     pub secrets: Secrets,
+    /// Tried before the built-in ones.
+    pub patterns: Vec<UserPattern>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

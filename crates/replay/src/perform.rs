@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use retake_device::{DeviceError, Input, TimedInput};
 use retake_recording::step::{Gesture, GestureKind, SystemAct};
-use retake_recording::{Action, Check, NodeRef, Rect, Role, Selector, Step, Target, Tree};
+use retake_recording::{Action, Check, Rect, Selector, Step, Target, Tree, UserPattern};
 
 use crate::aim::Aim;
 use crate::finger;
 use crate::gesture::{self, Mapping};
 use crate::judge::{self, Change, Facts, Likeness};
 use crate::matching::Matcher;
-use crate::patterns::{Clues, is_navigation_button, is_overflow_button, scrim};
+use crate::patterns::{self, Clues, Relief, Taken};
 use crate::player::failure;
 use crate::reveal::{Found, Goal, Need, Search, Spot, scroll};
 use crate::session::{Going, Session, Stop};
@@ -34,6 +34,7 @@ pub(crate) struct Task<'a> {
     pub left_behind: &'a [Rc<Tree>],
     /// The target of the next step that has one, with its screen, if only checks and scrolls come between.
     pub next: Option<(&'a Target, &'a Tree)>,
+    pub user_patterns: &'a [UserPattern],
 }
 
 /// How a step was done.
@@ -61,7 +62,7 @@ impl Doing {
 
     fn send(&mut self, session: &mut Session, batch: Vec<TimedInput>) -> Going<()> {
         self.begin(session)?;
-        session.send(batch)
+        session.act(batch)
     }
 
     fn press(&mut self, session: &mut Session, input: Input) -> Going<()> {
@@ -139,18 +140,31 @@ impl Task<'_> {
         doing.press(session, Input::Back)
     }
 
-    fn matcher<'t>(&self, target: &'t Target) -> Going<(Matcher<'t>, &Tree)> {
+    fn matcher<'t>(&'t self, target: &'t Target) -> Going<(Matcher<'t>, &'t Tree)> {
         let before = self.before.ok_or_else(|| DeviceError::Fault("a target has no screen".to_owned()))?;
         Ok((Matcher::new(target, &before.tree, self.likeness.translated), &before.tree))
     }
 
     fn clues(&self) -> Clues<'_> {
         let recorded = self.before.zip(self.step.target.as_ref()).map(|(before, target)| (&*before.tree, target.node));
-        Clues { recorded, left_behind: self.left_behind, same_layout: self.likeness.same_layout }
+        Clues {
+            recorded,
+            left_behind: self.left_behind,
+            same_layout: self.likeness.same_layout,
+            user_patterns: self.user_patterns,
+        }
     }
 
     fn reach(&self, session: &mut Session, matcher: &Matcher, need: Need, doing: &mut Doing) -> Going<Spot> {
-        let spot = Search { goal: matcher, need, patience: self.patience, clues: Some(self.clues()) }.run(session)?;
+        let search = Search { goal: matcher, need, patience: self.patience, clues: Some(self.clues()) };
+        let will_show = self.before.zip(self.after).is_some_and(|(before, after)| !Change { before, after }.is_empty());
+        let spot = match search.run(session) {
+            Err(Stop::Diverged(why)) if will_show && matches!(matcher.find(&session.latest), Found::None) => {
+                matcher.allow_inference();
+                search.look_around(session)?.ok_or(Stop::Diverged(why))?
+            }
+            result => result?,
+        };
         (doing.target, doing.matched) =
             (Some(spot.tree[spot.node].bounds), Some(matcher.explain(&spot.tree, spot.node)));
         Ok(spot)
@@ -190,14 +204,17 @@ impl Task<'_> {
             GestureKind::Scroll => return self.scroll(session, gesture, target, doing),
             GestureKind::TapOutside if self.is_already_there(&live) => return doing.skip("the window is not showing"),
             GestureKind::TapOutside => {
-                let point = gesture::beside_top_window(&live)
-                    .ok_or_else(|| Stop::Diverged("there is no room beside the window".to_owned()))?;
+                let Some(point) = gesture::beside_top_window(&live) else {
+                    return self.leave(session, "up", "Pressed Back, since the window fills this screen", doing);
+                };
                 return doing.send(session, gesture::timed(gesture, &live, |_, _| point));
             }
             _ => {}
         }
-        if let Some(why) = self.needless(target, &matcher, recorded, &live) {
-            return doing.skip(why);
+        match self.relief(&live, target, &matcher) {
+            Some((_, Relief::Skip(why))) => return doing.skip(why),
+            Some((kind, Relief::Back(words))) => return self.leave(session, kind, words, doing),
+            None => {}
         }
         let need = Need::Touch { aim: gesture::aim(gesture, target), enabled: !recorded[target.node].disabled };
         let spot = self.reach(session, &matcher, need, doing)?;
@@ -209,44 +226,26 @@ impl Task<'_> {
         doing.send(session, gesture::carry(gesture, target, &mapping, &spot, second.transpose()?.as_ref()))
     }
 
-    /// Why another layout has no use for a step that only led somewhere.
-    fn needless(&self, target: &Target, matcher: &Matcher, recorded: &Tree, live: &Rc<Tree>) -> Option<&'static str> {
-        let is_missing = matches!(matcher.find(live), Found::None);
-        let (is_overflow, is_navigation) =
-            (is_overflow_button(recorded, target.node), is_navigation_button(recorded, target.node));
-        let has_next = |tree: &Tree| {
-            self.next.is_some_and(|(next, its_screen)| {
-                match Matcher::new(next, its_screen, self.likeness.translated).find(tree) {
-                    Found::One(node) => tree[node].visible.is_some() || is_in_scroller(tree, node),
-                    _ => false,
-                }
-            })
+    /// What becomes of a step that only led somewhere, on another layout, with the pattern that says so.
+    fn relief(&self, live: &Rc<Tree>, target: &Target, matcher: &Matcher) -> Option<(&str, Relief)> {
+        let (before, after) = self.before.zip(self.after)?;
+        let step = Taken {
+            recorded: &before.tree,
+            node: target.node,
+            is_drag: matches!(&self.step.action, Action::Gesture(gesture) if gesture.kind == GestureKind::Drag),
+            change: Change { before, after },
+            live,
+            likeness: self.likeness,
+            is_missing: matches!(matcher.find(live), Found::None),
+            next: self.next,
         };
-        let opened_drawer = self.after.is_some_and(|after| scrim(&after.tree).is_some()) && scrim(recorded).is_none();
-        let opened_menu = (is_overflow || opened_drawer) && self.next.is_some() && !has_next(recorded);
-        if opened_menu && has_next(live) {
-            return Some("what it opened the menu for is already showing");
-        }
-        let has_no_drawer = || !live.open_nodes().any(|at| live[at].role == Role::Drawer);
-        if opened_menu
-            && !self.likeness.same_fit
-            && if is_navigation || is_overflow { is_missing } else { has_no_drawer() }
-        {
-            return Some("this screen has no such menu, so the next step looks for its item elsewhere");
-        }
-        let change =
-            self.before.zip(self.after).map(|(before, after)| Change { before, after }).filter(|_| is_missing)?;
-        let is_tab = recorded.lineage(target.node).any(|at| recorded[at].role == Role::Tabs);
-        let only_uncovered = is_tab || target.identity.role == Role::Pager || (change.only_adds() && has_next(live));
-        let is_there = match is_navigation {
-            true => !self.likeness.same_fit && self.is_already_there(live),
-            false => {
-                only_uncovered
-                    && !self.likeness.same_layout
-                    && judge::shows_all_it_brought(change, &Facts::new(Rc::clone(live)), self.likeness)
-            }
-        };
-        is_there.then_some("where it leads is already showing")
+        patterns::all(self.user_patterns).find_map(|pattern| Some((pattern.name(), pattern.relief(&step)?)))
+    }
+
+    /// Back stands in for the step.
+    fn leave(&self, session: &mut Session, kind: &str, words: &str, doing: &mut Doing) -> Going<()> {
+        session.adapt(kind, words.to_owned());
+        self.back(session, doing)
     }
 
     /// A scroll only serves to reach what comes next, so a screen that needs none may leave it out.
@@ -292,17 +291,13 @@ impl Task<'_> {
         let was_gone = self.before.is_some_and(|before| matches!(goal.find(&before.tree), Found::None));
         let is_gone = |tree: &Rc<Tree>| match goal.find(tree) {
             Found::One(node) => (tree.shown(node).is_none()
-                && !(was_gone && tree[node].visible.is_none() && is_in_scroller(tree, node)))
+                && !(was_gone && tree[node].visible.is_none() && scroll::is_in_scroller(tree, node)))
             .then_some(()),
             _ => Some(()),
         };
         session.poll(self.patience, is_gone)?.ok_or_else(|| Stop::Diverged(failure(&check)))?;
         doing.begin(session)
     }
-}
-
-fn is_in_scroller(tree: &Tree, node: NodeRef) -> bool {
-    tree.lineage(node).any(|at| tree[at].role.scrolls() && tree.shown(at).is_some())
 }
 
 /// What a check names, in whichever language the screen is.

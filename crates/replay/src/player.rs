@@ -4,12 +4,12 @@ use retake_device::{DeviceError, Input, Until};
 use retake_recording::flow::{Command, KEY_ENTER, Op, Place, Point, SwipeEnd};
 use retake_recording::screen::Side;
 use retake_recording::step::{Launch, SystemAct};
-use retake_recording::{Check, Node, Rect, Selector, Tree};
+use retake_recording::{Check, Node, Rect, Selector, Tree, UserPattern};
 
 use crate::aim::Aim;
 use crate::finger;
 use crate::gesture::{self, Mapping};
-use crate::options::Pace;
+use crate::options::{Pace, ReplayOptions};
 use crate::patterns::Clues;
 use crate::reveal::{Need, Search, scroll};
 use crate::session::{Going, QUICK, Session, Stop};
@@ -36,13 +36,14 @@ pub(crate) struct Player {
     anchor: Option<(u64, u64)>,
     /// Commands need not wait for their time, but those of a quick sequence.
     is_fast: bool,
+    user_patterns: Vec<UserPattern>,
     /// The check that ended the script.
     pub failed_check: Option<Check>,
 }
 
 impl Player {
-    pub fn new(pace: Pace) -> Self {
-        Self { is_fast: pace == Pace::Fast, ..Self::default() }
+    pub fn new(options: &ReplayOptions) -> Self {
+        Self { is_fast: options.pace == Pace::Fast, user_patterns: options.patterns.clone(), ..Self::default() }
     }
 
     /// Gives the reason if the command was left out. `next` is the time of the command after it, if that has one.
@@ -87,11 +88,11 @@ impl Player {
             }
             Op::Tap { place, count, pause } => {
                 let point = self.reach(session, place, optional)?;
-                session.send(finger::taps(point, (*count).min(MAX_TAPS), (*pause).min(MAX_GAP)))?;
+                session.act(finger::taps(point, (*count).min(MAX_TAPS), (*pause).min(MAX_GAP)))?;
             }
             Op::LongPress { place, hold } => {
                 let point = self.reach(session, place, optional)?;
-                session.send(finger::press(point, *hold))?;
+                session.act(finger::press(point, *hold))?;
             }
             Op::Swipe { from, to, duration } => self.swipe(session, from, *to, *duration, optional)?,
             Op::ScrollUntilVisible { selector, side, percent, timeout } => {
@@ -102,7 +103,7 @@ impl Player {
                 let surface =
                     surface.map_or(live.display(), |(width, height)| [0, 0, width as i32, height as i32].into());
                 let mapping = Mapping::of_displays(surface, &live);
-                session.send(gesture::timed(gesture, &live, |_, point| mapping.apply(point)))?;
+                session.act(gesture::timed(gesture, &live, |_, point| mapping.apply(point)))?;
             }
             Op::Keys { keys } => session.send(finger::keys(keys))?,
             Op::Type { text } => self.edit(session, Input::Type { text: text.clone() })?,
@@ -195,7 +196,11 @@ impl Player {
         };
         let need = Need::Touch { aim: Aim::MIDDLE, enabled: false };
         // A recording is of the flow as it was written. Only a replay goes looking through menus.
-        let clues = session.draft.is_none().then(|| Clues { same_layout: true, ..Clues::default() });
+        let clues = session.draft.is_none().then(|| Clues {
+            same_layout: true,
+            user_patterns: &self.user_patterns,
+            ..Clues::default()
+        });
         let search =
             Search { goal: selector, need, patience: if optional { OPTIONAL_PATIENCE } else { PATIENCE }, clues };
         let spot = match optional {
@@ -220,7 +225,7 @@ impl Player {
             SwipeEnd::Toward(Side::Left) => (at(10.0, 0.0).0.min(start.0 / 2.0), start.1),
             SwipeEnd::Toward(Side::Right) => (at(90.0, 0.0).0, start.1),
         };
-        session.send(finger::swipe(start, end, duration.min(MAX_GAP)))
+        session.act(finger::swipe(start, end, duration.min(MAX_GAP)))
     }
 
     fn edit(&mut self, session: &mut Session, input: Input) -> Going<()> {

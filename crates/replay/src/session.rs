@@ -1,8 +1,9 @@
 //! One run of an app on a device. Everything passes through here, so this is where secrets are kept out of what
 //! is read, and where the log and the journal are written.
 
-use std::io::{self, Write};
+use std::io;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use retake_device::{
     Capability, Change, Device, DeviceError, Event, Frame, Input, Orientation, Theme, TimedInput, Until,
@@ -10,6 +11,8 @@ use retake_device::{
 use retake_recording::step::SystemAct;
 use retake_recording::{Check, Draft, Node, RecordingError, Secrets, Tree};
 use retake_report::Adaptation;
+
+use crate::witness::{Shot, Witness};
 
 /// How long a target or an effect may be late, in milliseconds.
 pub(crate) const PATIENCE: u64 = 5000;
@@ -54,7 +57,8 @@ impl From<RecordingError> for Stop {
 pub(crate) struct Session<'a> {
     pub device: &'a mut dyn Device,
     pub secrets: Secrets,
-    pub log: Option<Box<dyn Write>>,
+    /// Present while replaying.
+    pub witness: Option<Witness>,
     /// Present while recording.
     pub draft: Option<Draft>,
     /// What has been done in this step that the step did not ask for.
@@ -69,8 +73,8 @@ pub(crate) struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(device: &'a mut dyn Device, secrets: Secrets) -> Self {
-        let (log, draft, adaptations, latest) = Default::default();
-        Self { device, secrets, log, draft, adaptations, latest, is_current: false, exited: false }
+        let (witness, draft, adaptations, latest) = Default::default();
+        Self { device, secrets, witness, draft, adaptations, latest, is_current: false, exited: false }
     }
 
     pub fn now(&self) -> u64 {
@@ -116,10 +120,33 @@ impl<'a> Session<'a> {
         }
         for timed in &mut batch {
             if let Input::Type { text } | Input::SetText { text } = &mut timed.input {
+                self.witness.iter_mut().for_each(|witness| witness.note_typed(self.secrets.scrub(text)));
                 *text = self.secrets.reveal(text);
             }
         }
         self.call(|device| device.send(&batch)).map(drop)
+    }
+
+    /// Gives the input that a step is about, as against one that only prepares for it.
+    pub fn act(&mut self, batch: Vec<TimedInput>) -> Going<()> {
+        let is_touch = batch.iter().any(|timed| matches!(timed.input, Input::Touch(_)));
+        // On a real clock, taking a frame would upset the timing.
+        if let Some(witness) = self.witness.as_ref().filter(|_| is_touch && self.is_simulated()) {
+            if witness.shot.as_ref().is_none_or(|shot| shot.tree.screen() != self.latest.screen()) {
+                self.shoot()?;
+            }
+            self.witness.iter_mut().for_each(|witness| witness.note_touches(&batch));
+        }
+        self.send(batch)
+    }
+
+    /// Has the witness keep the screen as it is now.
+    pub fn shoot(&mut self) -> Going<()> {
+        let tree = self.look()?;
+        if let (Some(frame), Some(witness)) = (self.frame()?, &mut self.witness) {
+            witness.shot = Some(Shot { frame: Arc::new(frame), tree });
+        }
+        Ok(())
     }
 
     pub fn press(&mut self, input: Input) -> Going<()> {
@@ -233,10 +260,10 @@ impl<'a> Session<'a> {
         self.is_current = false;
         let result = call(self.device);
         for event in self.device.take_events() {
-            match (event, &mut self.log, &mut self.draft) {
-                (Event::Log(mut line), Some(log), _) => {
+            match (event, &mut self.witness, &mut self.draft) {
+                (Event::Log(mut line), Some(witness), _) => {
                     (line.tag, line.message) = (self.secrets.scrub(&line.tag), self.secrets.scrub(&line.message));
-                    writeln!(log, "{line}")?;
+                    witness.log(&line)?;
                 }
                 (Event::Journal(entry), _, Some(draft)) => draft.observe(entry)?,
                 _ => {}

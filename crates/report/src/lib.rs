@@ -10,5 +10,7 @@ pub mod viewer;
 pub use junit::{TestCase, junit, junit_of_cases};
 pub use markdown::markdown;
 pub use pixels::{ComparedStep, PixelChange};
-pub use result::{Adaptation, CrashReport, Fidelity, Outcome, ReplayReport, RunReport, StepReport, StepStatus};
+pub use result::{
+    Adaptation, CrashReport, Fidelity, Outcome, ReplayReport, RunReport, StepReport, StepStatus, Touched,
+};
 pub use viewer::write_viewer;

@@ -71,6 +71,12 @@ pub struct ReplayReport {
     /// The app's log, as text.
     #[serde(default)]
     pub log: Option<String>,
+    /// The texts that it typed, which a share link hides. A secret is there as `${NAME}`. Absent if they are unknown.
+    #[serde(default)]
+    pub typed: Option<Vec<String>>,
+    /// The frame that it ended with.
+    #[serde(default)]
+    pub last_frame: Option<String>,
     /// Item `i` is recorded step `i`. Steps after a failed one are absent.
     #[serde(default)]
     pub steps: Vec<StepReport>,
@@ -94,7 +100,7 @@ pub struct Fidelity {
     pub matched: u32,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct StepReport {
     /// The recorded step in words: `Tap "Othello"`.
     pub description: String,
@@ -124,14 +130,41 @@ pub struct StepReport {
     /// How the screen after the step differs from the recorded one, a line each.
     #[serde(default)]
     pub differences: Vec<String>,
+    /// The screen that the recording had after the step.
+    #[serde(default)]
+    pub recorded_frame: Option<String>,
+    #[serde(default)]
+    pub touch: Option<Touched>,
+    /// In a quick sequence: how many milliseconds later it followed the step before than it did in the recording.
+    #[serde(default)]
+    pub late_ms: Option<u64>,
+    /// The bytes of the log that were written during it: the first, and the one after the last.
+    #[serde(default)]
+    pub log_span: Option<[u64; 2]>,
+    /// The tree of `recorded_frame`.
+    #[serde(default)]
+    pub recorded_tree: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// Where the fingers went.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Touched {
+    /// The screen as they came down, with its tree.
+    pub frame: String,
+    pub tree: String,
+    /// Its width and height.
+    pub size: [i32; 2],
+    /// For each finger, points of its path.
+    pub paths: Vec<Vec<[i32; 2]>>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StepStatus {
     Done,
     Adapted,
     Skipped,
+    #[default]
     Failed,
 }
 
@@ -159,19 +192,24 @@ impl ReplayReport {
             wall_ms: 0,
             start_frame: None,
             log: None,
+            typed: Some(Vec::new()),
+            last_frame: None,
             steps: Vec::new(),
         }
     }
 
     /// Every path in it, for turning them into other paths or into URLs.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let own = [&mut self.start_frame, &mut self.log].into_iter().flatten();
+        let own = [&mut self.start_frame, &mut self.last_frame, &mut self.log].into_iter().flatten();
         own.chain(self.steps.iter_mut().flat_map(StepReport::paths_mut))
     }
 }
 
 impl StepReport {
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        [&mut self.frame, &mut self.tree, &mut self.expected_frame, &mut self.expected_tree].into_iter().flatten()
+        let frames = [&mut self.frame, &mut self.expected_frame, &mut self.recorded_frame];
+        let trees = [&mut self.tree, &mut self.expected_tree, &mut self.recorded_tree];
+        let touched = self.touch.iter_mut().flat_map(|touch| [&mut touch.frame, &mut touch.tree]);
+        frames.into_iter().chain(trees).flatten().chain(touched)
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
+use retake_recording::UserPattern;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -26,6 +27,8 @@ pub struct RunOptions {
     pub fail_fast: bool,
     /// The hosts that the app may reach: `api.example.com`, `*.example.com`, or either with `:PORT`.
     pub allow_hosts: Vec<String>,
+    /// The text of a file of patterns: "to reach this, first tap that".
+    pub patterns: Option<String>,
 }
 
 /// `recorded` keeps the recorded time between steps; `fast` goes on as soon as the app is ready.
@@ -45,6 +48,11 @@ pub enum Expect {
 }
 
 impl RunOptions {
+    pub fn user_patterns(&self) -> Result<Vec<UserPattern>> {
+        let parsed = self.patterns.as_ref().map_or(Ok(Vec::new()), |text| UserPattern::parse_all(text.as_bytes()));
+        parsed.map_err(|error| Error::Invalid { code: "bad_patterns", detail: format!("in the patterns, {error}") })
+    }
+
     /// Refuses at once what no device could replay.
     pub(crate) fn check(&self, recording: &Recording, build: &Build) -> Result<()> {
         let refuse = |code, problem: String| {

@@ -48,6 +48,7 @@ impl Replay {
 pub struct ReplayInputs {
     pub apk: StoredFile,
     pub recording: StoredFile,
+    pub first_device: String,
     /// As PEM text.
     pub signing_key: String,
     /// With the organization's stored secrets among its own.
@@ -116,7 +117,10 @@ impl Tenant {
         let options = self.run_options(&mut *self.read()?, &replay.run_id)?;
         let options = self.with_stored_secrets(&mut *self.read()?, options)?;
         let build = self.run(&replay.run_id)?.build_id;
+        let of_run = replays::table.filter(replays::run_id.eq(&replay.run_id)).order(replays::position);
+        let first_device = of_run.select(replays::device).first(&mut self.read()?)?;
         Ok(ReplayInputs {
+            first_device,
             apk: self.build_file(&build)?,
             mapping: self.mapping(&build)?,
             baseline: self.baseline_frames(replay)?,

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::Exit;
 use crate::failure::Failure;
-use crate::inputs::{self, Running, SecretValues, Variables};
+use crate::inputs::{self, Patterns, Running, SecretValues, Variables};
 use crate::interrupt::on_interrupt;
 use crate::output::{self, Output, harmless};
 use crate::progress::Status;
@@ -41,6 +41,9 @@ pub struct Args {
     /// Fail on any difference from a recorded screen
     #[arg(long)]
     strict: bool,
+    /// A file of your own patterns: "to reach this, first tap that"
+    #[arg(long, value_name = "FILE", value_parser = inputs::patterns)]
+    patterns: Option<Patterns>,
     /// The folder for frames, trees, logs and a report that opens in a browser
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -82,6 +85,7 @@ impl Args {
             pace: if self.pace == PaceName::Fast { Pace::Fast } else { Pace::Recorded },
             strict: self.strict,
             secrets: self.secrets.read()?,
+            patterns: self.patterns.iter().flat_map(|file| file.parsed.clone()).collect(),
         })
     }
 
@@ -132,6 +136,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
         recordings: &recordings,
         devices,
         options: &options,
+        patterns: args.patterns.as_ref().map(|file| file.text.as_str()),
         repeat: *repeat,
         allowed_hosts: &args.running.allow_host,
     };
@@ -146,10 +151,12 @@ pub fn run(args: &Args, output: Output) -> Exit {
         Some(run) => run.wait(wants_files.then(|| folder.path()), args.junit.as_deref(), &status, finished)?,
         None => {
             let (farm, app) = inputs::prepare(apk, &args.running, &status, &cancel)?;
+            let farm = if recordings.len() * *repeat as usize > 1 { farm.keeping_warm() } else { farm };
             let matrix =
                 Matrix { recordings: &recordings, profiles: &profiles, repeat: *repeat, folder: folder.path() };
             let replays = matrix.run(farm.capacity(), &status, |recording, profile, out_dir| {
-                let report = farm.replay(&app, profile, recording, &options, out_dir, &cancel).ok();
+                let report =
+                    farm.replay_from(&app, [&profiles[0], profile], recording, &options, out_dir, &cancel).ok();
                 report.filter(|_| !cancel.is_cancelled()).inspect(finished)
             });
             status.clear();

@@ -4,6 +4,7 @@ mod command;
 mod keys;
 mod parser;
 pub(crate) mod selectors;
+mod user_pattern;
 mod variables;
 pub(crate) mod verbs;
 pub(crate) mod yaml;
@@ -16,6 +17,7 @@ pub use command::{Command, Length, Op, Place, Point, SwipeEnd};
 pub(crate) use keys::key_code;
 pub use keys::{KEY_ENTER, key_name};
 pub(crate) use parser::parse;
+pub use user_pattern::UserPattern;
 
 use crate::archive::Limits;
 use crate::header::{AppIdentity, Header};

@@ -35,20 +35,7 @@ pub(super) struct Parser {
 }
 
 pub(crate) fn parse(bytes: &[u8], env: &Env, folder: Option<&Path>, limit: u64) -> Parsed<Flow> {
-    let mut parser = Parser {
-        app_id: None,
-        optional: false,
-        label: None,
-        env: env.clone(),
-        folder: folder.map(Path::to_owned),
-        file: None,
-        secrets: BTreeMap::new(),
-        limit,
-        bytes_read: 0,
-        bytes_made: 0,
-        commands: 0,
-        nesting: 0,
-    };
+    let mut parser = Parser::new(env, folder, limit);
     let commands = parser.file(bytes)?;
     if commands.is_empty() {
         return Err(ScriptError::new(1, "the flow has no commands"));
@@ -58,6 +45,23 @@ pub(crate) fn parse(bytes: &[u8], env: &Env, folder: Option<&Path>, limit: u64) 
 }
 
 impl Parser {
+    pub fn new(env: &Env, folder: Option<&Path>, limit: u64) -> Self {
+        Self {
+            app_id: None,
+            optional: false,
+            label: None,
+            env: env.clone(),
+            folder: folder.map(Path::to_owned),
+            file: None,
+            secrets: BTreeMap::new(),
+            limit,
+            bytes_read: 0,
+            bytes_made: 0,
+            commands: 0,
+            nesting: 0,
+        }
+    }
+
     fn file(&mut self, bytes: &[u8]) -> Parsed<Vec<Command>> {
         self.bytes_read += bytes.len() as u64;
         if self.bytes_read > self.limit {

@@ -1,16 +1,16 @@
 //! Replays a recording step by step, and gives the verdict.
 
+mod reporter;
 mod stepper;
 
 use std::fs::File;
-use std::io::{self, LineWriter};
+use std::io;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Instant;
 
-use retake_device::{Device, DeviceError, Frame};
+use retake_device::{Device, DeviceError};
 use retake_recording::journal::Crash;
-use retake_recording::{Recording, Step, quote};
+use retake_recording::{Recording, quote};
 use retake_report::{CrashReport, Outcome, ReplayReport, StepReport, StepStatus};
 
 use crate::artifacts::Artifacts;
@@ -18,6 +18,8 @@ use crate::judge::is_same_crash;
 use crate::options::ReplayOptions;
 use crate::perform::Doing;
 use crate::session::{Going, Session, Stop};
+use crate::witness::Witness;
+use reporter::Reporter;
 use stepper::Stepper;
 
 const LOG: &str = "app.log";
@@ -55,20 +57,23 @@ pub fn replay(
             Err(cause) => return Ok(unwritable(cause)),
         };
     let mut session = Session::new(device, options.secrets.clone());
-    session.log = Some(Box::new(LineWriter::new(log)));
+    session.witness = Some(Witness::new(log));
     let report =
         ReplayReport { outcome: Outcome::Passed, reason: None, log: Some(LOG.to_owned()), ..error(String::new()) };
     let stepper = Stepper::new(recording, options, &session);
-    let mut run = Run { recording, options, session, stepper, artifacts, report, frame: None };
+    let mut run = Run { recording, options, session, stepper, reporter: Reporter::new(artifacts), report };
 
     let result = run.steps();
     let concluded = run.conclude(result);
-    let written = run.artifacts.finish();
+    let written = run.reporter.finish();
     concluded?;
     let device_ms = run.stepper.elapsed(run.session.now());
     Ok(written.map_or_else(unwritable, |()| ReplayReport {
         device_ms,
         wall_ms: started.elapsed().as_millis() as u64,
+        typed: run.session.witness.map(|witness| witness.typed.into_iter().collect()),
+        start_frame: run.report.steps.first().and_then(|step| step.frame.clone()),
+        last_frame: run.report.steps.last().and_then(|step| step.frame.clone()),
         ..run.report
     }))
 }
@@ -78,10 +83,8 @@ struct Run<'a> {
     options: &'a ReplayOptions,
     session: Session<'a>,
     stepper: Stepper<'a>,
-    artifacts: Artifacts,
+    reporter: Reporter,
     report: ReplayReport,
-    /// The latest frame that could be taken.
-    frame: Option<Arc<Frame>>,
 }
 
 impl Run<'_> {
@@ -95,7 +98,13 @@ impl Run<'_> {
                 self.capture(index).ok();
             }
             let began = doing.began.as_ref().map_or(due, |began| began.0);
-            self.report_step(index, step, self.stepper.elapsed(began), doing);
+            let at_ms = self.stepper.elapsed(began);
+            let late_ms = index.checked_sub(1).filter(|&earlier| self.stepper.is_hurried(earlier)).map(|earlier| {
+                let recorded = step.at.saturating_sub(self.recording.steps[earlier].at);
+                at_ms.saturating_sub(self.report.steps[earlier].at_ms + recorded)
+            });
+            let report = self.reporter.step(&mut self.session, self.recording, index, doing);
+            self.report.steps.push(StepReport { at_ms, late_ms, ..report });
             if let Some(differences) = result? {
                 self.report_fidelity(differences)?;
             }
@@ -106,38 +115,9 @@ impl Run<'_> {
     fn capture(&mut self, index: usize) -> Going<()> {
         // On a real clock, taking a frame would upset the timing of a quick sequence.
         if self.session.is_simulated() || !self.stepper.is_hurried(index) {
-            self.session.look()?;
-            self.frame = self.session.frame()?.map(Arc::new).or(self.frame.take());
+            self.session.shoot()?;
         }
         Ok(())
-    }
-
-    /// After a crash, its frame and tree are the last that the app showed.
-    fn report_step(&mut self, index: usize, step: &Step, at_ms: u64, doing: Doing) {
-        let adaptations = std::mem::take(&mut self.session.adaptations);
-        let status = match &doing.skipped {
-            Some(_) => StepStatus::Skipped,
-            None if adaptations.is_empty() => StepStatus::Done,
-            None => StepStatus::Adapted,
-        };
-        let frame = self.frame.clone().map(|frame| self.artifacts.frame(file_name(index, "png"), frame));
-        if index == 0 {
-            self.report.start_frame.clone_from(&frame);
-        }
-        self.report.steps.push(StepReport {
-            description: describe(step, &self.session.secrets),
-            status,
-            reason: doing.skipped,
-            adaptations,
-            at_ms,
-            target: doing.target,
-            frame,
-            tree: Some(self.artifacts.tree(file_name(index, "json"), &self.session.latest)),
-            expected_frame: None,
-            expected_tree: None,
-            matched: doing.matched,
-            differences: Vec::new(),
-        });
     }
 
     fn report_fidelity(&mut self, differences: Vec<String>) -> Going<()> {
@@ -201,29 +181,11 @@ impl Run<'_> {
 
     /// Gives the failed step the recording's screen: the one after it if it was done, else the one before.
     fn show_expected(&mut self) {
-        let Some((index, step)) = self.report.failed_step.zip(self.report.steps.last_mut()) else { return };
-        let steps = &self.recording.steps;
-        let earlier = index.checked_sub(1).and_then(|earlier| steps[earlier].after);
-        let Some(after) = (if self.stepper.was_performed() { steps[index].after } else { earlier }) else { return };
-        let copy =
-            |id, extension| Some(self.artifacts.bytes(file_name(index, extension), self.recording.blob(id).ok()?));
-        step.expected_tree = copy(after.screen, "expected.json");
-        step.expected_frame = after.frame.and_then(|frame| copy(frame, "expected.png"));
+        let Some(failed) = self.report.failed_step else { return };
+        let shown = if self.stepper.was_performed() { Some(failed) } else { failed.checked_sub(1) };
+        let recorded = shown.map(|index| &self.report.steps[index]);
+        let expected = recorded.map(|step| (step.recorded_frame.clone(), step.recorded_tree.clone()));
+        let step = &mut self.report.steps[failed];
+        (step.expected_frame, step.expected_tree) = expected.unwrap_or_default();
     }
-}
-
-fn file_name(index: usize, extension: &str) -> String {
-    format!("step-{:03}.{extension}", index + 1)
-}
-
-/// A script may spell out a password, which must be hidden before the words are cut short.
-fn describe(step: &Step, secrets: &retake_recording::Secrets) -> String {
-    use retake_recording::{Action, flow::Op};
-    let mut step = step.clone();
-    if let Action::Command(command) = &mut step.action
-        && let Op::Type { text } | Op::SetText { text, .. } = &mut command.op
-    {
-        *text = secrets.scrub(text);
-    }
-    secrets.scrub(&step.to_string())
 }

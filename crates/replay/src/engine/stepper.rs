@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use retake_device::Until;
 use retake_recording::step::{GestureKind, SystemAct};
-use retake_recording::{Action, BlobId, Check, Recording, RecordingError, Role, Step, Target, Tree};
+use retake_recording::{Action, BlobId, Check, Recording, RecordingError, Role, Step, Target, Tree, UserPattern};
 
 use crate::judge::{self, Change, Facts, Likeness};
 use crate::options::{Pace, ReplayOptions};
@@ -20,6 +20,7 @@ type Pair = (Rc<Facts>, Rc<Facts>);
 pub(super) struct Stepper<'a> {
     recording: &'a Recording,
     pace: Pace,
+    user_patterns: &'a [UserPattern],
     same_font: bool,
     translated: bool,
     player: Player,
@@ -39,14 +40,15 @@ pub(super) struct Stepper<'a> {
 }
 
 impl<'a> Stepper<'a> {
-    pub fn new(recording: &'a Recording, options: &ReplayOptions, session: &Session) -> Self {
+    pub fn new(recording: &'a Recording, options: &'a ReplayOptions, session: &Session) -> Self {
         let (recorded, live) = (recording.header.device.as_ref(), session.device.profile());
         Self {
             recording,
             pace: options.pace,
+            user_patterns: &options.patterns,
             same_font: recorded.is_none_or(|recorded| recorded.font_scale == live.font_scale),
             translated: recorded.is_some_and(|recorded| !recorded.locale.eq_ignore_ascii_case(&live.locale)),
-            player: Player::new(options.pace),
+            player: Player::new(options),
             origin: None,
             anchor: (0, session.now()),
             unjudged: None,
@@ -121,6 +123,7 @@ impl<'a> Stepper<'a> {
             left_behind: &self.left_behind,
             next: next.as_ref().map(|(target, screen)| (*target, &*screen.tree)),
             has_drifted: self.has_drifted,
+            user_patterns: self.user_patterns,
         };
         let arrived_at = Rc::clone(&session.latest);
         let performed = task.perform(session, doing);

@@ -2,14 +2,14 @@
 
 use retake_recording::{NodeRef, Role, Tree};
 
-use super::{Act, Move, Pattern, Scene, Undo, is_navigation_button, shown};
+use super::{Act, Move, Pattern, Relief, Scene, Taken, Undo, is_navigation_button, shown};
 use crate::aim::{is_behind_drawer, point_in};
 use crate::finger::Point;
 
 pub(super) struct OpenDrawer;
 
 impl Pattern for OpenDrawer {
-    fn name(&self) -> &'static str {
+    fn name(&self) -> &str {
         "drawer"
     }
 
@@ -29,12 +29,22 @@ impl Pattern for OpenDrawer {
         let undo = if drawer.is_some() { Undo::CloseDrawer } else { Undo::Dismiss };
         act.map(|act| Move { description: "Opened the drawer".to_owned(), act, undo }).into_iter().collect()
     }
+
+    fn relief(&self, step: &Taken) -> Option<Relief> {
+        scrim(&step.change.after.tree).filter(|_| scrim(step.recorded).is_none())?;
+        let has_no_drawer = || !step.live.open_nodes().any(|at| step.live[at].role == Role::Drawer);
+        step.as_menu_opener(if is_navigation_button(step.recorded, step.node) {
+            step.is_missing
+        } else {
+            has_no_drawer()
+        })
+    }
 }
 
 pub(super) struct CloseDrawer;
 
 impl Pattern for CloseDrawer {
-    fn name(&self) -> &'static str {
+    fn name(&self) -> &str {
         "drawer"
     }
 

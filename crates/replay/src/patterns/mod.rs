@@ -1,39 +1,70 @@
 //! The ways in which an app hides on one screen what it shows on another, each with the move that brings it out.
 //!
-//! A pattern only reads trees. To add one, write it in a file of its own and list it in [`PATTERNS`].
+//! A pattern only reads trees. To add one, write it in a file of its own and list it in [`BUILT_IN`].
 
 mod drawer;
 mod expand;
 mod overflow;
 mod pager;
 mod panes;
+mod sheet;
 mod tabs;
+mod taken;
+mod up;
+mod user;
 
 use std::rc::Rc;
 
-use retake_recording::{NodeRef, Role, Tree};
+use retake_recording::{NodeRef, Role, Selector, Tree, UserPattern};
 
 use crate::finger::Point;
 use crate::reveal::Goal;
 
 /// In the order in which they are tried: the surest and least disturbing first.
-pub(crate) const PATTERNS: [&dyn Pattern; 8] = [
+const BUILT_IN: [&dyn Pattern; 14] = [
     &drawer::CloseDrawer,
+    &sheet::RaiseSheet,
     &panes::BackToList,
+    &up::NavigateUp,
     &panes::OpenDetails,
+    &expand::Stub,
+    &expand::Icon,
     &overflow::Overflow,
     &drawer::OpenDrawer,
+    &tabs::FoldedTabs,
     &tabs::Tabs,
-    &expand::Expand,
+    &expand::Heading,
+    &pager::NextPage,
     &pager::Pager,
 ];
 
+/// A user knows the app, so theirs come first.
+pub(crate) fn all(users: &[UserPattern]) -> impl Iterator<Item = &dyn Pattern> {
+    users.iter().map(|pattern| pattern as &dyn Pattern).chain(BUILT_IN)
+}
+
 pub(crate) trait Pattern {
     /// What reports call it.
-    fn name(&self) -> &'static str;
+    fn name(&self) -> &str;
 
     /// The moves that may bring the goal out, the likeliest first. None may change the app's data.
     fn moves(&self, scene: &Scene) -> Vec<Move>;
+
+    /// The other direction: the recorded step was this pattern's move, and the live screen is laid out otherwise.
+    fn relief(&self, _step: &Taken) -> Option<Relief> {
+        None
+    }
+}
+
+pub(crate) enum Relief {
+    /// With the reason.
+    Skip(&'static str),
+    /// Back does here what the step did. With the words for the report.
+    Back(&'static str),
+}
+
+impl Relief {
+    const ALREADY_THERE: Self = Self::Skip("where it leads is already showing");
 }
 
 pub(crate) struct Scene<'a> {
@@ -50,6 +81,7 @@ pub(crate) struct Clues<'a> {
     /// The live screens that the replay left where the recording stayed, the latest last.
     pub left_behind: &'a [Rc<Tree>],
     pub same_layout: bool,
+    pub user_patterns: &'a [UserPattern],
 }
 
 pub(crate) struct Move {
@@ -64,15 +96,18 @@ pub(crate) enum Act {
     Tap(NodeRef),
     TapAt(Point),
     Swipe(Point, Point),
+    /// Returns to the screen that was left behind: by this Up button, or else by Back.
+    Leave(Option<NodeRef>),
     Back,
 }
 
-#[derive(Clone, Copy)]
 pub(crate) enum Undo {
     /// Back if another window or activity has come up, and otherwise the same tap again.
     Dismiss,
     /// A node of the screen before the move.
     Tap(NodeRef),
+    /// A node of the screen after it.
+    TapOn(Box<Selector>),
     Swipe(Point, Point),
     CloseDrawer,
     /// The move only returns to where the recording still is, so it stays.
@@ -80,7 +115,7 @@ pub(crate) enum Undo {
 }
 
 pub(crate) use drawer::scrim;
-pub(crate) use overflow::is_overflow_button;
+pub(crate) use taken::Taken;
 
 /// The nodes of one role that show in the open windows.
 fn shown(tree: &Tree, role: Role) -> impl Iterator<Item = NodeRef> {
@@ -88,7 +123,7 @@ fn shown(tree: &Tree, role: Role) -> impl Iterator<Item = NodeRef> {
 }
 
 /// Up, or the button that opens a drawer: the first thing in a toolbar, and no item of its menu.
-pub(crate) fn is_navigation_button(tree: &Tree, at: NodeRef) -> bool {
+fn is_navigation_button(tree: &Tree, at: NodeRef) -> bool {
     let is_first_in = |bar: NodeRef| {
         let (own, whole) = (tree[at].bounds, tree[bar].bounds);
         let gap = if tree[bar].rtl { whole.right.abs_diff(own.right) } else { own.left.abs_diff(whole.left) };

@@ -2,12 +2,12 @@
 
 use retake_recording::{NodeRef, Tree};
 
-use super::{Act, Move, Pattern, Scene, Undo};
+use super::{Act, Move, Pattern, Relief, Scene, Taken, Undo};
 
 pub(super) struct Overflow;
 
 impl Pattern for Overflow {
-    fn name(&self) -> &'static str {
+    fn name(&self) -> &str {
         "overflow"
     }
 
@@ -17,10 +17,14 @@ impl Pattern for Overflow {
             |at| Move { description: "Opened the overflow menu".to_owned(), act: Act::Tap(at), undo: Undo::Dismiss };
         buttons.map(open).collect()
     }
+
+    fn relief(&self, step: &Taken) -> Option<Relief> {
+        is_overflow_button(step.recorded, step.node).then(|| step.as_menu_opener(step.is_missing))?
+    }
 }
 
 /// Minifying renames its class and translating changes its words, but never both and its string resource too.
-pub(crate) fn is_overflow_button(tree: &Tree, at: NodeRef) -> bool {
+fn is_overflow_button(tree: &Tree, at: NodeRef) -> bool {
     let node = &tree[at];
     let is_named_so = node.class.ends_with("OverflowMenuButton")
         || node.strings.iter().any(|name| name.ends_with("action_menu_overflow_description"))

@@ -1,34 +1,70 @@
 //! What lies side by side on a wide screen is split among pages on a narrow one.
 
-use retake_recording::Role;
+use retake_recording::{NodeRef, Role, Tree};
 
-use super::{Act, Move, Pattern, Scene, Undo, shown};
+use super::{Act, Move, Pattern, Relief, Scene, Taken, Undo, shown};
 use crate::reveal::scroll::stroke;
 
+/// The recording has no pager around the goal.
 pub(super) struct Pager;
 
 impl Pattern for Pager {
-    fn name(&self) -> &'static str {
+    fn name(&self) -> &str {
         "pager"
     }
 
     fn moves(&self, scene: &Scene) -> Vec<Move> {
-        let live = scene.live;
-        // Where the recording has a pager too, its pages may be records, and another page is another record.
-        if scene
-            .clues
-            .recorded
-            .is_none_or(|(recorded, at)| recorded.lineage(at).any(|at| recorded[at].role == Role::Pager))
-        {
-            return Vec::new();
-        }
-        let turns =
-            shown(live, Role::Pager).flat_map(|pager| live[pager].scrolls.iter().map(move |&side| (pager, side)));
-        let turn = |(pager, side)| {
-            let (from, to) = stroke(live, pager, side, None)?;
-            let description = format!("Turned to the next page {side}");
-            Some(Move { description, act: Act::Swipe(from, to), undo: Undo::Swipe(to, from) })
-        };
-        turns.filter_map(turn).collect()
+        let had_none = scene.clues.recorded.is_some_and(|(recorded, at)| pager_of(recorded, at).is_none());
+        if had_none { turns(scene.live) } else { Vec::new() }
     }
+
+    fn relief(&self, step: &Taken) -> Option<Relief> {
+        (step.recorded[step.node].role == Role::Pager).then(|| step.as_uncovering())?
+    }
+}
+
+/// The recording's pager shows several pages at once, and the live one fewer. With one page each, another page would be
+/// another record.
+pub(super) struct NextPage;
+
+impl Pattern for NextPage {
+    fn name(&self) -> &str {
+        "pager"
+    }
+
+    fn moves(&self, scene: &Scene) -> Vec<Move> {
+        let had_more = |(recorded, at): (&Tree, NodeRef)| {
+            let most_here = shown(scene.live, Role::Pager).map(|pager| pages(scene.live, pager)).max();
+            pager_of(recorded, at).is_some_and(|pager| Some(pages(recorded, pager)) > most_here)
+        };
+        if scene.clues.recorded.is_some_and(had_more) { turns(scene.live) } else { Vec::new() }
+    }
+
+    fn relief(&self, step: &Taken) -> Option<Relief> {
+        let own = pager_of(step.recorded, step.node).filter(|&pager| pager == step.node)?;
+        let has_more = shown(step.live, Role::Pager).any(|pager| pages(step.live, pager) > pages(step.recorded, own));
+        (has_more && step.offers_next(step.live)).then(|| Taken { is_missing: true, ..*step }.as_uncovering())?
+    }
+}
+
+fn pager_of(tree: &Tree, at: NodeRef) -> Option<NodeRef> {
+    tree.lineage(at).find(|&at| tree[at].role == Role::Pager)
+}
+
+/// How many pages show whole, side by side.
+fn pages(tree: &Tree, pager: NodeRef) -> usize {
+    let is_whole = |&page: &NodeRef| tree[page].visible.is_some_and(|part| part.width() == tree[page].bounds.width());
+    let mut lefts: Vec<i32> = tree.children(pager).filter(is_whole).map(|page| tree[page].bounds.left).collect();
+    lefts.dedup();
+    lefts.len()
+}
+
+fn turns(live: &Tree) -> Vec<Move> {
+    let ways = shown(live, Role::Pager).flat_map(|pager| live[pager].scrolls.iter().map(move |&side| (pager, side)));
+    let turn = |(pager, side)| {
+        let (from, to) = stroke(live, pager, side, None)?;
+        let description = format!("Turned to the next page {side}");
+        Some(Move { description, act: Act::Swipe(from, to), undo: Undo::Swipe(to, from) })
+    };
+    ways.filter_map(turn).collect()
 }

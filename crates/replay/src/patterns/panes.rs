@@ -2,16 +2,18 @@
 
 use retake_recording::{Identity, NodeRef, Target, Tree};
 
-use super::{Act, Move, Pattern, Scene, Undo};
+use super::{Act, Move, Pattern, Relief, Scene, Taken, Undo};
 use crate::matching::Matcher;
 use crate::reveal::{Found, Goal};
 use crate::wording::plain;
+
+const MAX_LABELS_TRIED: usize = 16;
 
 /// The goal is in the list, and the details have taken its place.
 pub(super) struct BackToList;
 
 impl Pattern for BackToList {
-    fn name(&self) -> &'static str {
+    fn name(&self) -> &str {
         "panes"
     }
 
@@ -26,9 +28,11 @@ impl Pattern for BackToList {
             };
             tree.open_nodes().any(is_like)
         };
-        let has_goal = |tree: &Tree| matches!(scene.goal.find(tree), Found::One(_)) || has_its_list(tree);
+        let has_goal =
+            |tree: &Tree| list.is_some() && (matches!(scene.goal.find(tree), Found::One(_)) || has_its_list(tree));
         let is_behind = !scene.clues.same_layout && scene.clues.left_behind.last().is_some_and(|tree| has_goal(tree));
-        let back = Move { description: "Went back to the other pane".to_owned(), act: Act::Back, undo: Undo::Keep };
+        let back =
+            Move { description: "Went back to the other pane".to_owned(), act: Act::Leave(None), undo: Undo::Keep };
         (is_behind && !has_goal(scene.live)).then_some(back).into_iter().collect()
     }
 }
@@ -37,7 +41,7 @@ impl Pattern for BackToList {
 pub(super) struct OpenDetails;
 
 impl Pattern for OpenDetails {
-    fn name(&self) -> &'static str {
+    fn name(&self) -> &str {
         "panes"
     }
 
@@ -53,6 +57,18 @@ impl Pattern for OpenDetails {
             Some(Move { description, act: Act::Tap(at), undo: Undo::Dismiss })
         };
         current_row(recorded, target).and_then(open).into_iter().collect()
+    }
+
+    /// A second tap on the row whose details show may mean something else, such as editing it.
+    fn relief(&self, step: &Taken) -> Option<Relief> {
+        let row = step.recorded.row_of(step.node).filter(|_| !step.likeness.same_layout)?;
+        let Found::One(here) = Matcher::new(&Target::of(step.recorded, row), step.recorded, false).find(step.live)
+        else {
+            return None;
+        };
+        let beside = step.live.open_nodes().rev().filter(|&at| step.live[at].label().is_some());
+        let is_current = beside.take(MAX_LABELS_TRIED).any(|at| current_row(step.live, at) == Some(here));
+        (is_current && step.has_left() && step.is_already_there()).then_some(Relief::ALREADY_THERE)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::aim::Aim;
 use crate::finger;
 use crate::judge::{Change, Facts};
 use crate::matching::Matcher;
-use crate::patterns::{Act, Clues, Move, PATTERNS, Scene, Undo, scrim};
+use crate::patterns::{self, Act, Clues, Move, Scene, Undo, scrim};
 use crate::session::{Going, Session, Stop};
 
 /// The most moves one after another, and the most in one search.
@@ -33,7 +33,7 @@ impl<'a> Explorer<'a> {
 
     pub fn explore(&mut self, session: &mut Session, depth: usize) -> Going<Option<Spot>> {
         self.seen.push(Facts::new(session.look()?));
-        for pattern in PATTERNS {
+        for pattern in patterns::all(self.clues.user_patterns) {
             let live = session.look()?;
             for next in pattern.moves(&Scene { live: &live, goal: self.search.goal, clues: self.clues }) {
                 if self.moves == MAX_MOVES {
@@ -60,7 +60,7 @@ impl<'a> Explorer<'a> {
             return Ok(None);
         }
         session.adapt(kind, format!("{} to reach {}", next.description, self.search.goal.name()));
-        if let (Act::Back, [earlier @ .., _]) = (next.act, self.clues.left_behind) {
+        if let (Act::Leave(_), [earlier @ .., _]) = (next.act, self.clues.left_behind) {
             self.clues.left_behind = earlier;
         }
         let here = Facts::new(session.look()?);
@@ -83,13 +83,16 @@ impl<'a> Explorer<'a> {
     fn undo(&self, session: &mut Session, from: &Rc<Tree>, done: &Move) -> Going<()> {
         let (before, now) = (Facts::new(Rc::clone(from)), session.look()?);
         let has_left = now.activity != from.activity || now.open_windows().start > from.open_windows().start;
-        let back = match (done.undo, done.act) {
+        let back = match (&done.undo, done.act) {
             (Undo::CloseDrawer, _) => scrim(&now).map(Act::TapAt),
             _ if is_same(&before, &Facts::new(Rc::clone(&now))) && !has_left => None,
             (Undo::Dismiss, Act::Tap(node)) if !has_left && is_there(from, node, &now) => Some(Act::Tap(node)),
             (Undo::Dismiss, _) => Some(Act::Back),
-            (Undo::Tap(node), _) => Some(Act::Tap(node)),
-            (Undo::Swipe(from, to), _) => Some(Act::Swipe(from, to)),
+            (&Undo::Tap(node), _) => Some(Act::Tap(node)),
+            (Undo::TapOn(selector), _) => {
+                selector.find(&now).first().and_then(|&at| Aim::MIDDLE.point(&now, at)).map(Act::TapAt)
+            }
+            (&Undo::Swipe(from, to), _) => Some(Act::Swipe(from, to)),
             (Undo::Keep, _) => None,
         };
         back.map(|back| act(session, from, back)).transpose()?;
@@ -116,7 +119,7 @@ fn is_there(from: &Tree, node: NodeRef, now: &Tree) -> bool {
 /// A node is one of `from`, and is found again on the present screen. False if it is out of reach.
 fn act(session: &mut Session, from: &Tree, act: Act) -> Going<bool> {
     match act {
-        Act::Tap(node) => {
+        Act::Tap(node) | Act::Leave(Some(node)) => {
             let target = Target::of(from, node);
             let need = Need::Touch { aim: Aim { children_count: false, ..Aim::MIDDLE }, enabled: true };
             let search = Search { goal: &Matcher::new(&target, from, false), need, patience: 0, clues: None };
@@ -125,7 +128,7 @@ fn act(session: &mut Session, from: &Tree, act: Act) -> Going<bool> {
         }
         Act::TapAt(point) => session.send(finger::tap(point))?,
         Act::Swipe(from, to) => session.send(finger::swipe(from, to, SWIPE_MS))?,
-        Act::Back => {
+        Act::Back | Act::Leave(None) => {
             session.press(Input::HideKeyboard)?;
             session.press(Input::Back)?;
         }

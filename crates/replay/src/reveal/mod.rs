@@ -40,9 +40,18 @@ pub(crate) trait Goal {
     fn row(&self) -> Option<u32> {
         None
     }
+
+    /// How a script names it.
+    fn selector(&self) -> Option<&Selector> {
+        None
+    }
 }
 
 impl Goal for Selector {
+    fn selector(&self) -> Option<&Selector> {
+        Some(self)
+    }
+
     fn name(&self) -> String {
         self.to_string()
     }
@@ -146,7 +155,7 @@ impl Search<'_> {
     }
 
     /// Looks on this screen, by all means that change nothing but what shows of it.
-    fn look_around(&self, session: &mut Session) -> Going<Option<Spot>> {
+    pub fn look_around(&self, session: &mut Session) -> Going<Option<Spot>> {
         let tree = session.look()?;
         if tree.keyboard.is_some() && self.spot(&tree).is_none_or(|spot| is_sliver(&tree, spot.node)) {
             session.press(Input::HideKeyboard)?;

@@ -10,7 +10,7 @@ use crate::session::{Going, Session};
 /// In density-independent pixels: well past the distance at which a tap becomes a drag.
 const LEAST_DRAG: f32 = 32.0;
 /// In density-independent pixels: the sides of the display, where a swipe means Back.
-const GESTURE_EDGE: f32 = 32.0;
+pub(crate) const GESTURE_EDGE: f32 = 32.0;
 
 /// The part of a scroller in which a finger can start and end a drag.
 pub(crate) fn viewport(tree: &Tree, scroller: NodeRef) -> Option<Rect> {
@@ -22,6 +22,10 @@ pub(crate) fn viewport(tree: &Tree, scroller: NodeRef) -> Option<Rect> {
 /// Turning a pager is more than a scroll: it leaves a page.
 fn can_scroll(tree: &Tree, at: NodeRef) -> bool {
     !tree[at].scrolls.is_empty() && tree[at].role != Role::Pager
+}
+
+pub(crate) fn is_in_scroller(tree: &Tree, node: NodeRef) -> bool {
+    tree.lineage(node).any(|at| tree[at].role.scrolls() && tree.shown(at).is_some())
 }
 
 /// The lists and pages that have more to show, the largest first.

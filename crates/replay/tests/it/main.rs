@@ -6,7 +6,9 @@ mod fake;
 mod false_passes;
 mod flows;
 mod patterns;
+mod peers;
 mod secrets;
+mod segments;
 mod timing;
 mod verdicts;
 

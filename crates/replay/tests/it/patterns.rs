@@ -1,7 +1,7 @@
 //! Each pattern in both directions: a step is inserted on the narrow screen, and skipped on the wide one.
 
-use retake_recording::Role;
 use retake_recording::screen::Side;
+use retake_recording::{Role, UserPattern};
 
 use crate::*;
 
@@ -148,11 +148,194 @@ fn open_and_folded_sections_stand_in_for_each_other() {
 }
 
 #[test]
-fn two_panes_become_two_screens() {
+fn two_panes_and_two_screens_stand_in_for_each_other() {
     let take = record(
         &plays(),
         TABLET,
         "tapOn: Like; tapOn: Play 4; assertVisible: .*of play 4; tapOn: Play 7; tapOn: Like; assertVisible: Liked",
     );
     assert_eq!(take.replay(&plays(), PHONE).passed("done panes panes done panes done done").get("liked"), "8");
+    let take = record(&plays(), PHONE, "tapOn: Play 4; back; tapOn: Play 7; tapOn: Like");
+    assert_eq!(take.replay(&plays(), TABLET).passed("done done skipped done done").get("liked"), "8");
+}
+
+#[test]
+fn a_whole_text_and_its_stub_stand_in_for_each_other() {
+    let order = app(|state| {
+        let stub = button("Deliver to the…", |state| state.set("open", 1));
+        let is_whole = state.is_wide() || state.number("open") == 1;
+        column([status(state), action("Deliver…"), if is_whole { action("Deliver to the office") } else { stub }])
+    });
+    both_ways(
+        &order,
+        ("tapOn: Deliver to the office", "done expand"),
+        ("tapOn: Deliver to the…; tapOn: Deliver to the office", "done skipped done"),
+        "Deliver to the office",
+    );
+}
+
+#[test]
+fn a_field_and_its_icon_stand_in_for_each_other() {
+    let finder = app(|state| {
+        let icon = button("", |state| state.set("open", 1)).with(|node| node.description = Some("Status".to_owned()));
+        let is_open = state.is_wide() || state.number("open") == 1;
+        column([text("Finder"), if is_open { field("status", state, false) } else { icon }])
+    });
+    both_ways(
+        &finder,
+        ("tapOn: {id: status}; inputText: owl", "done expand done"),
+        ("tapOn: Status; tapOn: {id: status}; inputText: owl", "done skipped done done"),
+        "owl",
+    );
+}
+
+#[test]
+fn a_row_of_tabs_and_a_dropdown_of_them_stand_in_for_each_other() {
+    let tabs =
+        |state: &State| ["Day", "Week"].map(|name| action(name).with(|it| it.selected = state.get("status") == name));
+    let calendar = app_with_dialog(
+        move |state| {
+            let folded = button("Day", |state| state.overlay = Some("tabs".to_owned())).role(Role::Dropdown);
+            column([
+                if state.is_wide() { row(tabs(state)).role(Role::Tabs).height(ROW) } else { folded },
+                status(state),
+            ])
+        },
+        move |state| list("choices", tabs(state)),
+    );
+    both_ways(&calendar, ("tapOn: Week", "done tabs"), ("tapOn: Day; tapOn: Week", "done skipped done"), "Week");
+}
+
+#[test]
+fn a_pager_of_several_pages_and_one_of_single_pages_stand_in_for_each_other() {
+    let book = app(|state| {
+        let page = |(heading, name)| column([text(heading), action(name)]);
+        let at = state.number("page").clamp(0, 1) as usize;
+        let (shown, sides) = match state.is_wide() {
+            true => (&SECTIONS[..2], Vec::new()),
+            false => (&SECTIONS[at..=at], vec![[Side::Right, Side::Left][at]]),
+        };
+        column([status(state), row(shown.iter().copied().map(page)).role(Role::Pager).with(|it| it.scrolls = sides)])
+    });
+    both_ways(
+        &book,
+        ("tapOn: Dim", "done pager"),
+        ("swipe: {direction: LEFT}; tapOn: Dim", "done skipped done"),
+        "Dim",
+    );
+}
+
+fn up() -> View {
+    let up = button("", |state| drop(state.stack.pop())).width(ROW);
+    up.with(|node| node.description = Some("Navigate up".to_owned()))
+}
+
+/// B12 of the peers' reports.
+#[test]
+fn up_is_inserted_where_a_pane_has_become_a_screen_and_skipped_where_it_has_not() {
+    let settings = app(|state| {
+        let open = button("Account", |state| state.stack.push("Account".to_owned()));
+        let open = if state.is_wide() { open.on_tap(|state| state.set("open", 1)) } else { open };
+        let (menu, pane) =
+            (column([status(state), open, action("Sign out")]), column([text("Ada"), text("Since May")]));
+        match state.activity() {
+            "Account" => column([toolbar([up(), text("Account")]), pane]),
+            _ => row([menu].into_iter().chain((state.is_wide() && state.number("open") == 1).then_some(pane))),
+        }
+    });
+    both_ways(
+        &settings,
+        ("tapOn: Account; tapOn: Sign out", "done done up"),
+        ("tapOn: Account; tapOn: Navigate up; tapOn: Sign out", "done done skipped done"),
+        "Sign out",
+    );
+}
+
+#[test]
+fn a_dialog_and_a_whole_screen_stand_in_for_each_other() {
+    let form = || [text("Terms of use"), text("Be kind")];
+    let terms = app_with_dialog(
+        move |state| {
+            let read = match state.is_wide() {
+                true => button("Read", |state| state.overlay = Some("terms".to_owned())),
+                false => button("Read", |state| state.stack.push("Terms".to_owned())),
+            };
+            match state.activity() {
+                "Terms" => column([toolbar([up(), text("Terms")])].into_iter().chain(form())),
+                _ => column([status(state), read, action("Agree")]),
+            }
+        },
+        move |_| column(form().into_iter().chain([button("Cancel", |it| it.overlay = None).string("android:cancel")])),
+    );
+    let narrow = ("tapOn: Read; tapOn: Navigate up; tapOn: Agree", "done done up done");
+    both_ways(&terms, ("tapOn: Read; tapOn: Cancel; tapOn: Agree", "done done up done"), narrow, "Agree");
+    both_ways(&terms, ("tapOn: Read; tapOn: {point: '5%,5%'}; tapOn: Agree", "done done up done"), narrow, "Agree");
+}
+
+#[test]
+fn a_sheet_is_pulled_up_only_where_it_hangs_over_the_edge() {
+    let picker = app(|state| {
+        let above = if state.is_wide() || !state.get("stroke").is_empty() { ROW } else { 700 };
+        let sheet = column([text("Send to"), column([]).height(300), action("Printer")]).height(420);
+        column([status(state), column([]).height(above), sheet])
+    });
+    both_ways(
+        &picker,
+        ("tapOn: Printer", "done sheet"),
+        ("swipe: {from: Send to, direction: UP}; tapOn: Printer", "done skipped done"),
+        "Printer",
+    );
+}
+
+#[test]
+fn a_bottom_bar_a_rail_and_a_drawer_stand_in_for_each_other() {
+    let mail = app(|state| {
+        let places = ["Inbox", "Sent"].map(|name| action(name).with(|node| node.menu_item = Some(name.to_lowercase())));
+        match state.is_wide() {
+            true => row([list("rail", places).width(100), column([status(state)])]),
+            false => column([column([status(state)]), row(places).height(ROW)]),
+        }
+    });
+    both_ways(&mail, ("tapOn: Sent", "done done"), ("tapOn: Sent", "done done"), "Sent");
+}
+
+#[test]
+fn a_list_and_a_grid_stand_in_for_each_other() {
+    let photos = app(|state| {
+        let photo = |index: i32| text(&format!("Photo {index}")).on_tap(move |state| state.set("status", index));
+        let cell = |index: i32| photo(index).with(|node| node.row = Some(index as u32));
+        let grid = column((0..10).map(|line| row((0..3).map(|column| cell(line * 3 + column))).height(ROW)));
+        column([status(state), if state.is_wide() { grid.id("grid") } else { list("photos", (0..30).map(photo)) }])
+    });
+    both_ways(&photos, ("tapOn: Photo 19", "done scroll"), ("scroll; tapOn: Photo 19", "done skipped done"), "19");
+}
+
+#[test]
+fn a_user_may_say_what_to_tap_first() {
+    let shop = app(|state| {
+        let opener = (!state.is_wide()).then(|| button("Refine", |it| it.set("open", 1 - it.number("open"))));
+        let filter = (state.is_wide() || state.number("open") == 1).then(|| action("In stock").id("filter_stock"));
+        let hint = (!state.is_wide() && filter.is_none()).then(|| text("No filter is set"));
+        column([status(state)].into_iter().chain(opener).chain(filter).chain(hint))
+    });
+    let patterns = UserPattern::parse_all(b"- {name: filters, toReach: {id: filter_.*}, firstTap: Refine}").unwrap();
+    let options = ReplayOptions { patterns, ..ReplayOptions::default() };
+    let wide = record(&shop, TABLET, "tapOn: In stock");
+    wide.replay(&shop, PHONE).diverged(1, "was not found");
+    for take in [wide, script("tapOn: {id: filter_stock}")] {
+        assert_eq!(
+            take.replay_with(Fake::new(PHONE, &shop), &options).passed("done filters").get("status"),
+            "In stock"
+        );
+    }
+    let narrow = record(&shop, PHONE, "tapOn: Refine; tapOn: In stock");
+    narrow.replay(&shop, TABLET).diverged(1, "was not found");
+    narrow.replay_with(Fake::new(TABLET, &shop), &options).passed("done skipped done");
+}
+
+#[test]
+fn a_mistake_in_a_file_of_patterns_is_named_by_its_line() {
+    let error = |text: &str| UserPattern::parse_all(text.as_bytes()).unwrap_err().to_string();
+    assert_eq!(error("- toReach: A\n  firstTap: B\n- toReach: C\n"), "line 3: `firstTap` is missing");
+    assert_eq!(error("- toReach: A\n  first: B\n"), "line 2: unknown field \"first\"");
 }

@@ -11,16 +11,9 @@ fn replay(device: &str, recording: &str, outcome: Outcome, steps: usize) -> Repl
     let step = |index| StepReport {
         description: format!("Tap \"Item {index}\""),
         status: if Some(index) == failed_step { StepStatus::Failed } else { StepStatus::Done },
-        reason: None,
-        adaptations: Vec::new(),
-        at_ms: 0,
-        target: None,
-        frame: Some(format!("{device}/{index}.png")),
-        tree: None,
-        expected_frame: None,
-        expected_tree: None,
-        matched: None,
-        differences: Vec::new(),
+                frame: Some(format!("{device}/{index}.png")),
+        ..StepReport::default()
+    ,
     };
     ReplayReport {
         reason: (outcome != Outcome::Passed).then(|| format!("it {}", outcome.name())),

@@ -24,6 +24,8 @@ pub struct Fake {
     failure: Option<(usize, DeviceError)>,
     events: Vec<Event>,
     is_recording: bool,
+    /// Something on its screen always moves.
+    is_restless: bool,
     down: (f32, f32),
     typing_in: Option<String>,
 }
@@ -43,6 +45,7 @@ impl Fake {
             failure,
             events,
             is_recording,
+            is_restless: false,
             down,
             typing_in,
         }
@@ -50,6 +53,10 @@ impl Fake {
 
     pub fn failing_after(self, inputs: usize, error: DeviceError) -> Self {
         Self { failure: Some((inputs, error)), ..self }
+    }
+
+    pub fn restless(self) -> Self {
+        Self { is_restless: true, ..self }
     }
 
     fn density(&self) -> f32 {
@@ -226,6 +233,7 @@ impl Device for Fake {
     fn advance(&mut self, until: Until) -> Result<(), DeviceError> {
         self.state.now = match until {
             Until::Time { time } => time,
+            Until::Settled { limit, .. } if self.is_restless => self.state.now + limit,
             Until::Settled { quiet, .. } => self.state.now + quiet,
         };
         self.alive()

@@ -1,0 +1,90 @@
+//! Turns what a step did and showed into its report and its files. A frame's tree has the frame's name.
+
+use std::io;
+use std::sync::Arc;
+
+use retake_device::Frame;
+use retake_recording::flow::Op;
+use retake_recording::{Action, Recording, Secrets, Step};
+use retake_report::{StepReport, StepStatus, Touched};
+
+use crate::artifacts::Artifacts;
+use crate::perform::Doing;
+use crate::session::Session;
+use crate::witness::Shot;
+
+pub(super) struct Reporter {
+    artifacts: Artifacts,
+    /// The frame after the latest step, and the name of its files without the extension.
+    latest: Option<(Arc<Frame>, String)>,
+    logged_bytes: u64,
+}
+
+impl Reporter {
+    pub fn new(artifacts: Artifacts) -> Self {
+        Self { artifacts, latest: None, logged_bytes: 0 }
+    }
+
+    /// After a crash, its frame and tree are the last that the app showed.
+    pub fn step(&mut self, session: &mut Session, recording: &Recording, index: usize, doing: Doing) -> StepReport {
+        let (step, stem) = (&recording.steps[index], format!("step-{:03}", index + 1));
+        let adaptations = std::mem::take(&mut session.adaptations);
+        let status = match &doing.skipped {
+            Some(_) => StepStatus::Skipped,
+            None if adaptations.is_empty() => StepStatus::Done,
+            None => StepStatus::Adapted,
+        };
+        let touched = session.witness.as_mut().and_then(|witness| witness.touched.take());
+        let touch = touched.map(|(shot, paths)| self.touch(&shot, paths, &stem));
+        let (shot, logged) = session.witness.as_ref().map_or((None, 0), |it| (it.shot.clone(), it.logged_bytes));
+        let tree = shot.as_ref().map_or(&session.latest, |shot| &shot.tree);
+        let tree = self.artifacts.tree(format!("{stem}.json"), tree);
+        let frame = shot.map(|shot| {
+            self.latest = Some((Arc::clone(&shot.frame), stem.clone()));
+            self.artifacts.frame(format!("{stem}.png"), shot.frame)
+        });
+        let copy = |id, end| Some(self.artifacts.bytes(format!("{stem}.expected.{end}"), recording.blob(id).ok()?));
+        StepReport {
+            description: describe(step, &session.secrets),
+            status,
+            reason: doing.skipped,
+            adaptations,
+            target: doing.target,
+            matched: doing.matched,
+            frame,
+            tree: Some(tree),
+            recorded_frame: step.after.and_then(|after| copy(after.frame?, "png")),
+            recorded_tree: step.after.and_then(|after| copy(after.screen, "json")),
+            touch,
+            log_span: Some([std::mem::replace(&mut self.logged_bytes, logged), logged]),
+            ..StepReport::default()
+        }
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.artifacts.finish()
+    }
+
+    /// Most touches begin on the frame that the step before ended with.
+    fn touch(&self, shot: &Shot, paths: Vec<Vec<[i32; 2]>>, stem: &str) -> Touched {
+        let (frame, tree) = match self.latest.as_ref().filter(|(frame, _)| Arc::ptr_eq(frame, &shot.frame)) {
+            Some((_, earlier)) => (format!("{earlier}.png"), format!("{earlier}.json")),
+            None => (
+                self.artifacts.frame(format!("{stem}.touch.png"), Arc::clone(&shot.frame)),
+                self.artifacts.tree(format!("{stem}.touch.json"), &shot.tree),
+            ),
+        };
+        Touched { frame, tree, size: [shot.tree.width, shot.tree.height], paths }
+    }
+}
+
+/// A script may spell out a password, which must be hidden before the words are cut short.
+fn describe(step: &Step, secrets: &Secrets) -> String {
+    let mut step = step.clone();
+    if let Action::Command(command) = &mut step.action
+        && let Op::Type { text } | Op::SetText { text, .. } = &mut command.op
+    {
+        *text = secrets.scrub(text);
+    }
+    secrets.scrub(&step.to_string())
+}
