@@ -11,9 +11,8 @@ fn replay(device: &str, recording: &str, outcome: Outcome, steps: usize) -> Repl
     let step = |index| StepReport {
         description: format!("Tap \"Item {index}\""),
         status: if Some(index) == failed_step { StepStatus::Failed } else { StepStatus::Done },
-                frame: Some(format!("{device}/{index}.png")),
+        frame: Some(format!("{device}/{index}.png")),
         ..StepReport::default()
-    ,
     };
     ReplayReport {
         reason: (outcome != Outcome::Passed).then(|| format!("it {}", outcome.name())),
