@@ -11,6 +11,9 @@ use actix_web::http::StatusCode;
 use actix_web::http::header::{self, Header};
 use actix_web::web::Bytes;
 use actix_web::{HttpRequest, HttpResponse, ResponseError};
+use aws_lc_rs::digest::{SHA256, digest};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use futures_util::{StreamExt, stream};
 use retake_store::{Content, StoredFile};
 
@@ -38,6 +41,13 @@ pub struct Source {
 impl From<StoredFile> for Source {
     fn from(file: StoredFile) -> Self {
         Self { version: file.sha256.clone(), size: file.size, read: Arc::new(move |range| Ok(file.read(range)?)) }
+    }
+}
+
+impl From<Vec<u8>> for Source {
+    fn from(bytes: Vec<u8>) -> Self {
+        let (version, size) = (URL_SAFE_NO_PAD.encode(digest(&SHA256, &bytes)), bytes.len() as u64);
+        Self { version, size, read: Arc::new(move |range| Ok(bytes[range.start as usize..range.end as usize].to_vec())) }
     }
 }
 
@@ -113,17 +123,15 @@ fn unsatisfiable(size: u64) -> Result<HttpResponse> {
 fn content_type(name: &str) -> &'static str {
     match name.rsplit('.').next() {
         Some("png") => "image/png",
-        Some("json") => "application/json",
-        Some("txt" | "log") => "text/plain; charset=utf-8",
+        Some("webp") => "image/webp",
+ Some("jpeg") => "image/jpeg",
+ Some("json") => "application/json",
+        Some("txt" | "log" | "md") => "text/plain; charset=utf-8",
         _ => "application/octet-stream",
     }
 }
 
 /// Turns the name of a replay's file into its URL below `base`.
 pub fn make_url(base: &str, name: &mut String) {
-    let escape = |byte: u8| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    *name = format!("{base}/{}", name.bytes().map(escape).collect::<String>());
+    *name = format!("{base}/{}", retake_report::page::escape_path(name));
 }

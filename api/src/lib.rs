@@ -18,13 +18,14 @@ mod upload;
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use retake_apk::SigningKey;
 use retake_device::Cancel;
 use retake_store::{Quotas, Store};
 
 pub use oidc::OidcProvider;
-pub use recorder::{Recorder, Subject};
+pub use recorder::{Recorder, Studio, Subject, Take, Unfinished};
 pub use server::Server;
 
 /// Adds the agent and the interceptors in the text to an APK, and signs it. The file that it gives must not change.
@@ -76,6 +77,7 @@ struct App {
     jwt: jwt::Keys,
     rates: rate::Rates,
     metrics: health::Metrics,
+    takes: Arc<recorder::Takes>,
     /// Ends the streams that would otherwise hold up a shutdown.
     stopping: Cancel,
 }

@@ -124,6 +124,12 @@ impl From<retake_apk::Error> for Problem {
     }
 }
 
+impl From<RecordingError> for Problem {
+    fn from(error: RecordingError) -> Self {
+        LoadError::from(error).into()
+    }
+}
+
 impl From<LoadError> for Problem {
     fn from(error: LoadError) -> Self {
         match error {

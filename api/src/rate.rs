@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use actix_web::HttpRequest;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
-use retake_store::OrgId;
+use retake_store::{OrgId, ShareId};
 
 use crate::Limits;
 use crate::problem::{Problem, Result};
@@ -32,6 +32,11 @@ impl Rates {
 
     pub fn admit_request(&self, organization: &OrgId) -> Result<()> {
         self.by_organization.admit(organization.to_string())
+    }
+
+    /// A link counts for itself, so that its readers cannot use up what its organization may ask.
+    pub fn admit_reader(&self, share: &ShareId) -> Result<()> {
+        self.by_organization.admit(share.to_string())
     }
 
     /// For whatever hashes a password.

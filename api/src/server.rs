@@ -1,5 +1,6 @@
 use std::io;
 use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use actix_web::middleware::from_fn;
@@ -9,7 +10,8 @@ use retake_store::Store;
 use tokio::sync::oneshot;
 
 use crate::problem::Problem;
-use crate::{App, Rewriter, Settings, health, jwt, observe, openapi, portal, rate, rest};
+use crate::recorder::Takes;
+use crate::{App, Rewriter, Settings, Studio, health, jwt, observe, openapi, portal, rate, rest};
 
 /// How long requests in flight get to finish.
 const SHUTDOWN_SECONDS: u64 = 10;
@@ -18,22 +20,31 @@ const SHUTDOWN_SECONDS: u64 = 10;
 pub struct Server {
     address: SocketAddr,
     stopping: Cancel,
+    takes: Arc<Takes>,
     running: Option<(oneshot::Sender<()>, JoinHandle<io::Result<()>>)>,
 }
 
 impl Server {
     pub fn start(store: Store, settings: Settings, rewriter: Box<Rewriter>, listener: TcpListener) -> io::Result<Self> {
-        let (address, stopping) = (listener.local_addr()?, Cancel::default());
+        let (address, stopping, takes) = (listener.local_addr()?, Cancel::default(), Arc::default());
         let app = web::Data::new(App {
             jwt: jwt::Keys::new(&store.derived_key("access tokens"))?,
             rates: rate::Rates::new(&settings.limits),
             metrics: health::Metrics::new(),
             stopping: stopping.clone(),
+ takes: Arc::clone(&takes),
             store,
             settings,
             rewriter,
         });
-        Self::spawn(address, stopping, move |stopped| serve(app, listener, stopped))
+        let mut server = Self::spawn(address, stopping, move |stopped| serve(app, listener, stopped))?;
+        server.takes = takes;
+        Ok(server)
+    }
+
+    /// From now on people can record in the portal. Only the first call counts.
+    pub fn offer(&self, studio: Arc<dyn Studio>) {
+        self.takes.studio.get_or_init(|| studio);
     }
 
     /// `serve` must end once its receiver does.
@@ -45,7 +56,7 @@ impl Server {
         let (stop, stopped) = oneshot::channel();
         let thread = thread::Builder::new().name("http".to_owned());
         let thread = thread.spawn(move || actix_web::rt::System::new().block_on(serve(stopped)))?;
-        Ok(Self { address, stopping, running: Some((stop, thread)) })
+        Ok(Self { address, stopping, takes: Arc::default(), running: Some((stop, thread)) })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -70,7 +81,7 @@ async fn serve(app: web::Data<App>, listener: TcpListener, stopped: oneshot::Rec
             .configure(portal::routes)
             .default_service(web::to(portal::no_such_page))
     };
-    let server = HttpServer::new(routes).shutdown_signal(async { drop(stopped.await) });
+    let server = HttpServer::new(routes).tcp_nodelay(true).shutdown_signal(async { drop(stopped.await) });
     server.shutdown_timeout(SHUTDOWN_SECONDS).listen(listener)?.run().await
 }
 
@@ -81,6 +92,7 @@ async fn no_such_route() -> Result<HttpResponse, Problem> {
 impl Drop for Server {
     fn drop(&mut self) {
         self.stopping.cancel();
+        self.takes.finish();
         if let Some((stop, thread)) = self.running.take() {
             drop(stop);
             if let Ok(Err(error)) = thread.join() {

@@ -36,6 +36,10 @@ pub struct Upload {
 }
 
 impl Upload {
+    pub fn read(&self) -> std::io::Result<Vec<u8>> {
+        std::fs::read(&self.path)
+    }
+
     /// An empty field counts as absent, since that is what an unset variable in a CI script sends.
     pub fn text(&self, field: &str) -> Option<String> {
         self.texts.get(field).filter(|text| !text.trim().is_empty()).cloned()

@@ -64,8 +64,8 @@ pub fn run(args: &Args, output: Output) -> Exit {
         None => {
             let name = app.identity.label.clone().unwrap_or(package);
             let (page, wishes) =
-                open_page(&Subject { app: name, device: profile.name.clone(), folds: profile.folded_size.is_some() })?;
-            let person = Person { wishes, watcher: &page };
+                open_page(Subject { app: name, device: profile.name.clone(), folds: profile.folded_size.is_some() })?;
+            let person = Person { wishes, watcher: page.watcher() };
             let recorded = farm.record_live(&app, &profile, &person, &options, &args.output, &cancel).map_err(explain);
             page.end(&recorded.as_ref().map_or_else(Failure::to_string, |recorded| summary(recorded, &args.output)));
             recorded?
@@ -79,7 +79,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
     Ok(ExitCode::SUCCESS)
 }
 
-fn open_page(subject: &Subject) -> anyhow::Result<(Recorder, Receiver<Wish>)> {
+fn open_page(subject: Subject) -> anyhow::Result<(Recorder, Receiver<Wish>)> {
     let (page, wishes) = Recorder::start(subject, TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?)?;
     note(&format!("Use the app at {}", page.url()));
     // On Linux with no desktop, the default browser would take over this terminal.

@@ -43,7 +43,9 @@ pub fn run(args: &DemoArgs, output: Output) -> anyhow::Result<ExitCode> {
     let token = create_organization(&store, "demo", Quotas::default())?;
     let rewriter = rewriter(settings.limits.apk);
     let server = Server::start(store.clone(), settings, rewriter, listener)?;
-    let _workers = Workers::start(store, Some(Arc::new(devices)), retake_workers::Settings::default())?;
+    let devices = Arc::new(devices);
+ server.offer(Arc::clone(&devices) as _);
+ let _workers = Workers::start(store, Some(devices), retake_workers::Settings::default())?;
 
     let origin = local_url(server.address());
     let client = Client::new(&origin, &token, stop.asked.clone())?;
@@ -56,7 +58,7 @@ pub fn run(args: &DemoArgs, output: Output) -> anyhow::Result<ExitCode> {
     drop(client);
 
     let outcome = run.outcome.unwrap_or(Outcome::Error);
-    note(&format!("\nTo try the REST API at {origin}/api/docs, use the token {token}"));
+    note(&format!("\nTo try your own app, sign in at {origin} with the token {token}"));
     note("Serving until Ctrl-C. See both devices side by side:\n");
     output.result(&json!({ "outcome": outcome, "url": link, "server": origin, "token": token }), || link.clone());
     stop.wait();

@@ -1,11 +1,14 @@
-//! This machine's devices, as the workers see them.
+//! This machine's devices, as the workers and the portal see them.
 
-use retake_api::Rewriter;
+use std::sync::mpsc::Receiver;
+
+use retake_api::{Rewriter, Studio, Take, Unfinished};
 use retake_apk::SigningKey;
+use retake_device::live::{Watcher, Wish};
 use retake_device::{Cancel, DeviceError};
 use retake_device_farm::{Farm, FarmError, FarmSettings};
 use retake_recording::Recording;
-use retake_replay::{Pace, ReplayOptions, outcome_of};
+use retake_replay::{Pace, Person, RecordError, RecordOptions, ReplayOptions, outcome_of};
 use retake_report::ReplayReport;
 use retake_store::{Expect, RunOptions};
 use retake_workers::{Replayer, Task};
@@ -56,6 +59,24 @@ impl Replayer for Devices {
         let hosts = task.options.allow_hosts.iter().map(|host| host.parse()).collect::<Result<Vec<_>, _>>()?;
         let devices = [&task.first_device.parse()?, &task.device.parse()?];
         Ok(self.farm.allowing(&hosts).replay_from(&app, devices, &recording, &options, task.out, cancel).ok())
+    }
+}
+
+impl Studio for Devices {
+    fn capacity(&self) -> usize {
+        self.farm.capacity()
+    }
+
+    fn record(&self, take: &Take<'_>, wishes: Receiver<Wish>, watcher: &dyn Watcher) -> Result<(), Unfinished> {
+        let key = SigningKey::from_pem(take.signing_key.as_bytes()).map_err(FarmError::from);
+        let app = key.and_then(|key| self.farm.prepare(take.apk, &key));
+        let app = app.map_err(|error| Unfinished { reason: error.to_string(), partial: None })?;
+        let (farm, person) = (self.farm.allowing(take.allowed_hosts), Person { wishes, watcher });
+        let recorded = farm.record_live(&app, take.profile, &person, &RecordOptions::default(), take.out, &Cancel::default());
+        recorded.map(drop).map_err(|error| match (error.to_string(), error) {
+            (reason, RecordError::Diverged { partial, .. } | RecordError::Device { partial, .. }) => Unfinished { reason, partial },
+            (reason, _) => Unfinished { reason, partial: None },
+        })
     }
 }
 

@@ -65,25 +65,29 @@ pub fn serve(args: &ServeArgs) -> anyhow::Result<ExitCode> {
         )),
     }
     let others_can_reach_it = !server.address().ip().is_loopback() || args.api.public_url.is_some();
-    args.worker.work_until(&stop, store, others_can_reach_it)
+    args.worker.work_until(&stop, store, Some(&server), others_can_reach_it)
 }
 
 pub fn work(args: &WorkerArgs) -> anyhow::Result<ExitCode> {
     args.logs.start();
-    args.work_until(&Stop::on_signals()?, args.store.open()?, true)
+    args.work_until(&Stop::on_signals()?, args.store.open()?, None, true)
 }
 
 impl WorkerArgs {
-    fn work_until(&self, stop: &Stop, store: Store, others_can_reach_it: bool) -> anyhow::Result<ExitCode> {
+    fn work_until(&self, stop: &Stop, store: Store, server: Option<&Server>, others_can_reach_it: bool) -> anyhow::Result<ExitCode> {
         let Limits { apk: apk_limits, recording, .. } = self.files.limits();
         let settings =
             FarmSettings { apk_limits, progress: Some(log_progress()), ..self.work.farm(others_can_reach_it) };
         let devices = (!self.work.no_devices).then(|| Devices::ready(Farm::open(settings)?, recording, &stop.asked));
         let devices = match devices.transpose() {
-            Ok(devices) => devices.map(|devices| Arc::new(devices) as Arc<dyn Replayer>),
+            Ok(devices) => devices.map(Arc::new),
             Err(error) if error.is_cancelled() => return Ok(ExitCode::SUCCESS),
             Err(error) => return Err(Failure::from(error).into()),
         };
+        if let Some((server, devices)) = server.zip(devices.clone()) {
+            server.offer(devices);
+        }
+        let devices = devices.map(|devices| devices as Arc<dyn Replayer>);
         tracing::info!(devices = devices.as_ref().map_or(0, |devices| devices.capacity()), "waiting for jobs");
         let workers = Workers::start(store, devices, self.work.settings())?;
 

@@ -9,7 +9,8 @@ const LEAST_WHEEL_SHARE = 0.04;
 const [WHEEL, MIRROR] = [-1, -2];
 
 /** @typedef {{ x: number, y: number }} Point */
-/** @typedef {{ width: number, height: number, steps: string[], refusal: string | null, ending: string | null }} Status */
+/** @typedef {{ label: string, path: string, is_automatic: boolean }} Next */
+/** @typedef {{ width: number, height: number, steps: string[], refusal: string | null, ending: string | null, next: Next | null }} Status */
 
 /** @param {string} id */
 const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -17,14 +18,14 @@ const screen = /** @type {HTMLCanvasElement} */ (part("screen"));
 const keys = /** @type {HTMLTextAreaElement} */ (part("keys"));
 
 /** @type {Status} */
-let status = { width: 0, height: 0, steps: [], refusal: null, ending: null };
+let status = { width: 0, height: 0, steps: [], refusal: null, ending: null, next: null };
 /** @type {WebSocket | undefined} */
 let socket;
 /** @type {Map<number, Point & { id: number }>} */
 const fingers = new Map();
 
 function connect() {
-  socket = new WebSocket(`ws://${location.host}${location.pathname}/socket`);
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}${location.pathname}/socket`);
   let drawn = Promise.resolve();
   socket.onmessage = ({ data }) => {
     if (typeof data === "string") show(JSON.parse(data));
@@ -77,7 +78,10 @@ function show(next) {
   part("message").textContent = message.charAt(0).toUpperCase() + message.slice(1);
   setState(next.ending ? "Ended" : "Recording", next.ending ? "" : "running");
   part("help").hidden = Boolean(next.ending);
-  for (const button of document.querySelectorAll("button")) button.disabled = Boolean(next.ending);
+  for (const button of document.querySelectorAll("main button")) button.toggleAttribute("disabled", Boolean(next.ending));
+  if (!next.next) return;
+  Object.assign(part("onward"), { textContent: next.next.label, href: next.next.path, hidden: false });
+  if (next.next.is_automatic) location.replace(next.next.path);
 }
 
 /** The display in its own pixels. An app can turn it before the status says so. */

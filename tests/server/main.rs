@@ -6,6 +6,7 @@ mod chaos;
 mod ci;
 mod demo;
 mod lifecycle;
+mod portal;
 mod process;
 mod relay;
 mod rest;

@@ -17,7 +17,7 @@ pub fn gather(report: ReplayReport, inputs: &ReplayInputs, out: &Path) -> anyhow
     add_files(&mut found, out)?;
     if let Some(crash) = &mut found.report.crash {
         if let Some(mapping) = &inputs.mapping {
-            retrace(crash, &mapping.read(0..mapping.size)?)?;
+            retrace(crash, &mapping.read_all()?)?;
         }
         found.crash_method = crash_origin(&crash.stack).unwrap_or_default().to_owned();
     }

@@ -1,7 +1,6 @@
 //! Compares a replay's frames with the approved ones.
 
 use std::fs;
-use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::Context;
@@ -31,7 +30,7 @@ fn change(
     ignored: &[[u32; 4]],
     out: &Path,
 ) -> anyhow::Result<Option<PixelChange>> {
-    let approved = approved.read(0..approved.size)?;
+    let approved = approved.read_all()?;
     if live == Some(&approved) {
         return Ok(None);
     }
@@ -48,12 +47,7 @@ fn change(
 }
 
 fn decode(png: &[u8]) -> anyhow::Result<Frame> {
-    let mut decoder = png::Decoder::new(Cursor::new(png));
-    decoder.set_transformations(png::Transformations::ALPHA);
-    let mut reader = decoder.read_info()?;
-    let mut rgba = vec![0; reader.output_buffer_size().context("a frame is too large")?];
-    let info = reader.next_frame(&mut rgba)?;
-    Frame::new(info.width, info.height, rgba).context("a frame is not in colour")
+    Frame::from_png(png).context("a frame cannot be read")
 }
 
 /// How many pixels differ, and the live frame faded with those marked. With another size or no frame, all differ.

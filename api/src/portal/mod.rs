@@ -1,11 +1,23 @@
 //! The pages that people use.
 
+mod apps;
+mod devices;
 mod docs;
+mod editing;
+mod files;
+mod recordings;
 mod runs;
+mod settings;
 mod shared;
+mod sharing;
 mod sign_in;
 mod single_sign_on;
+mod starting;
+mod takes;
+mod ticket;
 mod viewer;
+mod visit;
+mod words;
 
 use std::fmt;
 
@@ -26,13 +38,16 @@ type PageResult<T = HttpResponse> = Result<T, Refusal>;
 pub fn routes(config: &mut web::ServiceConfig) {
     config
         .service(home)
-        .service(runs::list)
-        .service(runs::show)
-        .service(runs::file)
-        .service(runs::share)
-        .service(runs::cancel)
-        .service(shared::show)
-        .service(shared::file)
+        .configure(apps::routes)
+        .configure(devices::routes)
+        .configure(editing::routes)
+        .configure(recordings::routes)
+        .configure(runs::routes)
+        .configure(settings::routes)
+        .configure(shared::routes)
+        .configure(sharing::routes)
+        .configure(takes::routes)
+        .service(starting::start)
         .service(sign_in::form)
         .service(sign_in::submit)
         .service(sign_in::sign_out)
@@ -87,7 +102,7 @@ fn see_other(path: &str) -> HttpResponse {
     HttpResponse::SeeOther().insert_header((header::LOCATION, path)).finish()
 }
 
-fn html(body: String) -> HttpResponse {
+pub fn html(body: String) -> HttpResponse {
     let policy = format!("{}; frame-ancestors 'none'", page::content_security_policy());
     HttpResponse::Ok()
         .content_type("text/html; charset=utf-8")

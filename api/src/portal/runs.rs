@@ -1,43 +1,51 @@
 //! Runs, for someone who is signed in.
 
-use actix_web::web::{Path, Query};
+use actix_web::web::{Path, Query, ServiceConfig};
 use actix_web::{HttpRequest, get, post};
 use askama::Template;
 use retake_report::viewer::Portal;
-use retake_report::{Outcome, page};
+use retake_report::{Mask, Outcome, page};
 use retake_store::{Page, PageRequest, Run, RunFilter, RunId, Scope, Tenant};
 
-use super::viewer::{Showing, ViewerQuery, app_name, build_facts, moment};
-use super::{PageResult, html, render, see_other, visitor};
-use crate::download::{self, Caching};
-use crate::request::{blocking, origin};
-use crate::rest::shares::ShareRequest;
+use super::PageResult;
+use super::files::{FileQuery, Files};
+use super::viewer::{Showing, ViewerQuery};
+use super::visit::{Listing, Visit, text_of};
+use super::words::{app_name, build_facts, moment};
+use crate::download::Caching;
 
-const RUNS_ON_A_PAGE: u32 = 30;
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(list).service(show).service(file).service(cancel).service(again);
+}
 
 #[derive(Template)]
 #[template(path = "portal/runs.html")]
-struct RunList {
-    organization: String,
-    origin: String,
+struct RunList<'a> {
+    visit: &'a Visit,
     runs: Page<RunRow>,
+    has_apps: bool,
 }
 
 struct RunRow {
     id: RunId,
     status: &'static str,
     app: String,
+    recordings: String,
     facts: Vec<String>,
     started: String,
 }
 
 impl RunRow {
     fn load(tenant: &Tenant, run: Run) -> retake_store::Result<Self> {
-        let build = tenant.build(&run.build_id)?;
+        let (build, replays) = (tenant.build(&run.build_id)?, tenant.replays(&run.id)?);
+        let mut names: Vec<&str> = replays.iter().map(|replay| replay.recording_name.as_str()).collect();
+        names.dedup();
+        let recordings = if let [only] = names[..] { only.to_owned() } else { page::counted(names.len(), "recording") };
         Ok(Self {
+            recordings,
             status: run.outcome.map_or(run.state.as_str(), Outcome::name),
             app: app_name(&build),
-            facts: build_facts(&build),
+            facts: [page::counted(replays.len(), "replay")].into_iter().chain(build_facts(&build)).collect(),
             started: moment(run.created_at),
             id: run.id,
         })
@@ -45,61 +53,60 @@ impl RunRow {
 }
 
 #[get("/runs")]
-pub async fn list(request: HttpRequest, page: Query<PageRequest>) -> PageResult {
-    let (origin, page) = (origin(&request), PageRequest { limit: Some(RUNS_ON_A_PAGE), ..page.into_inner() });
-    let load = move |tenant: &Tenant| {
-        let Page { items, next } = tenant.runs(&RunFilter::default(), &page)?;
-        let items = items.into_iter().map(|run| RunRow::load(tenant, run)).collect::<Result<_, _>>()?;
-        Ok(RunList { organization: tenant.organization()?.name, origin, runs: Page { items, next } })
-    };
-    render(&visitor(&request).await?.with(Scope::Read, load).await?)
+async fn list(request: HttpRequest, listing: Query<Listing>) -> PageResult {
+    Visit::page(&request, Scope::Read, move |visit| {
+        let Page { items, next } = visit.tenant.runs(&RunFilter::default(), &listing.page())?;
+        let items = items.into_iter().map(|run| RunRow::load(&visit.tenant, run)).collect::<Result<_, _>>()?;
+        let has_apps = !visit.tenant.newest_builds(&PageRequest::first(1))?.items.is_empty();
+        text_of(&RunList { visit, runs: Page { items, next }, has_apps })
+    })
+    .await
 }
 
 #[get("/runs/{id}")]
-pub async fn show(request: HttpRequest, id: Path<String>, query: Query<ViewerQuery>) -> PageResult {
-    let caller = visitor(&request).await?;
-    let tenant = caller.tenant(Scope::Read)?;
-    let page = blocking(move || {
-        let (run, organization) = (tenant.run(&id.parse()?)?, tenant.organization()?);
-        let path = format!("/runs/{}", run.id);
+async fn show(request: HttpRequest, id: Path<String>, query: Query<ViewerQuery>) -> PageResult {
+    Visit::page(&request, Scope::Read, move |visit| {
+        let (tenant, run) = (visit.tenant.clone(), visit.tenant.run(&id.parse()?)?);
+        let (path, may_share) = (format!("/runs/{}", run.id), tenant.organization()?.policy.allow_shares);
         let portal = Portal {
-            organization: organization.name,
-            share: (caller.may(Scope::Share) && organization.policy.allow_shares).then(|| format!("{path}/share")),
-            cancel: caller.may(Scope::Run).then(|| format!("{path}/cancel")),
+            organization: visit.organization.clone(),
+            share: (visit.may(Scope::Share) && may_share).then(|| format!("{path}/share")),
+            cancel: visit.may(Scope::Run).then(|| format!("{path}/cancel")),
+            again: visit.may(Scope::Run).then(|| format!("{path}/again")),
         };
-        Showing { replays: tenant.replays(&run.id)?, tenant: &tenant, run, path }
-            .render(query.focus(None), Some(portal))
-    });
-    Ok(html(page.await?))
+        let showing = Showing { replays: tenant.replays(&run.id)?, tenant, run, path, masking: None };
+        showing.render(query.focus(None), Some(portal), None)
+    })
+    .await
 }
 
 #[get("/runs/{id}/files/{replay}/{name:.*}")]
-pub async fn file(request: HttpRequest, path: Path<(String, String, String)>) -> PageResult {
-    let name = path.2.clone();
-    let find = move |tenant: &Tenant| tenant.replay_file(&path.1.parse()?, &path.2);
-    let file = visitor(&request).await?.with(Scope::Read, find).await?;
-    Ok(download::serve(&request, file, &name, Caching::Lasting).await?)
-}
-
-#[derive(Template)]
-#[template(path = "portal/shared.html")]
-struct SharedPage {
-    run: RunId,
-    url: String,
-    expires: String,
-}
-
-#[post("/runs/{id}/share")]
-pub async fn share(request: HttpRequest, id: Path<String>) -> PageResult {
-    let tenant = visitor(&request).await?.tenant(Scope::Share)?;
-    let link = ShareRequest::default().grant(tenant, &id, &origin(&request)).await?;
-    render(&SharedPage { run: link.share.run, url: link.url, expires: moment(link.share.expires_at) })
+async fn file(request: HttpRequest, path: Path<(String, String, String)>, query: Query<FileQuery>) -> PageResult {
+    let served = Visit::then(&request, Scope::Read, move |visit| {
+        Files { tenant: &visit.tenant, replay: path.1.parse()?, mask: Mask::default() }.serve(&path.2, &query)
+    });
+    served.await?.answer(&request, Caching::Lasting).await
 }
 
 #[post("/runs/{id}/cancel")]
-pub async fn cancel(request: HttpRequest, id: Path<String>) -> PageResult {
-    let (caller, id) = (visitor(&request).await?, id.parse::<RunId>()?);
-    let back = see_other(&format!("/runs/{id}"));
-    caller.with(Scope::Run, move |tenant| tenant.cancel_run(&id)).await?;
-    Ok(back)
+async fn cancel(request: HttpRequest, id: Path<String>) -> PageResult {
+    Visit::act(&request, Scope::Run, move |visit| {
+        visit.tenant.cancel_run(&id.parse()?)?;
+        Ok(format!("/runs/{id}"))
+    })
+    .await
+}
+
+#[derive(serde::Deserialize)]
+struct Only {
+    replay: Option<String>,
+}
+
+#[post("/runs/{id}/again")]
+async fn again(request: HttpRequest, id: Path<String>, only: Query<Only>) -> PageResult {
+    Visit::act(&request, Scope::Run, move |visit| {
+        let only = only.replay.as_deref().map(str::parse).transpose()?;
+        Ok(format!("/runs/{}", visit.tenant.rerun_on_newest(&id.parse()?, only.as_ref(), visit.origin.clone())?.id))
+    })
+    .await
 }

@@ -1,53 +1,95 @@
 //! What a share link opens, with no login.
 
 use actix_web::http::header::{self, HeaderValue};
-use actix_web::web::{Data, Path, Query};
+use actix_web::web::{Data, Path, Query, ServiceConfig};
 use actix_web::{HttpRequest, get};
-use retake_store::{Error, Replay, Share, Tenant};
+use retake_report::viewer::{Portal, Shared};
+use retake_store::{Error, Replay, Scope, Share, Tenant};
 
+use super::files::{FileQuery, Files, Served};
 use super::viewer::{Showing, ViewerQuery};
-use super::{PageResult, html};
+use super::{PageResult, html, ticket, visitor};
 use crate::App;
-use crate::download::{self, Caching};
+use crate::download::Caching;
 use crate::problem::{Problem, Result};
-use crate::request::blocking;
+use crate::request::{blocking, origin};
 
-fn open(app: &App, secret: &str) -> Result<(Tenant, Share)> {
-    app.store.open_share(secret).map_err(|error| match error {
-        Error::NotFound(_) => Problem::not_found("this link has expired, has been revoked, or was not copied whole"),
-        error => error.into(),
-    })
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(show).service(file).service(extra);
 }
 
-fn covers(share: &Share, replay: &Replay) -> bool {
-    replay.run_id == share.run && share.replay.as_ref().is_none_or(|only| *only == replay.id)
+fn open(app: &App, secret: &str) -> Result<(Tenant, Share)> {
+    let (tenant, share) = app.store.open_share(secret).map_err(|error| match error {
+        Error::NotFound(_) => Problem::not_found("this link has expired, has been revoked, or was not copied whole"),
+        error => error.into(),
+    })?;
+    app.rates.admit_reader(&share.id)?;
+    Ok((tenant, share))
+}
+
+fn showing(tenant: Tenant, share: &Share, mut replays: Vec<Replay>, secret: &str) -> Result<Showing> {
+    replays.retain(|replay| replay.run_id == share.run && share.replay.as_ref().is_none_or(|only| *only == replay.id));
+    let (run, masking) = (tenant.run(&share.run)?, Some(tenant.share_masking(&share.id)?));
+    Ok(Showing { tenant, run, replays, path: format!("/s/{secret}"), masking })
+}
+
+fn open_whole(app: &App, secret: &str) -> Result<(Showing, Share)> {
+    let (tenant, share) = open(app, secret)?;
+    let replays = tenant.replays(&share.run)?;
+    Ok((showing(tenant, &share, replays, secret)?, share))
 }
 
 #[get("/s/{secret}")]
-pub async fn show(app: Data<App>, secret: Path<String>, query: Query<ViewerQuery>) -> PageResult {
+async fn show(request: HttpRequest, app: Data<App>, secret: Path<String>, query: Query<ViewerQuery>) -> PageResult {
+    let member = visitor(&request).await.ok().and_then(|caller| caller.tenant(Scope::Run).ok());
+    let (link, is_signed_in) = (format!("{}/s/{secret}", origin(&request)), member.is_some());
     let page = blocking(move || {
-        let (tenant, share) = open(&app, &secret)?;
+        let (showing, share) = open_whole(&app, &secret)?;
         if !query.refresh {
-            tenant.count_view(&share.id)?;
+            showing.tenant.count_view(&share.id)?;
         }
-        let (run, mut replays) = (tenant.run(&share.run)?, tenant.replays(&share.run)?);
-        replays.retain(|replay| covers(&share, replay));
-        let focus = query.focus(share.step.map(|step| step.unsigned_abs() as usize));
-        Showing { tenant: &tenant, run, replays, path: format!("/s/{secret}") }.render(focus, None)
+        let only = share.replay.as_ref().map(|replay| format!("?replay={replay}")).unwrap_or_default();
+        let portal = member.filter(|member| member.id() == showing.tenant.id()).map(|member| member.organization());
+        let again = Some(format!("/runs/{}/again{only}", share.run));
+        let portal = portal.transpose()?.map(|it| Portal { organization: it.name, again, ..Portal::default() });
+        let shared = Shared { picture: format!("{link}/picture.png"), ticket: format!("{}/ticket.md", showing.path) };
+        showing.render(query.focus(share.step.map(|step| step.unsigned_abs() as usize)), portal, Some(shared))
     });
     let mut response = html(page.await?);
-    response.headers_mut().insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
+    // A member's form must name its origin. That still sends no path.
+    if !is_signed_in {
+        response.headers_mut().insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
+    }
     Ok(response)
 }
 
 #[get("/s/{secret}/files/{replay}/{name:.*}")]
-pub async fn file(request: HttpRequest, app: Data<App>, path: Path<(String, String, String)>) -> PageResult {
-    let name = path.2.clone();
-    let file = blocking(move || {
+async fn file(request: HttpRequest, app: Data<App>, path: Path<(String, String, String)>, query: Query<FileQuery>) -> PageResult {
+    let served = blocking(move || {
         let (secret, replay, name) = path.into_inner();
         let (tenant, share) = open(&app, &secret)?;
-        let replay = Some(tenant.replay(&replay.parse()?)?).filter(|replay| covers(&share, replay));
-        Ok(tenant.replay_file(&replay.ok_or(Error::NotFound("replay"))?.id, &name)?)
+        let asked = vec![tenant.replay(&replay.parse()?)?];
+        let showing = showing(tenant, &share, asked, &secret)?;
+        // Until it has its report, it is not known what it typed.
+        let replay = showing.replays.first().filter(|it| it.report.is_some()).ok_or(Error::NotFound("replay"))?;
+        Files { tenant: &showing.tenant, replay: replay.id.clone(), mask: showing.mask(replay) }.serve(&name, &query)
     });
-    Ok(download::serve(&request, file.await?, &name, Caching::Checked).await?)
+    served.await?.answer(&request, Caching::Checked).await
+}
+
+#[get("/s/{secret}/{name}")]
+async fn extra(request: HttpRequest, app: Data<App>, path: Path<(String, String)>) -> PageResult {
+    let (origin, (secret, name)) = (origin(&request), path.into_inner());
+    let served = blocking(move || {
+        let (showing, share) = open_whole(&app, &secret)?;
+        let told = ticket::Told::of(&showing, share.step)?;
+        let bytes = match name.as_str() {
+            "ticket.md" => told.markdown(&origin)?.into_bytes(),
+            "clip.png" => told.clip()?,
+            "picture.png" => told.picture()?,
+            _ => return Err(Error::NotFound("file").into()),
+        };
+        Ok(Served::File(name, bytes.into()))
+    });
+    served.await?.answer(&request, Caching::Checked).await
 }

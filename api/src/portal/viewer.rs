@@ -3,11 +3,12 @@
 use std::io;
 use std::ops::Range;
 
-use retake_report::viewer::{Entry, Focus, LOG_TAIL_BYTES, Place, Portal, Progress, Source, View};
-use retake_report::{ComparedStep, ReplayReport};
-use retake_store::{Build, Replay, Run, State, Tenant, Time, Waiting};
+use retake_report::viewer::{Entry, Focus, Place, Portal, Progress, Shared, Source, View};
+use retake_report::{ComparedStep, Mask, Masking, ReplayReport};
+use retake_store::{Replay, Run, State, StoredFile, Tenant, Waiting};
 use serde::Deserialize;
 
+use super::words::{app_name, build_facts, moment};
 use crate::download::make_url;
 use crate::problem::Result;
 
@@ -28,16 +29,18 @@ impl ViewerQuery {
 }
 
 /// What one reader may see of a run.
-pub struct Showing<'a> {
-    pub tenant: &'a Tenant,
+pub struct Showing {
+    pub tenant: Tenant,
     pub run: Run,
     pub replays: Vec<Replay>,
     /// The page's own path, which its files are below.
     pub path: String,
+    /// Absent for a member's own page.
+    pub masking: Option<Masking>,
 }
 
-impl Showing<'_> {
-    pub fn render(&self, focus: Focus, portal: Option<Portal>) -> Result<String> {
+impl Showing {
+    pub fn render(&self, focus: Focus, portal: Option<Portal>, shared: Option<Shared>) -> Result<String> {
         let (build, waiting) = (self.tenant.build(&self.run.build_id)?, self.tenant.why_waiting()?);
         let view = View {
             title: app_name(&build),
@@ -45,8 +48,19 @@ impl Showing<'_> {
             replays: self.replays.iter().map(|replay| self.entry(replay, waiting)).collect(),
             cancelled: self.run.state == State::Cancelled,
             portal,
+ shared,
         };
         Ok(view.render(focus, self)?)
+    }
+
+    pub fn mask(&self, replay: &Replay) -> Mask {
+        self.masking.as_ref().zip(replay.report.as_ref()).map(|(masking, report)| Mask::new(masking, report)).unwrap_or_default()
+    }
+
+    fn log_of(&self, replay: usize) -> io::Result<Option<StoredFile>> {
+        let Replay { id, report, .. } = &self.replays[replay];
+        let name = report.as_ref().and_then(|report| report.log.as_ref());
+        name.map(|name| self.tenant.replay_file(id, name)).transpose().map_err(io::Error::other)
     }
 
     fn entry(&self, replay: &Replay, waiting: Waiting) -> Entry {
@@ -67,6 +81,7 @@ impl Showing<'_> {
             recording_name: replay.recording_name.clone(),
             progress,
             step_count: replay.step_count.unsigned_abs() as usize,
+ mask: self.mask(replay),
         }
     }
 
@@ -75,7 +90,7 @@ impl Showing<'_> {
     }
 }
 
-impl Source for Showing<'_> {
+impl Source for Showing {
     fn steps(&self, replay: usize, range: Range<usize>) -> io::Result<Vec<ComparedStep>> {
         let replay = &self.replays[replay];
         if replay.report.is_none() {
@@ -87,29 +102,19 @@ impl Source for Showing<'_> {
         Ok(steps)
     }
 
-    fn log_tail(&self, replay: usize) -> io::Result<Vec<u8>> {
-        let Replay { id, report: Some(ReplayReport { log: Some(name), .. }), .. } = &self.replays[replay] else {
-            return Ok(Vec::new());
-        };
-        let log = self.tenant.replay_file(id, name).map_err(io::Error::other)?;
-        log.read(log.size.saturating_sub(LOG_TAIL_BYTES)..log.size).map_err(io::Error::other)
+    fn log_size(&self, replay: usize) -> io::Result<u64> {
+        Ok(self.log_of(replay)?.map_or(0, |log| log.size))
+    }
+
+    fn log(&self, replay: usize, range: Range<u64>) -> io::Result<Vec<u8>> {
+        self.log_of(replay)?.map_or(Ok(Vec::new()), |log| log.read(range).map_err(io::Error::other))
+    }
+
+    fn thumbnail(&self, frame: &str) -> String {
+        format!("{frame}?small=true")
     }
 
     fn link(&self, place: Place) -> String {
         format!("?replay={}&step={}", place.replay, place.step)
     }
-}
-
-pub fn app_name(build: &Build) -> String {
-    build.label.clone().filter(|label| !label.trim().is_empty()).unwrap_or_else(|| build.package.clone())
-}
-
-pub fn build_facts(build: &Build) -> Vec<String> {
-    let version = build.version_name.as_ref().map(|name| format!("Version {name}"));
-    let commit = build.commit.as_ref().map(|commit| commit.chars().take(12).collect());
-    [Some(build.package.clone()), version, build.branch.clone(), commit].into_iter().flatten().collect()
-}
-
-pub fn moment(time: Time) -> String {
-    time.utc().format("%-d %b %Y, %H:%M UTC").to_string()
 }

@@ -4,7 +4,7 @@ use actix_web::web::{self, Json, Path, Query};
 use actix_web::{HttpRequest, HttpResponse, delete, get, post, put};
 use proguard::{ProguardMapping, ProguardRecord};
 use retake_apk::{Apk, SigningKey};
-use retake_store::{Build, BuildFilter, Content, ListKind, NewBuild, Page, PageRequest, Scope};
+use retake_store::{Build, BuildFilter, Content, ListKind, NewBuild, Page, PageRequest, Scope, Tenant};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -27,9 +27,9 @@ struct BuildForm {
 }
 
 #[derive(Serialize, ToSchema)]
-struct UploadedBuild {
+pub struct UploadedBuild {
     #[serde(flatten)]
-    build: Build,
+    pub build: Build,
     /// What may keep the app from running, a line each.
     warnings: Vec<String>,
 }
@@ -43,17 +43,26 @@ struct UploadedBuild {
 )]
 #[post("/builds")]
 pub async fn upload_build(request: HttpRequest, caller: Caller, payload: web::Payload) -> Result<HttpResponse> {
-    let (tenant, key) = (caller.tenant(Scope::Upload)?, idempotency_key(&request)?);
-    let limits = app(&request).settings.limits.apk;
+    receive(&request, caller.tenant(Scope::Upload)?, payload).await.map(created)
+}
+
+pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payload) -> Result<UploadedBuild> {
+    let (key, limits) = (idempotency_key(request)?, app(request).settings.limits.apk);
     let form = Form {
         what: "an APK",
         limit: limits.apk_bytes,
         too_large: "apk_too_large",
         text_fields: &["commit", "branch"],
     };
-    let upload = form.receive(&request, payload).await?;
-    let uploaded = blocking(move || {
-        let info = Apk::open_with(&upload.path, &limits)?.info().clone();
+    let upload = form.receive(request, payload).await?;
+    blocking(move || {
+        let apk = Apk::open_with(&upload.path, &limits)?;
+        let (info, icon_path) = (apk.info().clone(), upload.path.with_file_name("icon"));
+        // An app whose icon is damaged still runs.
+        let icon = apk.icon().ok().flatten().map(|icon| {
+            std::fs::write(&icon_path, icon.bytes)?;
+            Ok::<_, Problem>((Content::of(&icon_path)?, icon.media_type.trim_start_matches("image/")))
+        });
         let new = NewBuild {
             package: info.package,
             label: info.label,
@@ -61,11 +70,13 @@ pub async fn upload_build(request: HttpRequest, caller: Caller, payload: web::Pa
             version_code: info.version_code.try_into().ok(),
             commit: upload.text("commit"),
             branch: upload.text("branch"),
+            warnings: info.warnings.into_iter().map(|warning| warning.message).collect(),
+            icon: icon.transpose()?,
         };
         let build = tenant.add_build(&new, &Content::of(&upload.path)?, key.as_ref())?;
-        Ok(UploadedBuild { build, warnings: info.warnings.into_iter().map(|warning| warning.message).collect() })
-    });
-    uploaded.await.map(created)
+        Ok(UploadedBuild { build, warnings: new.warnings })
+    })
+    .await
 }
 
 /// List builds, newest first

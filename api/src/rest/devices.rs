@@ -1,6 +1,6 @@
 use actix_web::get;
 use actix_web::web::Json;
-use retake_device::{FormFactor, Profile, ProfileError};
+use retake_device::{FormFactor, HostPattern, Profile, ProfileError};
 use retake_store::{Page, Scope};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -55,4 +55,8 @@ pub fn checked_device(name: &str) -> Result<String> {
         ProfileError::UnknownDevice(_) => Problem::refused("unknown_device", error),
         _ => Problem::refused("invalid_device_option", error),
     })
+}
+
+pub fn checked_hosts(hosts: &[String]) -> Result<Vec<HostPattern>> {
+    hosts.iter().map(|host| host.parse().map_err(|error| Problem::refused("invalid_host", error))).collect()
 }

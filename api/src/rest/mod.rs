@@ -2,18 +2,18 @@
 
 mod apps;
 mod baselines;
-mod builds;
+pub mod builds;
 mod crashes;
-mod devices;
+pub mod devices;
 mod events;
 mod interceptors;
 mod members;
 mod named_lists;
 mod organization;
-mod recordings;
+pub mod recordings;
 mod replays;
 mod results;
-mod runs;
+pub mod runs;
 mod secrets;
 mod sessions;
 pub mod shares;

@@ -1,6 +1,6 @@
 use actix_web::web::{self, Json, Path, Query};
 use actix_web::{HttpRequest, HttpResponse, delete, get, patch, post};
-use retake_store::{Content, NewRecording, Page, PageRequest, Recording, RecordingFilter, Scope, Tags};
+use retake_store::{Content, NewRecording, Page, PageRequest, Recording, RecordingFilter, Scope, Tags, Tenant};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -14,7 +14,7 @@ use crate::upload::Form;
 #[derive(ToSchema)]
 #[expect(dead_code, reason = "it only describes the form in the OpenAPI document")]
 struct RecordingForm {
-    /// A `.retake` file or a Maestro flow.
+    /// A `.retake` file, a Maestro flow, a Robo script, or a getevent or Monkey log.
     file: File,
     /// The default is the file's name without its extension.
     name: Option<String>,
@@ -31,29 +31,25 @@ struct RecordingForm {
 )]
 #[post("/recordings")]
 pub async fn upload_recording(request: HttpRequest, caller: Caller, payload: web::Payload) -> Result<HttpResponse> {
-    let (tenant, key) = (caller.tenant(Scope::Upload)?, idempotency_key(&request)?);
-    let limits = app(&request).settings.limits.recording;
+    receive(&request, caller.tenant(Scope::Upload)?, payload).await.map(created)
+}
+
+pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payload) -> Result<Recording> {
+    let (key, limits) = (idempotency_key(request)?, app(request).settings.limits.recording);
     let form = Form {
         what: "a recording",
         limit: limits.recording_bytes,
         too_large: "recording_too_large",
         text_fields: &["name", "tags"],
     };
-    let upload = form.receive(&request, payload).await?;
-    let uploaded = blocking(move || {
+    let upload = form.receive(request, payload).await?;
+    blocking(move || {
         let opened = retake_recording::Recording::load_upload(&upload.path, &limits)?;
-        let tags = upload.text("tags").unwrap_or_default();
-        let new = NewRecording {
-            name: upload.text("name").or_else(|| upload.stem.clone()).unwrap_or_else(|| "recording".to_owned()),
-            package: opened.header.app.package,
-            steps: opened.steps.len(),
-            crashes: opened.crash.is_some(),
-            secrets: opened.header.secrets,
-            tags: Tags::from(tags.replace(',', " ")),
-        };
+        let name = upload.text("name").or_else(|| upload.stem.clone()).unwrap_or_else(|| "recording".to_owned());
+        let new = NewRecording::of(&opened, name, Tags::typed(&upload.text("tags").unwrap_or_default()));
         Ok(tenant.add_recording(&new, &Content::of(&upload.path)?, key.as_ref())?)
-    });
-    uploaded.await.map(created)
+    })
+    .await
 }
 
 /// List recordings, newest first

@@ -105,6 +105,11 @@ pub struct Step {
     /// For a failed step, the URL of the recorded screen.
     expected_frame: Option<String>,
     expected_tree: Option<String>,
+    /// The URL of the screen that the recording had after it.
+    recorded_frame: Option<String>,
+    recorded_tree: Option<String>,
+    /// In a quick sequence: how many milliseconds later it followed the step before than it did in the recording.
+    late_ms: Option<u64>,
     pixel_change: Option<PixelChange>,
 }
 
@@ -216,6 +221,9 @@ impl Step {
             tree: step.tree,
             expected_frame: step.expected_frame,
             expected_tree: step.expected_tree,
+recorded_frame: step.recorded_frame,
+recorded_tree: step.recorded_tree,
+late_ms: step.late_ms,
             pixel_change: pixel_change.map(|it| PixelChange {
                 pixels: it.pixels,
                 baseline: it.baseline,

@@ -10,7 +10,7 @@ use retake_store::{
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use super::devices::checked_device;
+use super::devices::{checked_device, checked_hosts};
 use super::results::{Run, RunSummary, outcome};
 use super::{Idempotent, created, no_content};
 use crate::auth::Caller;
@@ -19,24 +19,24 @@ use crate::request::{Body, app, blocking, idempotency_key, origin};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-struct RunRequest {
+pub struct RunRequest {
     /// A build's id.
-    build: String,
+    pub build: String,
     /// The ids of recordings. Each is replayed on each device.
     #[serde(default)]
-    recordings: Vec<String>,
+    pub recordings: Vec<String>,
     /// The name of a suite, whose recordings are added.
-    suite: Option<String>,
+    pub suite: Option<String>,
     /// Names of devices, with any options after commas.
     #[serde(default)]
-    devices: Vec<String>,
+    pub devices: Vec<String>,
     /// The name of a matrix, whose devices are added.
-    matrix: Option<String>,
-    options: Option<RunOptions>,
+    pub matrix: Option<String>,
+    pub options: Option<RunOptions>,
 }
 
 impl RunRequest {
-    fn into_run(self, tenant: &Tenant, most_replays: usize, origin: String) -> Result<NewRun> {
+    pub fn into_run(self, tenant: &Tenant, most_replays: usize, origin: String) -> Result<NewRun> {
         let with_list = |given: Vec<String>, kind, name: Option<String>| {
             let listed = name.map(|name| tenant.list(kind, &name)).transpose()?;
             Ok::<_, Problem>([given, listed.map(|list| list.items).unwrap_or_default()].concat())
@@ -52,9 +52,7 @@ impl RunRequest {
         }
         let devices = devices.iter().map(|name| checked_device(name)).collect::<Result<Vec<_>>>()?;
         options.user_patterns()?;
-        for host in &options.allow_hosts {
-            host.parse::<retake_device::HostPattern>().map_err(|error| Problem::refused("invalid_host", error))?;
-        }
+        checked_hosts(&options.allow_hosts)?;
         let mut replays = Vec::with_capacity(count);
         for id in &recordings {
             let id: RecordingId = id.parse()?;

@@ -1,13 +1,14 @@
 use actix_web::web::{Json, Path, Query};
 use actix_web::{HttpRequest, HttpResponse, delete, get, post};
+use retake_report::Masking;
 use retake_store::{NewShare, Page, PageRequest, Scope, Share, Tenant};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{created, no_content};
-use crate::auth::{Caller, on};
+use crate::auth::Caller;
 use crate::problem::Result;
-use crate::request::{Body, expiry, origin};
+use crate::request::{Body, blocking, expiry, origin};
 
 const DEFAULT_LIFE_SECONDS: u64 = 90 * 24 * 60 * 60;
 
@@ -15,12 +16,13 @@ const DEFAULT_LIFE_SECONDS: u64 = 90 * 24 * 60 * 60;
 #[serde(deny_unknown_fields)]
 pub struct ShareRequest {
     /// The id of the only replay to show.
-    replay: Option<String>,
+    pub replay: Option<String>,
     /// The index of the step to open at, from 0.
-    step: Option<u32>,
+    pub step: Option<u32>,
     /// In seconds. The default is 90 days.
     #[schema(minimum = 1, maximum = 315360000)]
-    expires_in: Option<u64>,
+    pub expires_in: Option<u64>,
+    pub mask: Option<Masking>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -32,11 +34,11 @@ pub struct ShareLink {
 }
 
 impl ShareRequest {
-    pub async fn grant(self, tenant: Tenant, run: &str, origin: &str) -> Result<ShareLink> {
+    pub fn grant(self, tenant: &Tenant, run: &str, origin: &str) -> Result<ShareLink> {
         let replay = self.replay.as_deref().map(str::parse).transpose()?;
         let expires_at = expiry(self.expires_in.unwrap_or(DEFAULT_LIFE_SECONDS))?;
-        let (run, new) = (run.parse()?, NewShare { replay, step: self.step, expires_at });
-        let (share, secret) = on(tenant, move |tenant| tenant.create_share(&run, new)).await?;
+        let new = NewShare { replay, step: self.step, masking: self.mask.unwrap_or_default(), expires_at };
+        let (share, secret) = tenant.create_share(&run.parse()?, new)?;
         Ok(ShareLink { share, url: format!("{origin}/s/{secret}") })
     }
 }
@@ -55,7 +57,8 @@ pub async fn create_share(
     body: Body<ShareRequest>,
 ) -> Result<HttpResponse> {
     let tenant = caller.tenant(Scope::Share)?;
-    body.read().await?.grant(tenant, &id, &origin(&request)).await.map(created)
+    let (asked, origin) = (body.read().await?, origin(&request));
+    blocking(move || asked.grant(&tenant, &id, &origin)).await.map(created)
 }
 
 /// List the share links of a run, newest first

@@ -94,6 +94,7 @@ pub fn report(device: &str, recording: &str, outcome: Outcome) -> ReplayReport {
         "fidelity": { "checked": 3, "matched": 2 },
         "failed_step": failed_step,
         "log": "log.txt",
+        "typed": [],
         "steps": [step(0), step(1), step(2)],
     });
     serde_json::from_value(report).unwrap()

@@ -47,6 +47,7 @@ fn a_runs_url_leads_a_person_through_sign_in_to_the_run() {
         ask("GET", "runs").answer().refused(401, "unauthorized");
 
         let share = format!("/runs/{}/share", text(&run["id"]));
+        let ask = |method, path: &str| ask(method, path).form(&[("step", "1")]);
         assert_eq!(ask("POST", &share).header("origin", "https://elsewhere.example").answer().status, 403);
         assert_eq!(ask("POST", &share).header("sec-fetch-site", "same-site").answer().status, 403);
         assert!(ask("POST", &share).header("origin", &browser.origin).answer().text().contains("/s/"));
@@ -107,7 +108,8 @@ fn a_share_link_opens_what_it_names_and_nothing_else() {
         let page = anyone.get(text(&whole["url"]));
         assert_eq!((page.status, page.header("referrer-policy")), (200, "no-referrer"));
         assert!(page.text().contains("2 of 2 replays passed") && !page.text().contains("acme"));
-        let frames = attributes(&page.text(), "src");
+        let mut frames = attributes(&page.text(), "src");
+ frames.retain(|frame| !frame.ends_with("?small=true"));
         assert!(frames.len() == 6 && frames.iter().all(|frame| anyone.get(frame).status == 200));
         assert_eq!([phone, tablet, foreign].map(|replay| log_status(text(&whole["url"]), replay)), [200, 200, 404]);
 
@@ -134,12 +136,59 @@ fn a_share_link_closes_when_revoked_expired_or_forbidden() {
         assert!(world.anonymous.get(text(&kept["url"])).text().contains(" data-live>"));
 
         acme.delete(&format!("shares/{}", text(&revoked["id"]))).ok();
-        let over = NewShare { replay: None, step: None, expires_at: Time::now() };
+        let over = NewShare { replay: None, step: None, masking: Default::default(), expires_at: Time::now() };
         let (_, expired) = world.store.tenant_named("acme").unwrap().create_share(&run.parse().unwrap(), over).unwrap();
         assert_eq!([text(&revoked["url"]), &format!("/s/{expired}"), text(&kept["url"])].map(status), [404, 404, 200]);
 
         acme.send("PUT", "organization/policy", json!({ "allow_shares": false })).ok();
         assert_eq!(status(text(&kept["url"])), 404);
         share().refused(403, "shares_forbidden");
+    });
+}
+
+#[test]
+fn a_link_hides_what_its_maker_chose() {
+    on_each_store(|world| {
+        let (acme, anyone, _workers) = (world.organization("acme"), &world.anonymous, world.workers());
+        let run = acme.ended(&acme.start(&["passes"], &["pixel-8"]));
+        let log = |mask| {
+            let link = acme.post(&format!("runs/{}/shares", text(&run["id"])), json!({ "mask": mask })).ok();
+            let log = anyone.get(&format!("{}/files/{}/log.txt", text(&link["url"]), text(&run["replays"][0]["id"])));
+            assert!(!anyone.get(text(&link["url"])).text().contains("of passes"));
+            (log.status == 200).then(|| log.text())
+        };
+        assert_eq!(log(json!({ "phrases": ["Passes"] })).unwrap(), "log.txt of ••• on pixel-8");
+        assert_eq!([json!({ "logs": true }), json!({ "all_text": true })].map(log), [None, None]);
+    });
+}
+
+#[test]
+fn no_page_or_form_serves_another_organization_or_a_lesser_scope() {
+    on_each_store(|world| {
+        let (acme, other) = (world.organization("acme"), world.organization("other"));
+        let run = acme.run(&acme.start(&["passes"], &["pixel-8"]));
+        let (id, build, recording) = (text(&run["id"]), text(&run["build"]), text(&run["replays"][0]["recording"]));
+        let share = acme.post(&format!("runs/{id}/shares"), json!({})).id();
+        let fields = [("name", "x"), ("step", "1"), ("edit", "remove"), ("device", "pixel"), ("build", build), ("recording", recording)];
+        let send = |client: &Client, path: &str| client.request("POST", path).form(&fields).answer().status;
+
+        let pages = [format!("/runs/{id}"), format!("/runs/{id}/share"), format!("/builds/{build}"), format!("/recordings/{recording}")];
+        for path in pages.into_iter().chain(["retake", "maestro", "robo"].map(|format| format!("/recordings/{recording}/as/{format}"))) {
+            assert_eq!([&acme, &other].map(|client| client.get(&path).status), [200, 404], "{path}");
+        }
+        let reader = acme.scoped(&["read"]);
+        let of_run = ["share", "cancel", "again", &format!("shares/{share}/revoke")].map(|verb| format!("/runs/{id}/{verb}"));
+        let of_build = ["record", "delete"].map(|verb| format!("/builds/{build}/{verb}"));
+        let of_recording = ["label", "edit", "delete"].map(|verb| format!("/recordings/{recording}/{verb}"));
+        for path in [&of_run[..], &of_build, &of_recording, &["/runs".to_owned()]].concat() {
+            assert_eq!([&other, &reader].map(|client| send(client, &path)), [404, 403], "{path}");
+        }
+        for page in ["members", "tokens", "webhooks", "audit"] {
+            assert_eq!([&acme, &reader].map(|client| client.get(&format!("/settings/{page}")).status), [200, 403]);
+        }
+        for path in ["", "/members", "/tokens", "/webhooks", "/keys", "/secrets"] {
+            assert_eq!(send(&reader, &format!("/settings{path}")), 403, "{path}");
+        }
+        assert_eq!(send(&acme, &of_build[0]), 409, "it has no devices");
     });
 }

@@ -1,3 +1,10 @@
+use std::io::Cursor;
+
+use retake_recording::Rect;
+
+/// A PNG may come from an uploaded recording, and claim any size.
+const MAX_SIDE: u32 = 8192;
+
 /// The whole display, as opaque RGBA rows from the top.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Frame {
@@ -25,21 +32,125 @@ impl Frame {
         &self.rgba
     }
 
+    /// `None` for anything but a PNG in colour, of a size that a display can have.
+    pub fn from_png(png: &[u8]) -> Option<Self> {
+        let mut decoder = png::Decoder::new(Cursor::new(png));
+        decoder.set_transformations(png::Transformations::ALPHA);
+        let mut reader = decoder.read_info().ok()?;
+        let (width, height) = reader.info().size();
+        let mut rgba = vec![0; reader.output_buffer_size().filter(|_| width.max(height) <= MAX_SIDE)?];
+        reader.next_frame(&mut rgba).ok()?;
+        Self::new(width, height, rgba)
+    }
+
     pub fn to_png(&self) -> Vec<u8> {
-        let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, self.width, self.height);
+        encode(&[(self, 0)])
+    }
+
+    /// An animated PNG that loops, with the milliseconds for which each frame stays. Each is fitted to the first's size.
+    pub fn animate(frames: &[(Self, u16)]) -> Option<Vec<u8>> {
+        let (width, height) = frames.first().map(|(first, _)| (first.width, first.height))?;
+        let fitted: Vec<_> = frames.iter().map(|(frame, stay)| (frame.framed(width, height), *stay)).collect();
+        Some(encode(&fitted.iter().map(|(frame, stay)| (frame, *stay)).collect::<Vec<_>>()))
+    }
+
+    /// Paints over the part of `area` that is on it.
+    pub fn fill(&mut self, area: Rect, colour: [u8; 4]) {
+        let Some(area) = area.intersection([0, 0, self.width as i32, self.height as i32].into()) else { return };
+        for row in self.rgba.as_chunks_mut().0.chunks_mut(self.width as usize).take(area.bottom as usize).skip(area.top as usize) {
+            row[area.left as usize..area.right as usize].fill(colour);
+        }
+    }
+
+    /// Made smaller by a whole factor, until neither side is longer than `side`. Each pixel is the mean of those it stands for.
+    pub fn within(&self, side: u32) -> Self {
+        let factor = self.width.max(self.height).div_ceil(side.max(1)) as usize;
+        let (width, rows) = (self.width as usize, self.rgba.chunks(self.width as usize * 4 * factor));
+        let mut rgba = Vec::new();
+        for band in rows {
+            let mut sums = vec![[0u32; 4]; width.div_ceil(factor)];
+            for row in band.as_chunks::<4>().0.chunks(width) {
+                for (sum, pixels) in sums.iter_mut().zip(row.chunks(factor)) {
+                    for &[red, green, blue, _] in pixels {
+                        *sum = [sum[0] + u32::from(red), sum[1] + u32::from(green), sum[2] + u32::from(blue), sum[3] + 1];
+                    }
+                }
+            }
+            rgba.extend(sums.iter().flat_map(|sum| [sum[0] / sum[3], sum[1] / sum[3], sum[2] / sum[3], 255].map(|it| it as u8)));
+        }
+        Self { width: self.width.div_ceil(factor as u32), height: self.height.div_ceil(factor as u32), rgba }
+    }
+
+    /// In the middle of a black frame of this size, made smaller if it must be.
+    fn framed(&self, width: u32, height: u32) -> Self {
+        let factor = self.width.div_ceil(width).max(self.height.div_ceil(height));
+        let inner = self.within(self.width.max(self.height).div_ceil(factor));
+        let mut rgba = [0, 0, 0, 255].repeat((width * height) as usize);
+        let (left, top) = ((width - inner.width) as usize / 2 * 4, (height - inner.height) as usize / 2);
+        for (row, own) in rgba.chunks_mut(width as usize * 4).skip(top).zip(inner.rgba.chunks(inner.width as usize * 4)) {
+            row[left..left + own.len()].copy_from_slice(own);
+        }
+        Self { width, height, rgba }
+    }
+}
+
+/// The frames are of one size, and there is at least one.
+fn encode(frames: &[(&Frame, u16)]) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut write = || {
+        let mut encoder = png::Encoder::new(&mut file, frames[0].0.width, frames[0].0.height);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
-        encoder
-            .write_header()
-            .and_then(|mut writer| writer.write_image_data(&self.rgba).and_then(|()| writer.finish()))
-            .expect("the size was checked, and writing to memory cannot fail");
-        file
-    }
+        if frames.len() > 1 {
+            encoder.set_compression(png::Compression::Balanced);
+            encoder.set_animated(frames.len() as u32, 0)?;
+        }
+        let mut writer = encoder.write_header()?;
+        for &(frame, stay) in frames {
+            if frames.len() > 1 {
+                writer.set_frame_delay(stay, 1000)?;
+            }
+            writer.write_image_data(&frame.rgba)?;
+        }
+        writer.finish()
+    };
+    write().expect("the size was checked, and writing to memory cannot fail");
+    file
 }
 
 impl std::fmt::Debug for Frame {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "Frame({}x{})", self.width, self.height)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn greys(width: u32, greys: &[u8]) -> Frame {
+        let rgba = greys.iter().flat_map(|&grey| [grey, grey, grey, 255]).collect();
+        Frame::new(width, greys.len() as u32 / width, rgba).unwrap()
+    }
+
+    #[test]
+    fn shrinking_takes_means_and_keeps_the_edges() {
+        assert!(greys(3, &[0, 40, 7, 80, 120, 9]).within(2) == greys(2, &[60, 8]));
+    }
+
+    #[test]
+    fn filling_stays_within_the_frame() {
+        let mut frame = greys(3, &[0; 6]);
+        frame.fill([2, -5, 99, 1].into(), [9, 9, 9, 255]);
+        assert!(frame == greys(3, &[0, 0, 9, 0, 0, 0]));
+    }
+
+    #[test]
+    fn an_animation_takes_frames_of_any_shape() {
+        for (width, height) in (1..12).flat_map(|width| (1..12).map(move |height| (width, height))) {
+            let first = greys(3, &[5; 15]);
+            let png = Frame::animate(&[(first.clone(), 500), (greys(width, &vec![7; (width * height) as usize]), 500)]).unwrap();
+            assert!(Frame::from_png(&png) == Some(first) && png.windows(4).filter(|name| name == b"fcTL").count() == 2);
+        }
     }
 }

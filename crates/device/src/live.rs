@@ -36,6 +36,16 @@ pub struct Status {
     pub refusal: Option<String>,
     /// How it ended, once it has.
     pub ending: Option<String>,
+    pub next: Option<Next>,
+}
+
+/// Where a person goes once a recording has ended.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Next {
+    pub label: &'static str,
+    pub path: String,
+    /// There is nothing to read first.
+    pub is_automatic: bool,
 }
 
 /// Shows a person what the device does.

@@ -8,6 +8,7 @@ use crate::header::Header;
 use crate::journal::Crash;
 use crate::screen::Screen;
 use crate::step::Step;
+use crate::tree::Tree;
 
 /// The steps are held in memory. Screens and frames stay in the file, and are read when asked for.
 #[derive(Debug)]
@@ -21,6 +22,7 @@ pub struct Recording {
     /// False when it was interrupted, and so stops short of what the person meant to do.
     pub complete: bool,
     pub(crate) archive: Option<Archive>,
+    pub(crate) is_edited: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +36,7 @@ pub struct RecordedCrash {
 impl Recording {
     /// A recording whose steps have no screens or frames.
     pub fn new(header: Header, steps: Vec<Step>) -> Self {
-        Self { name: String::new(), header, steps, crash: None, complete: true, archive: None }
+        Self { name: String::new(), header, steps, crash: None, complete: true, archive: None, is_edited: false }
     }
 
     /// Opens a `.retake` file, and checks all of it.
@@ -48,7 +50,7 @@ impl Recording {
 
     /// Writes a `.retake` file. Whatever was at `path` stays until the new file is whole.
     pub fn save(&self, path: &Path) -> Result<(), RecordingError> {
-        let journal = self.archive.as_ref().map(Archive::journal).transpose()?;
+        let journal = self.archive.as_ref().filter(|_| !self.is_edited).map(Archive::journal).transpose()?;
         archive::write(self, journal.as_deref().unwrap_or_default(), |id| self.blob(id), path)
     }
 
@@ -58,6 +60,10 @@ impl Recording {
 
     pub fn screen(&self, id: BlobId) -> Result<Screen, RecordingError> {
         archive::parse_screen(&self.blob(id)?)
+    }
+
+    pub fn tree(&self, id: BlobId) -> Result<Tree, RecordingError> {
+        Tree::new(self.screen(id)?).map_err(|error| RecordingError::Damaged(error.to_string()))
     }
 
     pub(crate) fn named_after(self, path: &Path) -> Self {

@@ -98,6 +98,7 @@ impl<'a> Session<'a> {
             self.secrets.scrub_screen(&mut screen);
             self.latest = Rc::new(Tree::new(screen).map_err(|error| DeviceError::Fault(error.to_string()))?);
             self.is_current = true;
+            self.witness.iter_mut().for_each(|witness| witness.note_screen(&self.latest));
         }
         Ok(Rc::clone(&self.latest))
     }
@@ -120,7 +121,10 @@ impl<'a> Session<'a> {
         }
         for timed in &mut batch {
             if let Input::Type { text } | Input::SetText { text } = &mut timed.input {
-                self.witness.iter_mut().for_each(|witness| witness.note_typed(self.secrets.scrub(text)));
+                if let Some(witness) = &mut self.witness {
+                    witness.note_typed(self.secrets.scrub(text));
+                    witness.is_typing = true;
+                }
                 *text = self.secrets.reveal(text);
             }
         }

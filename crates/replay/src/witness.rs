@@ -26,11 +26,13 @@ pub(crate) struct Witness {
     /// Each finger's path in this step's own gesture, with the screen that it began on.
     pub touched: Option<(Shot, Vec<Vec<[i32; 2]>>)>,
     pub typed: BTreeSet<String>,
+    /// Text has been added to a field whose whole content has not been seen yet.
+    pub is_typing: bool,
 }
 
 impl Witness {
     pub fn new(log: File) -> Self {
-        Self { log: LineWriter::new(log), logged_bytes: 0, shot: None, touched: None, typed: BTreeSet::new() }
+        Self { log: LineWriter::new(log), logged_bytes: 0, shot: None, touched: None, typed: BTreeSet::new(), is_typing: false }
     }
 
     pub fn log(&mut self, line: &LogLine) -> io::Result<()> {
@@ -41,9 +43,17 @@ impl Witness {
 
     /// Of a text that grows letter by letter, only the whole is kept.
     pub fn note_typed(&mut self, text: String) {
-        self.typed.retain(|earlier| !text.starts_with(earlier));
-        if !text.trim().is_empty() {
+        if !text.trim().is_empty() && !self.typed.iter().any(|other| other.starts_with(&text)) {
+            self.typed.retain(|earlier| !text.starts_with(earlier));
             self.typed.insert(text);
+        }
+    }
+
+    /// What was typed in pieces is known as a whole only from its field.
+    pub fn note_screen(&mut self, tree: &Tree) {
+        if std::mem::take(&mut self.is_typing) {
+            let fields = tree.nodes().filter(|(_, node)| node.editable && node.focused);
+            fields.filter_map(|(_, node)| node.text.clone()).for_each(|text| self.note_typed(text));
         }
     }
 

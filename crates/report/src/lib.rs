@@ -2,13 +2,15 @@
 
 mod junit;
 mod markdown;
+mod mask;
 pub mod page;
 mod pixels;
 mod result;
 pub mod viewer;
 
 pub use junit::{TestCase, junit, junit_of_cases};
-pub use markdown::markdown;
+pub use markdown::{Ticket, markdown};
+pub use mask::{HIDDEN, Mask, Masking};
 pub use pixels::{ComparedStep, PixelChange};
 pub use result::{
     Adaptation, CrashReport, Fidelity, Outcome, ReplayReport, RunReport, StepReport, StepStatus, Touched,

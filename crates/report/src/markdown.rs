@@ -1,6 +1,9 @@
-//! A summary of a run for a pull request or a CI job's page.
+//! A summary of a run for a pull request or a CI job's page, and of a replay for a ticket.
 
-use crate::{Outcome, RunReport};
+use crate::viewer::device_title;
+use crate::{Outcome, ReplayReport, RunReport};
+
+const STACK_LINES: usize = 15;
 
 /// `link` is where a person can watch the run.
 pub fn markdown(run: &RunReport, link: Option<&str>) -> String {
@@ -18,6 +21,38 @@ pub fn markdown(run: &RunReport, link: Option<&str>) -> String {
         text += &format!("| {recording} | {device} | {} | {reason} |\n", replay.outcome.name());
     }
     text
+}
+
+/// What a developer needs of one replay. The addresses must be our own.
+pub struct Ticket<'a> {
+    pub app: &'a str,
+    pub build: &'a [String],
+    /// With the steps to list.
+    pub replay: &'a ReplayReport,
+    pub step_count: usize,
+    pub clip: &'a str,
+    pub link: &'a str,
+}
+
+impl Ticket<'_> {
+    pub fn markdown(&self) -> String {
+        let Self { app, build, replay, step_count, clip, link } = *self;
+        let (app, device) = (literal(app), literal(&device_title(&replay.device)));
+        let mut lines = vec![format!("### {app} {} on {device}\n", replay.outcome.name())];
+        lines.extend(replay.reason.as_deref().map(|reason| literal(reason) + "\n"));
+        lines.push("**Steps to reproduce**\n".to_owned());
+        lines.extend((1..).zip(&replay.steps).map(|(number, step)| format!("{number}. {}", literal(&step.description))));
+        lines.extend((step_count > replay.steps.len()).then(|| format!("\nThe link has all {step_count} steps.")));
+        lines.push(format!("\n**Device:** {device}\n\n**Build:** {}\n", literal(&build.join(", "))));
+        if let Some(crash) = &replay.crash {
+            lines.push(format!("**Crash:** {}\n", literal(&crash.exception)));
+            // No line can end an indented block, as one can a fenced block.
+            let stack = crash.stack.lines().take(STACK_LINES);
+            lines.extend(stack.map(|line| format!("    {}", line.replace(char::is_control, "  "))));
+        }
+        lines.push(format!("\n![The replay, animated](<{clip}>)\n\n[Watch the replay](<{link}>)\n"));
+        lines.join("\n")
+    }
 }
 
 /// As a code span, where an app's text can be no link, mention, markup or table border.

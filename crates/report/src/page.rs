@@ -1,4 +1,4 @@
-//! What every page shares. The style and the script are inside it, so it is whole on a disk as on a server.
+//! What every page shares. The style and the scripts are inside it, so it is whole on a disk as on a server.
 
 use std::sync::LazyLock;
 
@@ -9,25 +9,41 @@ use sha2::{Digest, Sha256};
 pub const STYLE: &str = concat!(
     include_str!("../../../templates/assets/base.css"),
     include_str!("../../../templates/assets/viewer.css"),
+    include_str!("../../../templates/assets/inspector.css"),
     include_str!("../../../templates/assets/portal.css"),
     include_str!("../../../templates/assets/recorder.css"),
 );
-pub const SCRIPT: &str = include_str!("../../../templates/assets/page.js");
+pub const COPY_SCRIPT: &str = include_str!("../../../templates/assets/copy.js");
+pub const VIEWER_SCRIPT: &str = include_str!("../../../templates/assets/viewer.js");
+pub const INSPECTOR_SCRIPT: &str = include_str!("../../../templates/assets/inspector.js");
+pub const UPLOAD_SCRIPT: &str = include_str!("../../../templates/assets/upload.js");
+pub const RECORDER_SCRIPT: &str = include_str!("../../../templates/assets/recorder.js");
 
-/// Allows the one style and the one script by their hashes, and nothing from elsewhere.
+/// Allows the style and the scripts above by their hashes, and nothing from elsewhere.
 pub fn content_security_policy() -> &'static str {
-    static POLICY: LazyLock<String> = LazyLock::new(|| policy_for(SCRIPT));
+    // A browser hashes what it has parsed, in which a checkout's CRLF has become LF.
+    fn hash(text: &str) -> String {
+        format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text.replace("\r\n", "\n"))))
+    }
+    static POLICY: LazyLock<String> = LazyLock::new(|| {
+        let scripts = [COPY_SCRIPT, VIEWER_SCRIPT, INSPECTOR_SCRIPT, UPLOAD_SCRIPT, RECORDER_SCRIPT].map(hash).join(" ");
+        format!(
+            "default-src 'none'; style-src {}; script-src {scripts}; \
+             img-src 'self' file: data:; connect-src 'self'; form-action 'self'; base-uri 'none'",
+            hash(STYLE)
+        )
+    });
     &POLICY
 }
 
-/// The same, for a page with a script of its own.
-pub fn policy_for(script: &str) -> String {
-    // A browser hashes what it has parsed, in which a checkout's CRLF has become LF.
-    let [style, script] = [STYLE, script].map(|text| STANDARD.encode(Sha256::digest(text.replace("\r\n", "\n"))));
-    format!(
-        "default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; \
-         img-src 'self' file: data:; connect-src 'self'; form-action 'self'; base-uri 'none'"
-    )
+/// A file's name as a part of a URL. With its colons escaped, it cannot pass for one with a scheme.
+pub fn escape_path(name: &str) -> String {
+    let escape = |byte: u8| match byte {
+        b'\\' if cfg!(windows) => "/".to_owned(),
+        _ if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    name.bytes().map(escape).collect()
 }
 
 /// `1 step`, `2 steps`.

@@ -4,12 +4,14 @@ use diesel::prelude::*;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::columns::{as_name, checked_name};
+use crate::columns::{Parsed, as_name, checked_name};
 use crate::db::Conn;
 use crate::error::Found;
 use crate::files::{Quota, UPLOAD};
 use crate::schema::{builds, runs};
 use crate::{BuildId, Content, Error, IdempotencyKey, Page, PageRequest, Result, RunId, StoredFile, Tenant, Time};
+
+const ICON: &str = "icon.";
 
 #[derive(Debug, Clone, Serialize, ToSchema, Queryable, Selectable, Insertable)]
 #[diesel(table_name = builds, treat_none_as_default_value = false)]
@@ -36,6 +38,12 @@ pub struct NewBuild {
     pub version_code: Option<i64>,
     pub commit: Option<String>,
     pub branch: Option<String>,
+    /// What may keep the app from running, a line each.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+    /// With the extension of its format.
+    #[serde(skip)]
+    pub icon: Option<(Content, &'static str)>,
 }
 
 #[derive(Debug, Default, Deserialize, IntoParams)]
@@ -65,9 +73,14 @@ impl Tenant {
             size: apk.size,
             created_at: Time::now(),
         };
-        self.write_with_contents(&[apk], Quota::Enforced, |conn| {
+        let row = (&build, builds::org_id.eq(&self.org), builds::warnings.eq(serde_json::to_string(&new.warnings)?));
+        let contents: Vec<_> = new.icon.iter().map(|(icon, _)| icon).chain([apk]).collect();
+        self.write_with_contents(&contents, Quota::Enforced, |conn| {
             let id = self.once(conn, key, &serde_json::json!(["build", new, apk.sha256]), |conn| {
-                diesel::insert_into(builds::table).values((&build, builds::org_id.eq(&self.org))).execute(conn)?;
+                diesel::insert_into(builds::table).values(row).execute(conn)?;
+                if let Some((icon, extension)) = &new.icon {
+                    self.attach(conn, build.id.as_str(), &format!("{ICON}{extension}"), &icon.sha256)?;
+                }
                 self.attach(conn, build.id.as_str(), UPLOAD, &apk.sha256)?;
                 self.audit(conn, "build.create", build.id.as_str())?;
                 Ok(build.id.clone())
@@ -114,6 +127,21 @@ impl Tenant {
 
     pub fn build_file(&self, id: &BuildId) -> Result<StoredFile> {
         self.file(id.as_str(), UPLOAD, "build")
+    }
+
+    /// With a name whose extension tells its format.
+    pub fn build_icon(&self, id: &BuildId) -> Result<Option<(String, StoredFile)>> {
+        Ok(self.load_files(&mut *self.read()?, id.as_str(), None)?.into_iter().find(|(name, _)| name.starts_with(ICON)))
+    }
+
+    pub fn build_warnings(&self, id: &BuildId) -> Result<Vec<String>> {
+        let column = builds::table.find(id).filter(builds::org_id.eq(&self.org)).select(builds::warnings);
+        column.first::<Parsed>(&mut self.read()?).found("build")?.try_into()
+    }
+
+    pub fn newest_build(&self, package: &str) -> Result<Option<Build>> {
+        let of_app = BuildFilter { package: Some(package.to_owned()), ..BuildFilter::default() };
+        Ok(self.builds(&of_app, &PageRequest::first(1))?.items.pop())
     }
 
     /// Keeps R8's mapping for a build, in place of any earlier one.

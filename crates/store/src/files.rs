@@ -59,6 +59,10 @@ impl StoredFile {
         Ok(if range.is_empty() { Vec::new() } else { self.store.0.objects.read(&self.key, range)? })
     }
 
+    pub fn read_all(&self) -> Result<Vec<u8>> {
+        self.read(0..self.size)
+    }
+
     /// A path to read it at: `spare`, if it had to be downloaded.
     pub fn local(&self, spare: &Path) -> Result<PathBuf> {
         Ok(self.store.0.objects.local(&self.key, self.size, spare)?)

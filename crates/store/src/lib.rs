@@ -44,6 +44,7 @@ pub use access::{Access, Role, Scope, Scopes};
 pub use audit::AuditEntry;
 pub use baselines::{Baseline, BaselineFrames, Region};
 pub use builds::{Build, BuildFilter, NewBuild};
+pub use columns::checked_name;
 pub use crashes::CrashGroup;
 pub use error::{Error, Result};
 pub use files::{Content, StoredFile};

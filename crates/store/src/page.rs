@@ -26,6 +26,10 @@ pub struct Page<T> {
 }
 
 impl PageRequest {
+    pub fn first(limit: u32) -> Self {
+        Self { cursor: None, limit: Some(limit) }
+    }
+
     fn size(&self) -> Result<u32> {
         let limit = Some(self.limit.unwrap_or(DEFAULT_LIMIT)).filter(|limit| (1..=MAX_LIMIT).contains(limit));
         limit.ok_or_else(|| Error::invalid(format!("limit must be from 1 to {MAX_LIMIT}")))

@@ -40,6 +40,11 @@ pub struct Recording {
 pub struct Tags(pub Vec<String>);
 
 impl Tags {
+    /// From words between commas or spaces.
+    pub fn typed(text: &str) -> Self {
+        text.replace(',', " ").into()
+    }
+
     /// Each tag has a space on both sides, so that `LIKE` finds whole ones.
     fn column(&self) -> Result<String> {
         if self.0.len() > MAX_TAGS {
@@ -73,6 +78,13 @@ pub struct NewRecording {
     pub crashes: bool,
     pub secrets: Vec<String>,
     pub tags: Tags,
+}
+
+impl NewRecording {
+    pub fn of(recording: &retake_recording::Recording, name: String, tags: Tags) -> Self {
+        let (package, secrets) = (recording.header.app.package.clone(), recording.header.secrets.clone());
+        Self { name, package, steps: recording.steps.len(), crashes: recording.crash.is_some(), secrets, tags }
+    }
 }
 
 #[derive(Debug, Default, Deserialize, IntoParams)]

@@ -96,6 +96,7 @@ diesel::table! {
         version_code -> Nullable<BigInt>,
         commit_id -> Nullable<Text>,
         branch -> Nullable<Text>,
+        warnings -> Text,
         sha256 -> Text,
         size -> BigInt,
         created_at -> BigInt,
@@ -206,6 +207,7 @@ diesel::table! {
         step -> Nullable<Integer>,
         secret_hash -> Text,
         views -> BigInt,
+        sealed_masking -> Nullable<Text>,
         created_at -> BigInt,
         expires_at -> BigInt,
     }

@@ -1,12 +1,17 @@
 //! Share links, which open one run or one replay to whoever has them. Only their hashes are kept.
 
 use diesel::prelude::*;
+use retake_report::Masking;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::error::{Found, touched};
 use crate::schema::shares;
 use crate::{Error, OrgId, Page, PageRequest, ReplayId, Result, RunId, ShareId, Store, Tenant, Time, vault};
+
+/// It is sealed, since its phrases are what someone wants hidden.
+const MASKING: &str = "share masking";
+const MAX_PHRASE_BYTES: usize = 16 << 10;
 
 #[derive(Debug, Clone, Serialize, ToSchema, Queryable, Selectable, Insertable)]
 #[diesel(table_name = shares, treat_none_as_default_value = false)]
@@ -28,6 +33,7 @@ pub struct Share {
 pub struct NewShare {
     pub replay: Option<ReplayId>,
     pub step: Option<u32>,
+    pub masking: Masking,
     pub expires_at: Time,
 }
 
@@ -64,6 +70,10 @@ impl Tenant {
         {
             return Err(Error::invalid(format!("there is no step {step}; steps are counted from 0")));
         }
+        if new.masking.phrases.iter().map(String::len).sum::<usize>() > MAX_PHRASE_BYTES {
+            return Err(Error::invalid(format!("the phrases may have {MAX_PHRASE_BYTES} bytes in all")));
+        }
+        let masking = shares::sealed_masking.eq(self.seal(MASKING, &serde_json::to_string(&new.masking)?)?);
         let NewShare { replay, expires_at, .. } = new;
         let (id, created_at) = (ShareId::fresh(), Time::now());
         let share = Share { id, run: run.clone(), replay, step, views: 0, created_at, expires_at };
@@ -74,7 +84,7 @@ impl Tenant {
                 let detail = "this organization does not allow share links".to_owned();
                 return Err(Error::Forbidden { code: "shares_forbidden", detail });
             }
-            let row = (&share, shares::org_id.eq(&self.org), shares::secret_hash.eq(vault::hash(&secret)));
+            let row = (&share, shares::org_id.eq(&self.org), shares::secret_hash.eq(vault::hash(&secret)), masking);
             diesel::insert_into(shares::table).values(row).execute(conn)?;
             self.audit(conn, "share.create", share.id.as_str())
         })?;
@@ -84,6 +94,12 @@ impl Tenant {
     pub fn shares(&self, run: &RunId, page: &PageRequest) -> Result<Page<Share>> {
         self.run(run)?;
         newest_first!(self, page, shares::table.filter(shares::run_id.eq(run)).into_boxed(), shares, Share, ShareId)
+    }
+
+    pub fn share_masking(&self, id: &ShareId) -> Result<Masking> {
+        let column = shares::table.find(id).filter(shares::org_id.eq(&self.org)).select(shares::sealed_masking);
+        let sealed: Option<String> = column.first(&mut self.read()?).found("share link")?;
+        sealed.map_or(Ok(Masking::default()), |sealed| Ok(serde_json::from_str(&self.unseal(MASKING, &sealed)?)?))
     }
 
     pub fn count_view(&self, id: &ShareId) -> Result<()> {

@@ -51,3 +51,13 @@ pub fn real_apps() -> Option<Vec<PathBuf>> {
     apps.sort();
     if apps.is_empty() { skip("APKs in RETAKE_TEST_APPS") } else { Some(apps) }
 }
+
+/// Runs a script of `tests/browser` with Node.js and Chromium.
+pub fn browser(script: &str) -> Option<std::process::Command> {
+    let (mut node, chromium) = (std::process::Command::new(tool("node")?), tool("chromium")?);
+    if !checkout().join("node_modules/puppeteer-core").exists() {
+        return skip("`npm ci` to have been run");
+    }
+    node.arg(checkout().join("tests/browser").join(script)).env("CHROMIUM", chromium);
+    Some(node)
+}

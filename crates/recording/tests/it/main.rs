@@ -1,5 +1,6 @@
 #![allow(clippy::unwrap_used)]
 
+mod edit;
 mod export;
 mod flows;
 mod format;

@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use retake_device::{Device, DeviceError};
 use retake_recording::journal::Crash;
-use retake_recording::{Recording, quote};
+use retake_recording::{Action, Recording, quote};
 use retake_report::{CrashReport, Outcome, ReplayReport, StepReport, StepStatus};
 
 use crate::artifacts::Artifacts;
@@ -57,7 +57,14 @@ pub fn replay(
             Err(cause) => return Ok(unwritable(cause)),
         };
     let mut session = Session::new(device, options.secrets.clone());
-    session.witness = Some(Witness::new(log));
+    let mut witness = Witness::new(log);
+    // The recorded screens show what was typed in steps that this replay may never reach.
+    for action in recording.steps.iter().map(|step| &step.action) {
+        if let Action::Text { edits } = action {
+            edits.iter().for_each(|edit| witness.note_typed(options.secrets.scrub(&edit.value.text)));
+        }
+    }
+    session.witness = Some(witness);
     let report =
         ReplayReport { outcome: Outcome::Passed, reason: None, log: Some(LOG.to_owned()), ..error(String::new()) };
     let stepper = Stepper::new(recording, options, &session);

@@ -14,7 +14,7 @@ pub(crate) use correspond::{corresponds, differences, is_part_of};
 pub(crate) use crash::is_same_crash;
 pub(crate) use effect::{Change, is_already_there, judge, shows_all_it_brought};
 pub(crate) use facts::Facts;
-pub(crate) use pixels::{differs_within, read_png};
+pub(crate) use pixels::differs_within;
 
 /// Android takes a screen whose shorter side is less than this many density-independent pixels for a phone.
 const TABLET_SIDE: i32 = 600;

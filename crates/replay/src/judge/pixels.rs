@@ -3,17 +3,6 @@
 use retake_device::Frame;
 use retake_recording::Rect;
 
-const MAX_SIDE: u32 = 8192;
-
-/// `None` for anything but the RGBA frames that devices give.
-pub(crate) fn read_png(png: &[u8]) -> Option<Frame> {
-    let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().ok()?;
-    let (width, height) = reader.info().size();
-    let mut rgba = vec![0; reader.output_buffer_size().filter(|_| width.max(height) <= MAX_SIDE)?];
-    reader.next_frame(&mut rgba).ok()?;
-    Frame::new(width, height, rgba)
-}
-
 pub(crate) fn differs_within(a: &Frame, b: &Frame, area: Rect) -> bool {
     if (a.width(), a.height()) != (b.width(), b.height()) {
         return true;

@@ -1,12 +1,15 @@
 //! The viewer as files beside a run's frames, for a browser with no server.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::{Entry, Focus, LOG_TAIL_BYTES, Place, Progress, Source, View};
-use crate::{ComparedStep, ReplayReport, RunReport};
+use retake_recording::Tree;
+
+use super::{Entry, Focus, Place, Progress, Source, View, inspector};
+use crate::{ComparedStep, Mask, ReplayReport, RunReport, page};
 
 /// Writes `index.html` into `folder`, which the paths in `run` are relative to, and gives its path.
 ///
@@ -21,6 +24,7 @@ pub fn write_viewer(folder: &Path, title: &str, run: &RunReport) -> io::Result<P
             fs::write(folder.join(source.link(place)), view.render(place.into(), &source)?)?;
         }
     }
+    write_inspectors(folder, run)?;
     let index = folder.join("index.html");
     fs::write(&index, view.render(Focus::default(), &source)?)?;
     Ok(index)
@@ -35,17 +39,26 @@ fn entry(replay: &ReplayReport) -> Entry {
         recording_name: replay.recording.clone(),
         progress: Progress::Finished(Box::new(report)),
         step_count: replay.steps.len(),
+ mask: Mask::default(),
     }
 }
 
-/// With its colons escaped, no path can pass for a URL with a scheme.
 fn make_url(path: &mut String) {
-    let escape = |byte: u8| match byte {
-        b'\\' if cfg!(windows) => "/".to_owned(),
-        _ if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    *path = path.bytes().map(escape).collect();
+    *path = page::escape_path(path);
+}
+
+/// Beside each tree, the page that shows it over its frame.
+fn write_inspectors(folder: &Path, run: &RunReport) -> io::Result<()> {
+    let steps = run.replays.iter().flat_map(|replay| &replay.steps);
+    let trees = steps.flat_map(|step| [&step.tree, &step.recorded_tree, &step.expected_tree]).flatten();
+    for path in trees.map(|tree| folder.join(tree)).collect::<BTreeSet<_>>() {
+        let tree = fs::read(&path).ok().and_then(|json| Tree::new(serde_json::from_slice(&json).ok()?).ok());
+        if let Some((tree, stem)) = tree.zip(path.file_stem()) {
+            let has_frame = path.with_extension("png").exists();
+            fs::write(path.with_extension("html"), inspector(&tree, &stem.to_string_lossy(), has_frame)?)?;
+        }
+    }
+    Ok(())
 }
 
 struct Folder<'a> {
@@ -61,14 +74,18 @@ impl Source for Folder<'_> {
         Ok(steps)
     }
 
-    fn log_tail(&self, replay: usize) -> io::Result<Vec<u8>> {
-        let mut tail = Vec::new();
+    fn log_size(&self, replay: usize) -> io::Result<u64> {
+        self.run.replays[replay].log.as_ref().map_or(Ok(0), |log| Ok(fs::metadata(self.folder.join(log))?.len()))
+    }
+
+    fn log(&self, replay: usize, range: Range<u64>) -> io::Result<Vec<u8>> {
+        let mut part = Vec::new();
         if let Some(log) = &self.run.replays[replay].log {
             let mut file = File::open(self.folder.join(log))?;
-            file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(LOG_TAIL_BYTES)))?;
-            file.read_to_end(&mut tail)?;
+            file.seek(SeekFrom::Start(range.start))?;
+            file.take(range.end.saturating_sub(range.start)).read_to_end(&mut part)?;
         }
-        Ok(tail)
+        Ok(part)
     }
 
     fn link(&self, place: Place) -> String {

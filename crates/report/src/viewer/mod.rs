@@ -3,21 +3,25 @@
 //! A page holds a window on the run, so that a long or wide run opens as fast as a small one.
 
 mod disk;
+mod grid;
+mod inspector;
 mod layout;
+mod logs;
+mod rows;
 mod window;
 
 use std::io;
 use std::ops::Range;
 
 use askama::Template;
+use retake_device::Profile;
 
 pub use disk::write_viewer;
+pub use inspector::inspector;
+pub use logs::whole_lines;
 pub use window::{Focus, Place};
 
-use crate::{ComparedStep, Outcome, ReplayReport};
-
-/// How much of the end of a log the page itself holds.
-pub const LOG_TAIL_BYTES: u64 = 64 << 10;
+use crate::{ComparedStep, Mask, Outcome, ReplayReport};
 
 /// A run, as far as it has come.
 #[derive(Debug, Clone, Default)]
@@ -29,8 +33,10 @@ pub struct View {
     pub replays: Vec<Entry>,
     /// Whether the run was cancelled, which leaves it with no outcome.
     pub cancelled: bool,
-    /// Absent on a page that is shared or on disk.
+    /// Absent on disk, and for a reader who is no member.
     pub portal: Option<Portal>,
+    /// Present behind a share link.
+    pub shared: Option<Shared>,
 }
 
 /// Where the buttons for someone who is signed in lead.
@@ -39,6 +45,15 @@ pub struct Portal {
     pub organization: String,
     pub share: Option<String>,
     pub cancel: Option<String>,
+    /// Runs it again on the app's newest build.
+    pub again: Option<String>,
+}
+
+/// What a share link offers besides its page, as whole URLs.
+#[derive(Debug, Clone)]
+pub struct Shared {
+    pub picture: String,
+    pub ticket: String,
 }
 
 #[derive(Debug, Clone)]
@@ -49,6 +64,8 @@ pub struct Entry {
     pub recording_name: String,
     pub progress: Progress,
     pub step_count: usize,
+    /// The page applies it to all that it shows of this replay. Files are for their server to mask.
+    pub mask: Mask,
 }
 
 #[derive(Debug, Clone)]
@@ -72,6 +89,27 @@ impl Entry {
     fn outcome(&self) -> Option<Outcome> {
         self.report().map(|report| report.outcome)
     }
+
+    /// Less is worse.
+    fn rank(&self) -> Outcome {
+        self.outcome().unwrap_or(Outcome::Passed)
+    }
+
+    /// An outcome or a state, which is also the name of its icon and its colour.
+    fn status(&self) -> &'static str {
+        match &self.progress {
+            Progress::Queued(_) => "queued",
+            Progress::Running => "running",
+            Progress::Cancelled => "cancelled",
+            Progress::Finished(report) => report.outcome.name(),
+        }
+    }
+}
+
+/// `pixel-8,theme=dark` is "Pixel 8 · theme=dark".
+pub fn device_title(device: &str) -> String {
+    let Ok(profile) = device.parse::<Profile>() else { return device.to_owned() };
+    [profile.model].into_iter().chain(profile.name.split(',').skip(1)).collect::<Vec<_>>().join(" · ")
 }
 
 /// The parts of a run that are fetched only when a page shows them. A replay is an index into [`View::replays`].
@@ -79,15 +117,29 @@ pub trait Source {
     /// With URLs for paths.
     fn steps(&self, replay: usize, range: Range<usize>) -> io::Result<Vec<ComparedStep>>;
 
-    /// At most the last [`LOG_TAIL_BYTES`] of its log.
-    fn log_tail(&self, replay: usize) -> io::Result<Vec<u8>>;
+    fn log_size(&self, replay: usize) -> io::Result<u64>;
+
+    /// The part of `range` that lies within its log.
+    fn log(&self, replay: usize, range: Range<u64>) -> io::Result<Vec<u8>>;
 
     /// The URL of another page of this run.
     fn link(&self, place: Place) -> String;
+
+    /// The URL of a small copy of a frame.
+    fn thumbnail(&self, frame: &str) -> String {
+        frame.to_owned()
+    }
 }
 
 impl View {
     pub fn render(&self, focus: Focus, source: &dyn Source) -> io::Result<String> {
-        layout::Page::of(self, focus, source)?.render().map_err(io::Error::other)
+        let mut masked = self.clone();
+        for entry in &mut masked.replays {
+            entry.recording_name = entry.mask.name(&entry.recording_name);
+            if let Progress::Finished(report) = &mut entry.progress {
+                entry.mask.report(report);
+            }
+        }
+        layout::Page::of(&masked, focus, source)?.render().map_err(io::Error::other)
     }
 }

@@ -85,7 +85,7 @@ impl View {
 
     /// The sheet to show, and the step to open it at: `None` for its start.
     pub(super) fn resolve(&self, focus: Focus) -> (Sheet, Option<usize>) {
-        let rank = |index: &usize| self.replays[*index].outcome().unwrap_or(Outcome::Passed);
+        let rank = |index: &usize| self.replays[*index].rank();
         let asked = focus.replay.filter(|&index| index < self.replays.len());
         let Some(replay) = asked.or_else(|| (0..self.replays.len()).min_by_key(rank)) else {
             return (Sheet::default(), None);

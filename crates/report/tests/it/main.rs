@@ -1,6 +1,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod junit;
+mod mask;
 mod viewer;
 
 use retake_report::{CrashReport, Outcome, ReplayReport, RunReport, StepReport, StepStatus};

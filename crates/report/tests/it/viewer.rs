@@ -73,3 +73,20 @@ fn only_the_end_of_a_long_log_is_in_the_page() {
     assert!(html.contains(r#"<pre tabindex="0">line "#) && html.contains("line 19999\n"));
     assert!(!html.contains("line 1\n") && html.contains("This is the end of the log."));
 }
+
+#[test]
+fn each_step_has_its_own_lines_of_the_log_and_a_page_for_its_tree() {
+    let mut logged = ReplayReport { log: Some("log.txt".into()), ..replay("pixel", "a", Outcome::Passed, 2) };
+    (logged.steps[0].log_span, logged.steps[1].log_span) = (Some([0, 4]), Some([4, 8]));
+    logged.steps[0].tree = Some("0.json".into());
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("log.txt"), "one\ntwo\n").unwrap();
+    let nodes = r#"[{}, {"parent": 0}, {"parent": 1, "text": "<b>"}, {"parent": 0}]"#;
+    fs::write(folder.path().join("0.json"), format!(r#"{{"windows": [{{"nodes": {nodes}}}, {{"nodes": [{{}}]}}]}}"#)).unwrap();
+    let html = fs::read_to_string(write_viewer(folder.path(), "App", &run(vec![logged])).unwrap()).unwrap();
+    assert!([">one\n</pre>", ">two\n</pre>", r#"href="0.html""#].iter().all(|part| html.contains(part)));
+
+    let inspector = fs::read_to_string(folder.path().join("0.html")).unwrap();
+    let lists: String = inspector.split('<').filter_map(|tag| [("ul>", '['), ("/ul>", ']'), ("li>", 'x')].iter().find(|it| tag.starts_with(it.0))).map(|it| it.1).collect();
+    assert_eq!((&*lists, inspector.contains("&#60;b&#62;")), ("[x[x[x]x]x]", true));
+}

@@ -1,6 +1,9 @@
 // Pages are whole without this. It shows one step at a time, adds keys and playback, and follows a run that is going.
 
-const PLAY_STEP_MS = 1100;
+/** Quicker steps could not be seen. */
+const SHORTEST_STEP_MS = 350;
+/** How long playback shows a touch before its result. */
+const TOUCH_MS = 400;
 const REFRESH_MS = 1000;
 
 /**
@@ -17,6 +20,8 @@ function announce(text) {
 let current = -1;
 /** @type {number | undefined} */
 let player;
+/** What the reader has chosen, by the id of its control. It outlasts a newer copy of the page. */
+const choices = new Map();
 
 /** @param {number} index Of a step on this page. */
 function show(index) {
@@ -28,17 +33,18 @@ function show(index) {
   for (const near of steps.slice(Math.max(0, index - 1), index + 3)) {
     for (const image of near.querySelectorAll("img")) image.loading = "eager";
   }
-  for (const link of all(".steps a")) {
+  for (const link of all(".steps a, .strip a")) {
     const selected = link.getAttribute("href") === `#${step.id}`;
     link.ariaCurrent = selected ? "step" : null;
     if (selected) reveal(link);
   }
+  for (const field of all("[name=step]")) field.setAttribute("value", String(Math.max(0, Number(step.id.slice(5)) - 1)));
   for (const button of all("#previous")) button.ariaDisabled = String(index === 0 && !pageLink(-1));
   for (const button of all("#next")) button.ariaDisabled = String(index === steps.length - 1 && !pageLink(1));
 }
 
 /**
- * Scrolls the list of steps, but never the page.
+ * Scrolls its list, but never the page.
  * @param {HTMLElement} link
  */
 function reveal(link) {
@@ -62,18 +68,44 @@ function go(index) {
   announce(step.querySelector("h3")?.textContent ?? "");
 }
 
+/** @param {string} id */
+const control = (id) => /** @type {HTMLInputElement | null} */ (document.getElementById(id));
+
+/** @param {boolean} [isTouch] The default is what the reader chose. */
+function showPhase(isTouch = control("phase-touch")?.checked) {
+  all(".stage")[0]?.classList.toggle("touching", Boolean(isTouch));
+}
+
+function applyChoices() {
+  showPhase();
+  for (const part of all("[data-column]")) part.hidden = control(`show-${part.dataset.column}`)?.checked === false;
+}
+
+/** Shows the current step's touch, then its result until the next step began in the replay. */
+function play() {
+  const [step, next] = all(".step").slice(current);
+  const stay = Math.max(SHORTEST_STEP_MS, Number(next?.dataset.at) - Number(step?.dataset.at) || 0) / Number(control("speed")?.value);
+  const touch = Math.min(TOUCH_MS, stay / 2);
+  showPhase(true);
+  player = setTimeout(() => {
+    showPhase(false);
+    player = setTimeout(() => {
+      if (next) return go(current + 1), play();
+      setPlaying(false);
+      const more = pageLink(1);
+      if (more) sessionStorage.setItem("playing", ""), more.click();
+    }, stay - touch);
+  }, touch);
+}
+
 /** @param {boolean} playing */
 function setPlaying(playing) {
-  clearInterval(player);
+  clearTimeout(player);
   player = undefined;
   for (const button of all("#play")) button.textContent = playing ? "Pause" : "Play";
-  if (!playing) return;
-  const atEnd = () => current === all(".step").length - 1;
-  if (atEnd()) go(0);
-  player = setInterval(() => {
-    if (!atEnd()) go(current + 1);
-    if (atEnd()) setPlaying(false);
-  }, PLAY_STEP_MS);
+  if (!playing) return showPhase();
+  if (current === all(".step").length - 1 && !pageLink(1)) go(0);
+  play();
 }
 
 /** @param {number} index */
@@ -97,18 +129,12 @@ function fitToFrame(figure) {
 }
 
 function enhance() {
-  for (const control of all(".controls")) control.hidden = false;
-  for (const button of all("[data-copy]")) button.hidden = !navigator.clipboard;
+  for (const part of all(".controls, .choices")) part.hidden = false;
+  for (const [id, choice] of choices) Object.assign(control(id) ?? {}, choice);
+  applyChoices();
   all("figure[data-shape]").forEach(fitToFrame);
   const asked = stepNamed(location.hash);
   show(asked >= 0 ? asked : Math.max(0, stepNamed(`#step-${all("main")[0]?.dataset.start}`)));
-}
-
-/** @param {HTMLElement} button */
-async function copy(button) {
-  await navigator.clipboard.writeText(document.getElementById(button.dataset.copy ?? "")?.textContent ?? "");
-  button.textContent = "Copied";
-  announce("Copied");
 }
 
 /**
@@ -157,16 +183,21 @@ document.addEventListener("click", (event) => {
   } else if (target.id === "previous") choose(current - 1);
   else if (target.id === "next") choose(current + 1);
   else if (target.id === "play") setPlaying(player === undefined);
-  else if (target.dataset.copy) void copy(target);
+});
+
+document.addEventListener("change", () => {
+  for (const { id } of all(".choices [id]")) choices.set(id, { checked: control(id)?.checked, value: control(id)?.value });
+  applyChoices();
 });
 
 document.addEventListener("keydown", (event) => {
   const focused = document.activeElement;
-  if (current < 0 || event.altKey || event.ctrlKey || event.metaKey || focused?.matches("pre, input")) return;
+  if (current < 0 || event.altKey || event.ctrlKey || event.metaKey || focused?.matches("pre, select, [type=radio]")) return;
   const inList = Boolean(focused?.closest(".steps"));
   if (event.key === "ArrowLeft" || (inList && event.key === "ArrowUp")) choose(current - 1);
   else if (event.key === "ArrowRight" || (inList && event.key === "ArrowDown")) choose(current + 1);
   else if (event.key.toLowerCase() === "p") setPlaying(player === undefined);
+  else if (event.key.toLowerCase() === "t") control(control("phase-touch")?.checked ? "phase-result" : "phase-touch")?.click();
   else return;
   event.preventDefault();
 });
@@ -174,4 +205,6 @@ document.addEventListener("keydown", (event) => {
 addEventListener("hashchange", () => show(stepNamed(location.hash)));
 
 enhance();
+if (sessionStorage.getItem("playing") !== null) setPlaying(true);
+sessionStorage.removeItem("playing");
 void followRun();

@@ -1,0 +1,51 @@
+//! Recording on one of this server's devices.
+
+use actix_web::web::{Path, Payload, ServiceConfig};
+use actix_web::{HttpRequest, get, post};
+use retake_device::Profile;
+use retake_store::{Scope, Time};
+
+use super::visit::{Sent, Visit, text_of};
+use super::{PageResult, starting, words};
+use crate::Subject;
+use crate::problem::Problem;
+use crate::recorder::{Order, RecorderPage};
+use crate::request::origin;
+use crate::rest::devices::{checked_device, checked_hosts};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(start).service(show).service(connect);
+}
+
+#[post("/builds/{id}/record")]
+async fn start(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResult {
+    Visit::act(&request, Scope::Run, move |visit| {
+        let (tenant, app) = (visit.caller.tenant(Scope::Upload)?, &visit.app);
+        let (build, allowed_hosts) = (tenant.build(&id.parse()?)?, sent.words("hosts"));
+        checked_hosts(&allowed_hosts)?;
+        let device = checked_device(&starting::devices(&sent).concat())?;
+        let profile: Profile = device.parse().map_err(Problem::internal)?;
+        let subject = Subject { app: words::app_name(&build), device, folds: profile.folded_size.is_some() };
+        let name = sent.get("name").unwrap_or_else(|| format!("Recorded {}", words::moment(Time::now())));
+        // A name that is refused only after the recording would lose it.
+        let name = retake_store::checked_name("the name", &name)?.to_owned();
+        let order = Order { tenant, build, subject, profile, allowed_hosts, name, origin: visit.origin.clone() };
+        Ok(format!("/takes/{}", app.takes.start(order, app.store.clone(), app.stopping.clone())?))
+    })
+    .await
+}
+
+#[get("/takes/{id}")]
+async fn show(request: HttpRequest, id: Path<String>) -> PageResult {
+    Visit::page(&request, Scope::Run, move |visit| {
+        let (subject, _) = visit.app.takes.find(visit.tenant.id(), &id)?;
+        text_of(&RecorderPage { subject, organization: Some(visit.organization.clone()) })
+    })
+    .await
+}
+
+#[get("/takes/{id}/socket")]
+async fn connect(request: HttpRequest, id: Path<String>, payload: Payload) -> PageResult {
+    let (_, remote) = Visit::then(&request, Scope::Run, move |visit| visit.app.takes.find(visit.tenant.id(), &id)).await?;
+    Ok(remote.connect(&request, &origin(&request), payload)?)
+}

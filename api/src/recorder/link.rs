@@ -1,0 +1,104 @@
+//! Joins a device to whichever browsers are watching it. A browser may leave and come back.
+
+use std::sync::mpsc::{self, Receiver, SyncSender};
+
+use actix_web::http::{StatusCode, header};
+use actix_web::web::{Bytes, Payload};
+use actix_web::{HttpRequest, HttpResponse};
+use actix_ws::{Closed, Message, MessageStream, Session};
+use retake_device::live::{Next, Status, Watcher, Wish};
+use tokio::sync::watch;
+
+use crate::problem::{Problem, Result};
+use crate::request::header_text;
+
+/// Minutes of a finger's movement. A device that is further behind has its browser hung up on.
+const MAX_WAITING_WISHES: usize = 20_000;
+
+/// The device's end. Dropping it hangs up.
+pub struct Feed {
+    pictures: watch::Sender<Bytes>,
+    statuses: watch::Sender<Status>,
+}
+
+/// The browsers' end.
+#[derive(Clone)]
+pub struct Remote {
+    wishes: SyncSender<Wish>,
+    pictures: watch::Receiver<Bytes>,
+    statuses: watch::Receiver<Status>,
+}
+
+pub fn open() -> (Feed, Remote, Receiver<Wish>) {
+    let (wishes, granted) = mpsc::sync_channel(MAX_WAITING_WISHES);
+    let feed = Feed { pictures: watch::Sender::default(), statuses: watch::Sender::default() };
+    let remote = Remote { wishes, pictures: feed.pictures.subscribe(), statuses: feed.statuses.subscribe() };
+    (feed, remote, granted)
+}
+
+impl Feed {
+    pub fn end(&self, how: &str, next: Option<Next>) {
+        self.statuses.send_modify(|status| (status.ending, status.next) = (Some(how.to_owned()), next));
+    }
+
+    /// How many clones of its [`Remote`] there are. Each connected browser has one.
+    pub fn remotes(&self) -> usize {
+        self.statuses.receiver_count()
+    }
+}
+
+impl Watcher for Feed {
+    fn picture(&self, png: Vec<u8>) {
+        self.pictures.send_replace(png.into());
+    }
+
+    fn status(&self, status: &Status) {
+        self.statuses.send_replace(status.clone());
+    }
+}
+
+impl Remote {
+    pub fn stop(&self) {
+        self.wishes.try_send(Wish::Stop).ok();
+    }
+
+    /// Only a page of `own_origin` may connect.
+    pub fn connect(mut self, request: &HttpRequest, own_origin: &str, payload: Payload) -> Result<HttpResponse> {
+        let host_of = |origin: &str| origin.split_once("://").map(|(_, host)| host.to_ascii_lowercase());
+        if header_text(request, header::ORIGIN).and_then(host_of).is_none_or(|host| Some(host) != host_of(own_origin)) {
+            return Err(Problem::new(StatusCode::FORBIDDEN, "foreign_origin", "another site opened this"));
+        }
+        let (response, mut session, messages) = actix_ws::handle(request, payload).map_err(Problem::malformed)?;
+        actix_web::rt::spawn(async move {
+            let _ = self.converse(&mut session, messages).await;
+            let _ = self.wishes.try_send(Wish::Left);
+            session.close(None).await
+        });
+        Ok(response)
+    }
+
+    /// Sends the latest status and picture whenever they change, and so at once to a browser that has come back.
+    async fn converse(&mut self, session: &mut Session, mut messages: MessageStream) -> Result<(), Closed> {
+        loop {
+            tokio::select! {
+                biased;
+                changed = self.statuses.changed() => {
+                    changed.map_err(|_| Closed)?;
+                    let json = serde_json::to_string(&*self.statuses.borrow_and_update()).map_err(|_| Closed)?;
+                    session.text(json).await?;
+                }
+                message = messages.recv() => match message {
+                    Some(Ok(Message::Text(json))) => {
+                        self.wishes.try_send(serde_json::from_str(&json).map_err(|_| Closed)?).map_err(|_| Closed)?;
+                    }
+                    Some(Ok(Message::Ping(bytes))) => session.pong(&bytes).await?,
+                    _ => return Ok(()),
+                },
+                Ok(()) = self.pictures.changed() => {
+                    let png = self.pictures.borrow_and_update().clone();
+                    session.binary(png).await?;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The recorder served on its own, for one recording. Its address is its secret.
+
+use std::io;
+use std::net::TcpListener;
+use std::sync::mpsc::Receiver;
+
+use actix_web::web::{self, Data, Payload};
+use actix_web::{HttpRequest, HttpResponse, HttpServer};
+use askama::Template;
+use retake_device::Cancel;
+use retake_device::live::{Watcher, Wish};
+
+use super::link::{self, Feed, Remote};
+use super::{RecorderPage, Subject};
+use crate::problem::Result;
+use crate::{Server, portal};
+
+pub struct Recorder {
+    url: String,
+    /// It is dropped before the server, which ends the sockets that the server would wait for.
+    feed: Feed,
+    _server: Server,
+}
+
+struct Shared {
+    page: String,
+    remote: Remote,
+}
+
+impl Recorder {
+    pub fn start(subject: Subject, listener: TcpListener) -> io::Result<(Self, Receiver<Wish>)> {
+        let secret = u128::from_le_bytes(retake_store::random()?);
+        let (path, address) = (format!("/{secret:032x}"), listener.local_addr()?);
+        let (url, (feed, remote, wishes)) = (format!("http://{address}{path}"), link::open());
+        let shared = Data::new(Shared { page: RecorderPage { subject, organization: None }.render()?, remote });
+        let routes = move || {
+            let routes = web::scope(&path).route("", web::get().to(show)).route("/socket", web::get().to(connect));
+            actix_web::App::new().app_data(shared.clone()).service(routes)
+        };
+        let server = Server::spawn(address, Cancel::default(), async move |stopped| {
+            let server =
+                HttpServer::new(routes).workers(1).tcp_nodelay(true).shutdown_signal(async { drop(stopped.await) });
+            server.shutdown_timeout(1).listen(listener)?.run().await
+        })?;
+        Ok((Self { url, feed, _server: server }, wishes))
+    }
+
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    pub fn watcher(&self) -> &dyn Watcher {
+        &self.feed
+    }
+
+    pub fn end(self, how: &str) {
+        self.feed.end(how, None);
+    }
+}
+
+async fn show(shared: Data<Shared>) -> HttpResponse {
+    portal::html(shared.page.clone())
+}
+
+async fn connect(request: HttpRequest, shared: Data<Shared>, payload: Payload) -> Result<HttpResponse> {
+    let origin = format!("http://{}", request.connection_info().host());
+    shared.remote.clone().connect(&request, &origin, payload)
+}
