@@ -15,7 +15,7 @@ export async function inBrowser(use) {
       const page = await (await browser.createBrowserContext()).newPage();
       page.on("console", (message) => message.type() === "error" && !page.expectsRefusal && errors.push(message.text()));
       page.on("pageerror", (error) => errors.push(error));
-      page.setDefaultTimeout(300_000);
+      page.setDefaultTimeout(Number(process.env.RETAKE_BROWSER_PATIENCE ?? 300_000));
       await page.setViewport({ width: 1280, height: 900 });
       return page;
     });
@@ -47,7 +47,7 @@ export async function review(page, name) {
     await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: scheme }]);
     await page.setViewport({ width, height: 900 });
     const folder = process.env.RETAKE_SCREENSHOTS;
-    if (folder) await page.waitForNetworkIdle({ idleTime: 150 });
+    if (folder) await page.waitForFunction(() => [...document.images].every((it) => it.complete || !it.checkVisibility()), { timeout: 5000 }).catch(() => {});
     if (folder) await page.screenshot({ path: `${folder}/${name}-${width}-${scheme}.png`, fullPage: true });
     const { violations } = await page.evaluate(() => axe.run());
     assert.deepEqual(violations.map((it) => `${name}: ${it.id}: ${it.nodes[0].html}`), []);

@@ -34,7 +34,8 @@ fn a_person_goes_from_an_empty_portal_to_a_link_that_keeps_their_secrets() {
         assert!(String::from_utf8_lossy(&site.fetch(text(&replay["log"]), &[])).contains(TYPED[0]));
         reached.push(shared(text(&replay["log"])));
         let steps = site.steps(replay);
-        for tree in steps.as_array().unwrap().iter().flat_map(|step| [text(&step["tree"]), text(&step["recorded_tree"])]) {
+        for frame in steps.as_array().unwrap().iter().flat_map(|step| [&step["frame"], &step["recorded_frame"]]).filter_map(|it| it.as_str()) {
+            let tree = &frame.replace(".png", ".json");
             let [frame, page] = [".png", ".html"].map(|kind| shared(&tree.replace(".json", kind)));
             let (screen, masked) = (serde_json::from_slice(&site.fetch(tree, &[])).unwrap(), site.curl(&frame, &[]));
             for area in telling_areas(&screen) {

@@ -54,7 +54,7 @@ impl Files<'_> {
         let stored = self.tenant.replay_file(&self.replay, name)?;
         let file = match extension {
             "png" if query.small => self.frame(name)?.within(SMALL_SIDE).to_png().into(),
-            _ if self.mask.hides_nothing() => stored.into(),
+            _ if self.mask.hides_nothing() && (extension != "json" || !self.mask.is_for_outsiders()) => stored.into(),
             "png" => self.frame(name)?.to_png().into(),
             "json" => serde_json::to_vec(&self.masked_screen(stem)?).map_err(Problem::internal)?.into(),
             "log" | "txt" if !self.mask.hides_logs() => {

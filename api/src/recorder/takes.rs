@@ -167,7 +167,7 @@ impl Order {
                 None => ("It is saved.".to_owned(), next("Choose devices", true)),
             });
         };
-        let how = format!("The app crashed, and the recording is saved.\n\n{}", ended_by.crash.stack.trim_end());
+        let how = format!("The app crashed, and the recording is saved.\n\n{}", ended_by.crash.stack.lines().next().unwrap_or_default());
         let options = RunOptions { allow_hosts: self.allowed_hosts.clone(), ..RunOptions::default() };
         let replays = vec![(id.clone(), self.profile.name.clone())];
         // A replay that needs a password cannot start before the person has given it.

@@ -2,6 +2,8 @@
 //!
 //! Nodes are a flat list with parent links, so that a deep tree from a hostile app needs no recursion.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Insets, Rect};
@@ -25,6 +27,9 @@ pub struct Screen {
     pub keyboard: Option<Rect>,
     /// From the bottom to the top.
     pub windows: Vec<Window>,
+    /// The app's shared preferences by `file/key`, but for those that are long or look private.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub preferences: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

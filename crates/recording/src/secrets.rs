@@ -56,6 +56,7 @@ impl Secrets {
         if self.0.is_empty() {
             return;
         }
+        screen.preferences.values_mut().for_each(|value| *value = self.scrub(value));
         for node in screen.windows.iter_mut().flat_map(|window| &mut window.nodes) {
             for text in [&mut node.text, &mut node.hint, &mut node.description].into_iter().flatten() {
                 *text = self.scrub(text);

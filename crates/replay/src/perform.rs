@@ -137,6 +137,15 @@ impl Task<'_> {
             session.settle()?;
             session.adapt("keyboard", "Closed the keyboard, which would have taken the Back".to_owned());
         }
+        // One Back leaves both of the recording's panes, which are a screen each here.
+        if let Some((before, after)) = self.before.zip(self.after).map(|(before, after)| (&before.tree, &after.tree))
+            && ![&after.activity, &live.activity].contains(&&before.activity)
+            && self.left_behind.last().is_some_and(|pane| pane.activity == before.activity)
+        {
+            session.press(Input::Back)?;
+            session.settle()?;
+            session.adapt("panes", "Went back to the other pane first".to_owned());
+        }
         doing.press(session, Input::Back)
     }
 

@@ -2,11 +2,15 @@
 
 use std::fs;
 
-use retake_recording::{Action, Check, Env, Flow, Recording, Selector, Tree};
+use retake_device::{Device, Input, TimedInput, Until};
+use retake_recording::journal::{Phase, Pointer, Touch};
+use retake_recording::screen::Side;
+use retake_recording::{Action, Check, Env, Flow, Recording, Rect, Selector, Tree};
 
 use crate::Failure;
 
 const LEAST_STEPS: usize = 6;
+const MAX_SCROLLS: usize = 5;
 
 pub struct Scenario {
     /// `APP/FILE`, without the extension.
@@ -54,11 +58,20 @@ impl Goal {
     }
 
     /// The first check that does not hold. What is scrolled out of sight counts as there.
-    pub fn missed(&self, live: &Tree) -> Option<&Check> {
-        self.checks.iter().find(|check| {
-            let is_there = self.wordings(check.selector(), live).any(|one| !one.find_anywhere(live).is_empty());
-            is_there != matches!(check, Check::Visible(_))
-        })
+    pub fn missed(&self, device: &mut dyn Device) -> Result<Option<&Check>, Failure> {
+        let mut screens = vec![Tree::new(device.screen()?)?];
+        loop {
+            let missed = self.checks.iter().find(|check| {
+                let has = |live| self.wordings(check.selector(), live).any(|one| !one.find_anywhere(live).is_empty());
+                screens.iter().any(has) != matches!(check, Check::Visible(_))
+            });
+            let live = &screens[screens.len() - 1];
+            let list = live.open_nodes().filter(|&at| live[at].scrolls.contains(&Side::Down)).find_map(|at| live.shown(at));
+            match list.filter(|_| matches!(missed, Some(Check::Visible(_))) && screens.len() <= MAX_SCROLLS) {
+                Some(list) => screens.push(scrolled(device, list)?),
+                None => return Ok(missed),
+            }
+        }
     }
 
     /// The selector, and the same with its text as the live screen has it from the same string resource.
@@ -72,6 +85,18 @@ impl Goal {
         let reworded = translated.filter_map(|(_, node)| node.label()).map(Selector::literal);
         std::iter::once(selector.clone()).chain(reworded.map(|text| Selector { text: Some(text), ..selector.clone() }))
     }
+}
+
+/// Drags up by half of `list`, slowly.
+fn scrolled(device: &mut dyn Device, list: Rect) -> Result<Tree, Failure> {
+    let (x, y) = list.center();
+    let touch = |(after, phase, share): (u64, Phase, f32)| {
+        let pointers = vec![Pointer { id: 0, x, y: y + list.height() as f32 * share }];
+        TimedInput { after, input: Input::Touch(Touch { phase, pointer: 0, pointers }) }
+    };
+    device.send(&[(0, Phase::Down, 0.25), (50, Phase::Move, 0.15), (100, Phase::Move, -0.25), (400, Phase::Up, -0.25)].map(touch))?;
+    device.advance(Until::Settled { quiet: 400, limit: 3000 })?;
+    Ok(Tree::new(device.screen()?)?)
 }
 
 /// Whether the two recordings of a scenario took other steps, or met screens that have other views or texts outside their lists.

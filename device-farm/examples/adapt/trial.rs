@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use retake_apk::SigningKey;
 use retake_device::{Cancel, Device};
 use retake_device_farm::{Farm, PreparedApp};
-use retake_recording::{Recording, Tree};
+use retake_recording::Recording;
 use retake_replay::{RecordOptions, ReplayOptions};
 use retake_report::Outcome;
 use serde::{Deserialize, Serialize};
@@ -106,7 +106,7 @@ impl Bench {
         };
         let mut device = self.farm.device(&app, &case.to.parse()?, &Cancel::default())?;
         let missed = |device: &mut dyn Device| -> Result<_, Failure> {
-            Ok(goal.missed(&Tree::new(device.screen()?)?).map(|check| format!("it is not so that {check}")))
+            Ok(goal.missed(device)?.map(|check| format!("it is not so that {check}")))
         };
         if let Some(baseline) = case.baseline {
             let why = baseline.replay(device.as_mut(), recording).and_then(|()| missed(device.as_mut()));

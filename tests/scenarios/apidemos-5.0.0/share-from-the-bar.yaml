@@ -9,4 +9,7 @@ appId: io.appium.android.apis
 - tapOn: By size
 - runFlow: {when: {notVisible: Share}, commands: [{tapOn: More options}]}
 - tapOn: Share
-- assertVisible: 'Selected Item: Share'
+- tapOn: Search
+- inputText: owl
+- hideKeyboard
+- assertVisible: 'Query so far: owl'

@@ -3,7 +3,7 @@ appId: com.mikepenz.fastadapter.app
 - launchApp
 - tapOn: CheckBox Sample
 - tapOn: A Test 2
-- tapOn: B Test 3
+- tapOn: A Test 3
 - back
 - tapOn: MultiSelect Sample
 - tapOn: Test 4

@@ -10,4 +10,4 @@ appId: org.moire.opensudoku
 - tapOn: Restart
 - tapOn: OK|Yes
 - back
-- assertVisible: .*1 playing.*
+- assertVisible: '30 .*\(1 .* 29 .*'

@@ -232,6 +232,10 @@ impl<'a> Stepper<'a> {
         after: &Facts,
         patience: u64,
     ) -> Going<()> {
+        let own_screen = step.before.map(|id| self.load(session, id)).transpose()?;
+        let ticks = step.target.as_ref().zip(own_screen).is_some_and(|(target, screen)| {
+            screen.tree.subtree(target.node).any(|at| screen.tree[at].checked.is_some())
+        });
         let likeness = |live: &Facts| self.likeness(step, &after.tree, &live.tree);
         let no_effect = |stop| prefixed(stop, "it did not have its recorded effect");
         match (&step.action, &earlier) {
@@ -257,6 +261,9 @@ impl<'a> Stepper<'a> {
                 let visit = visit.filter(|(then, _)| has_returned && Change { before: then, after }.is_in_place());
                 let effect = |live: &Facts| {
                     let likeness = likeness(live);
+                    if ticks {
+                        judge::same_choice(Change { before, after }, &live.tree)?;
+                    }
                     judge::judge(Change { before, after }, Change { before: live_before, after: live }, likeness)?;
                     visit.filter(|(_, live_then)| live_then.tree.activity == live.tree.activity).map_or(
                         Ok(()),

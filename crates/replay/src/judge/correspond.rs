@@ -156,6 +156,7 @@ pub(crate) fn differences(recorded: &Facts, live: &Facts, likeness: Likeness) ->
             lines.push(state_difference(&recorded.name(state), key.1, &state.value, &found.value));
         }
     }
+    lines.extend(super::preferences::differing(&recorded.tree, &live.tree).map(|(_, line)| line));
     if lines.len() > MAX_DIFFERENCES {
         let more = lines.split_off(MAX_DIFFERENCES).len();
         lines.push(format!("and {more} more"));

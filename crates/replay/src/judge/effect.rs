@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use retake_recording::quote;
+use retake_recording::{Role, quote};
 
 use super::Likeness;
 use super::correspond::{
     StandIns, Tally, activity_name, corresponds, is_excused, list, same_place, state_difference, tally,
 };
-use super::facts::{Fact, Facts, Property, Value};
+use super::facts::{Fact, Facts, Property, State, Value};
 use crate::wording::{plain, share_a_string, timeless};
 
 /// How far a slider may end from its recorded value, as a part of its range.
@@ -54,7 +54,7 @@ impl<'a> Change<'a> {
         self.after.parts.iter().filter(move |part| !known.contains(part.text.as_str()))
     }
 
-    fn changed_states(self) -> impl Iterator<Item = (&'a (String, Property), &'a Value, &'a super::facts::State)> {
+    fn changed_states(self) -> impl Iterator<Item = (&'a (String, Property), &'a Value, &'a State)> {
         let same_activity = self.before.tree.activity == self.after.tree.activity;
         let in_place = self.is_in_place();
         self.after.states.iter().filter_map(move |(key, after)| {
@@ -153,11 +153,15 @@ fn weigh_states(recorded: Change, live: Change, likeness: Likeness, evidence: &m
             (true, false) => evidence.happened += 1,
             (true, true) => evidence.were_there += 1,
             // Only with two panes does a list mark the row whose details show.
-            (false, _) if key.1 == Property::Selected && !likeness.same_layout => {}
+            (false, _) if key.1 == Property::Selected && !likeness.same_layout && !is_tab(recorded.after, state) => {}
             (false, _) => return Err(state_difference(&recorded.after.name(state), key.1, &state.value, found)),
         }
     }
     Ok(())
+}
+
+fn is_tab(screen: &Facts, state: &State) -> bool {
+    screen.tree.lineage(state.node).any(|at| screen.tree[at].role == Role::Tabs)
 }
 
 fn weigh_appeared(recorded: Change, live: Change, likeness: Likeness, evidence: &mut Evidence) -> Result<(), String> {
@@ -170,7 +174,9 @@ fn weigh_appeared(recorded: Change, live: Change, likeness: Likeness, evidence: 
         } else if is >= recorded.after.count(recorded.after, fact) {
             evidence.were_there += 1;
         } else {
-            if !is_excused(recorded.after, fact, live.after, likeness) && !is_a_clock(recorded, fact) {
+            // A label that every row has appears as often as rows fit.
+            let is_in_each_row = is > 1 && fact.place.list.is_some() && !likeness.same_fit;
+            if !is_excused(recorded.after, fact, live.after, likeness) && !is_a_clock(recorded, fact) && !is_in_each_row {
                 wanted.missing.push(fact);
             }
             continue;

@@ -7,6 +7,7 @@ mod crash;
 mod effect;
 mod facts;
 mod pixels;
+mod preferences;
 
 use retake_recording::Screen;
 
@@ -15,6 +16,7 @@ pub(crate) use crash::is_same_crash;
 pub(crate) use effect::{Change, is_already_there, judge, shows_all_it_brought};
 pub(crate) use facts::Facts;
 pub(crate) use pixels::differs_within;
+pub(crate) use preferences::same_choice;
 
 /// Android takes a screen whose shorter side is less than this many density-independent pixels for a phone.
 const TABLET_SIDE: i32 = 600;

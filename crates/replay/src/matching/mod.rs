@@ -68,7 +68,7 @@ impl<'a> Matcher<'a> {
         let percent = |score: &Score| (score.points * 100 / best).min(100);
         let (chosen, others): (Vec<_>, Vec<_>) = self.ranked(tree).into_iter().partition(|other| other.0 == node);
         let Some((_, identity, score)) = chosen.first() else {
-            return format!("{}, the only view left for it in its part of the screen", Identity::of(tree, node).name());
+            return format!("{}, the only view that is left for it", Identity::of(tree, node).name());
         };
         let grounds = if score.grounds.is_empty() { "its kind and place".to_owned() } else { score.grounds.join(", ") };
         let mut words = format!("{}, {}% alike by {grounds}", identity.name(), percent(score));
@@ -117,6 +117,19 @@ impl<'a> Matcher<'a> {
         (!is_another && is_in_its_row).then_some(at)
     }
 
+    /// Each layout may have its own copy of a button with no label, under nearly the same id.
+    fn only_of_its_kind(&self, tree: &Tree) -> Option<NodeRef> {
+        let only = |tree: &Tree| {
+            let is_kin = |&at: &NodeRef| tree[at].class == self.wanted.class && tree.takes_taps(at) && tree.shown(at).is_some();
+            let mut kin = tree.open_nodes().filter(is_kin);
+            kin.next().filter(|&at| kin.next().is_none() && tree.labelled(at).len() == 0 && tree.row_of(at).is_none())
+        };
+        let (ours, at) = (only(self.recorded).filter(|&at| at == self.node)?, only(tree)?);
+        let mut ids = [self.recorded[ours].id()?, tree[at].id()?];
+        ids.sort_by_key(|id| id.len());
+        ids[1].strip_prefix(ids[0]).is_some_and(|rest| rest.starts_with('_')).then_some(at)
+    }
+
     /// Of views that are equally good, the one in the part of the screen that stands for the target's.
     fn by_segment(&self, tree: &Tree, best: &[NodeRef]) -> Option<NodeRef> {
         let segments = Counterparts::of(self.recorded, self.node, tree).filter(|_| !self.wanted.in_list)?;
@@ -148,7 +161,7 @@ impl Goal for Matcher<'_> {
         }
         let ranked = self.ranked(tree);
         let Some(top) = ranked.first().map(|(_, _, score)| score.points) else {
-            return self.may_infer.get().then(|| self.inferred(tree)).flatten().map_or(Found::None, Found::One);
+            return self.may_infer.get().then(|| self.inferred(tree).or_else(|| self.only_of_its_kind(tree))).flatten().map_or(Found::None, Found::One);
         };
         let mut best: Vec<NodeRef> =
             ranked.iter().take_while(|other| other.2.points == top).map(|other| other.0).collect();

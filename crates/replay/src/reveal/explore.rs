@@ -109,7 +109,7 @@ impl<'a> Explorer<'a> {
 }
 
 fn is_same(a: &Facts, b: &Facts) -> bool {
-    Change { before: a, after: b }.is_empty()
+    Change { before: a, after: b }.is_empty() && a.states.keys().eq(b.states.keys())
 }
 
 fn is_there(from: &Tree, node: NodeRef, now: &Tree) -> bool {

@@ -19,8 +19,26 @@ fn a_back_is_skipped_where_list_and_details_share_the_screen() {
 }
 
 #[test]
-fn tapping_the_row_whose_details_already_show_is_done() {
-    record(&plays(), PHONE, "tapOn: Play 0").replay(&plays(), TABLET).passed("done done");
+fn tapping_the_row_whose_details_already_show_is_skipped() {
+    record(&plays(), PHONE, "tapOn: Play 0").replay(&plays(), TABLET).passed("done skipped");
+}
+
+#[test]
+fn a_back_that_left_two_panes_leaves_two_screens() {
+    let take = record(&plays(), TABLET, "tapOn: Play 3; back");
+    assert!(take.replay(&plays(), PHONE).passed("done done panes").stack.is_empty());
+}
+
+#[test]
+fn each_layout_may_have_its_own_copy_of_an_unlabelled_button() {
+    let with_ids = |narrow: &'static str| {
+        app(move |state| {
+            let add = button("", |state| state.set("added", 1)).id(if state.is_wide() { "add_wide" } else { narrow });
+            column([text(&format!("Added {}", state.number("added"))), row([add]).height(ROW)].into_iter().chain((!state.is_wide()).then(|| text("Narrow"))))
+        })
+    };
+    let take = record(&with_ids("add"), TABLET, "tapOn: {id: add_wide}");
+    assert_eq!(take.replay(&with_ids("add"), PHONE).passed("done done").get("added"), "1");
 }
 
 #[test]

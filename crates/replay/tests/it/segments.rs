@@ -106,7 +106,8 @@ fn numbers(text: &str) -> [i32; 4] {
 
 /// A dump of UI Automator's, Appium's or DroidBot's.
 fn read_dump(path: &Path) -> Tree {
-    let (text, mut nodes) = (retake_recording::decode(&std::fs::read(path).unwrap()).unwrap(), vec![Node::default()]);
+    let (bytes, mut nodes) = (std::fs::read(path).unwrap(), vec![Node::default()]);
+    let text = retake_recording::decode(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).replace('\0', ""));
     if path.extension().unwrap() == "json" {
         for view in serde_json::from_str::<serde_json::Value>(&text).unwrap()["views"].as_array().unwrap() {
             let get = |name| view[name].as_str().unwrap_or_default();

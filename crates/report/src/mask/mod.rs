@@ -34,6 +34,7 @@ impl Default for Masking {
 /// A [`Masking`] for one replay. The default hides nothing.
 #[derive(Debug, Clone, Default)]
 pub struct Mask {
+    is_for_outsiders: bool,
     words: Words,
     fields: bool,
     secrets: bool,
@@ -50,6 +51,7 @@ impl Mask {
         // If it is not known what was typed, it may be anywhere.
         let all_text = masking.all_text || (masking.typed && typed.is_none());
         Self {
+is_for_outsiders: true,
             words: Words::of(own_words.filter(|_| masking.typed).chain(masking.phrases.iter().cloned())),
             fields: masking.typed && typed.is_none_or(|typed| !typed.is_empty()),
             secrets: !secrets.is_empty() || typed.is_none(),
@@ -61,6 +63,11 @@ impl Mask {
 
     pub fn hides_nothing(&self) -> bool {
         !(self.hides_text() || self.images || self.logs)
+    }
+
+    /// They see only what was on the screen and in the log, never what the app has stored.
+    pub fn is_for_outsiders(&self) -> bool {
+        self.is_for_outsiders
     }
 
     pub fn hides_logs(&self) -> bool {

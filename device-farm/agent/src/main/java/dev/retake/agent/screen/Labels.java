@@ -63,6 +63,15 @@ public final class Labels {
     Json.put(node, "strings", found == null ? null : new JSONArray(found));
   }
 
+  boolean holdsSecret(String text) {
+    for (StringBuilder secret : secrets) {
+      if (secret.length() > 0 && text.contains(secret)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Text that is one of the app's own strings gives nothing away, and stays. */
   void hideSecrets(List<JSONObject> nodes) {
     for (StringBuilder secret : secrets) {

@@ -50,6 +50,7 @@ public final class ScreenReader {
     Json.put(screen.json, "insets", SystemAreas.bars(screen.roots, whole));
     Json.put(screen.json, "keyboard", SystemAreas.keyboard(windows.focused(), whole));
     Json.put(screen.json, "windows", described);
+    Json.put(screen.json, "preferences", Preferences.read(app, labels));
     return screen;
   }
 
