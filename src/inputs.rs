@@ -5,8 +5,8 @@ use std::io::Read;
 use std::path::Path;
 
 use retake_apk::Apk;
-use retake_device::{Cancel, HostPattern, Profile};
-use retake_device_farm::{Farm, PreparedApp};
+use retake_device::{Cancel, HostPattern, Profile, StandIn};
+use retake_device_farm::{Farm, FarmSettings, PreparedApp};
 use retake_recording::{Env, Recording, Secrets, UserPattern};
 
 use crate::failure::Failure;
@@ -36,6 +36,12 @@ pub struct Running {
     /// Let an allowed host have a private, loopback or link-local address
     #[arg(long, value_name = "HOST", requires = "allow_host")]
     private_host: Vec<HostPattern>,
+    /// Send the app's connections for a host to a server of yours: api.example.com=localhost:8000
+    #[arg(long, value_name = "HOST=SERVER:PORT")]
+    stand_in: Vec<StandIn>,
+    /// Have the device trust the certificates in this PEM file too
+    #[arg(long, value_name = "FILE", value_parser = certificates)]
+    trust: Vec<String>,
     #[command(flatten)]
     signing: Signing,
 }
@@ -70,11 +76,25 @@ pub struct Patterns {
 }
 
 pub fn patterns(path: &str) -> anyhow::Result<Patterns> {
-    let mut bytes = Vec::new();
-    // One byte past the limit is enough for the parser to refuse it.
-    fs::File::open(path)?.take(UserPattern::MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    let parsed = UserPattern::parse_all(&bytes)?;
+    let bytes = read_at_most(path.as_ref(), UserPattern::MAX_FILE_BYTES)?;
+let parsed = UserPattern::parse_all(&bytes)?;
     Ok(Patterns { text: retake_recording::decode(&bytes).unwrap_or_default(), parsed })
+}
+
+/// One byte past the limit is enough for a parser to refuse it.
+pub fn read_at_most(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn certificates(path: &str) -> anyhow::Result<String> {
+    let text = retake_recording::decode(&read_at_most(path.as_ref(), 1 << 20)?).unwrap_or_default();
+    // The file may hold the server's key too, which the app must not get.
+    let blocks = text.split_inclusive("-----END CERTIFICATE-----").filter_map(|block| Some(&block[block.find("-----BEGIN CERTIFICATE-----")?..]));
+    let certificates = blocks.filter(|block| block.ends_with("-----END CERTIFICATE-----")).collect::<Vec<_>>().join("\n");
+    anyhow::ensure!(!certificates.is_empty(), "it holds no certificate in PEM");
+    Ok(certificates)
 }
 
 pub fn profile(name: &str) -> Result<Profile, Failure> {
@@ -96,7 +116,8 @@ pub fn prepare(
     status: &Status,
     cancel: &Cancel,
 ) -> Result<(Farm, PreparedApp), Failure> {
-    let farm = status.farm(&running.private_host)?.allowing(&running.allow_host);
+    let (private_hosts, stand_ins, certificates) = (running.private_host.clone(), running.stand_in.clone(), running.trust.clone());
+let farm = status.farm(FarmSettings { private_hosts, stand_ins, certificates, ..FarmSettings::default() })?.allowing(&running.allow_host);
     let app = farm.prepare(path, &running.signing.read(&farm)?).map_err(|error| Failure::from(error).about(path))?;
     farm.ready(cancel)?;
     Ok((farm, app))

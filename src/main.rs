@@ -8,6 +8,7 @@ mod output;
 mod progress;
 mod server;
 mod signing;
+mod start;
 
 use std::process::ExitCode;
 

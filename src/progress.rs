@@ -24,21 +24,17 @@ struct Line {
 
 impl Status {
     /// A farm that tells of its downloads and set-up here.
-    pub fn farm(&self, private_hosts: &[retake_device::HostPattern]) -> Result<Farm, Failure> {
+    pub fn farm(&self, settings: FarmSettings) -> Result<Farm, Failure> {
         let status = self.clone();
         let report = move |progress| match progress {
             Progress::Working(text) => status.show(&text),
             Progress::Notice(text) => status.above(|| note(&text)),
             Progress::Done => status.clear(),
         };
-        Ok(Farm::open(FarmSettings {
-            progress: Some(Arc::new(report)),
-            private_hosts: private_hosts.to_vec(),
-            ..FarmSettings::default()
-        })?)
-    }
+        Ok(Farm::open(FarmSettings { progress: Some(Arc::new(report)), ..settings })?)
+}
 
-    /// Off a terminal, only a change in what comes before a colon is printed.
+/// Off a terminal, only a change in what comes before a colon is printed.
     pub fn show(&self, text: &str) {
         let mut line = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let topic = text.split(':').next().unwrap_or(text);

@@ -11,6 +11,16 @@
     <maven.compiler.release>8</maven.compiler.release>
   </properties>
 
+  <dependencies>
+    <!-- Apps that use Apache's client bring it or ask Android for it. This is the version that Android has. -->
+    <dependency>
+      <groupId>org.apache.httpcomponents</groupId>
+      <artifactId>httpclient</artifactId>
+      <version>4.0.1</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
       <!-- dx does not desugar, so the agent has no lambdas and no default methods. -->

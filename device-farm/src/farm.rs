@@ -3,9 +3,10 @@ use std::sync::Arc;
 
 use retake_apk::SigningKey;
 use retake_device::{Cancel, DEFAULT_API_LEVEL, Device, DeviceError, HostPattern, Network, Profile};
+use retake_recording::world::AppState;
 use retake_recording::{Flow, Recording};
 use retake_replay::{Cancelled, Person, RecordError, RecordOptions, Recorded, ReplayOptions};
-use retake_report::ReplayReport;
+use retake_report::{Outcome, ReplayReport};
 
 use crate::cache::Cache;
 use crate::doctor::{self, Check};
@@ -81,7 +82,7 @@ impl Farm {
         cancel: &Cancel,
     ) -> Result<Box<dyn Device + Send>, DeviceError> {
         let network =
-            Network { allowed: self.allowed_hosts.clone(), private: self.host.settings.private_hosts.clone() };
+            Network { allowed: self.allowed_hosts.clone(), private: self.host.settings.private_hosts.clone(), stand_ins: self.host.settings.stand_ins.clone() };
         let mut device =
             VirtualDevice::new(Arc::clone(&self.host), profile.clone(), network, self.keeps_warm, cancel.clone())?;
         device.install(&app.apk)?;
@@ -99,7 +100,10 @@ impl Farm {
         cancel: &Cancel,
     ) -> Result<ReplayReport, Cancelled> {
         match self.device(app, profile, cancel) {
-            Ok(mut device) => retake_replay::replay(device.as_mut(), recording, options, out_dir),
+            Ok(mut device) => {
+                let options = ReplayOptions { build: app.identity.sha256.clone(), gaps: app.gaps(), ..options.clone() };
+                retake_replay::replay(device.as_mut(), recording, &options, out_dir)
+            }
             Err(DeviceError::Cancelled) => Err(Cancelled),
             Err(error) => {
                 let outcome = retake_replay::outcome_of(&error);
@@ -122,7 +126,7 @@ impl Farm {
         let folder = folder.and_then(Result::ok);
         let with_targets = folder.as_ref().and_then(|folder| {
             let (mut device, file) = (self.device(app, original, cancel).ok()?, folder.path().join("targets.retake"));
-            let options = RecordOptions { secrets: options.secrets.clone() };
+            let options = RecordOptions { secrets: options.secrets.clone(), state: script.state().cloned(), ..RecordOptions::default() };
             retake_replay::with_targets(device.as_mut(), &app.identity, script, &options, &file).ok()?
         });
         self.replay(app, profile, with_targets.as_ref().unwrap_or(script), options, out_dir, cancel)
@@ -139,7 +143,7 @@ impl Farm {
         cancel: &Cancel,
     ) -> Result<Recorded, RecordError> {
         let mut device = self.device(app, profile, cancel)?;
-        retake_replay::record_live(device.as_mut(), &app.identity, person, options, out_file)
+        retake_replay::record_live(device.as_mut(), &app.identity, person, &with_gaps(options, app), out_file)
     }
 
     pub fn record(
@@ -152,6 +156,25 @@ impl Farm {
         cancel: &Cancel,
     ) -> Result<Recorded, RecordError> {
         let mut device = self.device(app, profile, cancel)?;
-        retake_replay::record(device.as_mut(), &app.identity, flow, options, out_file)
+        retake_replay::record(device.as_mut(), &app.identity, flow, &with_gaps(options, app), out_file)
     }
+
+    /// The app's data once `recording` has passed. The inner error is why it did not.
+    pub fn state_after(
+        &self,
+        app: &PreparedApp,
+        profile: &Profile,
+        recording: &Recording,
+        options: &ReplayOptions,
+        cancel: &Cancel,
+    ) -> Result<Result<AppState, ReplayReport>, DeviceError> {
+        let out = tempfile::tempdir().map_err(|error| DeviceError::Fault(error.to_string()))?;
+        let mut device = self.device(app, profile, cancel)?;
+        let report = retake_replay::replay(device.as_mut(), recording, options, out.path()).map_err(|_| DeviceError::Cancelled)?;
+        if report.outcome == Outcome::Passed { device.save_state().map(Ok) } else { Ok(Err(report)) }
+    }
+}
+
+fn with_gaps(options: &RecordOptions, app: &PreparedApp) -> RecordOptions {
+    RecordOptions { gaps: app.gaps(), ..options.clone() }
 }

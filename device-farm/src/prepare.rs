@@ -26,6 +26,14 @@ pub struct PreparedApp {
     pub identity: AppIdentity,
 }
 
+impl PreparedApp {
+    /// The hooks that could not attach, in words.
+    pub fn gaps(&self) -> Vec<String> {
+        let skipped = self.report.warnings.iter().filter(|warning| warning.code == "interceptor_skipped");
+        skipped.map(|warning| warning.message.clone()).collect()
+    }
+}
+
 /// How Retake rewrites an app: with the agent and the built-in interceptors.
 pub fn rewrite_options(key: &SigningKey) -> RewriteOptions<'_> {
     RewriteOptions::new(AGENT_DEX, key).with_transform(&*BUILT_IN)

@@ -16,6 +16,9 @@ pub struct FarmSettings {
     pub require_isolation: bool,
     /// Hosts that a job may allow its app although their addresses are not public.
     pub private_hosts: Vec<retake_device::HostPattern>,
+    pub stand_ins: Vec<retake_device::StandIn>,
+    /// The texts of PEM files that devices trust besides the usual authorities.
+    pub certificates: Vec<String>,
     pub limits: DeviceLimits,
     pub apk_limits: retake_apk::Limits,
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,

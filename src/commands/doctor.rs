@@ -7,7 +7,7 @@ use crate::output::{Output, table};
 use crate::progress::Status;
 
 pub fn run(output: Output) -> Exit {
-    let checks = Status::default().farm(&[])?.doctor();
+    let checks = Status::default().farm(Default::default())?.doctor();
     let is_ready = checks.iter().all(|check| !matches!(check.health, Health::Bad));
     let row = |check: &Check| {
         let health = match check.health {

@@ -7,6 +7,7 @@ use std::sync::mpsc::Receiver;
 use retake_api::{Recorder, Subject};
 use retake_device::live::Wish;
 use retake_device::{Cancel, DeviceError};
+use retake_recording::world::{Feed, FeedKind, Watch};
 use retake_recording::{Env, Flow};
 use retake_replay::{Person, RecordError, RecordOptions, Recorded, outcome_of};
 use retake_report::Outcome;
@@ -18,6 +19,7 @@ use crate::inputs::{self, Running, SecretValues, Variables};
 use crate::interrupt::on_interrupt;
 use crate::output::{Output, count, note};
 use crate::progress::Status;
+use crate::start::StartArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,6 +33,21 @@ pub struct Args {
     /// A Maestro flow to play, or anything else that `retake import` reads. Without it, you drive the app in a browser
     #[arg(long, value_name = "FLOW.yaml")]
     script: Option<PathBuf>,
+    /// Give the device a source: location=route.gpx, sensors=readings.csv, camera=code.png, audio=voice.wav,
+    /// picker=FILE, download=FILE, clock=2031-03-04T05:06:07Z, battery=17 or redirect=LINK
+    #[arg(long, value_name = "KIND=VALUE", value_parser = feed)]
+    feed: Vec<Feed>,
+    /// Add file:PATH, database:NAME or requests to each snapshot
+    #[arg(long, value_name = "WHAT")]
+    watch: Vec<Watch>,
+    /// Write the app's data at the end to this file, for --state
+    #[arg(long, value_name = "FILE")]
+    save_state: Option<PathBuf>,
+    /// Record tokens, cookies and passwords in requests as they are, and not as stand-ins
+    #[arg(long)]
+    keep_credentials: bool,
+    #[command(flatten)]
+    start: StartArgs,
     #[command(flatten)]
     secrets: SecretValues,
     #[command(flatten)]
@@ -41,19 +58,30 @@ pub struct Args {
 
 pub fn run(args: &Args, output: Output) -> Exit {
     let (cancel, profile) = (on_interrupt()?, inputs::profile(&args.device)?);
-    let (package, options) =
-        (inputs::apk(&args.apk)?.info().package.clone(), RecordOptions { secrets: args.secrets.read()? });
+    let package = inputs::apk(&args.apk)?.info().package.clone();
+    let mut options = RecordOptions {
+        secrets: args.secrets.read()?,
+        feeds: args.feed.clone(),
+        watch: args.watch.clone(),
+        saves_state: args.save_state.is_some(),
+        keeps_credentials: args.keep_credentials,
+        ..RecordOptions::default()
+    };
+    let start = args.start.read(&package, &args.variables.read()?, &options.secrets)?;
     let checked = |path: &PathBuf| {
         let flow = script(path, &args.variables.read()?)?;
         options.check(&flow, &package).map_err(|error| Failure::bad_input(error.code(), error).about(path))?;
         Ok::<_, Failure>(flow)
     };
     let flow = args.script.as_ref().map(checked).transpose()?;
-    inputs::output_file(&args.output, args.script.iter().chain([&args.apk]).map(PathBuf::as_path))?;
+    for file in args.save_state.iter().chain([&args.output]) {
+inputs::output_file(file, args.script.iter().chain([&args.apk]).map(PathBuf::as_path))?;
+}
 
     let status = Status::default();
     let (farm, app) = inputs::prepare(&args.apk, &args.running, &status, &cancel)?;
-    let explain = |error| failure(error, args, &cancel);
+    options.state = start.reach(&farm, &app, &profile, &cancel)?;
+let explain = |error| failure(error, args, &cancel);
     let recorded = match flow {
         Some(flow) => {
             status.show(&format!("Recording on {profile}"));
@@ -72,11 +100,24 @@ pub fn run(args: &Args, output: Output) -> Exit {
         }
     };
 
-    let Recorded { steps, secrets, crash } = &recorded;
+    let Recorded { steps, secrets, crash, notices, state } = &recorded;
+    if let Some(path) = &args.save_state {
+        let state = state.as_ref().ok_or_else(|| Failure::with_outcome(Outcome::Crashed, "crashed", "the app crashed, so only the recording was written"))?;
+        std::fs::write(path, state.bytes()).map_err(|error| Failure::unwritable(path, error))?;
+    }
     let document =
-        json!({"recording": args.output.to_string_lossy(), "steps": steps, "secrets": secrets, "crash": crash});
+        json!({"recording": args.output.to_string_lossy(), "steps": steps, "secrets": secrets, "crash": crash, "notices": notices});
     output.result(&document, || summary(&recorded, &args.output));
     Ok(ExitCode::SUCCESS)
+}
+
+fn feed(given: &str) -> anyhow::Result<Feed> {
+    let (kind, value) = given.split_once('=').ok_or_else(|| anyhow::anyhow!("write it as KIND=VALUE"))?;
+    let (kind, path) = (kind.parse::<FeedKind>()?, Path::new(value));
+    match path.file_name().filter(|_| kind.takes_files() && path.is_file()) {
+        Some(name) => Ok(Feed::of_file(kind, &name.to_string_lossy(), &inputs::read_at_most(path, Feed::MAX_FILE_BYTES)?)?),
+        None => Ok(Feed::of_text(kind, value)?),
+    }
 }
 
 fn open_page(subject: Subject) -> anyhow::Result<(Recorder, Receiver<Wish>)> {
@@ -96,10 +137,11 @@ fn summary(recorded: &Recorded, path: &Path) -> String {
         format!("It ends with a crash, which `retake replay --expect crash` looks for:\n{}\n", crash.stack.trim_end())
     });
     format!(
-        "Recorded {} to {}\n{}{}",
+        "Recorded {} to {}\n{}{}{}",
         count(recorded.steps, "step"),
         path.display(),
-        crash.unwrap_or_default(),
+        recorded.notices.iter().map(|notice| format!("warning: {notice}\n")).collect::<String>(),
+crash.unwrap_or_default(),
         secrets_advice(&recorded.secrets)
     )
 }

@@ -37,7 +37,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
     let read = |path| Interceptors::with_file(path).map_err(|error| Failure::from(error).about(path));
     let interceptors = own_file.map(read).transpose()?;
     inputs::output_file(&args.output, args.apks.iter().chain(&args.signing.key).map(PathBuf::as_path).chain(own_file))?;
-    let key = args.signing.read(&Status::default().farm(&[])?)?;
+    let key = args.signing.read(&Status::default().farm(Default::default())?)?;
     let options = interceptors.as_ref().map_or(rewrite_options(&key), |all| rewrite_options(&key).with_transform(all));
     let report = apk.rewrite(&args.output, &options).map_err(failure)?;
     output.result(&report, || {

@@ -36,7 +36,7 @@ pub fn run(args: &DemoArgs, output: Output) -> anyhow::Result<ExitCode> {
     LogArgs::only_warnings().start();
     let (stop, listener, status, settings) =
         (Stop::on_signals()?, listen(&args.listen)?, Status::default(), Settings::default());
-    let devices = Devices::ready(status.farm(&[])?, settings.limits.recording, &stop.asked).map_err(Failure::from)?;
+    let devices = Devices::ready(status.farm(Default::default())?, settings.limits.recording, &stop.asked).map_err(Failure::from)?;
 
     let folder = tempfile::Builder::new().prefix("retake-demo-").tempdir()?;
     let store = Store::open(&retake_store::Settings { data: folder.path().to_owned(), ..Default::default() })?;

@@ -81,7 +81,8 @@ impl Studio for Devices {
 }
 
 fn replay_options(options: &RunOptions) -> anyhow::Result<ReplayOptions> {
-    Ok(ReplayOptions {
+    let (live, schedule, ignore) = options.about_streams()?;
+Ok(ReplayOptions {
         expect_crash: options.expect == Some(Expect::Crash),
         pace: match options.pace {
             retake_store::Pace::Recorded => Pace::Recorded,
@@ -90,5 +91,9 @@ fn replay_options(options: &RunOptions) -> anyhow::Result<ReplayOptions> {
         strict: options.strict,
         secrets: options.secrets.clone().into_iter().collect(),
         patterns: options.user_patterns()?,
+live,
+schedule,
+ignore,
+..ReplayOptions::default()
     })
 }

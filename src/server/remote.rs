@@ -22,7 +22,7 @@ const TOKEN_VARIABLE: &str = "RETAKE_TOKEN";
 #[command(next_help_heading = "On a server")]
 pub struct RemoteArgs {
     /// Replay on this server, with the API token in RETAKE_TOKEN
-    #[arg(long, value_name = "URL", value_parser = origin, conflicts_with_all = ["key", "private_host"])]
+    #[arg(long, value_name = "URL", value_parser = origin, conflicts_with_all = ["key", "private_host", "stand_in", "trust", "prefix"])]
     server: Option<String>,
     /// Start the run, print its link, and do not wait for it
     #[arg(long = "async", requires = "server", conflicts_with_all = ["out", "junit", "summary"])]
@@ -54,7 +54,9 @@ pub struct Request<'a> {
     pub options: &'a ReplayOptions,
     /// The text of the file that the options' patterns came from.
     pub patterns: Option<&'a str>,
-    pub repeat: u32,
+    /// The recordings begin from other data than their files say.
+pub has_new_state: bool,
+pub repeat: u32,
     pub allowed_hosts: &'a [retake_device::HostPattern],
 }
 
@@ -83,7 +85,7 @@ impl RemoteArgs {
         if let Some(mapping) = &self.mapping {
             client.upload_mapping(&build, mapping)?;
         }
-        let recordings = request.files.iter().zip(request.recordings).map(|(file, it)| upload(&client, file, it));
+        let recordings = request.files.iter().zip(request.recordings).map(|(file, it)| upload(&client, file, it, request.has_new_state));
         let recordings = recordings.collect::<anyhow::Result<Vec<_>>>()?;
         let run = client.start_run(&build, &recordings, request.devices, &self.options(request)?)?;
         status.clear();
@@ -104,15 +106,18 @@ impl RemoteArgs {
             fail_fast: self.fail_fast,
             allow_hosts: allowed_hosts.iter().map(ToString::to_string).collect(),
             patterns: patterns.map(str::to_owned),
+live: options.live.iter().map(ToString::to_string).collect(),
+schedule: Some(options.schedule.to_string()),
+ignore: options.ignore.iter().map(ToString::to_string).collect(),
         })
     }
 }
 
 /// A flow is sealed first, since a server has neither its sub-flows nor its variables.
-fn upload(client: &Client, file: &Path, recording: &Recording) -> anyhow::Result<String> {
+fn upload(client: &Client, file: &Path, recording: &Recording, has_new_state: bool) -> anyhow::Result<String> {
     let (mut start, name) = (Vec::new(), [("name", recording.name.as_str())]);
     File::open(file)?.take(2).read_to_end(&mut start)?;
-    if start == b"PK" {
+    if start == b"PK" && !has_new_state {
         return client.upload("recordings", file, &name);
     }
     let folder = tempfile::tempdir()?;

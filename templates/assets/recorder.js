@@ -1,6 +1,7 @@
 // Drives a device: pointers, the wheel and keys go to it over a WebSocket, and pictures and steps come back.
 
 const RECONNECT_MS = 1000;
+const MAX_FED_BYTES = 16 << 20;
 /** A wheel that has been still this long has its finger lifted, too slowly to fling. */
 const WHEEL_REST_MS = 150;
 /** Smaller turns of the wheel are saved up, since a finger that barely moves would tap. */
@@ -202,4 +203,29 @@ const BUTTONS = {
 };
 for (const [id, press] of Object.entries(BUTTONS)) document.getElementById(id)?.addEventListener("click", press);
 
+const feedKind = /** @type {HTMLSelectElement} */ (part("feed-kind"));
+const [feedValue, feedFile] = /** @type {[HTMLInputElement, HTMLInputElement]} */ ([part("feed-value"), part("feed-file")]);
+
+/** Shows the fields that the chosen source takes. */
+function offerFeed() {
+  const { example, accept } = feedKind.selectedOptions[0]?.dataset ?? {};
+  Object.assign(feedValue, { value: "", placeholder: example ?? "" });
+  Object.assign(feedFile, { value: "", accept: accept ?? "" });
+  feedValue.parentElement?.toggleAttribute("hidden", example === undefined);
+  feedFile.parentElement?.toggleAttribute("hidden", accept === undefined);
+}
+feedKind.onchange = offerFeed;
+
+part("feed").onsubmit = (event) => {
+  event.preventDefault();
+  const [kind, file, reader] = [feedKind.value, feedFile.files?.[0], new FileReader()];
+  const isTooLarge = (file?.size ?? 0) > MAX_FED_BYTES;
+  part("fed").textContent = isTooLarge ? "A file may have 16 MB at most." : `Sent ${file?.name ?? feedValue.value}`;
+  reader.onload = () => send({ wish: "feed", kind, name: file?.name, value: String(reader.result).split(";base64,")[1] ?? "" });
+  if (!file) send({ wish: "feed", kind, value: feedValue.value });
+  else if (!isTooLarge) reader.readAsDataURL(file);
+  offerFeed();
+};
+
+offerFeed();
 connect();

@@ -74,7 +74,8 @@ async fn create(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResul
         let mask = Masking {
             // A form that leaves the choice out must not show more.
             typed: sent.has("typed") || !sent.has("has_choices"),
-            all_text: sent.has("all_text"),
+            request_bodies: sent.has("request_bodies") || !sent.has("has_choices"),
+all_text: sent.has("all_text"),
             images: sent.has("images"),
             logs: sent.has("logs"),
             phrases: sent.text("phrases").lines().map(str::to_owned).collect(),

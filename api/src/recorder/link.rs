@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use actix_web::http::{StatusCode, header};
 use actix_web::web::{Bytes, Payload};
 use actix_web::{HttpRequest, HttpResponse};
-use actix_ws::{Closed, Message, MessageStream, Session};
+use actix_ws::{AggregatedMessage as Message, AggregatedMessageStream, Closed, Session};
 use retake_device::live::{Next, Status, Watcher, Wish};
 use tokio::sync::watch;
 
@@ -14,6 +14,11 @@ use crate::request::header_text;
 
 /// Minutes of a finger's movement. A device that is further behind has its browser hung up on.
 const MAX_WAITING_WISHES: usize = 20_000;
+
+/// Room for the largest file that can be fed, in Base64.
+const MAX_WISH_BYTES: usize = 23 << 20;
+/// Wishes wait in memory, so one connection may not send files without end.
+const MAX_FED_BYTES: usize = 10 * MAX_WISH_BYTES;
 
 /// The device's end. Dropping it hangs up.
 pub struct Feed {
@@ -69,7 +74,8 @@ impl Remote {
             return Err(Problem::new(StatusCode::FORBIDDEN, "foreign_origin", "another site opened this"));
         }
         let (response, mut session, messages) = actix_ws::handle(request, payload).map_err(Problem::malformed)?;
-        actix_web::rt::spawn(async move {
+        let messages = messages.max_frame_size(MAX_WISH_BYTES).aggregate_continuations().max_continuation_size(MAX_WISH_BYTES);
+actix_web::rt::spawn(async move {
             let _ = self.converse(&mut session, messages).await;
             let _ = self.wishes.try_send(Wish::Left);
             session.close(None).await
@@ -78,7 +84,8 @@ impl Remote {
     }
 
     /// Sends the latest status and picture whenever they change, and so at once to a browser that has come back.
-    async fn converse(&mut self, session: &mut Session, mut messages: MessageStream) -> Result<(), Closed> {
+    async fn converse(&mut self, session: &mut Session, mut messages: AggregatedMessageStream) -> Result<(), Closed> {
+        let mut room = MAX_FED_BYTES;
         loop {
             tokio::select! {
                 biased;
@@ -89,6 +96,7 @@ impl Remote {
                 }
                 message = messages.recv() => match message {
                     Some(Ok(Message::Text(json))) => {
+                        room = room.checked_sub(json.len()).ok_or(Closed)?;
                         self.wishes.try_send(serde_json::from_str(&json).map_err(|_| Closed)?).map_err(|_| Closed)?;
                     }
                     Some(Ok(Message::Ping(bytes))) => session.pong(&bytes).await?,

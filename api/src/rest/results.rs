@@ -60,6 +60,8 @@ pub struct Replay {
     start_frame: Option<String>,
     /// The URL of the app's log.
     log: Option<String>,
+    /// What was not recorded or replayed as it should be, such as a request that the recording lacks.
+    notices: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, Serialize, ToSchema)]
@@ -111,6 +113,28 @@ pub struct Step {
     /// In a quick sequence: how many milliseconds later it followed the step before than it did in the recording.
     late_ms: Option<u64>,
     pixel_change: Option<PixelChange>,
+    /// Requests, streams and the schedule during it.
+    happenings: Vec<Happening>,
+    /// The screens as activities were entered and left.
+    snapshots: Vec<Snapshot>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Happening {
+    at_ms: u64,
+    stream: String,
+    text: String,
+    /// The start of a request's body.
+    body: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Snapshot {
+    /// Such as `leaving LoginActivity`.
+    moment: String,
+    /// The URL of the replay's tree.
+    tree: String,
+    recorded_tree: String,
 }
 
 /// How a step's frame differs from the baseline.
@@ -187,7 +211,8 @@ impl Replay {
             wall_ms: report.map(|report| report.wall_ms),
             start_frame: report.and_then(|report| report.start_frame.clone()),
             log: report.and_then(|report| report.log.clone()),
-            id: replay.id,
+            notices: report.map(|report| report.notices.clone()).unwrap_or_default(),
+id: replay.id,
             run: replay.run_id,
             device: replay.device,
             recording: replay.recording_id,
@@ -224,6 +249,8 @@ impl Step {
 recorded_frame: step.recorded_frame,
 recorded_tree: step.recorded_tree,
 late_ms: step.late_ms,
+happenings: step.happenings.into_iter().map(|it| Happening { at_ms: it.at_ms, stream: it.stream, text: it.text, body: it.body }).collect(),
+snapshots: step.snapshots.into_iter().map(|it| Snapshot { moment: it.moment, tree: it.tree, recorded_tree: it.recorded_tree }).collect(),
             pixel_change: pixel_change.map(|it| PixelChange {
                 pixels: it.pixels,
                 baseline: it.baseline,

@@ -3,12 +3,14 @@
 use std::fmt;
 
 use retake_recording::journal::Entry;
+use retake_recording::world::StreamEvent;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Event {
     Log(LogLine),
     Journal(Entry),
+Stream(StreamEvent),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -11,10 +11,12 @@ pub mod live;
 mod network;
 mod profile;
 pub mod protocol;
+mod world;
 
 use std::path::Path;
 
 use retake_recording::Screen;
+use retake_recording::world::{AppState, Feed};
 use serde::{Deserialize, Serialize};
 
 pub use address::is_public;
@@ -22,8 +24,10 @@ pub use cancel::Cancel;
 pub use event::{Event, LogLevel, LogLine};
 pub use frame::Frame;
 pub use input::{Input, TimedInput};
-pub use network::{BadHost, HostPattern, Network};
+pub use network::{BadHost, HostPattern, Network, StandIn};
 pub use profile::{API_LEVELS, DEFAULT_API_LEVEL, FormFactor, Orientation, Profile, ProfileError, Theme};
+
+pub use world::{Cue, Plan, World};
 
 /// A phone or tablet, virtual or real. Times are milliseconds of its uptime.
 ///
@@ -65,12 +69,37 @@ pub trait Device {
     /// Changes the device under the running app, as a person or the system would.
     fn configure(&mut self, change: &Change) -> Result<(), DeviceError>;
 
+    /// Sets what the agent does with the app's sources, from the next launch on.
+    fn stage(&mut self, _world: &World) -> Result<(), DeviceError> {
+        Err(no_streams())
+    }
+
+    /// Returns once the step may begin.
+    fn cue(&mut self, _cue: &Cue) -> Result<(), DeviceError> {
+        Err(no_streams())
+    }
+
+    fn feed(&mut self, _feed: &Feed) -> Result<(), DeviceError> {
+        Err(no_streams())
+    }
+
+    /// The running app's private data.
+    fn save_state(&mut self) -> Result<AppState, DeviceError> {
+        Err(no_streams())
+    }
+
     /// What has happened since the last call. It works after an error too.
     fn take_events(&mut self) -> Vec<Event>;
 }
 
+fn no_streams() -> DeviceError {
+    DeviceError::Unsupported("this device cannot stand in for an app's sources or data".to_owned())
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Capability {
+    /// It has [`Device::stage`] and what goes with that.
+    Streams,
     /// Waiting costs no real time.
     SimulatedTime,
     NativeCode,

@@ -1,5 +1,6 @@
 //! What passes between a device and a person who drives it from elsewhere.
 
+use retake_recording::world::FeedKind;
 use serde::{Deserialize, Serialize};
 
 use crate::{Change, Input};
@@ -19,6 +20,12 @@ pub enum Wish {
     Check {
         x: f32,
         y: f32,
+    },
+    /// A value, or with a name a file in Base64.
+    Feed {
+        kind: FeedKind,
+        name: Option<String>,
+        value: String,
     },
     /// The person has gone, perhaps with fingers still down.
     Left,

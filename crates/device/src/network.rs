@@ -26,9 +26,38 @@ pub struct Network {
     pub allowed: Vec<HostPattern>,
     /// What the operator lets jobs reach although its address is private, loopback or link-local.
     pub private: Vec<HostPattern>,
+    /// Only the operator can name these, since they lead to any address.
+    pub stand_ins: Vec<StandIn>,
+}
+
+/// `HOST=SERVER:PORT`: a server that takes the connections which the app makes to a host.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct StandIn {
+    host: HostPattern,
+    server: (String, u16),
+}
+
+impl FromStr for StandIn {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parsed = text.split_once('=').and_then(|(host, server)| {
+            let HostPattern { host: name, port } = server.parse().ok().filter(|_| !server.contains('*'))?;
+            Some(Self { host: host.parse().ok()?, server: (name, port?) })
+        });
+        parsed.ok_or_else(|| "write it like api.example.com=localhost:8000".to_owned())
+    }
 }
 
 impl Network {
+    pub fn is_closed(&self) -> bool {
+        self.allowed.is_empty() && self.stand_ins.is_empty()
+    }
+
+    pub fn stand_in_for(&self, host: &str, port: u16) -> Option<&(String, u16)> {
+        self.stand_ins.iter().find(|one| one.host.matches(host, port)).map(|one| &one.server)
+    }
+
     /// Whether the name may be looked up at all.
     pub fn allows(&self, host: &str, port: u16) -> bool {
         self.allowed.iter().any(|pattern| pattern.matches(host, port))
@@ -99,7 +128,7 @@ mod tests {
     fn network(allowed: &str, private: &str) -> Network {
         let [allowed, private] =
             [allowed, private].map(|list| list.split_whitespace().map(|it| it.parse().unwrap()).collect());
-        Network { allowed, private }
+        Network { allowed, private, ..Network::default() }
     }
 
     #[test]

@@ -4,12 +4,15 @@
 
 use retake_recording::Screen;
 use retake_recording::journal::{Crash, Entry};
+use retake_recording::world::{Feed, StreamEvent};
 use serde::{Deserialize, Serialize};
 
-use crate::{DeviceError, TimedInput, Until};
+use crate::{Cue, DeviceError, TimedInput, Until};
 
 /// The versions that this host speaks. An agent lives on in the APKs that it was put into, so old ones stay.
-pub const VERSIONS: std::ops::RangeInclusive<u32> = 1..=1;
+pub const VERSIONS: std::ops::RangeInclusive<u32> = 1..=2;
+/// The first version that has cues, feeds and states.
+pub const STREAMS_SINCE: u32 = 2;
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "op", rename_all = "snake_case")]
@@ -19,6 +22,10 @@ pub enum Request<'a> {
     Frame { shrink: u32 },
     Send { batch: &'a [TimedInput] },
     Advance(Until),
+Cue { cue: &'a Cue },
+Feed { feed: &'a Feed },
+/// The answer's blob is the state.
+SaveState,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -48,9 +55,11 @@ pub enum AgentEvent {
     Journal {
         entry: Entry,
     },
+    /// Its bytes are the blob.
+Stream(StreamEvent),
     Crash {
-        crash: Crash,
-    },
+ crash: Crash,
+ },
     /// The agent has missed something, so the journal cannot be trusted from here on.
     Fault {
         detail: String,
@@ -92,7 +101,7 @@ mod tests {
 
     #[test]
     fn a_newer_agent_is_met_halfway_or_refused() {
-        assert_eq!(negotiate(1, 7), Ok(1));
+        assert_eq!(negotiate(1, 7), Ok(2));
         assert!(matches!(negotiate(6, 7), Err(DeviceError::Unsupported(_))));
     }
 }

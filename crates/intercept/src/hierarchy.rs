@@ -11,7 +11,8 @@ const OBJECT: &[u8] = b"java/lang/Object";
 
 /// For each type, the rest of its row: its superclass or `-`, and its interfaces.
 static PLATFORM: LazyLock<HashMap<&[u8], &str>> = LazyLock::new(|| {
-    let rows = include_str!("supertypes.txt").lines().skip(1).filter_map(|row| row.split_once(' '));
+    let tables = [include_str!("supertypes.txt"), include_str!("apache-supertypes.txt")];
+    let rows = tables.into_iter().flat_map(|table| table.lines().skip(1)).filter_map(|row| row.split_once(' '));
     rows.map(|(name, supertypes)| (name.as_bytes(), supertypes)).collect()
 });
 

@@ -15,16 +15,20 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 use crate::blob::BlobId;
 use crate::draft::Line;
 use crate::flow::Op;
-use crate::header::{FORMAT_VERSION, Header};
+use crate::header::{FORMAT_VERSION, Header, StartState};
 use crate::recording::{RecordedCrash, Recording};
 use crate::screen::{NodeRef, Screen};
 use crate::step::{Action, Step};
 use crate::text::quote;
+use crate::world::{self, AppState, Kind, Visit};
 
 const FORMAT: &str = "retake";
 pub(crate) const HEADER: &str = "header.json";
 const EVENTS: &str = "events.jsonl";
 pub(crate) const JOURNAL: &str = "journal.jsonl";
+pub(crate) const STREAMS: &str = "streams.bin";
+pub(crate) const STATE: &str = "state.zip";
+const MAX_NOTICES: usize = 100;
 
 /// The most that is read into memory for one entry.
 const MAX_ENTRY_BYTES: u64 = 256 << 20;
@@ -99,6 +103,13 @@ impl Archive {
         self.entry(JOURNAL)
     }
 
+    pub(crate) fn streams(&self, visit: Visit) -> Result<(), RecordingError> {
+        let mut zip = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = zip.by_name(STREAMS).map_err(|error| damaged(STREAMS, error))?;
+        let size = entry.size();
+        world::read_all(&mut BufReader::new(entry.take(size.saturating_add(1))), false, visit)
+    }
+
     fn entry(&self, name: &str) -> Result<Vec<u8>, RecordingError> {
         let mut zip = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = zip.by_name(name).map_err(|error| match error {
@@ -115,7 +126,7 @@ impl Archive {
     }
 }
 
-fn damaged(place: &str, why: impl ToString) -> RecordingError {
+pub(crate) fn damaged(place: &str, why: impl ToString) -> RecordingError {
     RecordingError::Damaged(format!("{place}: {}", quote(&why.to_string()).trim_matches('"')))
 }
 
@@ -136,7 +147,7 @@ pub(crate) fn parse_header(json: &[u8]) -> Result<Header, RecordingError> {
     match version {
         _ if format != FORMAT => Err(RecordingError::NotARecording),
         0 => Err(damaged(HEADER, "there is no version 0")),
-        1 => Ok(parse::<Versioned<Header>>(HEADER, json)?.header),
+        1 | 2 => Ok(parse::<Versioned<Header>>(HEADER, json)?.header),
         _ => Err(RecordingError::Newer(version)),
     }
 }
@@ -165,7 +176,28 @@ pub(crate) fn read(path: &Path, limits: &Limits) -> Result<Recording, RecordingE
     check_times(&recording)?;
     check_blobs(&recording.steps, &archive)?;
     archive.journal()?;
+    if recording.header.start == StartState::Saved {
+        recording.state = Some(AppState::new(archive.entry(STATE)?).map_err(|error| damaged(STATE, error))?);
+    }
+    if recording.header.streams {
+        take_stock(&archive, &mut recording)?;
+    }
     Ok(Recording { archive: Some(archive), ..recording })
+}
+
+fn take_stock(archive: &Archive, recording: &mut Recording) -> Result<(), RecordingError> {
+    archive.streams(&mut |event| {
+        match event.kind {
+            Kind::Notice if recording.notices.len() < MAX_NOTICES => recording.notices.extend([event.key]),
+            Kind::Notice | Kind::Response | Kind::Body => {}
+            Kind::Answer if event.stream == "network" => {}
+            _ if world::STREAMS.contains(&event.stream.as_str()) || event.kind == Kind::Turn => {
+                *recording.streams.entry(if event.kind == Kind::Turn { "schedule".to_owned() } else { event.stream }).or_default() += 1;
+            }
+            _ => {}
+        }
+        Ok(())
+    })
 }
 
 fn open(path: &Path, limits: &Limits) -> Result<Archive, RecordingError> {
@@ -248,6 +280,7 @@ pub(crate) fn write(
     recording: &Recording,
     journal: &[u8],
     blob: impl Fn(BlobId) -> Result<Vec<u8>, RecordingError>,
+    streams: impl FnOnce(Visit) -> Result<(), RecordingError>,
     path: &Path,
 ) -> Result<(), RecordingError> {
     check_times(recording)?;
@@ -258,6 +291,16 @@ pub(crate) fn write(
     put(&mut zip, HEADER, &header_json(&recording.header)?)?;
     put(&mut zip, EVENTS, &events_json(recording)?)?;
     put(&mut zip, JOURNAL, journal)?;
+    if let Some(state) = &recording.state {
+        put(&mut zip, STATE, state.bytes())?;
+    }
+    if recording.header.streams {
+        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
+        zip.start_file(STREAMS, options.compression_level(Some(1)).large_file(true)).map_err(io::Error::other)?;
+        let mut out = BufWriter::new(&mut zip);
+        streams(&mut |event| Ok(event.write(None, &mut out)?))?;
+        out.into_inner().map_err(io::Error::from)?;
+    }
     let of_steps = recording.steps.iter().flat_map(|step| step.screens().chain(step.frame()));
     let of_journal = Line::parse_all(journal).filter_map(|line| line.screen());
     for id in of_steps.chain(of_journal).collect::<BTreeSet<_>>() {

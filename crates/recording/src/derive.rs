@@ -102,7 +102,12 @@ impl Deriver {
         Ok(())
     }
 
-    pub(crate) fn steps(&self) -> &[Step] {
+    /// The uptime from which a recording's times count.
+pub(crate) fn origin(&self) -> u64 {
+self.origin.unwrap_or(0)
+}
+
+pub(crate) fn steps(&self) -> &[Step] {
         &self.steps
     }
 

@@ -4,12 +4,12 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::archive::{self, HEADER, JOURNAL, RecordingError};
+use crate::archive::{self, HEADER, JOURNAL, RecordingError, STATE, STREAMS};
 use crate::blob::BlobId;
 use crate::check::Check;
 use crate::derive::Deriver;
@@ -19,6 +19,7 @@ use crate::recording::Recording;
 use crate::screen::{Node, NodeRef, Screen};
 use crate::secrets::Secrets;
 use crate::step::{Step, SystemAct};
+use crate::world::{self, AppState, Kind, StandIns, StreamEvent};
 
 /// One line of the stored journal. Times are the device's uptime.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -75,6 +76,8 @@ impl Line {
 pub struct Draft {
     folder: PathBuf,
     journal: File,
+ streams: BufWriter<File>,
+ stand_ins: StandIns,
     secrets: Secrets,
     names: BTreeSet<String>,
     /// The agent's latest screen, into which its entries point.
@@ -113,7 +116,9 @@ impl Draft {
         Ok(Self {
             folder: folder.to_owned(),
             journal: File::create_new(folder.join(JOURNAL))?,
-            secrets: Secrets::default(),
+            streams: BufWriter::new(File::create_new(folder.join(STREAMS))?),
+stand_ins: StandIns::default(),
+secrets: Secrets::default(),
             names: BTreeSet::new(),
             screen: Screen::default(),
             typing: None,
@@ -157,6 +162,28 @@ impl Draft {
         self.append(&Line::Input(Entry { time, observation }))
     }
 
+    pub fn keep_credentials(&mut self) {
+        self.stand_ins = StandIns::keeping_credentials();
+    }
+
+    pub fn start_from(&self, state: &AppState) -> io::Result<()> {
+        fs::write(self.folder.join(STATE), state.bytes())
+    }
+
+    /// The events are on disk once it returns.
+    pub fn stream(&mut self, events: impl IntoIterator<Item = StreamEvent>) -> io::Result<()> {
+        for mut event in events {
+            self.stand_ins.hide(&mut event, &self.secrets);
+            if event.kind == Kind::Snapshot {
+                let mut screen: Screen = serde_json::from_slice(&event.bytes).unwrap_or_default();
+                self.secrets.scrub_screen(&mut screen);
+                event.bytes = serde_json::to_vec(&screen)?;
+            }
+            event.write(None, &mut self.streams)?;
+        }
+        self.streams.flush()
+    }
+
     /// `time` is when the device had done it.
     pub fn system(&mut self, time: u64, act: &SystemAct) -> io::Result<()> {
         let mut act = act.clone();
@@ -198,7 +225,16 @@ impl Draft {
             whole.push(b'\n');
             deriver.push(line, &|id| archive::parse_screen(&blob(id)?))?;
         }
-        archive::write(&deriver.finish(header), &whole, blob, path)?;
+        let origin = deriver.origin() as i64;
+        let mut recording = deriver.finish(header);
+        if folder.join(STATE).exists() {
+            recording.start_from(AppState::new(fs::read(folder.join(STATE))?).map_err(|error| archive::damaged(STATE, error))?);
+        }
+        let streams = |visit: world::Visit| {
+            let mut from = BufReader::new(File::open(folder.join(STREAMS))?);
+            world::read_all(&mut from, true, &mut |event| visit(StreamEvent { at: event.at.saturating_sub(origin), ..event }))
+        };
+        archive::write(&recording, &whole, blob, streams, path)?;
         Recording::open(path)
     }
 

@@ -37,7 +37,8 @@ impl Recording {
         let is_last = self.steps.len().checked_sub(index).filter(|&left| left > 0).ok_or(EditError::NoSuchStep(index))? == 1;
         match edit {
             Edit::EndAfter(_) => {
-                self.steps.truncate(index + 1);
+                self.streams_end = self.steps.get(index + 1).map(|next| next.at).or(self.streams_end);
+self.steps.truncate(index + 1);
                 self.crash.take_if(|_| !is_last);
                 self.complete = true;
             }

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::world::Watch;
+
 /// The newest version of the format, which is the one written.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Header {
@@ -18,6 +20,14 @@ pub struct Header {
     /// The names of the secrets that a replay must be given.
     #[serde(default)]
     pub secrets: Vec<String>,
+    /// The app's sources were recorded. Otherwise a replay leaves all of them live.
+    #[serde(default)]
+    pub streams: bool,
+    #[serde(default)]
+    pub watch: Vec<Watch>,
+    /// The hooks that could not attach, in words.
+    #[serde(default)]
+    pub gaps: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,4 +69,6 @@ pub struct Clock {
 pub enum StartState {
     #[default]
     Clean,
+/// The recording holds the data.
+Saved,
 }

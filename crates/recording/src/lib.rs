@@ -21,6 +21,7 @@ pub mod step;
 mod target;
 mod text;
 mod tree;
+pub mod world;
 
 pub use archive::{Limits, RecordingError};
 pub use blob::BlobId;

@@ -1,14 +1,16 @@
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::archive::{self, Archive, Limits, RecordingError};
 use crate::blob::BlobId;
-use crate::header::Header;
+use crate::header::{Header, StartState};
 use crate::journal::Crash;
 use crate::screen::Screen;
 use crate::step::Step;
 use crate::tree::Tree;
+use crate::world::{AppState, StreamEvent};
 
 /// The steps are held in memory. Screens and frames stay in the file, and are read when asked for.
 #[derive(Debug)]
@@ -21,6 +23,13 @@ pub struct Recording {
     pub crash: Option<RecordedCrash>,
     /// False when it was interrupted, and so stops short of what the person meant to do.
     pub complete: bool,
+    /// How many events each stream has.
+    pub streams: BTreeMap<String, u64>,
+    /// What the agent said that it could not record.
+    pub notices: BTreeSet<String>,
+    pub(crate) state: Option<AppState>,
+    /// Events from this time on belong to steps that have been cut off.
+    pub(crate) streams_end: Option<u64>,
     pub(crate) archive: Option<Archive>,
     pub(crate) is_edited: bool,
 }
@@ -36,7 +45,8 @@ pub struct RecordedCrash {
 impl Recording {
     /// A recording whose steps have no screens or frames.
     pub fn new(header: Header, steps: Vec<Step>) -> Self {
-        Self { name: String::new(), header, steps, crash: None, complete: true, archive: None, is_edited: false }
+        let (name, streams, notices, state, streams_end, archive) = Default::default();
+Self { name, header, steps, crash: None, complete: true, streams, notices, state, streams_end, archive, is_edited: false }
     }
 
     /// Opens a `.retake` file, and checks all of it.
@@ -51,7 +61,23 @@ impl Recording {
     /// Writes a `.retake` file. Whatever was at `path` stays until the new file is whole.
     pub fn save(&self, path: &Path) -> Result<(), RecordingError> {
         let journal = self.archive.as_ref().filter(|_| !self.is_edited).map(Archive::journal).transpose()?;
-        archive::write(self, journal.as_deref().unwrap_or_default(), |id| self.blob(id), path)
+        archive::write(self, journal.as_deref().unwrap_or_default(), |id| self.blob(id), |visit| self.each_event(visit), path)
+    }
+
+    /// The app's data at the first launch. `None` is a clean install.
+    pub fn state(&self) -> Option<&AppState> {
+        self.state.as_ref()
+    }
+
+    pub fn start_from(&mut self, state: AppState) {
+        (self.header.start, self.state) = (StartState::Saved, Some(state));
+    }
+
+    /// Reads the streams from first to last. `visit` must not read from this recording.
+    pub fn each_event(&self, mut visit: impl FnMut(StreamEvent) -> Result<(), RecordingError>) -> Result<(), RecordingError> {
+        let is_kept = |event: &StreamEvent| self.streams_end.is_none_or(|end| event.at < end as i64);
+        let archive = self.archive.as_ref().filter(|_| self.header.streams);
+        archive.map_or(Ok(()), |archive| archive.streams(&mut |event| if is_kept(&event) { visit(event) } else { Ok(()) }))
     }
 
     pub fn blob(&self, id: BlobId) -> Result<Vec<u8>, RecordingError> {

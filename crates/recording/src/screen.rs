@@ -30,6 +30,9 @@ pub struct Screen {
     /// The app's shared preferences by `file/key`, but for those that are long or look private.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub preferences: BTreeMap<String, String>,
+    /// A summary of each file, database table or set of requests that the user has added to snapshots.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub watched: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

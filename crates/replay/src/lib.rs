@@ -19,6 +19,7 @@ mod session;
 mod targets;
 mod witness;
 mod wording;
+mod world;
 
 pub use engine::{Cancelled, outcome_of, replay};
 pub use live::{Person, record_live};

@@ -1,3 +1,4 @@
+use retake_recording::world::{Ignored, ScheduleMode, StreamName};
 use retake_recording::{Action, Recording, Secrets, UserPattern, quote};
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +13,14 @@ pub struct ReplayOptions {
     pub secrets: Secrets,
     /// Tried before the built-in ones.
     pub patterns: Vec<UserPattern>,
+    /// The streams whose real sources answer.
+    pub live: Vec<StreamName>,
+    pub schedule: ScheduleMode,
+    pub ignore: Vec<Ignored>,
+    /// The SHA-256 of the APK. If it is not known, it is taken for the recorded one.
+    pub build: Option<String>,
+    /// The hooks that could not attach to this build, in words.
+    pub gaps: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

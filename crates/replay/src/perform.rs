@@ -56,6 +56,7 @@ impl Doing {
         if self.wants_frame {
             self.frame = session.frame()?;
         }
+        session.cue()?;
         self.began = Some((session.now(), Rc::clone(&session.latest)));
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! Plays the commands of a script, as a person following it would.
 
-use retake_device::{DeviceError, Input, Until};
+use retake_device::{Input, Until};
 use retake_recording::flow::{Command, KEY_ENTER, Op, Place, Point, SwipeEnd};
 use retake_recording::screen::Side;
 use retake_recording::step::{Launch, SystemAct};
+use retake_recording::world::{Feed, Route};
 use retake_recording::{Check, Node, Rect, Selector, Tree, UserPattern};
 
 use crate::aim::Aim;
@@ -133,8 +134,11 @@ impl Player {
             }
             &Op::Settle { timeout } => session.advance(Until::Settled { quiet: 400, limit: timeout })?,
             Op::Wait { duration } => session.wait(*duration)?,
-            Op::Travel { .. } => {
-                return Err(DeviceError::Unsupported("the device cannot be given a location".to_owned()).into());
+            Op::Travel { points, speed } => {
+                let route = Route::along(points, *speed);
+                let duration = route.duration().min(MAX_GAP);
+                session.feed(Feed::Location { route })?;
+                session.wait(duration)?;
             }
             Op::Group { conditions, times, commands } => return self.repeat(session, conditions, *times, commands),
             Op::Retry { retries, commands } => {

@@ -6,18 +6,30 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use retake_device::{Capability, Device, DeviceError};
 use retake_recording::journal::Crash;
+use retake_recording::world::{AppState, Feed, Watch};
 use retake_recording::{AppIdentity, Clock, DeviceInfo, Draft, Flow, Header, RecordingError, Secrets};
 
 use crate::options::{InputError, check_app};
 use crate::player::Player;
 use crate::session::{Going, Session, Stop};
+use crate::world::Staging;
 
 /// How long after the last command a crash still belongs to the recording, in milliseconds.
 const AFTERMATH: u64 = 1000;
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct RecordOptions {
     pub secrets: Secrets,
+    pub feeds: Vec<Feed>,
+    pub watch: Vec<Watch>,
+    /// The app's data to begin with. By default it has none.
+    pub state: Option<AppState>,
+    /// Give the app's data at the end.
+    pub saves_state: bool,
+    /// Record tokens, cookies and the like as they are.
+    pub keeps_credentials: bool,
+    /// The hooks that could not attach, in words.
+    pub gaps: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -27,6 +39,10 @@ pub struct Recorded {
     pub crash: Option<Crash>,
     /// The names of the secrets that a replay must be given.
     pub secrets: Vec<String>,
+    /// What could not be recorded, in words.
+    pub notices: Vec<String>,
+    /// Present if it was asked for, and the app did not crash.
+    pub state: Option<AppState>,
 }
 
 /// `partial` is an incomplete recording of what was done until then, beside the file that was asked for.
@@ -87,12 +103,24 @@ pub(crate) fn record_with(
     drive: impl FnOnce(&mut Session) -> Going<()>,
 ) -> Result<Recorded, RecordError> {
     let folder = unused(out_file, "draft");
-    let mut draft = Draft::create(&folder, &header(device, app)).map_err(RecordingError::from)?;
+    let mut draft = Draft::create(&folder, &header(device, app, options)).map_err(RecordingError::from)?;
     draft.hide(&options.secrets).map_err(RecordingError::from)?;
     let mut session = Session::new(device, options.secrets.clone());
+    options.state.iter().try_for_each(|state| draft.start_from(state)).map_err(RecordingError::from)?;
+    if options.keeps_credentials {
+        draft.keep_credentials();
+    }
+    if session.device.supports(Capability::Streams) {
+        session.staging = Some(Staging::to_record(options).map_err(RecordingError::from)?);
+    }
     session.draft = Some(draft);
 
-    let result = match (drive(&mut session).and_then(|()| session.wait(AFTERMATH)), &mut session.draft) {
+    let mut state = None;
+    let driven = drive(&mut session).and_then(|()| session.wait(AFTERMATH)).and_then(|()| {
+        state = options.saves_state.then(|| session.device.save_state()).transpose()?;
+        Ok(())
+    });
+    let result = match (driven, &mut session.draft) {
         (Err(Stop::Device(DeviceError::Crashed(crash))), Some(draft)) => {
             draft.crashed(session.device.now(), &crash).map_err(Stop::from)
         }
@@ -104,7 +132,8 @@ pub(crate) fn record_with(
     fs::remove_dir_all(&folder).map_err(RecordingError::from)?;
     let Err(stop) = result else {
         let (steps, crash) = (recording.steps.len(), recording.crash.map(|recorded| recorded.crash));
-        return Ok(Recorded { steps, crash, secrets: recording.header.secrets });
+        let notices = recording.header.gaps.into_iter().chain(recording.notices).collect();
+return Ok(Recorded { steps, crash, secrets: recording.header.secrets, notices, state });
     };
     let partial = if recording.steps.is_empty() { fs::remove_file(&path).ok().and(None) } else { Some(path) };
     Err(match stop {
@@ -126,7 +155,7 @@ fn play(session: &mut Session, flow: &Flow) -> Going<()> {
     })
 }
 
-fn header(device: &dyn Device, app: &AppIdentity) -> Header {
+fn header(device: &dyn Device, app: &AppIdentity, options: &RecordOptions) -> Header {
     let profile = device.profile();
     let ((width, height), name, locale) = (profile.screen_size(), profile.name.clone(), profile.locale.clone());
     let wall = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
@@ -142,7 +171,10 @@ fn header(device: &dyn Device, app: &AppIdentity) -> Header {
             font_scale: profile.font_scale,
         }),
         clock: Some(Clock { wall, uptime: device.now(), simulated: device.supports(Capability::SimulatedTime) }),
-        ..Header::default()
+        streams: device.supports(Capability::Streams),
+watch: options.watch.clone(),
+gaps: options.gaps.clone(),
+..Header::default()
     }
 }
 

@@ -9,10 +9,12 @@ use retake_device::{
     Capability, Change, Device, DeviceError, Event, Frame, Input, Orientation, Theme, TimedInput, Until,
 };
 use retake_recording::step::SystemAct;
+use retake_recording::world::{Feed, Kind, StreamEvent};
 use retake_recording::{Check, Draft, Node, RecordingError, Secrets, Tree};
 use retake_report::Adaptation;
 
 use crate::witness::{Shot, Witness};
+use crate::world::Staging;
 
 /// How long a target or an effect may be late, in milliseconds.
 pub(crate) const PATIENCE: u64 = 5000;
@@ -23,6 +25,9 @@ pub(crate) const QUICK: u64 = 300;
 /// Longer than the pause within a double tap, and shorter than the blink of a cursor.
 pub(crate) const QUIET: u64 = 400;
 pub(crate) const SETTLE_LIMIT: u64 = 3000;
+
+/// What a device reports waits in memory until a wait ends, so a long one is made of these.
+const LONGEST_WAIT: u64 = 2000;
 
 /// Why a run cannot go on.
 #[derive(Debug)]
@@ -61,6 +66,10 @@ pub(crate) struct Session<'a> {
     pub witness: Option<Witness>,
     /// Present while recording.
     pub draft: Option<Draft>,
+    /// Absent on a device that has no streams.
+    pub staging: Option<Staging>,
+    /// The step that is under way, until the device has been told that it begins.
+    pub uncued: Option<usize>,
     /// What has been done in this step that the step did not ask for.
     pub adaptations: Vec<Adaptation>,
     /// The screen that was read last.
@@ -73,8 +82,8 @@ pub(crate) struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(device: &'a mut dyn Device, secrets: Secrets) -> Self {
-        let (witness, draft, adaptations, latest) = Default::default();
-        Self { device, secrets, witness, draft, adaptations, latest, is_current: false, exited: false }
+        let (witness, draft, staging, uncued, adaptations, latest) = Default::default();
+        Self { device, secrets, witness, draft, staging, uncued, adaptations, latest, is_current: false, exited: false }
     }
 
     pub fn now(&self) -> u64 {
@@ -158,7 +167,10 @@ impl<'a> Session<'a> {
     }
 
     pub fn wait_until(&mut self, time: u64) -> Going<()> {
-        if time > self.now() { self.advance(Until::Time { time }) } else { Ok(()) }
+        for end in (self.now()..time).step_by(LONGEST_WAIT as usize).skip(1).chain((time > self.now()).then_some(time)) {
+            self.advance(Until::Time { time: end })?;
+        }
+        Ok(())
     }
 
     pub fn wait(&mut self, duration: u64) -> Going<()> {
@@ -192,7 +204,29 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Tells the device that the step under way begins, unless it knows.
+    pub fn cue(&mut self) -> Going<()> {
+        let cue = self.uncued.take().and_then(|step| self.staging.as_ref()?.cue(step));
+        cue.map_or(Ok(()), |cue| self.call(|device| device.cue(&cue)).map(drop))
+    }
+
+    pub fn feed(&mut self, feed: Feed) -> Going<()> {
+        self.call(|device| device.feed(&feed))?;
+        self.staging.iter_mut().for_each(|staging| staging.keep(feed.clone()));
+        Ok(())
+    }
+
     pub fn system(&mut self, act: &SystemAct) -> Going<()> {
+        if let (Some(draft), Some(_)) = (&mut self.draft, &self.staging) {
+            draft.stream([StreamEvent::new(self.device.now() as i64, "process", Kind::Act)])?;
+        }
+        match (act, &mut self.staging) {
+            (SystemAct::Launch(_), Some(staging)) => {
+                let cue = self.uncued.take().and_then(|step| staging.cue(step));
+                self.device.stage(staging.launch(cue))?;
+            }
+            _ => self.cue()?,
+        }
         let change = match act {
             SystemAct::Launch(launch) => {
                 let launch = retake_device::Launch {
@@ -262,7 +296,7 @@ impl<'a> Session<'a> {
     /// `None` once the app has ended its own process.
     fn call<T>(&mut self, call: impl FnOnce(&mut dyn Device) -> Result<T, DeviceError>) -> Going<Option<T>> {
         self.is_current = false;
-        let result = call(self.device);
+        let (result, mut recorded) = (call(self.device), Vec::new());
         for event in self.device.take_events() {
             match (event, &mut self.witness, &mut self.draft) {
                 (Event::Log(mut line), Some(witness), _) => {
@@ -270,9 +304,12 @@ impl<'a> Session<'a> {
                     witness.log(&line)?;
                 }
                 (Event::Journal(entry), _, Some(draft)) => draft.observe(entry)?,
+                (Event::Stream(event), Some(witness), _) => witness.timeline.note(event, &self.secrets),
+                (Event::Stream(event), ..) => recorded.push(event),
                 _ => {}
             }
         }
+        self.draft.as_mut().map(|draft| draft.stream(recorded)).transpose()?;
         match result {
             Ok(value) => Ok(Some(value)),
             Err(DeviceError::Exited(_)) => {

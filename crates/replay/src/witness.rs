@@ -9,6 +9,8 @@ use std::sync::Arc;
 use retake_device::{Frame, Input, LogLine, TimedInput};
 use retake_recording::Tree;
 
+use crate::world::Timeline;
+
 const POINTS_OF_A_PATH: usize = 24;
 
 /// A frame, and the tree of the same instant.
@@ -28,11 +30,12 @@ pub(crate) struct Witness {
     pub typed: BTreeSet<String>,
     /// Text has been added to a field whose whole content has not been seen yet.
     pub is_typing: bool,
+pub timeline: Timeline,
 }
 
 impl Witness {
     pub fn new(log: File) -> Self {
-        Self { log: LineWriter::new(log), logged_bytes: 0, shot: None, touched: None, typed: BTreeSet::new(), is_typing: false }
+        Self { log: LineWriter::new(log), logged_bytes: 0, shot: None, touched: None, typed: BTreeSet::new(), is_typing: false, timeline: Timeline::default() }
     }
 
     pub fn log(&mut self, line: &LogLine) -> io::Result<()> {

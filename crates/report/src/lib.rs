@@ -13,6 +13,6 @@ pub use markdown::{Ticket, markdown};
 pub use mask::{HIDDEN, Mask, Masking};
 pub use pixels::{ComparedStep, PixelChange};
 pub use result::{
-    Adaptation, CrashReport, Fidelity, Outcome, ReplayReport, RunReport, StepReport, StepStatus, Touched,
+    Adaptation, CrashReport, Fidelity, Happening, Outcome, ReplayReport, RunReport, Snapshot, StepReport, StepStatus, Touched,
 };
 pub use viewer::write_viewer;

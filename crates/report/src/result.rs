@@ -77,6 +77,9 @@ pub struct ReplayReport {
     /// The frame that it ended with.
     #[serde(default)]
     pub last_frame: Option<String>,
+    /// What was not recorded or replayed as it should be: requests that the recording lacks, hooks that did not attach.
+    #[serde(default)]
+    pub notices: Vec<String>,
     /// Item `i` is recorded step `i`. Steps after a failed one are absent.
     #[serde(default)]
     pub steps: Vec<StepReport>,
@@ -144,6 +147,31 @@ pub struct StepReport {
     /// The tree of `recorded_frame`.
     #[serde(default)]
     pub recorded_tree: Option<String>,
+    /// Requests, streams and the schedule during it.
+    #[serde(default)]
+    pub happenings: Vec<Happening>,
+    #[serde(default)]
+    pub snapshots: Vec<Snapshot>,
+}
+
+/// Something that reached the app, or should have.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Happening {
+    /// Milliseconds of the device's clock since the launch.
+    pub at_ms: u64,
+    pub stream: String,
+    pub text: String,
+    /// The start of a request's body.
+    pub body: Option<String>,
+}
+
+/// The screen as an activity was entered or left, in the replay and in the recording.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    /// `leaving LoginActivity`.
+    pub moment: String,
+    pub tree: String,
+    pub recorded_tree: String,
 }
 
 /// Where the fingers went.
@@ -194,6 +222,7 @@ impl ReplayReport {
             log: None,
             typed: Some(Vec::new()),
             last_frame: None,
+notices: Vec::new(),
             steps: Vec::new(),
         }
     }
@@ -210,6 +239,7 @@ impl StepReport {
         let frames = [&mut self.frame, &mut self.expected_frame, &mut self.recorded_frame];
         let trees = [&mut self.tree, &mut self.expected_tree, &mut self.recorded_tree];
         let touched = self.touch.iter_mut().flat_map(|touch| [&mut touch.frame, &mut touch.tree]);
-        frames.into_iter().chain(trees).flatten().chain(touched)
+        let snapshots = self.snapshots.iter_mut().flat_map(|one| [&mut one.tree, &mut one.recorded_tree]);
+frames.into_iter().chain(trees).flatten().chain(touched).chain(snapshots)
     }
 }

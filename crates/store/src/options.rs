@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
+use std::str::FromStr;
 
 use retake_recording::UserPattern;
+use retake_recording::world::{BadChoice, Ignored, ScheduleMode, StreamName};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -29,6 +31,12 @@ pub struct RunOptions {
     pub allow_hosts: Vec<String>,
     /// The text of a file of patterns: "to reach this, first tap that".
     pub patterns: Option<String>,
+    /// The streams whose real sources answer in place of the recording, such as `network`, or `all`.
+    pub live: Vec<String>,
+    /// Whether to keep the recorded order of events: `auto` (the default), `on`, `strict` or `off`.
+    pub schedule: Option<String>,
+    /// What snapshots are not compared in: `id:NAME`, `key:NAME`, or `region:LEFT,TOP,RIGHT,BOTTOM` in percent.
+    pub ignore: Vec<String>,
 }
 
 /// `recorded` keeps the recorded time between steps; `fast` goes on as soon as the app is ready.
@@ -51,6 +59,15 @@ impl RunOptions {
     pub fn user_patterns(&self) -> Result<Vec<UserPattern>> {
         let parsed = self.patterns.as_ref().map_or(Ok(Vec::new()), |text| UserPattern::parse_all(text.as_bytes()));
         parsed.map_err(|error| Error::Invalid { code: "bad_patterns", detail: format!("in the patterns, {error}") })
+    }
+
+    /// Its `live`, `schedule` and `ignore`.
+    pub fn about_streams(&self) -> Result<(Vec<StreamName>, ScheduleMode, Vec<Ignored>)> {
+        fn parse<T: FromStr<Err = BadChoice>>(text: &String) -> Result<T> {
+            text.parse().map_err(|error: BadChoice| Error::Invalid { code: "bad_options", detail: error.to_string() })
+        }
+        let schedule = self.schedule.as_ref().map(parse).transpose()?.unwrap_or_default();
+        Ok((self.live.iter().map(parse).collect::<Result<_>>()?, schedule, self.ignore.iter().map(parse).collect::<Result<_>>()?))
     }
 
     /// Refuses at once what no device could replay.

@@ -2,6 +2,10 @@
 //!
 //! Each lookup gives `None` after saying that the test was skipped. In CI nothing may be skipped, so it panics there.
 
+mod server;
+
+pub use server::Server;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 

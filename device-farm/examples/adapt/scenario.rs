@@ -62,7 +62,7 @@ impl Goal {
         let mut screens = vec![Tree::new(device.screen()?)?];
         loop {
             let missed = self.checks.iter().find(|check| {
-                let has = |live| self.wordings(check.selector(), live).any(|one| !one.find_anywhere(live).is_empty());
+                let has = |live| self.wordings(check.selector(), live).iter().any(|one| !one.find_anywhere(live).is_empty());
                 screens.iter().any(has) != matches!(check, Check::Visible(_))
             });
             let live = &screens[screens.len() - 1];
@@ -75,7 +75,7 @@ impl Goal {
     }
 
     /// The selector, and the same with its text as the live screen has it from the same string resource.
-    fn wordings(&self, selector: &Selector, live: &Tree) -> impl Iterator<Item = Selector> {
+    fn wordings(&self, selector: &Selector, live: &Tree) -> Vec<Selector> {
         let by_text = selector.text.as_deref().map(Selector::with_text);
         let recorded = self.screens.iter().flat_map(|tree| {
             by_text.iter().flat_map(|by_text| by_text.find_anywhere(tree)).flat_map(|at| &tree[at].strings)
@@ -83,7 +83,12 @@ impl Goal {
         let strings: Vec<&String> = recorded.collect();
         let translated = live.nodes().filter(move |(_, node)| node.strings.iter().any(|name| strings.contains(&name)));
         let reworded = translated.filter_map(|(_, node)| node.label()).map(Selector::literal);
-        std::iter::once(selector.clone()).chain(reworded.map(|text| Selector { text: Some(text), ..selector.clone() }))
+        let mut selector = selector.clone();
+        for (_, other) in &mut selector.relations {
+            let showing = self.wordings(other, live).into_iter().find(|one| !one.find_anywhere(live).is_empty());
+            *other = showing.unwrap_or_else(|| other.clone());
+        }
+        std::iter::once(selector.clone()).chain(reworded.map(|text| Selector { text: Some(text), ..selector.clone() })).collect()
     }
 }
 

@@ -10,7 +10,7 @@ use retake_device::{Cancel, Device};
 use retake_device_farm::{Farm, PreparedApp};
 use retake_recording::Recording;
 use retake_replay::{RecordOptions, ReplayOptions};
-use retake_report::Outcome;
+use retake_report::{Fidelity, Outcome};
 use serde::{Deserialize, Serialize};
 
 use crate::Failure;
@@ -113,7 +113,11 @@ impl Bench {
             return Ok(why.unwrap_or_else(|error| Some(error.to_string())).map_or(Verdict::Passed, Verdict::Failed));
         }
         fs::remove_dir_all(folder).ok();
-        let report = retake_replay::replay(device.as_mut(), recording, &ReplayOptions::default(), folder)?;
+        let options = ReplayOptions { build: app.identity.sha256.clone(), ..ReplayOptions::default() };
+let report = retake_replay::replay(device.as_mut(), recording, &options, folder)?;
+if case.from == case.to && case.fault.is_none() && case.app == case.scenario.app {
+    fs::write(folder.with_extension("fidelity"), serde_json::to_vec(&report.fidelity)?)?;
+}
         fs::write(folder.join("report.json"), serde_json::to_vec_pretty(&report)?)?;
         let reason = report.reason.unwrap_or_default();
         if case.fault.is_some() && !fs::read_to_string(folder.join("app.log"))?.contains(STRUCK) {
@@ -123,6 +127,19 @@ impl Bench {
             Outcome::Passed => missed(device.as_mut())?.map_or(Verdict::Passed, Verdict::FalsePass),
             outcome => Verdict::Failed(format!("{}: {reason}", outcome.name())),
         })
+    }
+
+    /// Of all replays on the device and the build that they were recorded on.
+    pub fn fidelity(&self) -> Result<Fidelity, Failure> {
+        let mut sum = Fidelity::default();
+        for file in fs::read_dir(&self.out)? {
+            let path = file?.path();
+            if path.extension().is_some_and(|end| end == "fidelity") {
+                let one: Fidelity = serde_json::from_slice(&fs::read(path)?)?;
+                sum = Fidelity { checked: sum.checked + one.checked, matched: sum.matched + one.matched };
+            }
+        }
+        Ok(sum)
     }
 
     fn prepare(&self, apk: &Path) -> Result<PreparedApp, Failure> {

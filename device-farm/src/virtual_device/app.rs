@@ -22,6 +22,8 @@ const OWN: [&str; 3] = ["data", "storage", "tmp"];
 
 /// Holds the base APK and its splits, and nothing else.
 const APKS: &str = "apks";
+/// What the agent replays from. The device cannot write to it.
+const WORLD: &str = "world";
 const BASE: &str = "base.apk";
 
 pub(super) struct InstalledApp {
@@ -36,7 +38,8 @@ pub(super) struct Layout {
     pub root: PathBuf,
     pub apk: PathBuf,
     pub classes: PathBuf,
-    pub proxy: Option<PathBuf>,
+    pub world: PathBuf,
+pub proxy: Option<PathBuf>,
     pub mounts: Vec<Mount>,
 }
 
@@ -52,7 +55,7 @@ impl InstalledApp {
             jar.flush().at(entry)?;
             // The device may run as another user, who need not be able to read the original.
             fs::create_dir(entry.join(APKS)).at(entry)?;
-            app.extract(entry.join(APKS))?.iter().try_for_each(|apk| share(apk).at(apk))
+            app.extract(entry.join(APKS))?.iter().try_for_each(|apk| share(apk, 0o644).at(apk))
         })?;
         let devices = host.cache.root().join("devices");
         let folder = fs::create_dir_all(&devices).and_then(|()| tempfile::tempdir_in(&devices)).at(&devices)?;
@@ -66,8 +69,21 @@ impl InstalledApp {
     }
 
     pub fn clear_data(&self) -> Result<(), FarmError> {
-        let own = OWN.map(|name| self.folder().join(name));
-        own.iter().filter(|folder| folder.exists()).try_for_each(|folder| empty(folder).at(folder))
+        let own = OWN.into_iter().chain([WORLD]).map(|name| self.folder().join(name));
+        own.filter(|folder| folder.exists()).try_for_each(|folder| empty(&folder).at(&folder))
+    }
+
+    /// Gives the device the files of a folder, in place of any earlier ones.
+    pub fn stage(&self, files: Option<&Path>) -> Result<(), FarmError> {
+        let world = self.folder().join(WORLD);
+        let fill = || {
+            fs::create_dir_all(&world).and_then(|()| empty(&world)).and_then(|()| share(&world, 0o755))?;
+            files.map(fs::read_dir).transpose()?.into_iter().flatten().try_for_each(|file| {
+                let (from, to) = file.map(|file| (file.path(), world.join(file.file_name())))?;
+                fs::hard_link(&from, &to).or_else(|_| fs::copy(&from, &to).map(drop)).and_then(|()| share(&to, 0o644))
+            })
+        };
+        fill().at(&world)
     }
 
     /// Makes the device's folders. Isolated, it has a phone's paths, since apps show them and write them into code.
@@ -87,7 +103,7 @@ impl InstalledApp {
         let _ = std::os::unix::fs::symlink("user/0", self.folder().join("data/data"));
         if sandbox.is_none() {
             let (apk, classes) = (self.apks.join(BASE), self.classes.clone());
-            return Ok(Layout { root: self.folder().to_owned(), apk, classes, proxy, mounts: Vec::new() });
+            return Ok(Layout { root: self.folder().to_owned(), apk, classes, world: self.folder().join(WORLD), proxy, mounts: Vec::new() });
         }
 
         let root = PathBuf::from("/");
@@ -101,12 +117,14 @@ impl InstalledApp {
         );
         mounts.push(Mount { from: self.apks.clone(), to: code, writable: false });
         mounts.push(Mount { from: self.classes.clone(), to: classes.clone(), writable: false });
-        let inside = proxy.as_ref().map(|_| root.join("app/proxy"));
+        let world = root.join("app").join(WORLD);
+mounts.push(Mount { from: self.folder().join(WORLD), to: world.clone(), writable: false });
+let inside = proxy.as_ref().map(|_| root.join("app/proxy"));
         if let (Some(from), Some(to), Some(sandbox)) = (proxy, inside.clone(), sandbox) {
             sandbox.hand_over(&from).at(&from)?;
             mounts.push(Mount { from, to, writable: false });
         }
-        Ok(Layout { root, apk, classes, proxy: inside, mounts })
+        Ok(Layout { root, apk, classes, world, proxy: inside, mounts })
     }
 }
 
@@ -118,9 +136,9 @@ fn empty(folder: &Path) -> std::io::Result<()> {
     })
 }
 
-fn share(file: &Path) -> std::io::Result<()> {
+fn share(file: &Path, mode: u32) -> std::io::Result<()> {
     #[cfg(unix)]
-    return fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o644));
+    return fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(mode));
     #[cfg(not(unix))]
     file.metadata().map(drop)
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use retake_device::protocol::{self, Answer, Request};
 use retake_device::{
-    Cancel, Capability, Change, Device, DeviceError, Event, Frame, Launch, Network, Profile, TimedInput, Until,
+    Cancel, Capability, Change, Cue, Device, DeviceError, Event, Frame, Launch, Network, Profile, TimedInput, Until, World,
 };
 use retake_recording::Screen;
+use retake_recording::world::{AppState, Feed};
 use serde::{Deserialize, Serialize};
 
 use super::app::{InstalledApp, Layout};
@@ -46,6 +47,7 @@ pub(crate) struct VirtualDevice {
     proxy: Option<Proxy>,
     proxies_loopback: bool,
     continuity: Continuity,
+world: Option<World>,
     /// The back stack of a process that the system has ended.
     saved_tasks: Vec<serde_json::Value>,
 }
@@ -60,10 +62,12 @@ impl VirtualDevice {
     ) -> Result<Self, DeviceError> {
         let runtime = host.runtime(profile.api, &cancel)?;
         let proxies_loopback = network.names_loopback();
-        let proxy = (!network.allowed.is_empty()).then(|| Proxy::start(network)).transpose();
+        let proxy = (!network.is_closed()).then(|| Proxy::start(network)).transpose();
         let proxy = proxy.map_err(|error| DeviceError::Fault(format!("cannot start the network proxy: {error}")))?;
         let continuity = Continuity::new(Guard::new(host.settings.limits, cancel.clone()));
         let held = profile.clone();
+// The proxy's socket is mounted, and is this device's alone. Only simulated time lets an app's threads be ended.
+let keeps_warm = keeps_warm && proxy.is_none() && !profile.wall_clock;
         Ok(Self {
             host,
             runtime,
@@ -75,9 +79,9 @@ impl VirtualDevice {
             is_clean: false,
             app: None,
             key: None,
-            // The proxy's socket is mounted, and is this device's alone.
-            keeps_warm: keeps_warm && proxy.is_none(),
-            proxy,
+keeps_warm,
+world: None,
+proxy,
             proxies_loopback,
             continuity,
             saved_tasks: Vec::new(),
@@ -136,6 +140,8 @@ impl VirtualDevice {
 
     fn boot(&mut self, launch: &Launch) -> Result<(), DeviceError> {
         self.kill();
+        let world = self.world.clone();
+        self.installed()?.stage(world.as_ref().map(|world| world.folder.as_path()))?;
         let layout = self.installed()?.lay_out(&self.host, &self.runtime, self.proxy.as_ref().map(Proxy::socket))?;
         if self.jvm.is_none() {
             self.jvm = Some(self.start_jvm(&layout)?);
@@ -143,7 +149,8 @@ impl VirtualDevice {
         (self.is_clean, self.ended) = (false, None);
 
         let (held, tasks) = (self.held.clone(), std::mem::take(&mut self.saved_tasks));
-        let boot = SystemRequest::Boot {
+        let host = Arc::clone(&self.host);
+let boot = SystemRequest::Boot {
             root: &layout.root,
             apk: &layout.apk,
             classes: [&layout.classes],
@@ -156,6 +163,10 @@ impl VirtualDevice {
             proxy: layout.proxy.as_deref(),
             proxies_loopback: self.proxies_loopback,
             tasks: &tasks,
+wall_clock: held.wall_clock,
+certificates: &host.settings.certificates,
+world: &layout.world,
+plan: world.as_ref().map(|world| &world.plan),
         };
         self.ask(Channel::System, &boot).map(drop)
     }
@@ -163,7 +174,11 @@ impl VirtualDevice {
     fn start_agent(&mut self, record: bool) -> Result<(), DeviceError> {
         let versions = self.jvm.as_ref().and_then(|session| session.agent_versions);
         let (oldest, newest) = versions.ok_or_else(|| DeviceError::Fault("the agent did not start".to_owned()))?;
-        self.ask(Channel::Agent, &Request::Start { protocol: protocol::negotiate(oldest, newest)?, record }).map(drop)
+        let protocol = protocol::negotiate(oldest, newest)?;
+        if protocol < protocol::STREAMS_SINCE && self.world.is_some() {
+            return Err(DeviceError::Unsupported("the app was rewritten by an older Retake; rewrite it with this one".to_owned()));
+        }
+        self.ask(Channel::Agent, &Request::Start { protocol, record }).map(drop)
     }
 
     fn kill_process(&mut self) -> Result<(), DeviceError> {
@@ -184,7 +199,7 @@ impl Device for VirtualDevice {
     }
 
     fn supports(&self, capability: Capability) -> bool {
-        capability == Capability::SimulatedTime
+        capability == Capability::Streams || (capability == Capability::SimulatedTime && !self.profile.wall_clock)
     }
 
     fn install(&mut self, apk: &Path) -> Result<(), DeviceError> {
@@ -208,6 +223,8 @@ impl Device for VirtualDevice {
         }
         if self.ended.is_some() {
             self.boot(launch)?;
+        } else if let Some(cue) = self.world.as_ref().map(|world| world.plan.cue.clone()) {
+            self.cue(&cue)?;
         }
         self.ask(Channel::System, &SystemRequest::Launch { link: launch.link.as_deref() })?;
         self.start_agent(launch.record)
@@ -258,6 +275,27 @@ impl Device for VirtualDevice {
         }
         let held = self.held.clone();
         self.ask(Channel::System, &SystemRequest::Screen { screen: ScreenState::of(&held) }).map(drop)
+    }
+
+    fn stage(&mut self, world: &World) -> Result<(), DeviceError> {
+        self.world = Some(world.clone());
+        Ok(())
+    }
+
+    fn cue(&mut self, cue: &Cue) -> Result<(), DeviceError> {
+        match self.ended {
+            // The next launch brings its own.
+            Some(DeviceError::Refused(_)) => Ok(()),
+            _ => self.ask(Channel::Agent, &Request::Cue { cue }).map(drop),
+        }
+    }
+
+    fn feed(&mut self, feed: &Feed) -> Result<(), DeviceError> {
+        self.ask(Channel::Agent, &Request::Feed { feed }).map(drop)
+    }
+
+    fn save_state(&mut self) -> Result<AppState, DeviceError> {
+        AppState::new(self.ask(Channel::Agent, &Request::SaveState)?.1.blob).map_err(session::garbled)
     }
 
     fn take_events(&mut self) -> Vec<Event> {

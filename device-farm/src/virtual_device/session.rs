@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use retake_device::protocol::{AgentEvent, Answer};
-use retake_device::{Cancel, DeviceError, Event, LogLevel, LogLine};
+use retake_device::{Cancel, DeviceError, Event, LogLevel, LogLine, Plan};
 use retake_recording::journal::{Crash, Observation};
+use retake_recording::world::StreamEvent;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +41,11 @@ pub(super) enum SystemRequest<'a> {
         proxy: Option<&'a Path>,
         proxies_loopback: bool,
         tasks: &'a [serde_json::Value],
+        wall_clock: bool,
+        certificates: &'a [String],
+        /// The folder of the plan's files.
+        world: &'a Path,
+        plan: Option<&'a Plan>,
     },
     Launch {
         link: Option<&'a str>,
@@ -94,7 +100,7 @@ impl Continuity {
         let had_room = self.untaken_bytes <= MAX_UNTAKEN_BYTES;
         match event {
             Event::Log(_) if !had_room => return Ok(()),
-            Event::Journal(_) if self.untaken_bytes > 8 * MAX_UNTAKEN_BYTES => {
+            Event::Journal(_) | Event::Stream(_) if self.untaken_bytes > 8 * MAX_UNTAKEN_BYTES => {
                 return Err(DeviceError::OverLimit("the app flooded the journal".to_owned()));
             }
             event => self.events.push(event),
@@ -168,7 +174,7 @@ impl Session {
             }
             match (parse::<Kind>(&message)?.event, message.channel) {
                 (Some(_), Channel::System) => self.on_system_event(&message, continuity)?,
-                (Some(_), Channel::Agent) => self.on_agent_event(&message, continuity)?,
+                (Some(_), Channel::Agent) => self.on_agent_event(message, continuity)?,
                 (None, _) => {
                     let answer: Answer = parse(&message)?;
                     continuity.now = continuity.now.max(answer.time);
@@ -198,8 +204,12 @@ impl Session {
         }
     }
 
-    fn on_agent_event(&mut self, message: &Message, continuity: &mut Continuity) -> Result<(), DeviceError> {
-        match parse(message)? {
+    fn on_agent_event(&mut self, message: Message, continuity: &mut Continuity) -> Result<(), DeviceError> {
+        match parse(&message)? {
+            AgentEvent::Stream(event) => {
+                let size = message.json.len() + message.blob.len();
+                continuity.keep(Event::Stream(StreamEvent { bytes: message.blob, ..event }), size)?;
+            }
             AgentEvent::Hello { oldest, newest } => self.agent_versions = Some((oldest, newest)),
             AgentEvent::Crash { crash } => self.crash = Some(crash),
             AgentEvent::Fault { detail } => return Err(DeviceError::Fault(detail)),

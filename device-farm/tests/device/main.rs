@@ -7,6 +7,12 @@ mod isolation;
 #[cfg(unix)]
 mod network;
 mod platform;
+mod probe;
+#[cfg(unix)]
+mod requests;
+mod schedule;
+mod snapshots;
+mod streams;
 mod warm;
 mod windows;
 
@@ -54,7 +60,7 @@ impl Phone {
                 eprintln!("{line}");
                 None
             }
-            Event::Journal(_) => None,
+            Event::Journal(_) | Event::Stream(_) => None,
         });
         Ok(lines.collect::<Vec<_>>().join(" "))
     }

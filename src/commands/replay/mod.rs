@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use retake_device::Profile;
 use retake_recording::Recording;
+use retake_recording::world::{AppState, Ignored, ScheduleMode, StreamName};
 use retake_replay::{Pace, ReplayOptions};
 use retake_report::{Outcome, ReplayReport, RunReport};
 use serde_json::json;
@@ -18,6 +19,7 @@ use crate::interrupt::on_interrupt;
 use crate::output::{self, Output, harmless};
 use crate::progress::Status;
 use crate::server::remote::{RemoteArgs, Request};
+use crate::start::StartArgs;
 use matrix::Matrix;
 
 #[derive(clap::Args)]
@@ -44,6 +46,17 @@ pub struct Args {
     /// A file of your own patterns: "to reach this, first tap that"
     #[arg(long, value_name = "FILE", value_parser = inputs::patterns)]
     patterns: Option<Patterns>,
+    /// Let this stream's real source answer: network, location, clock and so on, or all
+    #[arg(long, value_name = "STREAM", value_delimiter = ',')]
+    live: Vec<StreamName>,
+    /// Keep the recorded order of events: auto, on, strict or off
+    #[arg(long, value_name = "MODE", default_value_t)]
+    schedule: ScheduleMode,
+    /// Leave id:NAME, key:NAME or region:LEFT,TOP,RIGHT,BOTTOM (in percent) out of snapshots
+    #[arg(long, value_name = "WHAT")]
+    ignore: Vec<Ignored>,
+    #[command(flatten)]
+    start: StartArgs,
     /// The folder for frames, trees, logs and a report that opens in a browser
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -86,6 +99,10 @@ impl Args {
             strict: self.strict,
             secrets: self.secrets.read()?,
             patterns: self.patterns.iter().flat_map(|file| file.parsed.clone()).collect(),
+live: self.live.clone(),
+schedule: self.schedule,
+ignore: self.ignore.clone(),
+..ReplayOptions::default()
         })
     }
 
@@ -117,7 +134,9 @@ impl Args {
 pub fn run(args: &Args, output: Output) -> Exit {
     let (cancel, profiles, options) = (on_interrupt()?, args.profiles()?, args.options()?);
     let info = inputs::apk(&args.apk)?.info().clone();
-    let recordings = args.recordings(&options, &info.package)?;
+    let mut recordings = args.recordings(&options, &info.package)?;
+let start = args.start.read(&info.package, &args.variables.read()?, &options.secrets)?;
+start_from(&mut recordings, start.saved());
     for report in args.junit.iter().chain(&args.summary) {
         inputs::output_file(report, args.recordings.iter().chain([&args.apk]).map(PathBuf::as_path))?;
     }
@@ -137,7 +156,8 @@ pub fn run(args: &Args, output: Output) -> Exit {
         devices,
         options: &options,
         patterns: args.patterns.as_ref().map(|file| file.text.as_str()),
-        repeat: *repeat,
+        has_new_state: start.saved().is_some(),
+repeat: *repeat,
         allowed_hosts: &args.running.allow_host,
     };
     let remote = args.remote.start(&request, &status, &cancel)?;
@@ -152,7 +172,8 @@ pub fn run(args: &Args, output: Output) -> Exit {
         None => {
             let (farm, app) = inputs::prepare(apk, &args.running, &status, &cancel)?;
             let farm = if recordings.len() * *repeat as usize > 1 { farm.keeping_warm() } else { farm };
-            let matrix =
+            start_from(&mut recordings, start.reach(&farm, &app, &profiles[0], &cancel)?);
+let matrix =
                 Matrix { recordings: &recordings, profiles: &profiles, repeat: *repeat, folder: folder.path() };
             let replays = matrix.run(farm.capacity(), &status, |recording, profile, out_dir| {
                 let report =
@@ -185,6 +206,10 @@ pub fn run(args: &Args, output: Output) -> Exit {
     let document = json!({"outcome": outcome, "replays": report.replays, "report": viewer, "url": url});
     output.result(&document, || summary::of_run(&report, url.as_deref().or(viewer.as_deref())));
     Ok(outcome.exit_code().into())
+}
+
+fn start_from(recordings: &mut [Recording], state: Option<AppState>) {
+    recordings.iter_mut().zip(state.iter().cycle()).for_each(|(recording, state)| recording.start_from(state.clone()));
 }
 
 /// Where frames, trees and logs go.

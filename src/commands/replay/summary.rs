@@ -27,7 +27,8 @@ pub(super) fn of_replay(replay: &ReplayReport) -> String {
     lines.extend(
         differing.iter().take(DIFFERENCES).map(|(number, first)| format!("differs after step {number}: {first}")),
     );
-    lines.join(&format!("\n{:12}", ""))
+    lines.extend(replay.notices.iter().take(DIFFERENCES).map(|notice| format!("warning: {notice}")));
+lines.join(&format!("\n{:12}", ""))
 }
 
 pub(super) fn of_run(run: &RunReport, viewer: Option<&str>) -> String {

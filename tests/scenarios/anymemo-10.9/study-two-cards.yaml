@@ -7,4 +7,4 @@ appId: org.liberty.android.fantastischmemo
 - tapOn: {id: grade_button_5}
 - tapOn: .*Show answer
 - tapOn: {id: grade_button_2}
-- assertVisible: .*New. 26.*
+- assertVisible: '.*: [0-9]+ [^:]+: 26 .*'

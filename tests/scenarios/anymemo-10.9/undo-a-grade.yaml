@@ -7,4 +7,4 @@ appId: org.liberty.android.fantastischmemo
 - tapOn: {id: grade_button_5}
 - tapOn: More options
 - tapOn: Undo
-- assertVisible: .*New. 28.*ID. 1 .*
+- assertVisible: '.*: [0-9]+ [^:]+: 28 .*ID: 1 .*'

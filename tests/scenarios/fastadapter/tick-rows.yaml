@@ -5,6 +5,7 @@ appId: com.mikepenz.fastadapter.app
 - tapOn: A Test 2
 - tapOn: A Test 3
 - back
+- tapOn: Open|Navigate up
 - tapOn: MultiSelect Sample
 - tapOn: Test 4
 - assertVisible: .*Test 4

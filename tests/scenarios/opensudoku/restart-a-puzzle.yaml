@@ -10,4 +10,4 @@ appId: org.moire.opensudoku
 - tapOn: Restart
 - tapOn: OK|Yes
 - back
-- assertVisible: '30 .*\(1 .* 29 .*'
+- assertVisible: '.* 30 .*\(1 .* 30 .*'

@@ -81,9 +81,9 @@ fn what_is_wrong_with_a_file_is_named() {
         (b"\x89PNG\r\n".to_vec(), "not_a_recording", "not a Retake recording"),
         (edited("header", |_| None), "not_a_recording", "not a Retake recording"),
         (
-            edited("header", |_| Some(r#"{"format": "retake", "version": 2, "app": 7}"#.to_owned())),
-            "newer_recording",
-            "version 2",
+            edited("header", |_| Some(r#"{"format": "retake", "version": 3, "app": 7}"#.to_owned())),
+ "newer_recording",
+ "version 3",
         ),
         (edited("blobs", |_| None), "damaged_recording", "it lacks blobs/"),
         (replace("blobs", "Pear", "Plum"), "damaged_recording", "its hash is wrong"),

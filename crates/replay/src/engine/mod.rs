@@ -1,24 +1,28 @@
 //! Replays a recording step by step, and gives the verdict.
 
+mod fidelity;
 mod reporter;
 mod stepper;
 
 use std::fs::File;
 use std::io;
 use std::path::Path;
+use std::rc::Rc;
 use std::time::Instant;
 
-use retake_device::{Device, DeviceError};
+use retake_device::{Capability, Device, DeviceError, Frame};
 use retake_recording::journal::Crash;
-use retake_recording::{Action, Recording, quote};
+use retake_recording::world::ScheduleMode;
+use retake_recording::{Action, Recording, Tree, quote};
 use retake_report::{CrashReport, Outcome, ReplayReport, StepReport, StepStatus};
 
 use crate::artifacts::Artifacts;
-use crate::judge::is_same_crash;
-use crate::options::ReplayOptions;
+use crate::judge::{Facts, is_same_crash};
+use crate::options::{Pace, ReplayOptions};
 use crate::perform::Doing;
 use crate::session::{Going, Session, Stop};
 use crate::witness::Witness;
+use crate::world::{Staging, Timeline};
 use reporter::Reporter;
 use stepper::Stepper;
 
@@ -57,6 +61,15 @@ pub fn replay(
             Err(cause) => return Ok(unwritable(cause)),
         };
     let mut session = Session::new(device, options.secrets.clone());
+    if session.device.supports(Capability::Streams) {
+        match Staging::to_replay(recording, options, session.device.profile()) {
+            Ok(staging) => session.staging = Some(staging),
+            Err(cause) => return Ok(error(format!("the recording's streams cannot be laid out: {cause}"))),
+        }
+    } else if recording.header.streams || recording.state().is_some() {
+        let reason = "this device cannot stand in for an app's sources or data".to_owned();
+        return Ok(ReplayReport::not_started(&name, &recording.name, Outcome::Unsupported, reason));
+    }
     let mut witness = Witness::new(log);
     // The recorded screens show what was typed in steps that this replay may never reach.
     for action in recording.steps.iter().map(|step| &step.action) {
@@ -72,11 +85,13 @@ pub fn replay(
 
     let result = run.steps();
     let concluded = run.conclude(result);
+    let notices = run.notices();
     let written = run.reporter.finish();
     concluded?;
     let device_ms = run.stepper.elapsed(run.session.now());
     Ok(written.map_or_else(unwritable, |()| ReplayReport {
         device_ms,
+notices,
         wall_ms: started.elapsed().as_millis() as u64,
         typed: run.session.witness.map(|witness| witness.typed.into_iter().collect()),
         start_frame: run.report.steps.first().and_then(|step| step.frame.clone()),
@@ -112,11 +127,71 @@ impl Run<'_> {
             });
             let report = self.reporter.step(&mut self.session, self.recording, index, doing);
             self.report.steps.push(StepReport { at_ms, late_ms, ..report });
-            if let Some(differences) = result? {
+            self.report_happenings();
+            let differences = result?;
+            self.compare_snapshots(index)?;
+            if let Some(mut differences) = differences {
+                // Where the views differ, their pictures may only have moved.
+                if differences.is_empty() {
+                    differences = self.differing_images(index);
+                }
                 self.report_fidelity(differences)?;
             }
+            if let Some(disorder) = self.disorder().filter(|_| self.options.schedule == ScheduleMode::Strict) {
+                return Err(Stop::Diverged(format!("the events are not the recorded ones: {disorder}")));
+            }
         }
-        self.stepper.await_crash(&mut self.session)
+        let result = self.stepper.await_crash(&mut self.session);
+        self.report_happenings();
+        result
+    }
+
+    fn timeline(&mut self) -> Option<&mut Timeline> {
+        self.session.witness.as_mut().map(|witness| &mut witness.timeline)
+    }
+
+    fn disorder(&mut self) -> Option<String> {
+        self.timeline()?.disorder.clone()
+    }
+
+    fn report_happenings(&mut self) {
+        let mut happenings = self.timeline().map(Timeline::take_happenings).unwrap_or_default();
+        happenings.iter_mut().for_each(|one| one.at_ms = self.stepper.elapsed(one.at_ms));
+        self.report.steps.last_mut().into_iter().for_each(|step| step.happenings.append(&mut happenings));
+    }
+
+    fn notices(&mut self) -> Vec<String> {
+        let mut notices = self.timeline().map(|timeline| std::mem::take(&mut timeline.notices)).unwrap_or_default();
+        notices.extend(self.recording.header.gaps.iter().chain(&self.options.gaps).chain(&self.recording.notices).cloned());
+        // Holding events back for some that never come makes an order that no phone need ever have.
+        if self.report.crash.as_ref().is_some_and(|crash| !crash.recorded) && self.disorder().is_some() {
+            notices.insert("the recorded order of events did not fit this replay; check the crash with the schedule off".to_owned());
+        }
+        notices.into_iter().collect()
+    }
+
+    /// Those taken as activities were entered and left in this step.
+    fn compare_snapshots(&mut self, index: usize) -> Going<()> {
+        let acted = self.recording.steps[..=index].iter().rposition(|step| !matches!(step.action, Action::Check(_))).unwrap_or(0);
+        for (name, live) in self.timeline().map(Timeline::take_snapshots).unwrap_or_default() {
+            let recorded = self.session.staging.as_mut().and_then(|staging| staging.take_snapshot(acted, &name));
+            let Some((Ok(recorded), Ok(live))) = recorded.map(|recorded| (Tree::new(recorded), Tree::new(live))) else { continue };
+            if let Some(step) = self.report.steps.last_mut() {
+                step.snapshots.push(self.reporter.snapshot(index, step.snapshots.len(), &name, [&recorded, &live]));
+            }
+            let differences = self.stepper.differences(index, &Facts::new(Rc::new(recorded)), &Facts::new(Rc::new(live)));
+            self.report_fidelity(differences.into_iter().map(|line| format!("on {name}, {line}")).collect())?;
+        }
+        Ok(())
+    }
+
+    /// Pixels are alike only on the same device, at the same instant.
+    fn differing_images(&self, index: usize) -> Vec<String> {
+        let is_same_device = self.recording.header.device.as_ref().is_some_and(|device| device.name == self.report.device);
+        let is_comparable = is_same_device && self.session.is_simulated() && self.options.pace == Pace::Recorded;
+        let shot = self.session.witness.as_ref().and_then(|witness| witness.shot.as_ref()).filter(|_| is_comparable);
+        let recorded = || Frame::from_png(&self.recording.blob(self.recording.steps[index].after?.frame?).ok()?);
+        shot.map(|shot| fidelity::of_images(&shot.tree, &shot.frame, recorded, &self.options.ignore)).unwrap_or_default()
     }
 
     fn capture(&mut self, index: usize) -> Going<()> {
@@ -131,7 +206,7 @@ impl Run<'_> {
         self.report.fidelity.checked += 1;
         self.report.fidelity.matched += u32::from(differences.is_empty());
         let failure = differences.first().filter(|_| self.options.strict).cloned();
-        self.report.steps.last_mut().into_iter().for_each(|step| step.differences.clone_from(&differences));
+        self.report.steps.last_mut().into_iter().for_each(|step| step.differences.extend_from_slice(&differences));
         failure
             .map_or(Ok(()), |first| Err(Stop::Diverged(format!("the screen differs from the recorded one: {first}"))))
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use retake_device::Frame;
 use retake_recording::flow::Op;
-use retake_recording::{Action, Recording, Secrets, Step};
-use retake_report::{StepReport, StepStatus, Touched};
+use retake_recording::{Action, Recording, Secrets, Step, Tree};
+use retake_report::{Snapshot, StepReport, StepStatus, Touched};
 
 use crate::artifacts::Artifacts;
 use crate::perform::Doing;
@@ -58,6 +58,15 @@ impl Reporter {
             touch,
             log_span: Some([std::mem::replace(&mut self.logged_bytes, logged), logged]),
             ..StepReport::default()
+        }
+    }
+
+    pub fn snapshot(&self, step: usize, earlier: usize, moment: &str, [recorded, live]: [&Tree; 2]) -> Snapshot {
+        let stem = format!("step-{:03}.snapshot-{}", step + 1, earlier + 1);
+        Snapshot {
+            moment: moment.to_owned(),
+            tree: self.artifacts.tree(format!("{stem}.json"), live),
+            recorded_tree: self.artifacts.tree(format!("{stem}.expected.json"), recorded),
         }
     }
 

@@ -5,8 +5,10 @@ use std::rc::Rc;
 
 use retake_device::{Frame, Until};
 use retake_recording::step::{GestureKind, SystemAct};
+use retake_recording::world::Ignored;
 use retake_recording::{Action, BlobId, Check, Recording, RecordingError, Role, Step, Target, Tree, UserPattern};
 
+use super::fidelity;
 use crate::judge::{self, Change, Facts, Likeness};
 use crate::options::{Pace, ReplayOptions};
 use crate::perform::{Doing, Task};
@@ -21,6 +23,7 @@ pub(super) struct Stepper<'a> {
     recording: &'a Recording,
     pace: Pace,
     user_patterns: &'a [UserPattern],
+ignored: &'a [Ignored],
     same_font: bool,
     translated: bool,
     player: Player,
@@ -46,6 +49,7 @@ impl<'a> Stepper<'a> {
             recording,
             pace: options.pace,
             user_patterns: &options.patterns,
+ignored: &options.ignore,
             same_font: recorded.is_none_or(|recorded| recorded.font_scale == live.font_scale),
             translated: recorded.is_some_and(|recorded| !recorded.locale.eq_ignore_ascii_case(&live.locale)),
             player: Player::new(options),
@@ -80,6 +84,7 @@ impl<'a> Stepper<'a> {
     pub fn step(&mut self, session: &mut Session, index: usize, doing: &mut Doing) -> Going<Option<Vec<String>>> {
         let step = &self.recording.steps[index];
         self.was_performed = false;
+session.uncued = (!matches!(step.action, Action::Check(_))).then_some(index);
 
         if let Action::Command(command) = &step.action {
             let next = self
@@ -129,6 +134,7 @@ impl<'a> Stepper<'a> {
         let performed = task.perform(session, doing);
         self.origin.get_or_insert(session.now());
         performed?;
+session.cue()?;
         self.was_performed = true;
         self.anchor = (step.at, doing.began.as_ref().map_or(session.now(), |began| began.0));
         self.has_drifted |= !session.adaptations.is_empty() || doing.skipped.is_some();
@@ -155,7 +161,12 @@ impl<'a> Stepper<'a> {
         }
         let live = Facts::new(session.look()?);
         self.note_departure(doing.began.iter().map(|began| &began.1).chain([&arrived_at]), &after, &live);
-        Ok(Some(judge::differences(&after, &live, self.likeness(step, &after.tree, &live.tree))))
+        Ok(Some(self.differences(index, &after, &live)))
+    }
+
+    pub fn differences(&self, index: usize, recorded: &Facts, live: &Facts) -> Vec<String> {
+        let likeness = self.likeness(&self.recording.steps[index], &recorded.tree, &live.tree);
+        fidelity::of_screens(recorded, live, likeness, self.ignored)
     }
 
     /// Lets the time pass in which the recording crashed, and some more.

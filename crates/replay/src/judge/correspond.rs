@@ -157,7 +157,8 @@ pub(crate) fn differences(recorded: &Facts, live: &Facts, likeness: Likeness) ->
         }
     }
     lines.extend(super::preferences::differing(&recorded.tree, &live.tree).map(|(_, line)| line));
-    if lines.len() > MAX_DIFFERENCES {
+    lines.extend(super::preferences::watched(&recorded.tree, &live.tree));
+if lines.len() > MAX_DIFFERENCES {
         let more = lines.split_off(MAX_DIFFERENCES).len();
         lines.push(format!("and {more} more"));
     }

@@ -9,7 +9,7 @@ use super::correspond::{
     StandIns, Tally, activity_name, corresponds, is_excused, list, same_place, state_difference, tally,
 };
 use super::facts::{Fact, Facts, Property, State, Value};
-use crate::wording::{plain, share_a_string, timeless};
+use crate::wording::{digits, plain, share_a_string, timeless};
 
 /// How far a slider may end from its recorded value, as a part of its range.
 const SLIDER_TOLERANCE: f32 = 0.03;
@@ -146,6 +146,7 @@ fn weigh_states(recorded: Change, live: Change, likeness: Likeness, evidence: &m
             (_, _, Value::Text(wanted), _, Value::Text(found)) => {
                 wanted == found
                     || (timeless(&plain(wanted)) == timeless(&plain(found)) && plain(wanted) != plain(found))
+                    || (likeness.translated && is_same_amount(wanted, found))
             }
             (_, _, wanted, _, found) => wanted == found,
         };
@@ -160,19 +161,31 @@ fn weigh_states(recorded: Change, live: Change, likeness: Likeness, evidence: &m
     Ok(())
 }
 
+/// Each language has its own signs for money and for fractions.
+fn is_same_amount(recorded: &str, live: &str) -> bool {
+    let number = |text: &str| (digits(&plain(text)), text.contains(['-', '−']));
+    !recorded.contains(char::is_alphabetic) && !number(recorded).0.is_empty() && number(recorded) == number(live)
+}
+
 fn is_tab(screen: &Facts, state: &State) -> bool {
     screen.tree.lineage(state.node).any(|at| screen.tree[at].role == Role::Tabs)
 }
 
 fn weigh_appeared(recorded: Change, live: Change, likeness: Likeness, evidence: &mut Evidence) -> Result<(), String> {
     let stand_ins = StandIns::new(live.after, live.appeared(), likeness);
-    let (mut wanted, mut happened) = (Tally::default(), 0);
+    let showing = StandIns::new(live.after, live.after.labels.iter().filter(|_| likeness.translated), likeness);
+    let (mut wanted, mut happened, by_states) = (Tally::default(), 0, evidence.happened);
     for fact in recorded.appeared() {
         let [was, is] = [live.before, live.after].map(|screen| screen.count(recorded.after, fact));
         if is > was || stand_ins.has_one_for(recorded.after, fact) {
             happened += 1;
         } else if is >= recorded.after.count(recorded.after, fact) {
             evidence.were_there += 1;
+        } else if !likeness.same_layout && is_of_a_new_view(recorded, fact) && showing.has_one_for(recorded.after, fact) {
+            // A second pane shows it already, in another language.
+            evidence.were_there += 1;
+        } else if !likeness.same_layout && is_of_the_other_pane(recorded, fact, live, by_states > 0) {
+            continue;
         } else {
             // A label that every row has appears as often as rows fit.
             let is_in_each_row = is > 1 && fact.place.list.is_some() && !likeness.same_fit;
@@ -205,6 +218,21 @@ fn weigh_appeared(recorded: Change, live: Change, likeness: Likeness, evidence: 
     }
     evidence.doubt.get_or_insert(why);
     Ok(())
+}
+
+fn is_of_a_new_view(recorded: Change, fact: &Fact) -> bool {
+    let id = recorded.after.id(fact);
+    !id.is_empty() && recorded.before.labels_with_id(id) == 0
+}
+
+/// The recording shows it in a list and in the details beside that, and the replay shows only one of the two.
+/// What the absent pane alone says is excused only if `has_moved`: the list has changed as it did in the recording.
+fn is_of_the_other_pane(recorded: Change, fact: &Fact, live: Change, has_moved: bool) -> bool {
+    let id = recorded.after.id(fact);
+    let is_in = |screen: &Facts| screen.labels.iter().any(|other| screen.id(other) == id && screen.agrees(other, recorded.after, fact));
+    let is_absent = !id.is_empty() && live.after.labels_with_id(id) == 0;
+    let is_said_twice = recorded.after.count(recorded.after, fact) > 1 && live.after.count(recorded.after, fact) > 0;
+    (is_absent && has_moved && recorded.is_in_place()) || (is_said_twice && (is_in(recorded.before) || (fact.place.list.is_none() && is_in(live.after))))
 }
 
 /// Only a time changed in it, as it would have without the step.

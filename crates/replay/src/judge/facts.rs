@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use retake_recording::{Identity, NodeRef, Role, Tree, WindowKind};
 
-use crate::wording::plain;
+use crate::wording::{plain, share_a_string};
 
 /// Everything in the top activity and the windows above it that shows, or could be scrolled to.
 pub(crate) struct Facts {
@@ -155,6 +155,11 @@ impl Facts {
         by_string.chain(self.by_text.get(&fact.text)).map(Vec::len).max().unwrap_or(0)
     }
 
+    /// Whether `own` says what `fact` of `other` says.
+    pub fn agrees(&self, own: &Fact, other: &Self, fact: &Fact) -> bool {
+        own.text == fact.text || share_a_string(self.strings(own), other.strings(fact))
+    }
+
     pub fn says(&self, plain_text: &str) -> bool {
         self.by_text.contains_key(plain_text)
     }
@@ -200,5 +205,10 @@ fn owner(tree: &Tree, at: NodeRef) -> String {
     let named_by = tree.row_of(at).or((id.is_none() && !node.role.holds_content()).then_some(at));
     let label = named_by.and_then(|outer| tree.named_by(outer).first().copied()).map(|at| &tree[at]);
     let words = label.and_then(|label| label.strings.first().cloned().or(label.label().map(plain)));
-    format!("{}/{}", id.unwrap_or(node.role.noun()), words.unwrap_or_default())
+    // Tabs that have only icons keep their places, whichever of them are covered.
+    let place = || {
+        let strip = tree.parent(at).filter(|_| tree.lineage(at).take(3).any(|outer| tree[outer].role == Role::Tabs))?;
+        Some(format!("tab {}", tree.children(strip).position(|tab| tab == at)?))
+    };
+    format!("{}/{}", id.unwrap_or(node.role.noun()), words.or_else(place).unwrap_or_default())
 }

@@ -24,6 +24,14 @@ pub(super) fn differing<'a>(recorded: &'a Tree, live: &'a Tree) -> impl Iterator
     })
 }
 
+/// Each file, table or set of requests that the user watches and that differs, in words.
+pub(super) fn watched<'a>(recorded: &'a Tree, live: &'a Tree) -> impl Iterator<Item = String> {
+    recorded.watched.iter().filter(|(key, was)| live.watched.get(*key) != Some(was)).map(|(key, was)| {
+        let is = live.watched.get(key).map_or("absent", String::as_str);
+        format!("{} is {}, but in the recording it is {}", quote(key), quote(is), quote(was))
+    })
+}
+
 fn is_steady(value: &str) -> bool {
     let value = plain(value);
     timeless(&value) == value && value.split(|c: char| !c.is_ascii_digit()).all(|digits| digits.len() < VOLATILE_DIGITS)

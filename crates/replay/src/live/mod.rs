@@ -11,6 +11,7 @@ use retake_device::live::{Status, Watcher, Wish};
 use retake_device::{Change, Device, Frame, Input, Orientation, Theme};
 use retake_recording::journal::{Phase, Pointer, Touch};
 use retake_recording::step::{Launch, SystemAct};
+use retake_recording::world::Feed;
 use retake_recording::{AppIdentity, Check, Selector, StepsSoFar, Tree};
 
 use crate::record::{RecordError, RecordOptions, Recorded, record_with};
@@ -117,6 +118,10 @@ impl<'a> Live<'a> {
                 let nameless = || Stop::Diverged("nothing there has a text or an id to check".to_owned());
                 session.note_check(&Check::Visible(selector.ok_or_else(nameless)?))?;
                 self.report(session)
+            }
+            Wish::Feed { kind, name, value } => {
+                let feed = name.map_or_else(|| Feed::of_text(kind, &value), |name| Feed::of_encoded_file(kind, &name, &value));
+                session.feed(feed.map_err(|error| Stop::Diverged(format!("that cannot be fed: {error}")))?)
             }
             Wish::Left | Wish::Stop => self.end_step(session),
         }

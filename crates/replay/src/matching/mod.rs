@@ -80,7 +80,8 @@ impl<'a> Matcher<'a> {
 
     fn ranked(&self, tree: &Tree) -> Vec<(NodeRef, Identity, Score)> {
         let best = best_points(self.wanted, self.rules);
-        let mut found = candidates(tree, self.wanted, self.rules);
+        let other_menus = tree.width != self.recorded.width;
+ let mut found = candidates(tree, self.wanted, Rules { other_menus, ..self.rules });
         let rival_rules = Rules { id_is_enough: false, ..self.rules };
         found.retain(|(at, candidate, own)| {
             let is_closer = |(rival, its_best): &(Identity, u32)| {

@@ -21,13 +21,15 @@ pub struct Masking {
     pub all_text: bool,
     pub images: bool,
     pub logs: bool,
+    /// The bodies and queries of requests. The default is true.
+    pub request_bodies: bool,
     /// Texts whose words are hidden as typed ones are.
     pub phrases: Vec<String>,
 }
 
 impl Default for Masking {
     fn default() -> Self {
-        Self { typed: true, all_text: false, images: false, logs: false, phrases: Vec::new() }
+        Self { typed: true, all_text: false, images: false, logs: false, request_bodies: true, phrases: Vec::new() }
     }
 }
 
@@ -41,6 +43,7 @@ pub struct Mask {
     all_text: bool,
     images: bool,
     logs: bool,
+    request_bodies: bool,
 }
 
 impl Mask {
@@ -58,6 +61,7 @@ is_for_outsiders: true,
             all_text,
             images: masking.images,
             logs: masking.logs || all_text,
+request_bodies: masking.request_bodies || all_text,
         }
     }
 
@@ -98,6 +102,25 @@ is_for_outsiders: true,
         }
     }
 
+    /// For a line that may name a URL. What is encoded in one could be a hidden word in another spelling.
+    fn traffic(&self, line: &mut String) {
+        let piece = |piece: &str| match piece.split_once("://") {
+            Some((scheme, _)) if self.all_text => format!("{scheme}://{HIDDEN}"),
+            Some((scheme, rest)) => {
+                let (path, query) = rest.split_once('?').map_or((rest, None), |(path, query)| (path, Some(query)));
+                let query = query.map(|query| if self.request_bodies { HIDDEN.to_owned() } else { self.encoded(query) });
+                let path: Vec<String> = path.split('/').map(|part| self.encoded(part)).collect();
+                format!("{scheme}://{}{}", path.join("/"), query.map(|query| format!("?{query}")).unwrap_or_default())
+            }
+            None => self.words.hide(piece),
+        };
+        *line = line.split(' ').map(piece).collect::<Vec<_>>().join(" ");
+    }
+
+    fn encoded(&self, text: &str) -> String {
+        if self.hides_text() && (text.contains('%') || text.contains("\\u")) { HIDDEN.to_owned() } else { self.words.hide(text) }
+    }
+
     /// Takes whole lines. Their times stay, since hiding a known text would tell what it is.
     pub fn log(&self, log: &str) -> String {
         let line = |line: &str| {
@@ -110,6 +133,7 @@ is_for_outsiders: true,
 
     pub fn report(&self, report: &mut ReplayReport) {
         report.typed = None;
+report.notices.iter_mut().for_each(|notice| self.traffic(notice));
         report.reason.iter_mut().for_each(|reason| self.sentence(reason));
         report.log.take_if(|_| self.logs);
         if let Some(crash) = &mut report.crash {
@@ -124,6 +148,12 @@ is_for_outsiders: true,
         let adaptations = step.adaptations.iter_mut().map(|adaptation| &mut adaptation.description);
         let notes = step.reason.iter_mut().chain(&mut step.matched).chain(&mut step.differences);
         notes.chain(adaptations).chain([&mut step.description]).for_each(|sentence| self.sentence(sentence));
+        for happening in &mut step.happenings {
+            self.traffic(&mut happening.text);
+            happening.body = happening.body.as_deref().map(|body| if self.request_bodies { HIDDEN.to_owned() } else { self.encoded(body) });
+        }
+        // No frame shows them, so a sharer cannot have seen what they hold.
+        step.snapshots.retain(|_| !self.is_for_outsiders);
         // Where the fingers went tells what was entered on a keypad of the app's own.
         step.touch.take_if(|_| self.all_text);
     }

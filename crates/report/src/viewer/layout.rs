@@ -53,6 +53,7 @@ struct Column<'a> {
     reason: Option<&'a str>,
     telling_step: Option<usize>,
     crash: Option<&'a CrashReport>,
+notices: &'a [String],
     log: Option<Tail<'a>>,
 }
 
@@ -135,7 +136,8 @@ fn column<'a>(links: &Links<'a, '_>, replay: usize) -> io::Result<Column<'a>> {
         reason: report.and_then(|report| report.reason.as_deref()),
         telling_step: entry.telling_step(),
         crash: report.and_then(|report| report.crash.as_ref()),
-        log: Tail::of(entry, replay, links.source)?,
+        notices: report.map(|report| &report.notices[..]).unwrap_or_default(),
+log: Tail::of(entry, replay, links.source)?,
     })
 }
 

@@ -6,6 +6,11 @@ import dev.retake.agent.input.InputPlayer;
 import dev.retake.agent.record.Recorder;
 import dev.retake.agent.screen.ScreenReader;
 import dev.retake.agent.screen.Windows;
+import dev.retake.agent.world.AppData;
+import dev.retake.agent.world.Snapshots;
+import dev.retake.agent.world.Watched;
+import dev.retake.agent.world.World;
+import java.io.IOException;
 import dev.retake.port.Crashes;
 import dev.retake.port.Json;
 import dev.retake.port.Message;
@@ -17,7 +22,7 @@ import org.json.JSONObject;
 /** Answers the host's requests. It observes and acts; all matching and judging is the host's. */
 final class Agent implements Port.Server {
   private static final int OLDEST_PROTOCOL = 1;
-  private static final int NEWEST_PROTOCOL = 1;
+  private static final int NEWEST_PROTOCOL = 2;
   private static final long FRAME_MILLIS = 16;
 
   private final Port port;
@@ -27,13 +32,35 @@ final class Agent implements Port.Server {
   private final Recorder recorder;
   private final InputPlayer player;
 
+  private final AppData data;
+
+  /** Null when the host has no plan for it. */
+  private final World world;
+
   private Agent(Application app, Port port) {
     this.port = port;
+    JSONObject plan = port.plan();
+    data = new AppData(app, plan == null ? new JSONObject() : plan);
+    world = plan == null ? null : World.open(app, port, plan);
     main = new MainThread(port);
     windows = new Windows(app);
-    screens = new ScreenReader(app, windows);
-    recorder = new Recorder(port, windows, screens);
+    screens = new ScreenReader(app, windows, world == null ? null : new Watched(world));
+    recorder = new Recorder(port, windows, screens, world);
     player = new InputPlayer(port, main, windows, recorder);
+    if (world != null && plan.optBoolean("restore")) {
+      restore();
+    }
+    if (world != null && plan.optBoolean("snapshots")) {
+      app.registerActivityLifecycleCallbacks(new Snapshots(world.stage, screens));
+    }
+  }
+
+  private void restore() {
+    try {
+      data.restore(world.stage.file("state.zip"));
+    } catch (IOException failure) {
+      port.announce(Json.of("event", "fault", "detail", "the state cannot be restored: " + failure));
+    }
   }
 
   static void start(Application app, Port port) {
@@ -61,16 +88,19 @@ final class Agent implements Port.Server {
       answer = perform(request);
     } catch (Refusal refusal) {
       answer = new Message(Json.of(refusal.kind, refusal.getMessage()));
-    } catch (JSONException | RuntimeException bug) {
+    } catch (JSONException | IOException | RuntimeException bug) {
       String stack = Crashes.describe(Thread.currentThread(), bug).optString("stack");
       answer = new Message(Json.of("fault", "the agent failed: " + stack));
     }
-    Json.put(answer.json, "time", SystemClock.uptimeMillis());
+    if (world != null) {
+ world.report();
+}
+ Json.put(answer.json, "time", SystemClock.uptimeMillis());
     Json.put(answer.json, "changed", windows.lastChange());
     return answer;
   }
 
-  private Message perform(JSONObject request) throws JSONException {
+  private Message perform(JSONObject request) throws JSONException, IOException {
     switch (request.getString("op")) {
       case "start":
         start(request.getBoolean("record"));
@@ -89,10 +119,31 @@ final class Agent implements Port.Server {
           settle(request.getLong("quiet"), request.getLong("limit"));
         }
         break;
+      case "cue":
+        requireWorld().cue(request.getJSONObject("cue"));
+        break;
+      case "feed":
+        requireWorld().feed(request.getJSONObject("feed"));
+        break;
+      case "save_state":
+        port.runOnMain(new Runnable() {
+          @Override
+          public void run() {
+            screens.flushPreferences();
+          }
+        });
+        return new Message(new JSONObject(), data.save());
       default:
         throw new JSONException("unknown request " + request);
     }
     return new Message(new JSONObject());
+  }
+
+  private World requireWorld() {
+    if (world == null) {
+      throw Refusal.because("the app was started with no plan for its sources");
+    }
+    return world;
   }
 
   private void start(boolean record) {

@@ -1,6 +1,8 @@
 package dev.retake.agent;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 
 /** Reaches what has no public API. A member that is absent or blocked reads as null. */
 public final class Reflect {
@@ -29,6 +31,57 @@ public final class Reflect {
     } catch (IllegalAccessException blocked) {
       return null;
     }
+  }
+
+  public static void write(Object target, String name, Object value) {
+    Field field = target == null ? null : field(target.getClass(), name);
+    try {
+      if (field != null) {
+        field.set(target, value);
+      }
+    } catch (IllegalAccessException blocked) {
+      // It stays as it was.
+    }
+  }
+
+  public static Class<?> type(String name) {
+    try {
+      return Class.forName(name);
+    } catch (ClassNotFoundException absent) {
+      return null;
+    }
+  }
+
+  /** One that takes nothing. */
+  public static Method method(Class<?> type, String name) {
+    try {
+      Method method = type.getDeclaredMethod(name);
+      method.setAccessible(true);
+      return method;
+    } catch (NoSuchMethodException absent) {
+      return null;
+    }
+  }
+
+  /** By whichever constructor takes these arguments. */
+  public static <T> T make(Class<T> type, Object... arguments) {
+    for (Constructor<?> one : type == null ? new Constructor<?>[0] : type.getDeclaredConstructors()) {
+      try {
+        if (one.getParameterTypes().length == arguments.length) {
+          one.setAccessible(true);
+          return type.cast(one.newInstance(arguments));
+        }
+      } catch (ReflectiveOperationException | IllegalArgumentException unfit) {
+        // Another may fit.
+      }
+    }
+    return null;
+  }
+
+  /** Passes on what the app threw through reflection, whether or not it is checked. */
+  @SuppressWarnings("unchecked")
+  public static <T extends Throwable> RuntimeException rethrow(Throwable thrown) throws T {
+    throw (T) thrown;
   }
 
   /** Calls a public method that takes nothing. */

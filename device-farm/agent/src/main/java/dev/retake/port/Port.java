@@ -15,13 +15,18 @@ public interface Port {
   /** Tells the host something unasked. Any thread may call it. */
   void announce(JSONObject event);
 
+  void announce(Message event);
+
+  /** What to record, replay and feed in this process, and the folder that holds it. May be null. */
+  JSONObject plan();
+
   /** Runs a task on the main thread, and waits for it. */
   void runOnMain(Runnable task);
 
   /**
-   * Hands events to the system's input routing together, and waits until the app has handled them.
+   * Hands events to the system's input routing together, and waits until the app has handled them. {@code first} may be null, and runs on the main thread just before them.
    */
-  void inject(InputEvent... events);
+  void inject(Runnable first, InputEvent... events);
 
   /**
    * The whole display: its width and height, with RGBA rows as the blob. Its sides are divided by

@@ -6,7 +6,10 @@ import java.util.TreeSet;
 public final class Clock {
   public static final long NANOS_PER_MILLI = 1_000_000;
 
-  /** Apps take a zero time for "never", and subtract intervals from the uptime. */
+  /** The system's state has one lock. A thread that time has left behind may call at any moment. */
+ public static final Object SYSTEM = new Object();
+
+ /** Apps take a zero time for "never", and subtract intervals from the uptime. */
   private static final long BOOT_UPTIME_NANOS = 100_000 * NANOS_PER_MILLI;
 
   private static final TreeSet<Timer> TIMERS = new TreeSet<>();
@@ -41,11 +44,11 @@ public final class Clock {
   }
 
   public static long uptimeNanos() {
-    return now;
+    return WallTime.isOn() ? now + WallTime.elapsedNanos() : now;
   }
 
   public static long uptimeMillis() {
-    return now / NANOS_PER_MILLI;
+    return uptimeNanos() / NANOS_PER_MILLI;
   }
 
   public static long epochMillis() {
@@ -71,6 +74,7 @@ public final class Clock {
     synchronized (TIMERS) {
       Timer timer = new Timer(uptimeNanos, action);
       TIMERS.add(timer);
+TIMERS.notify();
       return timer;
     }
   }
@@ -81,11 +85,26 @@ public final class Clock {
 
   /** The uptime after an interval, which may be as long as forever. */
   static long after(long nanos) {
-    return nanos > Long.MAX_VALUE - now ? Long.MAX_VALUE : now + Math.max(nanos, 0);
+    long from = uptimeNanos();
+return nanos > Long.MAX_VALUE - from ? Long.MAX_VALUE : from + Math.max(nanos, 0);
   }
 
   public static long toNanos(long millis) {
     return millis > Long.MAX_VALUE / NANOS_PER_MILLI ? Long.MAX_VALUE : millis * NANOS_PER_MILLI;
+  }
+
+  /** On the wall clock: waits until a timer is due, and runs it. */
+  static void awaitNextTimer() throws InterruptedException {
+    Timer next;
+    synchronized (TIMERS) {
+      while (TIMERS.isEmpty() || TIMERS.first().due > uptimeNanos()) {
+        TIMERS.wait(TIMERS.isEmpty() ? 0 : Math.max(1, (TIMERS.first().due - uptimeNanos()) / NANOS_PER_MILLI));
+      }
+      next = TIMERS.pollFirst();
+    }
+    synchronized (SYSTEM) {
+      next.action.run();
+    }
   }
 
   /** Runs the first timer that is due by the limit. With none, moves to the limit and says so. */

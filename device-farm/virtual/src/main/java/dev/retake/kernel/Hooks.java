@@ -11,11 +11,15 @@ public final class Hooks {
   private Hooks() {}
 
   public static long nanoTime() {
-    return Scheduler.current() == null ? System.nanoTime() : Clock.uptimeNanos();
+    return hasDevicesTime() ? Clock.uptimeNanos() : System.nanoTime();
   }
 
   public static long currentTimeMillis() {
-    return Scheduler.current() == null ? System.currentTimeMillis() : Clock.epochMillis();
+    return hasDevicesTime() ? Clock.epochMillis() : System.currentTimeMillis();
+  }
+
+  private static boolean hasDevicesTime() {
+    return WallTime.isOn() || Scheduler.current() != null;
   }
 
   /** For {@code Instant.now}: the nanoseconds since a given second. */
@@ -34,7 +38,9 @@ public final class Hooks {
 
   public static void park(Object unsafe, boolean absolute, long time) {
     AppThread self = Scheduler.current();
-    if (self == null) {
+    if (WallTime.isOn() && absolute) {
+      Natives.park(false, Math.max(1, Clock.toNanos(time - Clock.epochMillis())));
+    } else if (self == null) {
       Natives.park(absolute, time);
     } else if (absolute) {
       Scheduler.park(self, Clock.after(Clock.toNanos(time - Clock.epochMillis())));

@@ -51,6 +51,9 @@ public final class Scheduler {
 
   /** Lets the app run until the condition holds with the app idle, or until the limit. */
   public static boolean runUntil(long limitNanos, BooleanSupplier done) {
+    if (WallTime.isOn()) {
+      return WallTime.waitUntil(limitNanos, done);
+    }
     while (true) {
       boolean idle = runReadyThreads();
       if (done.getAsBoolean()) {

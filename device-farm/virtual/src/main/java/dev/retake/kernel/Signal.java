@@ -9,7 +9,11 @@ public final class Signal {
    * Blocks an app thread until the signal is raised or the time is up. A negative time is never.
    */
   public void await(long millis) {
-    AppThread self = Scheduler.current();
+    if (WallTime.isOn()) {
+awaitReally(millis);
+return;
+}
+AppThread self = Scheduler.current();
     // A looper goes on sleeping when it is interrupted.
     boolean interrupted = Thread.interrupted();
     Scheduler.await(self, this, millis < 0 ? Long.MAX_VALUE : Clock.after(Clock.toNanos(millis)));
@@ -19,7 +23,31 @@ public final class Signal {
   }
 
   public void raise() {
-    Scheduler.raise(this);
+    if (WallTime.isOn()) {
+      raiseReally();
+    } else {
+      Scheduler.raise(this);
+    }
+  }
+
+  private synchronized void raiseReally() {
+    raised = true;
+    notify();
+  }
+
+  private synchronized void awaitReally(long millis) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      if (!raised) {
+        wait(Math.max(millis, 0));
+      }
+    } catch (InterruptedException early) {
+      interrupted = true;
+    }
+    raised = false;
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   /** Under the scheduler's lock. False when the signal was raised before. */

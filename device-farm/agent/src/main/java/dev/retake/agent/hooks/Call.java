@@ -41,6 +41,16 @@ public final class Call {
     return arguments[index];
   }
 
+  /** The first argument of this type, or null. */
+  public <T> T argument(Class<T> type) {
+    for (Object argument : arguments) {
+      if (type.isInstance(argument)) {
+        return type.cast(argument);
+      }
+    }
+    return null;
+  }
+
   /** Gives the real method another argument, of the parameter's type. */
   public void setArgument(int index, Object value) {
     arguments[index] = value;

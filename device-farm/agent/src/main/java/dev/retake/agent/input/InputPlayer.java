@@ -5,6 +5,7 @@ import android.view.InputDevice;
 import android.view.InputEvent;
 import android.view.KeyCharacterMap;
 import android.view.KeyEvent;
+import android.view.MotionEvent;
 import dev.retake.agent.MainThread;
 import dev.retake.agent.record.Recorder;
 import dev.retake.agent.screen.Windows;
@@ -24,6 +25,13 @@ public final class InputPlayer {
   private final Keyboard keyboard;
   private final Touches touches = new Touches();
   private long keyDownTime;
+
+  private final Runnable lifted = new Runnable() {
+    @Override
+    public void run() {
+      recorder.fingerLifted();
+    }
+  };
 
   public InputPlayer(Port port, MainThread main, Windows windows, Recorder recorder) {
     this.port = port;
@@ -46,7 +54,8 @@ public final class InputPlayer {
       if (together.isEmpty()) {
         deliver(input);
       } else {
-        port.inject(together.toArray(new InputEvent[0]));
+        int last = ((MotionEvent) together.get(together.size() - 1)).getActionMasked();
+        port.inject(last == MotionEvent.ACTION_UP ? lifted : null, together.toArray(new InputEvent[0]));
         i += together.size() - 1;
       }
     }
@@ -121,7 +130,7 @@ public final class InputPlayer {
             recorder.beforeSending(event);
           }
         });
-    port.inject(event);
+    port.inject(null, event);
     port.runOnMain(
         new Runnable() {
           @Override

@@ -7,6 +7,7 @@ import android.view.View;
 import dev.retake.agent.screen.Screen;
 import dev.retake.agent.screen.ScreenReader;
 import dev.retake.agent.screen.Windows;
+import dev.retake.agent.world.World;
 import dev.retake.port.Json;
 import dev.retake.port.Port;
 import org.json.JSONObject;
@@ -23,7 +24,11 @@ public final class Recorder implements Windows.Listener, InputListener {
   /** The agent is sending a key itself, and has journaled it already. */
   private boolean announced;
 
-  public Recorder(Port port, Windows windows, ScreenReader screens) {
+  /** Null when there is no schedule to keep. */
+ private final World world;
+
+ public Recorder(Port port, Windows windows, ScreenReader screens, World world) {
+ this.world = world;
     this.windows = windows;
     this.screens = screens;
     journal = new Journal(port, screens);
@@ -53,11 +58,17 @@ public final class Recorder implements Windows.Listener, InputListener {
   public void onTouch(View root, MotionEvent event) {
     texts.otherInput();
     touches.record(root, event);
+    if (event.getActionMasked() == MotionEvent.ACTION_UP) {
+      noteInput();
+    }
   }
 
   @Override
   public void onKey(KeyEvent event) {
     if (!announced) {
+      if (event.getAction() == KeyEvent.ACTION_UP) {
+        noteInput();
+      }
       record(event);
     }
   }
@@ -68,6 +79,9 @@ public final class Recorder implements Windows.Listener, InputListener {
    */
   public void beforeSending(KeyEvent event) {
     announced = true;
+    if (event.getAction() == KeyEvent.ACTION_UP) {
+      noteInput();
+    }
     if (recording) {
       record(event);
     }
@@ -90,6 +104,19 @@ public final class Recorder implements Windows.Listener, InputListener {
   /** Text is about to be sent, so that a change in the focused field is no doing of the app's. */
   public void beforeTyping() {
     texts.expectTyping();
+  }
+
+  /** The agent has sent a finger's end. While recording, the window has told of it instead. */
+  public void fingerLifted() {
+    if (!recording) {
+      noteInput();
+    }
+  }
+
+  private void noteInput() {
+    if (world != null) {
+      world.schedule.input();
+    }
   }
 
   public boolean keyboardShows() {

@@ -24,18 +24,8 @@ final class Preferences {
 
   /** By "file/key". Null when there are none, or Android does not tell. */
   static JSONObject read(Application app, Labels labels) {
-    Object base = app.getBaseContext();
-    Map<Object, Object> files = new TreeMap<>();
-    // Android guards its cache with this lock.
-    synchronized (base.getClass()) {
-      Object byPackage = Reflect.read(base, "sSharedPrefsCache");
-      Object own = byPackage instanceof Map ? ((Map<?, ?>) byPackage).get(app.getPackageName()) : null;
-      if (own instanceof Map) {
-files.putAll((Map<?, ?>) own);
-}
-    }
     JSONObject all = new JSONObject();
-    for (Map.Entry<Object, Object> file : files.entrySet()) {
+    for (Map.Entry<Object, Object> file : opened(app).entrySet()) {
         String name = new File(file.getKey().toString()).getName().replaceFirst("\\.xml$", "");
         for (Map.Entry<String, ?> entry : ((SharedPreferences) file.getValue()).getAll().entrySet()) {
           if (all.length() < MAX_KEYS && isSetting(entry.getKey(), entry.getValue(), labels)) {
@@ -44,6 +34,26 @@ files.putAll((Map<?, ?>) own);
       }
     }
     return all.length() == 0 ? null : all;
+  }
+
+  static void flush(Application app) {
+    for (Object file : opened(app).values()) {
+      ((SharedPreferences) file).edit().commit();
+    }
+  }
+
+  private static Map<Object, Object> opened(Application app) {
+    Object base = app.getBaseContext();
+    Map<Object, Object> files = new TreeMap<>();
+    // Android guards its cache with this lock.
+    synchronized (base.getClass()) {
+      Object byPackage = Reflect.read(base, "sSharedPrefsCache");
+      Object own = byPackage instanceof Map ? ((Map<?, ?>) byPackage).get(app.getPackageName()) : null;
+      if (own instanceof Map) {
+        files.putAll((Map<?, ?>) own);
+      }
+    }
+    return files;
   }
 
   private static boolean isSetting(String key, Object value, Labels labels) {

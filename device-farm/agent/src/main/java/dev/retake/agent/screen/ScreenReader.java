@@ -9,6 +9,7 @@ import android.util.DisplayMetrics;
 import android.view.Display;
 import android.view.View;
 import android.view.WindowManager.LayoutParams;
+import dev.retake.agent.world.Watched;
 import dev.retake.port.Json;
 import org.json.JSONArray;
 import org.json.JSONObject;
@@ -19,7 +20,11 @@ public final class ScreenReader {
   private final Windows windows;
   private final Labels labels = new Labels();
 
-  public ScreenReader(Application app, Windows windows) {
+  /** Null when nothing is watched. */
+ private final Watched watched;
+
+ public ScreenReader(Application app, Windows windows, Watched watched) {
+ this.watched = watched;
     this.app = app;
     this.windows = windows;
   }
@@ -51,8 +56,14 @@ public final class ScreenReader {
     Json.put(screen.json, "keyboard", SystemAreas.keyboard(windows.focused(), whole));
     Json.put(screen.json, "windows", described);
     Json.put(screen.json, "preferences", Preferences.read(app, labels));
-    return screen;
+    Json.put(screen.json, "watched", watched == null ? null : watched.read());
+ return screen;
   }
+
+/** Waits until what the app has applied to its preferences is on disk. */
+public void flushPreferences() {
+Preferences.flush(app);
+}
 
   public boolean keyboardShows() {
     return read().json.has("keyboard");

@@ -22,7 +22,10 @@ final class AgentPort implements Port {
   private final Compositor compositor;
   private volatile Server agent;
 
-  AgentPort(SystemServer system) {
+  private final JSONObject plan;
+
+ AgentPort(SystemServer system, JSONObject plan) {
+ this.plan = plan;
     input = new InputRouter(system);
     compositor = new Compositor(system);
   }
@@ -43,7 +46,17 @@ final class AgentPort implements Port {
 
   @Override
   public void announce(JSONObject event) {
-    HostLink.send(HostLink.Channel.AGENT, new Message(event));
+    announce(new Message(event));
+  }
+
+  @Override
+  public void announce(Message event) {
+    HostLink.send(HostLink.Channel.AGENT, event);
+  }
+
+  @Override
+  public JSONObject plan() {
+    return plan;
   }
 
   @Override
@@ -52,8 +65,13 @@ final class AgentPort implements Port {
   }
 
   @Override
-  public void inject(InputEvent... events) {
-    Stream.of(events).forEach(input::route);
+  public void inject(Runnable first, InputEvent... events) {
+    if (first != null) {
+      MainThread.post(first);
+    }
+    synchronized (Clock.SYSTEM) {
+      Stream.of(events).forEach(input::route);
+    }
     MainThread.run(() -> {}, MainThread.INPUT_TIMEOUT_MILLIS);
   }
 

@@ -11,11 +11,14 @@ import dev.retake.device.network.Network;
 import dev.retake.device.patch.XmlPatches;
 import dev.retake.device.system.SystemServer;
 import dev.retake.device.window.Display;
+import dev.retake.device.network.Trust;
 import dev.retake.kernel.Clock;
+import dev.retake.kernel.WallTime;
 import dev.retake.port.Json;
 import dev.retake.port.Message;
 import dev.retake.port.Ports;
 import java.io.IOException;
+import java.nio.file.Path;
 import org.json.JSONException;
 import org.json.JSONObject;
 import org.robolectric.RuntimeEnvironment;
@@ -31,16 +34,26 @@ final class Device {
   Device(JSONObject boot) throws JSONException, IOException {
     Settings settings = Settings.of(boot);
     Clock.set(settings.uptime(), settings.epochAtZeroUptime());
-    Framework.makeTemporaryFolder();
+    if (boot.getBoolean("wall_clock")) {
+WallTime.start();
+}
+Framework.makeTemporaryFolder();
+Trust.install(boot.getJSONArray("certificates"), settings.root());
     Randomness.seed();
     Display display = new Display(boot.getJSONObject("screen"));
     Bitmap.setDefaultDensity(display.dpi());
     AppLoader.open(settings);
     Network.install(settings);
     XmlPatches.install();
-    SoftKeyStore.keepIn(settings.root().resolve("data/keystore"));
+    Path keys = settings.root().resolve("data/keystore");
+SoftKeyStore.keepIn(keys);
+JSONObject plan = boot.optJSONObject("plan");
+if (plan != null) {
+Json.put(plan, "folder", boot.getString("world"));
+Json.put(plan, "keys", keys.toString());
+}
     system = SystemServer.start(settings, display);
-    port = new AgentPort(system);
+    port = new AgentPort(system, plan);
     Ports.install(port);
     SavedTasks.restore(boot.getJSONArray("tasks"), system.tasks);
     MainThread.start(settings.maxThreads());
@@ -65,6 +78,18 @@ final class Device {
 
   JSONObject answer(JSONObject request) throws JSONException {
     JSONObject answer = new JSONObject();
+    if (request.getString("op").equals("save")) {
+      port.sleepUntil(Clock.uptimeMillis() + BACKGROUND_MILLIS);
+    }
+    synchronized (Clock.SYSTEM) {
+      perform(request, answer);
+    }
+    MainThread.await(system.lifecycle::isSteady, MainThread.IDLE_TIMEOUT_MILLIS);
+    port.runOnMain(Gaps::requireNoneShowing);
+    return answer;
+  }
+
+  private void perform(JSONObject request, JSONObject answer) throws JSONException {
     switch (request.getString("op")) {
       case "launch" -> {
         String link = Json.string(request, "link");
@@ -78,14 +103,8 @@ final class Device {
         system.lifecycle.update();
       }
       case "home" -> system.lifecycle.goHome();
-      case "save" -> {
-        port.sleepUntil(Clock.uptimeMillis() + BACKGROUND_MILLIS);
-        Json.put(answer, "tasks", SavedTasks.save(system.tasks));
-      }
+      case "save" -> Json.put(answer, "tasks", SavedTasks.save(system.tasks));
       default -> throw new JSONException("unknown request " + request);
     }
-    MainThread.await(system.lifecycle::isSteady, MainThread.IDLE_TIMEOUT_MILLIS);
-    port.runOnMain(Gaps::requireNoneShowing);
-    return answer;
   }
 }

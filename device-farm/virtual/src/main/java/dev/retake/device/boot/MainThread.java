@@ -8,6 +8,7 @@ import dev.retake.device.host.Logcat;
 import dev.retake.device.network.Network;
 import dev.retake.kernel.Clock;
 import dev.retake.kernel.Scheduler;
+import dev.retake.kernel.WallTime;
 import dev.retake.port.Crashes;
 import dev.retake.port.Json;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -44,7 +45,9 @@ final class MainThread implements Scheduler.Watcher {
   /** Runs {@code ActivityThread.main}, as the zygote does. */
   static void start(int maxThreads) {
     ThreadGroup app = new Blame();
-    Scheduler.manage(app, maxThreads, new MainThread(maxThreads));
+    if (!WallTime.isOn()) {
+Scheduler.manage(app, maxThreads, new MainThread(maxThreads));
+}
     thread = new Thread(app, () -> ActivityThread.main(null), "main", STACK_BYTES);
     thread.start();
     await(() -> Looper.getMainLooper() != null, IDLE_TIMEOUT_MILLIS);
@@ -53,16 +56,19 @@ final class MainThread implements Scheduler.Watcher {
   /** Runs a task after the messages that are due, and lets all that it sets off run too. */
   static void run(Runnable task, long timeoutMillis) {
     AtomicBoolean done = new AtomicBoolean();
-    Handler.createAsync(Looper.getMainLooper())
-        .post(
-            () -> {
-              task.run();
-              done.set(true);
-            });
-    await(done::get, timeoutMillis);
+    post(() -> {
+  task.run();
+  done.set(true);
+  WallTime.wake();
+});
+await(done::get, timeoutMillis);
   }
 
-  static void await(BooleanSupplier condition, long timeoutMillis) {
+  static void post(Runnable task) {
+Handler.createAsync(Looper.getMainLooper()).post(task);
+}
+
+static void await(BooleanSupplier condition, long timeoutMillis) {
     if (!Scheduler.runUntil(Clock.uptimeNanos() + Clock.toNanos(timeoutMillis), condition)) {
       throw notResponding("was blocked for " + timeoutMillis / 1000 + " seconds");
     }

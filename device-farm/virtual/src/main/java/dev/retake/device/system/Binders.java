@@ -8,6 +8,7 @@ import android.os.Bundle;
 import android.os.IBinder;
 import android.os.IInterface;
 import dev.retake.device.link.Arguments;
+import dev.retake.kernel.Clock;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -30,9 +31,6 @@ import java.util.regex.Pattern;
  * release added. Any other call gets an empty answer.
  */
 public final class Binders implements InvocationHandler {
-  /** The system's state has one lock. A thread that time has left behind may call at any moment. */
-  private static final Object SYSTEM = new Object();
-
   private static final ThreadLocal<String> LAST_UNANSWERED = new ThreadLocal<>();
 
   /** By the name of the type that should have come back, unless nulls of it are everywhere. */
@@ -95,7 +93,7 @@ public final class Binders implements InvocationHandler {
     } else if (call.getName().equals("asBinder")) {
       return binder;
     }
-    synchronized (SYSTEM) {
+    synchronized (Clock.SYSTEM) {
       Route route = routes.computeIfAbsent(call, this::findRoute).orElse(null);
       Object answer;
       try {

@@ -1,0 +1,44 @@
+//! What the agent is told about the app's sources.
+
+use std::path::PathBuf;
+
+use retake_recording::world::{Feed, Watch};
+use serde::Serialize;
+
+/// For the app's next process.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct World {
+    /// Files that the agent reads. It has no folders in it.
+    pub folder: PathBuf,
+    pub plan: Plan,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Plan {
+    pub record: bool,
+    /// The streams for which the folder stands in. `schedule` may be among them.
+    pub replay: Vec<&'static str>,
+    /// Follow requests, even those that are neither recorded nor replayed.
+    pub observe: bool,
+    /// Report the screen as activities are entered and left.
+    pub snapshots: bool,
+    /// Unpack the folder's `state.zip` before the app's code runs.
+    pub restore: bool,
+    /// How many launches came before this one.
+    pub launch: u32,
+    pub cue: Cue,
+    pub feeds: Vec<Feed>,
+    pub watch: Vec<Watch>,
+    pub private_names: &'static str,
+}
+
+/// A step begins. Events that came after it in the recording keep their distance from this moment.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Cue {
+    pub step: usize,
+    /// When it began in the recording.
+    pub at: i64,
+    /// The date then, in milliseconds since 1970. Zero if that is unknown.
+    pub wall: i64,
+    pub zone: Option<String>,
+}

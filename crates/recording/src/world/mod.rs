@@ -1,0 +1,16 @@
+//! All that reaches an app besides a person's input: its streams, its saved data, and what is fed to it.
+
+mod choices;
+mod event;
+mod feed;
+mod privacy;
+mod route;
+mod state;
+
+pub use choices::{BadChoice, Ignored, STREAMS, ScheduleMode, StreamName, Watch};
+pub use event::{Kind, StreamEvent};
+pub(crate) use event::{Visit, read_all};
+pub use feed::{Feed, FeedError, FeedKind};
+pub use privacy::{PRIVATE_NAMES, StandIns};
+pub use route::Route;
+pub use state::{AppState, BadState};

@@ -1,0 +1,100 @@
+//! The host's side of an app's sources: what the agent is to record, replay or be fed, and when each step begins.
+
+mod tape;
+mod timeline;
+
+use std::collections::HashMap;
+use std::fs;
+use std::io;
+
+use retake_device::{Cue, Plan, Profile, World};
+use retake_recording::world::{AppState, Feed, PRIVATE_NAMES, STREAMS, ScheduleMode};
+use retake_recording::{Recording, RecordingError, Screen};
+use tempfile::TempDir;
+
+use crate::options::{Pace, ReplayOptions};
+use crate::record::RecordOptions;
+pub(crate) use timeline::Timeline;
+
+pub(crate) struct Staging {
+    world: World,
+    /// Holds the world's folder, and beside it what only the host reads.
+    own: TempDir,
+    cues: Vec<Cue>,
+    snapshots: HashMap<usize, Vec<String>>,
+    launches: u32,
+}
+
+impl Staging {
+    fn new(plan: Plan, state: Option<&AppState>) -> io::Result<Self> {
+        let own = tempfile::Builder::new().prefix("retake-").tempdir()?;
+        let folder = own.path().join("world");
+        fs::create_dir(&folder)?;
+        state.map(|state| fs::write(folder.join("state.zip"), state.bytes())).transpose()?;
+        let plan = Plan { restore: state.is_some(), private_names: PRIVATE_NAMES, ..plan };
+        Ok(Self { world: World { folder, plan }, own, cues: Vec::new(), snapshots: HashMap::new(), launches: 0 })
+    }
+
+    pub fn to_record(options: &RecordOptions) -> io::Result<Self> {
+        let (feeds, watch) = (options.feeds.clone(), options.watch.clone());
+        Self::new(Plan { record: true, observe: true, snapshots: true, feeds, watch, ..Plan::default() }, options.state.as_ref())
+    }
+
+    pub fn to_replay(recording: &Recording, options: &ReplayOptions, profile: &Profile) -> Result<Self, RecordingError> {
+        let has_streams = recording.header.streams;
+        let is_replayed = |stream: &&str| has_streams && !options.live.iter().any(|live| live.covers(stream));
+        let schedule = (has_streams && keeps_order(recording, options, profile)).then_some("schedule");
+        let plan = Plan {
+            replay: STREAMS.into_iter().filter(is_replayed).chain(schedule).collect(),
+            observe: has_streams,
+            snapshots: has_streams && options.pace == Pace::Recorded,
+            watch: recording.header.watch.clone(),
+            ..Plan::default()
+        };
+        let staging = Self::new(plan, recording.state())?;
+        let tape = tape::lay_out(recording, &options.secrets, &staging.world.folder, staging.own.path())?;
+        Ok(Self { cues: tape.cues, snapshots: tape.snapshots, ..staging })
+    }
+
+    pub fn cue(&self, step: usize) -> Option<Cue> {
+        self.cues.get(step).filter(|_| self.world.plan.observe).cloned()
+    }
+
+    /// For a launch that is about to be made.
+    pub fn launch(&mut self, cue: Option<Cue>) -> &World {
+        let plan = &mut self.world.plan;
+        plan.restore &= self.launches == 0;
+        plan.launch = self.launches;
+        cue.into_iter().for_each(|cue| plan.cue = cue);
+        self.launches += 1;
+        &self.world
+    }
+
+    /// A later process gets the latest feed of each kind too.
+    pub fn keep(&mut self, feed: Feed) {
+        let feeds = &mut self.world.plan.feeds;
+        feeds.retain(|earlier| std::mem::discriminant(earlier) != std::mem::discriminant(&feed));
+        feeds.push(feed);
+    }
+
+    /// Each is given once.
+    pub fn take_snapshot(&mut self, step: usize, name: &str) -> Option<Screen> {
+        let names = self.snapshots.get_mut(&step)?;
+        let index = names.iter().position(|recorded| recorded == name)?;
+        names[index].clear();
+        serde_json::from_slice(&fs::read(self.own.path().join(tape::snapshot_file(step, index))).ok()?).ok()
+    }
+}
+
+/// Another build or layout has other events, and waiting for the recorded ones would only slow it down.
+fn keeps_order(recording: &Recording, options: &ReplayOptions, profile: &Profile) -> bool {
+    let is_same_build = options.build.is_none() || options.build == recording.header.app.sha256;
+    let is_same_screen = recording.header.device.as_ref().is_some_and(|device| {
+        ((device.width, device.height), device.font_scale, &device.locale) == (profile.screen_size(), profile.font_scale, &profile.locale)
+    });
+    match options.schedule {
+        ScheduleMode::Auto => recording.crash.is_some() || (is_same_build && is_same_screen && options.pace == Pace::Recorded),
+        ScheduleMode::On | ScheduleMode::Strict => true,
+        ScheduleMode::Off => false,
+    }
+}

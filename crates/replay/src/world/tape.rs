@@ -1,0 +1,157 @@
+//! Lays a recording's streams out as files for the agent, with each event tied to the step that it came after.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use retake_device::Cue;
+use retake_recording::step::SystemAct;
+use retake_recording::world::{Kind, STREAMS, StreamEvent};
+use retake_recording::{Action, Recording, RecordingError, Secrets, Step};
+
+/// How many questions get an answer even before the step in which they were first asked.
+const MAX_DEFAULTS: usize = 2000;
+const MAX_SNAPSHOTS_OF_A_STEP: usize = 8;
+
+/// What the host keeps of it.
+pub(super) struct Tape {
+    /// One for each step.
+    pub cues: Vec<Cue>,
+    /// By step: the name of each snapshot, in order. [`snapshot_file`] names its screen.
+    pub snapshots: HashMap<usize, Vec<String>>,
+}
+
+pub(super) fn snapshot_file(step: usize, index: usize) -> String {
+    format!("{step}-{index}.snapshot")
+}
+
+/// `own` takes what the device is not to get.
+pub(super) fn lay_out(recording: &Recording, secrets: &Secrets, folder: &Path, own: &Path) -> Result<Tape, RecordingError> {
+    let cue = |(step, Step { at, .. }): (usize, &Step)| Cue { step, at: *at as i64, ..Cue::default() };
+    let mut tape = Tape { cues: recording.steps.iter().enumerate().map(cue).collect(), snapshots: HashMap::new() };
+    let mut reels = Reels { folder, files: HashMap::new(), defaults: HashSet::new() };
+    let (mut place, mut dates) = (Place { steps: &recording.steps, step: 0, acts: 0 }, Vec::new());
+    recording.each_event(|mut event| {
+        let step = place.advance(&event);
+        let is_launch = matches!(recording.steps[step].action, Action::System(SystemAct::Launch(_)));
+        let is_in_the_act = event.at <= recording.steps[step].at as i64 && matches!(recording.steps[step].action, Action::System(_));
+        match event.kind {
+            Kind::Act | Kind::Start if is_in_the_act => tape.cues[step].at = event.at,
+            Kind::Date => {
+                let wall = event.data.get("wall").and_then(|wall| wall.as_i64()).unwrap_or(0);
+                dates.push((step, wall.saturating_sub(event.at), event.key));
+            }
+            Kind::Snapshot => {
+                let names = tape.snapshots.entry(step).or_default();
+                if names.len() < MAX_SNAPSHOTS_OF_A_STEP {
+                    std::fs::write(own.join(snapshot_file(step, names.len())), &event.bytes)?;
+                    names.push(event.key);
+                }
+            }
+            // The step itself opens that link.
+            Kind::Redirect if is_launch => {}
+            _ => {
+                reveal(&mut event, secrets);
+                reels.add(event, step)?;
+            }
+        }
+        Ok(())
+    })?;
+    reels.files.values_mut().try_for_each(Write::flush)?;
+    for cue in &mut tape.cues {
+        if let Some((_, at_zero, zone)) = dates.iter().rfind(|date| date.0 <= cue.step) {
+            (cue.wall, cue.zone) = (at_zero.saturating_add(cue.at), Some(zone.clone()));
+        }
+    }
+    Ok(tape)
+}
+
+/// Follows the steps as the events go by. A check does nothing to the app, so nothing follows one.
+struct Place<'a> {
+    steps: &'a [Step],
+    step: usize,
+    acts: usize,
+}
+
+impl Place<'_> {
+    fn advance(&mut self, event: &StreamEvent) -> usize {
+        let is_first_launch = event.kind == Kind::Act && self.acts == 0;
+        self.acts += usize::from(event.kind == Kind::Act);
+        for (index, next) in self.steps.iter().enumerate().skip(self.step + 1).filter(|_| !is_first_launch) {
+            let at = next.at as i64;
+            match next.action {
+                Action::Check(_) if event.at >= at => {}
+                // Its time is when it was done, so only its mark tells when it began.
+                Action::System(_) if event.kind == Kind::Act && event.at <= at => {
+                    self.step = index;
+                    break;
+                }
+                Action::Check(_) => break,
+                _ if event.at > at => self.step = index,
+                // In the instant of an input, what a source pushed came before it and what the app asked came after.
+                _ if event.at == at && event.kind != Kind::Push && !matches!(next.action, Action::System(_)) => self.step = index,
+                _ => break,
+            }
+        }
+        self.step
+    }
+}
+
+struct Reels<'a> {
+    folder: &'a Path,
+    files: HashMap<String, BufWriter<File>>,
+    defaults: HashSet<(String, String)>,
+}
+
+impl Reels<'_> {
+    fn add(&mut self, mut event: StreamEvent, step: usize) -> io::Result<()> {
+        let (reel, key) = match event.kind {
+            // The stream's name is part of a file's, and a recording may come from anyone.
+            _ if !STREAMS.contains(&event.stream.as_str()) && event.stream != "schedule" => return Ok(()),
+            Kind::Push => ("push", None),
+            Kind::Answer | Kind::Draw | Kind::Redirect => ("answer", None),
+            Kind::Turn => ("turn", None),
+            Kind::Request => ("exchange", Some("request")),
+            Kind::Response => ("exchange", Some("response")),
+            Kind::Body => ("exchange", Some("body")),
+            _ => return Ok(()),
+        };
+        key.into_iter().for_each(|key| key.clone_into(&mut event.key));
+        let has_room = self.defaults.len() < MAX_DEFAULTS;
+        if event.kind == Kind::Answer && has_room && self.defaults.insert((event.stream.clone(), event.key.clone())) {
+            self.write(&event, "default", step)?;
+        }
+        self.write(&event, reel, step)
+    }
+
+    fn write(&mut self, event: &StreamEvent, reel: &str, step: usize) -> io::Result<()> {
+        let file = match self.files.entry(format!("{}.{reel}", event.stream)) {
+            Entry::Occupied(open) => open.into_mut(),
+            Entry::Vacant(new) => {
+                let file = File::create(self.folder.join(new.key()))?;
+                new.insert(BufWriter::new(file))
+            }
+        };
+        event.write(Some(step as i64), file)
+    }
+}
+
+fn reveal(event: &mut StreamEvent, secrets: &Secrets) {
+    fn within(value: &mut serde_json::Value, secrets: &Secrets) {
+        match value {
+            serde_json::Value::String(text) => *text = secrets.reveal(text),
+            serde_json::Value::Array(items) => items.iter_mut().for_each(|item| within(item, secrets)),
+            serde_json::Value::Object(fields) => fields.values_mut().for_each(|field| within(field, secrets)),
+            _ => {}
+        }
+    }
+    if secrets.names().next().is_some() {
+        event.key = secrets.reveal(&event.key);
+        event.data.values_mut().for_each(|value| within(value, secrets));
+        if let (Kind::Request | Kind::Body, Ok(text)) = (event.kind, std::str::from_utf8(&event.bytes)) {
+            event.bytes = secrets.reveal(text).into_bytes();
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.retake.agent.network;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.json.JSONArray;
+
+/** Names and values, in their order and spelling. */
+final class Headers {
+  final List<String[]> fields = new ArrayList<>();
+
+  static Headers of(JSONArray pairs) {
+    Headers headers = new Headers();
+    for (int i = 0; pairs != null && i < pairs.length(); i++) {
+      headers.add(pairs.optJSONArray(i).optString(0), pairs.optJSONArray(i).optString(1));
+    }
+    return headers;
+  }
+
+  void add(String name, String value) {
+    fields.add(new String[] {name, value});
+  }
+
+  /** The last of that name, or null. */
+  String get(String name) {
+    String found = null;
+    for (String[] field : fields) {
+      found = field[0].equalsIgnoreCase(name) ? field[1] : found;
+    }
+    return found;
+  }
+
+  void remove(String name) {
+    for (Iterator<String[]> each = fields.iterator(); each.hasNext(); ) {
+      if (each.next()[0].equalsIgnoreCase(name)) {
+        each.remove();
+      }
+    }
+  }
+
+  /** Negative when it is not given. */
+  long contentLength() {
+    String length = String.valueOf(get("Content-Length")).trim();
+    return length.matches("\\d{1,18}") ? Long.parseLong(length) : -1;
+  }
+
+  JSONArray json() {
+    JSONArray pairs = new JSONArray();
+    for (String[] field : fields) {
+      pairs.put(new JSONArray().put(field[0]).put(field[1]));
+    }
+    return pairs;
+  }
+}

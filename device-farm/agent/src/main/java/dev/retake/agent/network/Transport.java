@@ -1,0 +1,8 @@
+package dev.retake.agent.network;
+
+import java.io.IOException;
+
+/** The way to the real server for one request. */
+interface Transport {
+  Reply send() throws IOException;
+}

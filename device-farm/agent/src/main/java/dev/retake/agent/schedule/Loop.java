@@ -1,0 +1,171 @@
+package dev.retake.agent.schedule;
+
+import android.os.Handler;
+import android.os.Looper;
+import android.os.Message;
+import android.os.MessageQueue;
+import android.os.SystemClock;
+import dev.retake.agent.Reflect;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * Takes the place of a looper's own loop, from inside one of its messages. A message that comes
+ * before its turn waits in a pending queue while the looper goes on.
+ */
+final class Loop implements Runnable {
+  private static final Method NEXT = Reflect.method(MessageQueue.class, "next");
+
+  /** A message that waits. With no place, it only waits for an earlier one of its handler. */
+  private static final class Pending {
+    Message message;
+    String name;
+    Order.Place place;
+  }
+
+  private final Schedule schedule;
+  private final Handler handler;
+
+  /** Under the schedule's lock. */
+  private final List<Pending> pending = new ArrayList<>();
+
+  private final Runnable wake =
+      new Runnable() {
+        @Override
+        public void run() {
+          if (!pending.isEmpty()) {
+            wakeAt(0);
+          }
+        }
+      };
+
+  private Loop(Schedule schedule, Looper looper) {
+    this.schedule = schedule;
+    handler = new Handler(looper);
+  }
+
+  /** Null where Android does not let an app read a message queue. */
+  static Loop takeOver(Schedule schedule, Looper looper) {
+    if (NEXT == null) {
+      return null;
+    }
+    Loop loop = new Loop(schedule, looper);
+    loop.handler.postAtFrontOfQueue(loop);
+    return loop;
+  }
+
+  @Override
+  public void run() {
+    MessageQueue queue = Looper.myQueue();
+    for (Message next = next(queue); next != null; next = next(queue)) {
+      String name = schedule.identities.of(next);
+      if (name == null) {
+        next.getTarget().dispatchMessage(next);
+      } else if (admit(next, name)) {
+        dispatch(next);
+      }
+      for (Message due = takeDue(); due != null; due = takeDue()) {
+        dispatch(due);
+      }
+    }
+  }
+
+  /**
+   * Does to the waiting messages what a call of a handler's or a view's does to the queue. Returns
+   * whether it met any. Null stands for any handler, runnable, code or token.
+   */
+  boolean find(Handler target, Runnable post, Integer what, Object token, boolean remove) {
+    boolean found = false;
+    for (Iterator<Pending> each = pending.iterator(); each.hasNext(); ) {
+      Pending one = each.next();
+      Message message = one.message;
+      if ((target == null || message.getTarget() == target)
+          && (post == null || message.getCallback() == post)
+          && (what == null || message.what == what)
+          && (token == null || message.obj == token)) {
+        found = true;
+        if (remove) {
+          each.remove();
+          if (one.place != null) {
+            schedule.order.release(one.place);
+          }
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Whether it may run at once. */
+  private boolean admit(Message message, String name) {
+    synchronized (schedule) {
+      Pending one = new Pending();
+      one.message = message;
+      one.name = name;
+      one.place = schedule.enforces ? schedule.order.claim(name, wake) : null;
+      if (mayRun(one, pending.size())) {
+        return true;
+      }
+      pending.add(one);
+      if (one.place != null) {
+        wakeAt(one.place.deadline);
+      }
+      return false;
+    }
+  }
+
+  private Message takeDue() {
+    synchronized (schedule) {
+      for (int i = 0; i < pending.size(); i++) {
+        if (mayRun(pending.get(i), i)) {
+          return pending.remove(i).message;
+        }
+      }
+      return null;
+    }
+  }
+
+  /** An event that was never recorded does not overtake its handler's earlier ones. */
+  private boolean mayRun(Pending one, int earlier) {
+    for (int i = 0; one.place == null && i < earlier; i++) {
+      if (pending.get(i).message.getTarget() == one.message.getTarget()) {
+        return false;
+      }
+    }
+    if (one.place != null && !schedule.order.mayRun(one.place)) {
+      return false;
+    }
+    schedule.note(one.name, schedule.order.enter());
+    return true;
+  }
+
+  private void dispatch(Message message) {
+    try {
+      message.getTarget().dispatchMessage(message);
+    } finally {
+      synchronized (schedule) {
+        schedule.order.leave();
+      }
+    }
+  }
+
+  private void wakeAt(long uptime) {
+    if (handler.getLooper().getThread().isAlive()) {
+      handler.sendEmptyMessageAtTime(0, Math.max(uptime, SystemClock.uptimeMillis()));
+    }
+  }
+
+  /** Null once the looper quits. */
+  private static Message next(MessageQueue queue) {
+    try {
+      return (Message) NEXT.invoke(queue);
+    } catch (InvocationTargetException fromApp) {
+      // Input and idle handlers run inside it.
+      throw Reflect.rethrow(fromApp.getCause());
+    } catch (IllegalAccessException blocked) {
+      return null;
+    }
+  }
+}

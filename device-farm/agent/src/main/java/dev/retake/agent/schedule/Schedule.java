@@ -1,0 +1,174 @@
+package dev.retake.agent.schedule;
+
+import android.os.Handler;
+import android.os.Looper;
+import android.os.Message;
+import android.os.SystemClock;
+import dev.retake.agent.hooks.Call;
+import dev.retake.agent.hooks.Hook;
+import dev.retake.agent.world.Source;
+import dev.retake.agent.world.Stage;
+import dev.retake.port.Json;
+import dev.retake.port.Port;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.locks.LockSupport;
+
+/** Records the order of messages, posts and tasks across threads, or keeps them in that order. */
+public final class Schedule extends Source {
+  static final String INPUT = "input";
+
+  /** How often the host's thread looks whether a step may begin. */
+  private static final long POLL_MILLIS = 5;
+
+  final Identities identities = new Identities();
+  final Order order;
+  final boolean enforces;
+
+  private final Map<Looper, Loop> loops = new WeakHashMap<>();
+
+  /** The innermost task that this thread is in. */
+  private final ThreadLocal<String> task = new ThreadLocal<>();
+
+  public Schedule(Stage stage) {
+    super(stage, "schedule");
+    enforces = replays;
+    order = new Order(stage);
+    control(Looper.getMainLooper());
+  }
+
+  /** A finger or a key lifts. */
+  public synchronized void input() {
+    note(INPUT, false);
+    if (enforces) {
+      order.pass(INPUT);
+    }
+  }
+
+  /** It is called on the host's thread, before a step's input. */
+  public void awaitEarlierSteps(Port port, int step) {
+    long deadline = SystemClock.uptimeMillis() + Order.PATIENCE_MILLIS;
+    while (hasEventsBefore(step) && SystemClock.uptimeMillis() < deadline) {
+      port.sleepUntil(SystemClock.uptimeMillis() + POLL_MILLIS);
+    }
+    synchronized (this) {
+      if (enforces) {
+        order.giveUpOnEventsBefore(step);
+      }
+    }
+  }
+
+  @Override
+  protected void before(Call call) {
+    if (!enforces && !stage.records) {
+      return;
+    } else if (call.hook.kind == Hook.Kind.CALLBACK) {
+      beginTask(call);
+    } else if (call.hook.owner.startsWith("java.") || call.hook.name.startsWith("execute")) {
+      Object work = call.hook.descriptor.contains("[Ljava/lang/Object;") ? call.receiver : call.argument(0);
+      if (work != null) {
+        identities.submitted(work);
+      }
+    } else if (call.hook.name.startsWith("remove") || call.hook.name.startsWith("has")) {
+      findPending(call);
+    } else {
+      posting(call);
+    }
+  }
+
+  @Override
+  protected void after(Call call) {
+    if (call.tag instanceof String[]) {
+      String[] innerAndOuter = (String[]) call.tag;
+      task.set(innerAndOuter[1]);
+      if (call.thrown() == null) {
+        takeTurn("end of " + innerAndOuter[0]);
+      }
+    }
+  }
+
+  /** Under the lock. */
+  void note(String event, boolean overlaps) {
+    record("turn", event, overlaps ? Json.of("overlaps", true) : null, null);
+  }
+
+  private synchronized boolean hasEventsBefore(int step) {
+    return enforces && order.hasEventsBefore(step);
+  }
+
+  private synchronized void control(Looper looper) {
+    if ((enforces || stage.records) && !loops.containsKey(looper)) {
+      loops.put(looper, Loop.takeOver(this, looper));
+      if (loops.get(looper) == null) {
+        stage.notice(name, "this Android does not let the agent see its message queues");
+      }
+    }
+  }
+
+  private void posting(Call call) {
+    Message message = call.receiver instanceof Message ? (Message) call.receiver : call.argument(Message.class);
+    Handler handler = call.receiver instanceof Handler ? (Handler) call.receiver : message == null ? null : message.getTarget();
+    if (handler != null) {
+      control(handler.getLooper());
+    }
+    Object post = message == null ? call.argument(Runnable.class) : message.getCallback() == null ? message : message.getCallback();
+    if (post != null && task.get() != null) {
+      identities.posted(post, task.get());
+    }
+  }
+
+  private synchronized void findPending(Call call) {
+    Handler handler = call.receiver instanceof Handler ? (Handler) call.receiver : null;
+    Object first = call.argument(0);
+    boolean byToken = call.hook.name.equals("removeCallbacksAndMessages");
+    if (!enforces || !byToken && !(first instanceof Runnable || first instanceof Integer)) {
+      return;
+    }
+    Loop loop = loops.get(handler == null ? Looper.getMainLooper() : handler.getLooper());
+    Object token = byToken ? first : call.hook.parameterCount() > 1 ? call.argument(1) : null;
+    Runnable post = !byToken && first instanceof Runnable ? (Runnable) first : null;
+    Integer what = !byToken && first instanceof Integer ? (Integer) first : null;
+    boolean removes = call.hook.name.startsWith("remove");
+    if (loop != null && loop.find(handler, post, what, token, removes) && !removes) {
+      call.answer(true);
+    }
+  }
+
+  /** On a looper, the message is the event. */
+  private void beginTask(Call call) {
+    if (Looper.myLooper() == null) {
+      String inner = identities.ofTask(call.receiver);
+      call.tag = new String[] {inner, task.get()};
+      task.set(inner);
+      takeTurn(inner);
+    }
+  }
+
+  /** Blocks this thread until it is the event's turn. */
+  private void takeTurn(String event) {
+    final Thread thread = Thread.currentThread();
+    Order.Place place;
+    synchronized (this) {
+      Runnable wake =
+          new Runnable() {
+            @Override
+            public void run() {
+              LockSupport.unpark(thread);
+            }
+          };
+      place = enforces ? order.claim(event, wake) : null;
+    }
+    while (true) {
+      synchronized (this) {
+        if (place == null || order.mayRun(place)) {
+          note(event, order.isBusy());
+          return;
+        } else if (thread.isInterrupted()) {
+          order.release(place);
+          return;
+        }
+      }
+      LockSupport.parkNanos(Math.max(1, place.deadline - SystemClock.uptimeMillis()) * 1_000_000);
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package dev.retake.agent.streams;
+
+import android.content.ContentResolver;
+import android.content.res.AssetFileDescriptor;
+import android.database.Cursor;
+import android.database.MatrixCursor;
+import android.net.Uri;
+import android.os.ParcelFileDescriptor;
+import android.provider.OpenableColumns;
+import dev.retake.agent.hooks.Call;
+import dev.retake.agent.world.Bytes;
+import dev.retake.agent.world.Clip;
+import dev.retake.agent.world.Source;
+import dev.retake.agent.world.Stage;
+import dev.retake.agent.world.Values;
+import dev.retake.port.Json;
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLConnection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.json.JSONObject;
+
+/** What other apps' providers answer: rows, types, and the bytes behind a URI. */
+public final class Content extends Source {
+  private static final String FED_AUTHORITY = "dev.retake.picker";
+  private static final long MAX_BYTES = 32 << 20;
+  private static final int MAX_ROWS = 10_000;
+
+  private final Map<String, Boolean> isOwn = new ConcurrentHashMap<>();
+  private final Map<Uri, byte[]> fed = new ConcurrentHashMap<>();
+
+  public Content(Stage stage) {
+    super(stage, "content");
+  }
+
+  static Uri uriOfFed(JSONObject feed) {
+    return new Uri.Builder().scheme(ContentResolver.SCHEME_CONTENT).authority(FED_AUTHORITY).appendPath(feed.optString("name")).build();
+  }
+
+  /** The cursor's current row. */
+  public static List<Object> row(Cursor cursor) {
+    List<Object> row = new ArrayList<>();
+    for (int i = 0; i < cursor.getColumnCount(); i++) {
+      switch (cursor.getType(i)) {
+        case Cursor.FIELD_TYPE_INTEGER: row.add(cursor.getLong(i)); break;
+        case Cursor.FIELD_TYPE_FLOAT: row.add(cursor.getDouble(i)); break;
+        case Cursor.FIELD_TYPE_BLOB: row.add(cursor.getBlob(i)); break;
+        default: row.add(cursor.getString(i)); break;
+      }
+    }
+    return row;
+  }
+
+  @Override
+  protected void feed(String kind, JSONObject feed) {
+    if (kind.equals("picker")) {
+      fed.put(uriOfFed(feed), Bytes.decode(feed.optString("content")));
+    }
+  }
+
+  @Override
+  protected void before(Call call) throws IOException {
+    Uri uri = foreignUri(call);
+    Clip clip = uri != null && replays ? answers.current(keyOf(call, uri)) : null;
+    if (uri != null && fed.containsKey(uri)) {
+      answerFed(call, uri);
+    } else if (clip == null || fails(call, clip)) {
+      return;
+    } else if (clip.data.has("columns")) {
+      MatrixCursor rows = new MatrixCursor((String[]) Values.decode(clip.data.opt("columns")));
+      for (Object row : (List<?>) Values.decode(clip.data.opt("rows"))) {
+        rows.addRow((List<?>) row);
+      }
+      call.answer(rows);
+    } else if (clip.data.optBoolean("opened")) {
+      call.answer(opened(call, clip.bytes()));
+    } else {
+      call.answer(Values.decode(clip.data.opt("value")));
+    }
+  }
+
+  @Override
+  protected void after(Call call) throws IOException {
+    Uri uri = stage.records ? foreignUri(call) : null;
+    if (uri == null) {
+      return;
+    } else if (call.result() instanceof Cursor) {
+      recordRows(keyOf(call, uri), (Cursor) call.result());
+    } else if (call.result() != null && call.hook.name.startsWith("open")) {
+      recordBytes(keyOf(call, uri), uri);
+    } else {
+      recordOutcome(call, keyOf(call, uri));
+    }
+  }
+
+  /** Null for the app's own providers, and for what is opened to be written. */
+  private Uri foreignUri(Call call) {
+    Uri uri = (Uri) call.argument(0);
+    if (uri == null || !ContentResolver.SCHEME_CONTENT.equals(uri.getScheme()) || uri.getAuthority() == null) {
+      return null;
+    } else if (call.hook.name.endsWith("Descriptor") && !"r".equals(call.argument(1))) {
+      return null;
+    }
+    if (!isOwn.containsKey(uri.getAuthority())) {
+      android.content.pm.ProviderInfo provider = stage.app.getPackageManager().resolveContentProvider(uri.getAuthority(), 0);
+      isOwn.put(uri.getAuthority(), provider != null && provider.packageName.equals(stage.app.getPackageName()));
+    }
+    return isOwn.get(uri.getAuthority()) ? null : uri;
+  }
+
+  private static String keyOf(Call call, Uri uri) {
+    if (!call.hook.name.equals("query")) {
+      return (call.hook.name.startsWith("open") ? "open" : call.hook.name) + " " + uri;
+    }
+    List<Object> asked = new ArrayList<>();
+    for (int i = 1; i < Math.min(call.hook.parameterCount(), 5); i++) {
+      asked.add(call.argument(i));
+    }
+    return "query " + uri + " " + Values.encode(asked);
+  }
+
+  private void answerFed(Call call, Uri uri) throws IOException {
+    String fileName = uri.getLastPathSegment();
+    if (call.hook.name.equals("query")) {
+      String[] columns = (String[]) call.argument(1);
+      MatrixCursor row = new MatrixCursor(columns == null ? new String[] {OpenableColumns.DISPLAY_NAME, OpenableColumns.SIZE} : columns);
+      row.newRow().add(OpenableColumns.DISPLAY_NAME, fileName).add(OpenableColumns.SIZE, fed.get(uri).length);
+      call.answer(row);
+    } else if (call.hook.name.equals("getType")) {
+      String type = URLConnection.guessContentTypeFromName(fileName);
+      call.answer(type == null ? "application/octet-stream" : type);
+    } else {
+      call.answer(call.hook.name.startsWith("open") ? opened(call, fed.get(uri)) : null);
+    }
+  }
+
+  private Object opened(Call call, byte[] content) throws IOException {
+    if (call.hook.name.equals("openInputStream")) {
+      return new ByteArrayInputStream(content);
+    }
+    File copy = File.createTempFile("retake", null, stage.app.getCacheDir());
+    Bytes.write(copy, content);
+    ParcelFileDescriptor descriptor = ParcelFileDescriptor.open(copy, ParcelFileDescriptor.MODE_READ_ONLY);
+    return call.hook.name.equals("openFileDescriptor") ? descriptor : new AssetFileDescriptor(descriptor, 0, content.length);
+  }
+
+  private void recordRows(String key, Cursor cursor) {
+    if (cursor.getCount() > MAX_ROWS) {
+      stage.notice(name, "an answer of more than " + MAX_ROWS + " rows is not recorded");
+      return;
+    }
+    List<Object> rows = new ArrayList<>();
+    while (cursor.moveToNext()) {
+      rows.add(row(cursor));
+    }
+    cursor.moveToPosition(-1);
+    // The virtual device's empty providers pretend to have every column, which no copy can.
+    if (!rows.isEmpty()) {
+      record("answer", key, Json.of("columns", Values.encode(cursor.getColumnNames()), "rows", Values.encode(rows)), null);
+    }
+  }
+
+  /** It opens the content a second time, so that the app's own handle stays as it is. */
+  private void recordBytes(String key, Uri uri) throws IOException {
+    InputStream from = fed.containsKey(uri) ? new ByteArrayInputStream(fed.get(uri)) : stage.app.getContentResolver().openInputStream(uri);
+    try {
+      byte[] content = Bytes.read(from, MAX_BYTES + 1);
+      if (content.length > MAX_BYTES) {
+        stage.notice(name, "content of more than " + MAX_BYTES + " bytes is not recorded");
+      } else {
+        record("answer", key, Json.of("opened", true), content);
+      }
+    } finally {
+      from.close();
+    }
+  }
+}

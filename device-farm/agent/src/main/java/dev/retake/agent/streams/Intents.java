@@ -1,0 +1,167 @@
+package dev.retake.agent.streams;
+
+import android.app.Activity;
+import android.content.ComponentName;
+import android.content.Intent;
+import android.net.Uri;
+import android.os.Bundle;
+import dev.retake.agent.hooks.Call;
+import dev.retake.agent.world.Clip;
+import dev.retake.agent.world.Source;
+import dev.retake.agent.world.Stage;
+import dev.retake.agent.world.Transitions;
+import dev.retake.agent.world.Values;
+import dev.retake.port.Json;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.json.JSONObject;
+
+/** What other apps and the system hand to activities: results, permissions, extras and redirects. */
+public final class Intents extends Source {
+  private static final String LAUNCH = "launch";
+  private static final String REDIRECT = "redirect";
+
+  /** The action of each request to another app, by its code. Codes may differ from run to run. */
+  private final Map<Object, String> asked = new ConcurrentHashMap<>();
+
+  private boolean hasLaunched;
+
+  /** The app has opened a link in another app, and has had none back. */
+  private volatile boolean isAway;
+
+  private volatile Uri fedFile;
+  private volatile String fedRedirect;
+
+  public Intents(Stage stage) {
+    super(stage, "intents");
+    stage.app.registerActivityLifecycleCallbacks(
+        new Transitions() {
+          @Override
+          public void onActivityCreated(Activity activity, Bundle state) {
+            if (state == null) {
+              arrived(activity.getIntent(), activity);
+            }
+          }
+        });
+  }
+
+  @Override
+  protected void before(Call call) {
+    switch (call.hook.name) {
+      case "startActivity":
+      case "startActivityForResult":
+        Intent intent = (Intent) call.argument(0);
+        // One of these calls another, and the outer one has been seen to.
+        if (intent != null && !(call.enclosing() != null && call.enclosing().hook.name.startsWith("startActivity"))) {
+          starting(call, intent);
+        }
+        break;
+      case "startIntentSenderForResult":
+        asked.put(call.argument(1), "sender");
+        break;
+      case "onActivityResult":
+        onResult(call, asked.remove(call.argument(0)));
+        break;
+      case "onRequestPermissionsResult":
+        String key = "permissions " + Arrays.toString((String[]) call.argument(1));
+        call.setArgument(2, exchange(key, call.argument(2)));
+        break;
+      case "onNewIntent":
+        arrived((Intent) call.argument(0), (Activity) call.receiver);
+        break;
+      default:
+        break;
+    }
+  }
+
+  @Override
+  protected void feed(String kind, JSONObject feed) {
+    if (kind.equals("picker")) {
+      fedFile = Content.uriOfFed(feed);
+    } else if (kind.equals(REDIRECT)) {
+      fedRedirect = feed.optString("link");
+    }
+  }
+
+  private void starting(Call call, Intent intent) {
+    ComponentName to = intent.resolveActivity(stage.app.getPackageManager());
+    isAway = false;
+    if (to != null && to.getPackageName().equals(stage.app.getPackageName())) {
+      return;
+    }
+    if (call.hook.name.equals("startActivityForResult")) {
+      Intent chosen = Intent.ACTION_CHOOSER.equals(intent.getAction()) ? inner(intent) : intent;
+      asked.put(call.argument(1), String.valueOf(chosen.getAction()));
+    }
+    isAway = Intent.ACTION_VIEW.equals(intent.getAction()) && intent.getData() != null;
+    Intent back = isAway ? redirectFrom(intent.getData()) : null;
+    if (back != null) {
+      call.answer(null);
+      stage.app.startActivity(back.setPackage(stage.app.getPackageName()).addFlags(Intent.FLAG_ACTIVITY_NEW_TASK));
+    }
+  }
+
+  @SuppressWarnings("deprecation") // Its replacement begins at API 33.
+  private static Intent inner(Intent chooser) {
+    Intent inner = chooser.getParcelableExtra(Intent.EXTRA_INTENT);
+    return inner == null ? chooser : inner;
+  }
+
+  /** Null when the browser is to be left to itself. */
+  private Intent redirectFrom(Uri opened) {
+    Clip clip = replays ? answers.next(REDIRECT) : null;
+    if (clip != null) {
+      stage.tally(name);
+      return (Intent) Values.decode(clip.data.opt("value"));
+    } else if (fedRedirect == null || !opened.isHierarchical()) {
+      return null;
+    }
+    String link = fedRedirect;
+    for (String parameter : opened.getQueryParameterNames()) {
+      link = link.replace("{" + parameter + "}", Uri.encode(opened.getQueryParameter(parameter)));
+    }
+    return new Intent(Intent.ACTION_VIEW, Uri.parse(link)).addCategory(Intent.CATEGORY_BROWSABLE);
+  }
+
+  private void arrived(Intent intent, Activity at) {
+    if (intent == null) {
+      return;
+    } else if (!hasLaunched) {
+      hasLaunched = true;
+      Bundle extras = (Bundle) exchange(LAUNCH + " " + at.getClass().getName() + " " + stage.plan.optInt("launch"), intent.getExtras());
+      if (extras != null) {
+        intent.putExtras(extras);
+      }
+    } else if (isAway && intent.getData() != null) {
+      isAway = false;
+      record("redirect", REDIRECT, Json.of("value", Values.encode(intent)), null);
+    }
+  }
+
+  private void onResult(Call call, String action) {
+    if (action == null) {
+      return;
+    }
+    List<?> result = Arrays.asList(call.argument(1), call.argument(2));
+    if (fedFile != null && action.matches(".*\\.(GET_CONTENT|OPEN_DOCUMENT|PICK|PICK_IMAGES)")) {
+      result = Arrays.<Object>asList(Activity.RESULT_OK, new Intent().setData(fedFile));
+    }
+    result = (List<?>) exchange("result " + action, result);
+    call.setArgument(1, result.get(0));
+    call.setArgument(2, result.get(1));
+  }
+
+  /** Records a value, or gives the recorded one in its place. */
+  private Object exchange(String key, Object real) {
+    Clip clip = replays ? answers.current(key) : null;
+    if (clip != null) {
+      stage.tally(name);
+      return Values.decode(clip.data.opt("value"));
+    } else if (real != null && stage.records) {
+      record("answer", key, Json.of("value", Values.encode(real)), null);
+    }
+    return real;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.retake.agent.streams;
+
+import android.os.Environment;
+import dev.retake.agent.hooks.Call;
+import dev.retake.agent.world.AppData;
+import dev.retake.agent.world.Bytes;
+import dev.retake.agent.world.Clip;
+import dev.retake.agent.world.Reel;
+import dev.retake.agent.world.Source;
+import dev.retake.agent.world.Stage;
+import dev.retake.port.Json;
+import java.io.File;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
+import org.json.JSONObject;
+
+/**
+ * Files in shared storage that the app read and had not written. No hook can keep a file from being
+ * opened, so a replay puts each in its place when the process starts.
+ */
+@SuppressWarnings("deprecation") // Apps still read shared storage by path.
+public final class SharedFiles extends Source {
+  private static final long MAX_BYTES = 32 << 20;
+
+  /** File systems keep coarser times than the clock does. */
+  private static final long MARGIN_MILLIS = 2000;
+
+  private final long began = System.currentTimeMillis();
+  private final Set<String> recorded = Collections.synchronizedSet(new HashSet<String>());
+  private boolean hasRestored;
+
+  public SharedFiles(Stage stage) {
+    super(stage, "files");
+  }
+
+  @Override
+  protected void cue() throws IOException {
+    if (replays && !hasRestored) {
+      hasRestored = true;
+      Reel reel = new Reel(stage.file(name + ".push"), stage.cue().step);
+      for (Clip clip = reel.next(); clip != null && clip.data.optInt("launch") == stage.plan.optInt("launch"); clip = reel.next()) {
+        place(clip.key, clip.bytes());
+        stage.tally(name);
+      }
+    }
+  }
+
+  @Override
+  protected void feed(String kind, JSONObject feed) throws IOException {
+    if (kind.equals("download")) {
+      place(Environment.DIRECTORY_DOWNLOADS + "/" + feed.optString("name"), Bytes.decode(feed.optString("content")));
+    }
+  }
+
+  @Override
+  protected void after(Call call) throws IOException {
+    if (!stage.records || call.argument(0) == null) {
+      return;
+    }
+    File file = new File(call.argument(0).toString());
+    String shared = Environment.getExternalStorageDirectory().getCanonicalPath() + "/";
+    String path = file.getCanonicalPath();
+    if (path.startsWith(shared) && file.isFile() && file.lastModified() < began - MARGIN_MILLIS && recorded.add(path)) {
+      if (file.length() > MAX_BYTES) {
+        stage.notice(name, "a file of more than " + MAX_BYTES + " bytes is not recorded");
+      } else {
+        record("push", path.substring(shared.length()), Json.of("launch", stage.plan.optInt("launch")), Bytes.read(file, MAX_BYTES));
+      }
+    }
+  }
+
+  /** A file that is there already is someone's own, and stays. */
+  private void place(String path, byte[] content) throws IOException {
+    File file = AppData.within(Environment.getExternalStorageDirectory(), path);
+    if (!file.exists()) {
+      Bytes.write(file, content);
+      file.setLastModified(began - 2 * MARGIN_MILLIS);
+    }
+  }
+}
