@@ -1,4 +1,5 @@
 // Uses the recorder at the given address as a person would, on the fixture app `basics`.
+import { readdirSync } from "node:fs";
 import { atRecorder, inBrowser, review, says } from "./person.mjs";
 
 const [url, tour] = process.argv.slice(2);
@@ -31,6 +32,15 @@ await inBrowser(async (newPage) => {
   await step("Done");
   await page.click("#check");
   await click("Wrong password", "Signed in as Zoë 你好");
+
+  await page.click("#sources summary");
+  await page.type("#feed-value", "nowhere");
+  await page.click("#feed button");
+  await says(page, "#message", "LATITUDE,LONGITUDE");
+  await page.select("#feed-kind", "camera");
+  await (await page.$("#feed-file")).uploadFile(`${tour}/${readdirSync(tour, { recursive: true }).find((name) => name.endsWith(".png"))}`);
+  await page.click("#feed button");
+  await page.waitForFunction(() => !document.querySelector("#message").textContent);
 
   await review(page, "local-recorder");
   await page.click("#stop");

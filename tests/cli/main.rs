@@ -11,7 +11,10 @@ mod interrupt;
 #[cfg(unix)]
 mod live;
 mod real_apps;
+#[cfg(unix)]
+mod real_sources;
 mod secrets;
+mod sources;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};

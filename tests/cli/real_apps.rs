@@ -25,7 +25,8 @@ fn api_demos_passes_on_phones_shows_its_own_bug_on_a_tablet_and_fails_a_wrong_ch
         assert!(desk.read(column(replay, "tree").last().unwrap()).contains("Virtue! a fig!"));
     }
     assert_eq!(column(&replays[0], "status"), ["done"; 9]);
-    assert_eq!(replays[0]["fidelity"], serde_json::json!({"checked": 9, "matched": 9}));
+    // A snapshot after each step, and one as each activity is entered and left.
+    assert_eq!(replays[0]["fidelity"], serde_json::json!({"checked": 22, "matched": 22}));
     // With two panes, the app puts every play but the first in a container that none of its layouts has.
     assert_eq!((text(&replays[2]["outcome"]), &replays[2]["failed_step"]), ("crashed", &4.into()));
     assert!(text(&replays[2]["crash"]["message"]).contains("No view found for id 0x7f090007"));

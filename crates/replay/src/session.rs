@@ -70,6 +70,8 @@ pub(crate) struct Session<'a> {
     pub staging: Option<Staging>,
     /// The step that is under way, until the device has been told that it begins.
     pub uncued: Option<usize>,
+/// When that step is to begin, if its target is looked for ahead of time.
+pub due: Option<u64>,
     /// What has been done in this step that the step did not ask for.
     pub adaptations: Vec<Adaptation>,
     /// The screen that was read last.
@@ -82,8 +84,8 @@ pub(crate) struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(device: &'a mut dyn Device, secrets: Secrets) -> Self {
-        let (witness, draft, staging, uncued, adaptations, latest) = Default::default();
-        Self { device, secrets, witness, draft, staging, uncued, adaptations, latest, is_current: false, exited: false }
+        let (witness, draft, staging, uncued, due, adaptations, latest) = Default::default();
+        Self { device, secrets, witness, draft, staging, uncued, due, adaptations, latest, is_current: false, exited: false }
     }
 
     pub fn now(&self) -> u64 {
@@ -204,8 +206,9 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Tells the device that the step under way begins, unless it knows.
+    /// Waits until the step under way is due, and tells the device that it begins, unless that is done.
     pub fn cue(&mut self) -> Going<()> {
+        self.due.take().map(|due| self.wait_until(due)).transpose()?;
         let cue = self.uncued.take().and_then(|step| self.staging.as_ref()?.cue(step));
         cue.map_or(Ok(()), |cue| self.call(|device| device.cue(&cue)).map(drop))
     }

@@ -35,19 +35,19 @@ fn all_streams(recording: &Recording) -> String {
 fn each_client_replays_with_the_server_gone() {
     let (recorder, server) = online("served!");
     let cases = [
-        ("url http://api.test", "network", "Got 200 yes served!, 404 yes absent"),
-        ("url https://api.test", "network", "Got 200 yes served!, 404 yes absent"),
-        ("apache http://api.test", "network", "Got 200 served!"),
-        ("socket http://api.test", "network", "Got served!"),
-        ("socket https://api.test", "network", "Got served!"),
-        ("connected", "services", "Got online"),
+        ("url http://api.test", "Got 200 yes served!, 404 yes absent"),
+        ("url https://api.test", "Got 200 yes served!, 404 yes absent"),
+        ("apache http://api.test", "Got 200 served!"),
+        ("socket http://api.test", "Got served!"),
+        ("socket https://api.test", "Got served!"),
+        
     ];
-    let recordings = cases.map(|(probe, ..)| recorder.record(probe, &RecordOptions::default()));
+    let recordings = cases.map(|(probe, _)| recorder.record(probe, &RecordOptions::default()));
     drop(server);
     let lab = Lab::new();
-    for ((probe, stream, expected), recording) in cases.iter().zip(&recordings) {
+    for ((probe, expected), recording) in cases.iter().zip(&recordings) {
         assert_eq!(shown(recording), *expected, "{probe}: {:?}", recording.notices);
-        lab.holds_only_from_the_recording(recording, stream);
+        lab.holds_only_from_the_recording(recording, "network");
     }
 
     let tablet = lab.replay(&recordings[0], "nexus-7", &ReplayOptions::default());

@@ -55,6 +55,11 @@ fn chance_time_and_other_apps_are_replayed() {
     check(&lab, "login", &fed("redirect", "world://back?user=ada&state={state}"), "intents", "signed in as ada");
     let picked = check(&lab, "pick", &fed_file("picker", "a.txt", b"chosen"), "intents", "a.txt text/plain chosen");
     assert_eq!(lab.replay(&picked, PHONE, &live("content")).outcome, Outcome::Diverged);
+
+    let connected = lab.record("connected", &RecordOptions::default());
+    let report = lab.replay(&connected, PHONE, &strict());
+    let answered = report.steps[3].happenings.iter().any(|one| one.stream == "services" && one.text == "2 events replayed");
+    assert!(shown(&connected) == "Got online" && report.outcome == Outcome::Passed && answered, "{report:?}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod import;
 mod samples;
 mod selectors;
 mod steps;
+mod world;
 
 use std::path::PathBuf;
 

@@ -16,6 +16,9 @@ use crate::player::Player;
 use crate::reveal::scroll;
 use crate::session::{Going, PATIENCE, QUICK, Session, Stop};
 
+/// On a real clock, finding a target takes time, so it begins this many milliseconds before the step.
+const LEAD: u64 = 100;
+
 /// A recorded screen, and the live one at the same point.
 type Pair = (Rc<Facts>, Rc<Facts>);
 
@@ -98,9 +101,10 @@ session.uncued = (!matches!(step.action, Action::Check(_))).then_some(index);
             doing.skipped = played?;
             return Ok(None);
         }
-        if self.keeps_time(index) {
-            session.wait_until(self.device_time(step.at))?;
-        }
+        let due = self.keeps_time(index).then(|| self.device_time(step.at));
+        let is_ahead = !session.is_simulated() && step.target.is_some() && !matches!(step.action, Action::Check(_));
+        session.due = due.filter(|_| is_ahead);
+        due.map(|due| session.wait_until(due.saturating_sub(if is_ahead { LEAD } else { 0 }))).transpose()?;
 
         let before = step.before.map(|id| self.load(session, id)).transpose()?;
         let after = step.after.map(|after| self.load(session, after.screen)).transpose()?;
@@ -136,7 +140,9 @@ session.uncued = (!matches!(step.action, Action::Check(_))).then_some(index);
         performed?;
 session.cue()?;
         self.was_performed = true;
-        self.anchor = (step.at, doing.began.as_ref().map_or(session.now(), |began| began.0));
+        let began = doing.began.as_ref().map_or(session.now(), |began| began.0);
+        // On a real clock, being a little late for each step must not add up.
+        self.anchor = (step.at, due.filter(|due| !session.is_simulated() && began < due + LEAD).unwrap_or(began));
         self.has_drifted |= !session.adaptations.is_empty() || doing.skipped.is_some();
 
         if let (Some(before), Some((_, live))) = (before, &doing.began) {

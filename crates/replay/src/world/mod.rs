@@ -46,13 +46,14 @@ impl Staging {
         let schedule = (has_streams && keeps_order(recording, options, profile)).then_some("schedule");
         let plan = Plan {
             replay: STREAMS.into_iter().filter(is_replayed).chain(schedule).collect(),
-            observe: has_streams,
+            ends_in_crash: recording.crash.is_some(),
+observe: has_streams,
             snapshots: has_streams && options.pace == Pace::Recorded,
             watch: recording.header.watch.clone(),
             ..Plan::default()
         };
         let staging = Self::new(plan, recording.state())?;
-        let tape = tape::lay_out(recording, &options.secrets, &staging.world.folder, staging.own.path())?;
+        let tape = tape::lay_out(recording, options, &staging.world.folder, staging.own.path())?;
         Ok(Self { cues: tape.cues, snapshots: tape.snapshots, ..staging })
     }
 

@@ -11,6 +11,8 @@ use retake_recording::step::SystemAct;
 use retake_recording::world::{Kind, STREAMS, StreamEvent};
 use retake_recording::{Action, Recording, RecordingError, Secrets, Step};
 
+use crate::options::ReplayOptions;
+
 /// How many questions get an answer even before the step in which they were first asked.
 const MAX_DEFAULTS: usize = 2000;
 const MAX_SNAPSHOTS_OF_A_STEP: usize = 8;
@@ -28,7 +30,7 @@ pub(super) fn snapshot_file(step: usize, index: usize) -> String {
 }
 
 /// `own` takes what the device is not to get.
-pub(super) fn lay_out(recording: &Recording, secrets: &Secrets, folder: &Path, own: &Path) -> Result<Tape, RecordingError> {
+pub(super) fn lay_out(recording: &Recording, options: &ReplayOptions, folder: &Path, own: &Path) -> Result<Tape, RecordingError> {
     let cue = |(step, Step { at, .. }): (usize, &Step)| Cue { step, at: *at as i64, ..Cue::default() };
     let mut tape = Tape { cues: recording.steps.iter().enumerate().map(cue).collect(), snapshots: HashMap::new() };
     let mut reels = Reels { folder, files: HashMap::new(), defaults: HashSet::new() };
@@ -50,10 +52,12 @@ pub(super) fn lay_out(recording: &Recording, secrets: &Secrets, folder: &Path, o
                     names.push(event.key);
                 }
             }
-            // The step itself opens that link.
+            // Nothing waits for what a live source may never send.
+Kind::Turn if STREAMS.contains(&event.key.as_str()) && options.live.iter().any(|live| live.covers(&event.key)) => {}
+// The step itself opens that link.
             Kind::Redirect if is_launch => {}
             _ => {
-                reveal(&mut event, secrets);
+                reveal(&mut event, &options.secrets);
                 reels.add(event, step)?;
             }
         }

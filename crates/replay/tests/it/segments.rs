@@ -67,7 +67,7 @@ fn an_icon_whose_id_is_obfuscated_and_whose_label_is_missing_or_wrong_is_known_b
         record(&player([("previous", None), ("play", Some("Play")), ("next", None)]), PHONE, "tapOn: {id: play}");
     for description in [None, Some("image_17")] {
         let played = take.replay(&player([("a", None), ("b", description), ("c", None)]), TABLET);
-        assert!(played.report.steps[1].matched.as_ref().unwrap().ends_with("left for it in its part of the screen"));
+        assert!(played.report.steps[1].matched.as_ref().unwrap().ends_with("the only view that is left for it"));
         assert_eq!(played.passed("done done").get("status"), "play");
     }
     let without = take.replay(&player([("previous", None), ("next", None), ("c", None)]), PHONE);

@@ -95,3 +95,20 @@ fn a_ticket_keeps_an_apps_text_literal() {
     let outside_code = text.lines().filter(|line| !line.starts_with("    ")).flat_map(|line| line.split('`').step_by(2));
     assert!(!outside_code.collect::<String>().contains('@'), "{text}");
 }
+
+#[test]
+fn what_a_request_carried_is_hidden_unless_the_sharer_shows_it() {
+    let shown = |masking: &Masking| {
+        let mut report = replay("pixel", "a", Outcome::Passed, 1);
+        let (text, body) = ("POST https://a.test/u/quill/Zo%C3%AB?page=2 → 200".to_owned(), Some("name=quill&age=9".to_owned()));
+        report.steps[0].happenings.push(retake_report::Happening { at_ms: 0, stream: "network".to_owned(), text, body });
+        report.notices.push("the recording lacks GET https://a.test/?card=1, so it got no network".to_owned());
+        mask(masking, Some(&["quill", "Zoë"])).report(&mut report);
+        let one = report.steps.remove(0).happenings.remove(0);
+        [one.text, one.body.unwrap(), report.notices.remove(0)]
+    };
+    let lacking = "the recording lacks GET https://a.test/?••• so it got no network";
+    assert_eq!(shown(&Masking::default()), ["POST https://a.test/u/•••/•••?••• → 200", "•••", lacking]);
+    let [text, body, _] = shown(&Masking { request_bodies: false, ..Masking::default() });
+    assert!(text.ends_with("/u/•••/•••?page=2 → 200") && body.contains("age=9") && !body.contains("quill"), "{text} {body}");
+}

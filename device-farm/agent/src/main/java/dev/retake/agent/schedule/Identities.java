@@ -1,5 +1,6 @@
 package dev.retake.agent.schedule;
 
+import android.content.Intent;
 import android.os.Handler;
 import android.os.Message;
 import dev.retake.agent.Reflect;
@@ -42,6 +43,8 @@ final class Identities {
     Runnable post = message.getCallback();
     if (post instanceof Delivery) {
       return ((Delivery) post).stream();
+    } else if (isSystemsBroadcast(post == null ? message.obj : post)) {
+      return null;
     } else if (post != null) {
       return isApps(post) ? ofTask(post) : ofFrameworks(post.getClass().getName());
     }
@@ -76,6 +79,17 @@ final class Identities {
 
   private static boolean isApps(Object object) {
     return object != null && object.getClass().getClassLoader() == APP && !object.getClass().getName().startsWith("dev.retake.agent.");
+  }
+
+  /** It is a source's event, and is put in order as that. A replay drops the real one. */
+  private static boolean isSystemsBroadcast(Object carrier) {
+    String type = carrier == null ? "" : carrier.getClass().getName();
+    if (!type.startsWith("android.app.") || !type.contains("Receiver")) {
+      return false;
+    }
+    Object captured = Reflect.read(carrier, "f$0");
+    Object intent = Reflect.read(captured == null ? carrier : captured, type.endsWith("ReceiverData") ? "intent" : "mCurIntent");
+    return intent instanceof Intent && String.valueOf(((Intent) intent).getAction()).startsWith("android.");
   }
 
   private static String ofFrameworks(String type) {

@@ -21,6 +21,10 @@ final class Order {
     final Clip clip;
     boolean isClaimed;
     boolean isPassed;
+
+/** It is not the recording's, and only waits until that has ended. */
+boolean isAfterTheEnd;
+
     long deadline;
 
     /** Wakes the event that has claimed it. */
@@ -67,6 +71,17 @@ final class Order {
         return place;
       }
     }
+    Clip last = places.isEmpty() || reel.peek() != null ? null : places.peekLast().clip;
+    if (last != null && last.step == step && stage.plan.optBoolean("ends_in_crash")) {
+      // It may be what the crash came before, and so was never recorded.
+      Place after = new Place(last);
+      after.isClaimed = true;
+      after.isAfterTheEnd = true;
+      after.wake = wake;
+      after.deadline = Math.max(SystemClock.uptimeMillis(), stage.cue().due(last)) + PATIENCE_MILLIS / 2;
+      places.add(after);
+      return after;
+    }
     // Once the recording has ended, there is nothing to be unlike.
     if (!places.isEmpty() && overdueStep != step) {
       stage.emit("schedule", "unrecorded", name);
@@ -80,7 +95,11 @@ final class Order {
       return true;
     }
     boolean isLate = SystemClock.uptimeMillis() >= place.deadline;
-    if (isLate && place.clip.step > stage.cue().step && places.peek() != place) {
+    if (isLate && place.isAfterTheEnd) {
+      places.remove(place);
+      wakeFirst();
+      return true;
+    } else if (isLate && place.clip.step > stage.cue().step && places.peek() != place) {
       overdueStep = stage.cue().step;
       place.isClaimed = false;
       return true;
@@ -134,6 +153,9 @@ final class Order {
   /** An event that was taken back before its turn. */
   void release(Place place) {
     place.isClaimed = false;
+    if (place.isAfterTheEnd) {
+      places.remove(place);
+    }
   }
 
   /** Returns whether another looper is in an event. */

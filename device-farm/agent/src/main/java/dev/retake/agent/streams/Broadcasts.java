@@ -120,6 +120,9 @@ public final class Broadcasts extends PushingSource {
     if (isDeclared) {
       Json.put(data, "receiver", real.getComponent().getClassName());
       record("push", real.getAction(), data, null);
+if (stage.records) {
+stage.emit("schedule", "turn", name);
+}
     } else {
       heard(by, data, null);
     }

@@ -56,7 +56,10 @@ final class AndroidValues {
       case "Bitmap":
         byte[] png = Bytes.decode(typed.optString(1));
         return BitmapFactory.decodeByteArray(png, 0, png.length);
-      case "NetworkInfo": return Reflect.make(android.net.NetworkInfo.class, ConnectivityManager.TYPE_WIFI, 0, "WIFI", "");
+      case "NetworkInfo":
+        Object info = Reflect.make(android.net.NetworkInfo.class, ConnectivityManager.TYPE_WIFI, 0, "WIFI", "");
+        // The virtual device's has a constructor of its own.
+        return info == null ? Reflect.make(android.net.NetworkInfo.class) : info;
       case "NetworkCapabilities": return new NetworkCapabilities((NetworkCapabilities) null);
       case "Network": return Reflect.make(android.net.Network.class, 100);
       default: return null;

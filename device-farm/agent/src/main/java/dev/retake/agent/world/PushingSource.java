@@ -102,7 +102,7 @@ public abstract class PushingSource extends Source {
       int index = subscribers(by.topic).indexOf(by);
       Json.put(data, "to", index > 0 ? index : null);
       record("push", by.topic, data, blob);
-      if (!Delivery.isRunning() && !name.equals("broadcasts")) {
+      if (!Delivery.isRunning() && (!name.equals("broadcasts") || by.topic.startsWith("android."))) {
         // Hardware reaches a thread without a message of the app's, so no looper has seen this.
         stage.emit("schedule", "turn", name);
       }

@@ -27,7 +27,10 @@ final class MainThread implements Scheduler.Watcher {
 
   private static final long OTHER_CPU_LIMIT_MILLIS = 10_000;
 
-  /** A phone's is 8 MiB, and the JVM's frames are larger. */
+  /** A JVM that is still loading classes is this much slower than a phone, through no app's fault. */
+private static final long WALL_CLOCK_ALLOWANCE = 4;
+
+/** A phone's is 8 MiB, and the JVM's frames are larger. */
   private static final long STACK_BYTES = 16 << 20;
 
   private static volatile Thread thread;
@@ -51,6 +54,10 @@ Scheduler.manage(app, maxThreads, new MainThread(maxThreads));
     thread = new Thread(app, () -> ActivityThread.main(null), "main", STACK_BYTES);
     thread.start();
     await(() -> Looper.getMainLooper() != null, IDLE_TIMEOUT_MILLIS);
+    // On the wall clock nothing else waits for the process to attach, and then to start the app.
+    for (int message = 0; WallTime.isOn() && message < 2; message++) {
+      run(() -> {}, IDLE_TIMEOUT_MILLIS);
+    }
   }
 
   /** Runs a task after the messages that are due, and lets all that it sets off run too. */
@@ -68,7 +75,8 @@ await(done::get, timeoutMillis);
 Handler.createAsync(Looper.getMainLooper()).post(task);
 }
 
-static void await(BooleanSupplier condition, long timeoutMillis) {
+static void await(BooleanSupplier condition, long androidsMillis) {
+    long timeoutMillis = WallTime.isOn() ? androidsMillis * WALL_CLOCK_ALLOWANCE : androidsMillis;
     if (!Scheduler.runUntil(Clock.uptimeNanos() + Clock.toNanos(timeoutMillis), condition)) {
       throw notResponding("was blocked for " + timeoutMillis / 1000 + " seconds");
     }

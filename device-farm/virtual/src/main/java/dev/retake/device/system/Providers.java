@@ -13,6 +13,7 @@ import android.database.IContentObserver;
 import android.database.MatrixCursor;
 import android.net.Uri;
 import android.os.Bundle;
+import android.os.RemoteCallback;
 import android.provider.BaseColumns;
 import dev.retake.device.link.Level;
 import java.util.ArrayList;
@@ -80,6 +81,15 @@ public final class Providers {
 
   public void notifyChange(Uri uri, IContentObserver by, boolean wantsOwn, int flags) {
     notifyChange(new Uri[] {uri}, by, wantsOwn, flags);
+  }
+
+  /** It is asked about a provider that is not there, and the app waits for the answer. */
+  public void getMimeTypeFilter(RemoteCallback answer) {
+    answer.sendResult(new Bundle());
+  }
+
+  public void getProviderMimeType(RemoteCallback answer) {
+    getMimeTypeFilter(answer);
   }
 
   public void registerContentObserver(Uri uri, boolean descendants, IContentObserver observer) {

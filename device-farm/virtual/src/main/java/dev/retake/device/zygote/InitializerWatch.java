@@ -42,6 +42,13 @@ final class InitializerWatch implements ClassFileTransformer {
       this.owner = owner;
     }
 
+    /** A class older than Java 5 cannot name itself as a constant. */
+    @Override
+    public void visit(int version, int access, String name, String signature, String parent, String[] interfaces) {
+      int recent = (version & 0xffff) < Opcodes.V1_5 ? Opcodes.V1_5 : version;
+      super.visit(recent, access, name, signature, parent, interfaces);
+    }
+
     @Override
     public FieldVisitor visitField(
         int access, String name, String type, String signature, Object value) {

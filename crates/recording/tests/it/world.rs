@@ -1,0 +1,114 @@
+use std::io::{Cursor, Read, Write};
+
+use retake_recording::world::{AppState, Feed, FeedKind, Kind, StandIns, StreamEvent};
+use retake_recording::{Edit, Secrets};
+use serde_json::json;
+
+use crate::*;
+
+fn hidden(stand_ins: &mut StandIns, body: &[u8]) -> Vec<u8> {
+    let mut event = StreamEvent { bytes: body.to_vec(), ..StreamEvent::new(0, "network", Kind::Body) };
+    stand_ins.hide(&mut event, &Secrets::from_iter([("word".to_owned(), "x y&\"z".to_owned())]));
+    event.bytes
+}
+
+#[test]
+fn a_credential_gets_one_stand_in_of_its_own_shape_wherever_it_is() {
+    let mut stand_ins = StandIns::default();
+    let mut hide = |text: &str| String::from_utf8(hidden(&mut stand_ins, text.as_bytes())).unwrap();
+    let first: serde_json::Value = serde_json::from_str(&hide(r#"{"name":"Ada","refreshToken":"Quartz-Jug\/2026"}"#)).unwrap();
+    let token = first["refreshToken"].as_str().unwrap();
+    assert!(first["name"] == "Ada" && token.len() == 15 && token.contains('/') && !token.contains("Quartz"), "{token}");
+    assert_eq!(hide(r"sent back: Quartz-Jug\/2026"), format!("sent back: {}", token.replace('/', r"\/")));
+    for text in [
+        "user=ada&password=Zyxwvu",
+        "https://a.test/cb#access_token=Zyxwvu&state=1",
+        "https://ada:Zyxwvu@a.test/",
+        "--b\r\nContent-Disposition: form-data; name=\"pwd\"\r\nContent-Length: 6\r\n\r\nZyxwvu\r\n--b--",
+        "<s:Password>Zyxwvu</s:Password>",
+    ] {
+        assert!(!hide(text).contains("Zyx") && hide(text).len() == text.len(), "{text}");
+    }
+    assert_eq!(hide("typed x y&\"z"), "typed ${word}");
+    assert!(!hide("q=x+y%26%22z").contains("x+y") && !hide(r#"{"q":"x y&\"z"}"#).contains("x y"));
+    let jwt = hide(r#"{"id_token":"eyJhbGc.eyJzdWI.Signed"}"#);
+    assert!(jwt.contains("eyJhbGc.eyJzdWI.") && !jwt.contains("Signed"), "{jwt}");
+    assert_eq!(hide("a token of thanks, spin=3"), "a token of thanks, spin=3");
+}
+
+#[test]
+fn a_packed_body_is_cleaned_inside_and_a_picture_is_left_alone() {
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    packed.write_all(br#"{"token":"Zyxwvu"}"#).unwrap();
+    let (body, mut text) = (hidden(&mut StandIns::default(), &packed.finish().unwrap()), String::new());
+    flate2::read::GzDecoder::new(&body[..]).read_to_string(&mut text).unwrap();
+    assert!(text.starts_with(r#"{"token":""#) && !text.contains("Zyx"), "{text}");
+    let picture = b"\x89PNG\0&token=Zyxwvu";
+    assert_eq!(hidden(&mut StandIns::default(), picture), picture);
+}
+
+#[test]
+fn streams_are_kept_as_far_as_they_are_whole_and_are_cut_with_their_steps() {
+    let folder = TempDir::new().unwrap();
+    let mut draft = Draft::create(&folder.path().join("draft"), &Header { streams: true, ..Header::default() }).unwrap();
+    draft.system(5000, &SystemAct::Launch(Launch::default())).unwrap();
+    let mut take = Take { folder, draft };
+    let frame = |at| StreamEvent { bytes: vec![b'\n'; 40], ..StreamEvent::new(at, "camera", Kind::Push) };
+    take.draft.stream([4990, 5050, 5200, 5300].map(frame)).unwrap();
+    take.tap(100, (130.0, 250.0));
+    let file = std::fs::File::options().write(true).open(take.path("draft/streams.bin")).unwrap();
+    file.set_len(file.metadata().unwrap().len() - 1).unwrap();
+
+    let times = |recording: &Recording| {
+        let mut times = Vec::new();
+        let read = recording.each_event(|event| {
+            times.push((event.at, event.bytes.len()));
+            Ok(())
+        });
+        read.map(|()| times).unwrap()
+    };
+    let mut recording = take.seal();
+    assert_eq!((times(&recording), recording.complete), (vec![(-10, 40), (50, 40), (200, 40)], false));
+    recording.edit(Edit::EndAfter(0)).unwrap();
+    recording.save(&take.path("cut.retake")).unwrap();
+    assert_eq!(times(&Recording::open(&take.path("cut.retake")).unwrap()), [(-10, 40), (50, 40)]);
+}
+
+#[test]
+fn a_file_that_version_2_wrote_opens_whole() {
+    let recording = Recording::open(&retake_testkit::checkout().join("crates/recording/tests/fixtures/version-2.retake")).unwrap();
+    assert_eq!(words(&recording)[1..3], ["Type \"random\" in the field \"edit\"", "Tap \"Run\""]);
+    assert_eq!((recording.streams["random"], recording.state().is_some(), recording.header.watch.len()), (6, true, 1));
+}
+
+#[test]
+fn feeds_are_read_as_people_save_them() {
+    let read = |kind, text: &str| {
+        let utf16: Vec<u8> = format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let feed = Feed::of_file(kind, "file", text.as_bytes());
+        assert_eq!(feed, Feed::of_file(kind, "file", &utf16));
+        feed.map(|feed| json!(feed)).map_err(|error| error.to_string())
+    };
+    let readings = json!({"feed": "sensors", "readings": [[5, 5, [0.5]], [20, 1, [1.5, 2.0]]]});
+    for text in ["# a walk\nms,sensor,x,y\n20,Accelerometer,1.5,2\n\n5,5,0.5,\n", "\"ms\";\"sensor\"\n20;accelerometer;1,5;2\n5;light;0,5"] {
+        assert_eq!(read(FeedKind::Sensors, text), Ok(readings.clone()));
+    }
+    assert!(read(FeedKind::Sensors, "0,light,1\n1,light,NaN").unwrap_err().starts_with("line 2"));
+    let gpx = "<?xml version=\"1.0\"?>\n<gpx xmlns=\"urn:gpx\"><wpt lat=\"9\" lon=\"9\"/><rte>\n\
+               <rtept lat=\"1\" lon=\"2\"><ele>3</ele></rtept><rtept lat=\"-1\" lon=\"2\"/></rte></gpx>";
+    assert_eq!(read(FeedKind::Location, gpx).unwrap()["route"], json!([[0, 1.0, 2.0, 3.0], [1000, -1.0, 2.0, null]]));
+    assert!(read(FeedKind::Location, &gpx.replace("-1", "91")).unwrap_err().starts_with("line 3"));
+}
+
+#[test]
+fn a_state_may_not_lead_out_of_the_apps_data() {
+    let zip = |name: &str| {
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        AppState::new(zip.finish().unwrap().into_inner())
+    };
+    assert!(zip("data/shared_prefs/a.xml").is_ok());
+    for name in ["data/../../other", "/data/a", "sdcard/a", "data\\..\\a"] {
+        assert!(zip(name).unwrap_err().to_string().contains("not below data/"), "{name}");
+    }
+}
