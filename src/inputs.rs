@@ -77,7 +77,7 @@ pub struct Patterns {
 
 pub fn patterns(path: &str) -> anyhow::Result<Patterns> {
     let bytes = read_at_most(path.as_ref(), UserPattern::MAX_FILE_BYTES)?;
-let parsed = UserPattern::parse_all(&bytes)?;
+    let parsed = UserPattern::parse_all(&bytes)?;
     Ok(Patterns { text: retake_recording::decode(&bytes).unwrap_or_default(), parsed })
 }
 
@@ -91,8 +91,11 @@ pub fn read_at_most(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
 fn certificates(path: &str) -> anyhow::Result<String> {
     let text = retake_recording::decode(&read_at_most(path.as_ref(), 1 << 20)?).unwrap_or_default();
     // The file may hold the server's key too, which the app must not get.
-    let blocks = text.split_inclusive("-----END CERTIFICATE-----").filter_map(|block| Some(&block[block.find("-----BEGIN CERTIFICATE-----")?..]));
-    let certificates = blocks.filter(|block| block.ends_with("-----END CERTIFICATE-----")).collect::<Vec<_>>().join("\n");
+    let blocks = text
+        .split_inclusive("-----END CERTIFICATE-----")
+        .filter_map(|block| Some(&block[block.find("-----BEGIN CERTIFICATE-----")?..]));
+    let certificates =
+        blocks.filter(|block| block.ends_with("-----END CERTIFICATE-----")).collect::<Vec<_>>().join("\n");
     anyhow::ensure!(!certificates.is_empty(), "it holds no certificate in PEM");
     Ok(certificates)
 }
@@ -116,8 +119,11 @@ pub fn prepare(
     status: &Status,
     cancel: &Cancel,
 ) -> Result<(Farm, PreparedApp), Failure> {
-    let (private_hosts, stand_ins, certificates) = (running.private_host.clone(), running.stand_in.clone(), running.trust.clone());
-let farm = status.farm(FarmSettings { private_hosts, stand_ins, certificates, ..FarmSettings::default() })?.allowing(&running.allow_host);
+    let (private_hosts, stand_ins, certificates) =
+        (running.private_host.clone(), running.stand_in.clone(), running.trust.clone());
+    let farm = status
+        .farm(FarmSettings { private_hosts, stand_ins, certificates, ..FarmSettings::default() })?
+        .allowing(&running.allow_host);
     let app = farm.prepare(path, &running.signing.read(&farm)?).map_err(|error| Failure::from(error).about(path))?;
     farm.ready(cancel)?;
     Ok((farm, app))

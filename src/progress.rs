@@ -32,9 +32,9 @@ impl Status {
             Progress::Done => status.clear(),
         };
         Ok(Farm::open(FarmSettings { progress: Some(Arc::new(report)), ..settings })?)
-}
+    }
 
-/// Off a terminal, only a change in what comes before a colon is printed.
+    /// Off a terminal, only a change in what comes before a colon is printed.
     pub fn show(&self, text: &str) {
         let mut line = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let topic = text.split(':').next().unwrap_or(text);

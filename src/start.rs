@@ -30,12 +30,15 @@ pub enum Start {
 impl StartArgs {
     pub fn read(&self, package: &str, env: &Env, secrets: &Secrets) -> Result<Start, Failure> {
         let read = |path: &PathBuf| {
-            let zip = inputs::read_at_most(path, AppState::MAX_BYTES).map_err(|error| Failure::bad_input("unreadable_file", error));
-            zip.and_then(|zip| AppState::new(zip).map_err(|error| Failure::bad_input("bad_state", error))).map_err(|failure| failure.about(path))
+            let zip = inputs::read_at_most(path, AppState::MAX_BYTES)
+                .map_err(|error| Failure::bad_input("unreadable_file", error));
+            zip.and_then(|zip| AppState::new(zip).map_err(|error| Failure::bad_input("bad_state", error)))
+                .map_err(|failure| failure.about(path))
         };
         let state = self.state.as_ref().map(read).transpose()?;
         let Some(path) = &self.prefix else { return Ok(state.map_or(Start::AsRecorded, Start::Saved)) };
-        let (mut prefix, options) = (inputs::recording(path, env)?, ReplayOptions { secrets: secrets.clone(), ..ReplayOptions::default() });
+        let (mut prefix, options) =
+            (inputs::recording(path, env)?, ReplayOptions { secrets: secrets.clone(), ..ReplayOptions::default() });
         options.check(&prefix, package).map_err(|error| Failure::bad_input(error.code(), error).about(path))?;
         state.into_iter().for_each(|state| prefix.start_from(state));
         Ok(Start::After(Box::new(prefix), options))
@@ -49,7 +52,13 @@ impl Start {
     }
 
     /// Replays the prefix, if there is one.
-    pub fn reach(&self, farm: &Farm, app: &PreparedApp, profile: &Profile, cancel: &Cancel) -> Result<Option<AppState>, Failure> {
+    pub fn reach(
+        &self,
+        farm: &Farm,
+        app: &PreparedApp,
+        profile: &Profile,
+        cancel: &Cancel,
+    ) -> Result<Option<AppState>, Failure> {
         let Self::After(prefix, options) = self else { return Ok(self.saved()) };
         let (outcome, reason) = match farm.state_after(app, profile, prefix, options, cancel) {
             Ok(Ok(state)) => return Ok(Some(state)),
@@ -57,6 +66,10 @@ impl Start {
             Err(DeviceError::Cancelled) => return Err(Failure::cancelled()),
             Err(error) => (outcome_of(&error), error.to_string()),
         };
-        Err(Failure::with_outcome(outcome, outcome.name(), format!("the prefix {} did not pass: {reason}", prefix.name)))
+        Err(Failure::with_outcome(
+            outcome,
+            outcome.name(),
+            format!("the prefix {} did not pass: {reason}", prefix.name),
+        ))
     }
 }

@@ -47,7 +47,11 @@ impl From<StoredFile> for Source {
 impl From<Vec<u8>> for Source {
     fn from(bytes: Vec<u8>) -> Self {
         let (version, size) = (URL_SAFE_NO_PAD.encode(digest(&SHA256, &bytes)), bytes.len() as u64);
-        Self { version, size, read: Arc::new(move |range| Ok(bytes[range.start as usize..range.end as usize].to_vec())) }
+        Self {
+            version,
+            size,
+            read: Arc::new(move |range| Ok(bytes[range.start as usize..range.end as usize].to_vec())),
+        }
     }
 }
 
@@ -124,8 +128,8 @@ fn content_type(name: &str) -> &'static str {
     match name.rsplit('.').next() {
         Some("png") => "image/png",
         Some("webp") => "image/webp",
- Some("jpeg") => "image/jpeg",
- Some("json") => "application/json",
+        Some("jpeg") => "image/jpeg",
+        Some("json") => "application/json",
         Some("txt" | "log" | "md") => "text/plain; charset=utf-8",
         _ => "application/octet-stream",
     }

@@ -32,7 +32,7 @@ impl Server {
             rates: rate::Rates::new(&settings.limits),
             metrics: health::Metrics::new(),
             stopping: stopping.clone(),
- takes: Arc::clone(&takes),
+            takes: Arc::clone(&takes),
             store,
             settings,
             rewriter,

@@ -14,7 +14,9 @@ import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
-/** Serves the file {@code routes} over HTTP and HTTPS, prints both ports, and ends with its input. */
+/**
+ * Serves the file {@code routes} over HTTP and HTTPS, prints both ports, and ends with its input.
+ */
 public final class Server {
   private static final char[] PASSWORD = "fixture".toCharArray();
 
@@ -51,7 +53,9 @@ public final class Server {
     exchange.getResponseHeaders().add("Set-Cookie", "id=chocolate-chip; Path=/");
     // A length of zero asks for chunks.
     exchange.sendResponseHeaders(body == null ? 404 : 200, 0);
-    exchange.getResponseBody().write((body == null ? "absent" : body).getBytes(StandardCharsets.UTF_8));
+    exchange
+        .getResponseBody()
+        .write((body == null ? "absent" : body).getBytes(StandardCharsets.UTF_8));
     exchange.close();
   }
 }

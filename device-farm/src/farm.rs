@@ -81,8 +81,11 @@ impl Farm {
         profile: &Profile,
         cancel: &Cancel,
     ) -> Result<Box<dyn Device + Send>, DeviceError> {
-        let network =
-            Network { allowed: self.allowed_hosts.clone(), private: self.host.settings.private_hosts.clone(), stand_ins: self.host.settings.stand_ins.clone() };
+        let network = Network {
+            allowed: self.allowed_hosts.clone(),
+            private: self.host.settings.private_hosts.clone(),
+            stand_ins: self.host.settings.stand_ins.clone(),
+        };
         let mut device =
             VirtualDevice::new(Arc::clone(&self.host), profile.clone(), network, self.keeps_warm, cancel.clone())?;
         device.install(&app.apk)?;
@@ -126,7 +129,11 @@ impl Farm {
         let folder = folder.and_then(Result::ok);
         let with_targets = folder.as_ref().and_then(|folder| {
             let (mut device, file) = (self.device(app, original, cancel).ok()?, folder.path().join("targets.retake"));
-            let options = RecordOptions { secrets: options.secrets.clone(), state: script.state().cloned(), ..RecordOptions::default() };
+            let options = RecordOptions {
+                secrets: options.secrets.clone(),
+                state: script.state().cloned(),
+                ..RecordOptions::default()
+            };
             retake_replay::with_targets(device.as_mut(), &app.identity, script, &options, &file).ok()?
         });
         self.replay(app, profile, with_targets.as_ref().unwrap_or(script), options, out_dir, cancel)
@@ -170,7 +177,8 @@ impl Farm {
     ) -> Result<Result<AppState, ReplayReport>, DeviceError> {
         let out = tempfile::tempdir().map_err(|error| DeviceError::Fault(error.to_string()))?;
         let mut device = self.device(app, profile, cancel)?;
-        let report = retake_replay::replay(device.as_mut(), recording, options, out.path()).map_err(|_| DeviceError::Cancelled)?;
+        let report = retake_replay::replay(device.as_mut(), recording, options, out.path())
+            .map_err(|_| DeviceError::Cancelled)?;
         if report.outcome == Outcome::Passed { device.save_state().map(Ok) } else { Ok(Err(report)) }
     }
 }

@@ -70,7 +70,7 @@ fn describe_app(apk: &Apk, output: Output) -> Result<(), retake_apk::Error> {
 
 fn describe_recording(recording: &Recording, output: Output) {
     let Recording { header, steps, crash, complete, streams, .. } = recording;
-let notices: Vec<&String> = header.gaps.iter().chain(&recording.notices).collect();
+    let notices: Vec<&String> = header.gaps.iter().chain(&recording.notices).collect();
     let described = steps.iter().map(|step| json!({"at_ms": step.at, "description": step.to_string()}));
     let document = json!({
         "kind": "recording", "app": header.app, "device": header.device, "secrets": header.secrets,
@@ -88,14 +88,14 @@ let notices: Vec<&String> = header.gaps.iter().chain(&recording.notices).collect
             ("Device", header.device.as_ref().map_or("none: it is a script".to_owned(), |device| device.name.clone())),
             ("Secrets", header.secrets.join(", ")),
             ("Starts from", recording.state().map(|_| "saved data".to_owned()).unwrap_or_default()),
-("Streams", streams.iter().map(|(name, events)| format!("{name} {events}")).collect::<Vec<_>>().join(", ")),
-("Ends with", crash.as_ref().map(|recorded| recorded.crash.exception.clone()).unwrap_or_default()),
+            ("Streams", streams.iter().map(|(name, events)| format!("{name} {events}")).collect::<Vec<_>>().join(", ")),
+            ("Ends with", crash.as_ref().map(|recorded| recorded.crash.exception.clone()).unwrap_or_default()),
             ("Incomplete", if *complete { "" } else { "it was interrupted" }.to_owned()),
         ]);
         let row = |(number, step): (usize, &retake_recording::Step)| {
             [format!("{number:>3}"), format!("{:>6.1} s", step.at as f64 / 1000.0), step.to_string()]
         };
         let warnings: String = notices.iter().map(|notice| format!("warning: {notice}\n")).collect();
-format!("{summary}{warnings}\n{}", table((1..).zip(steps).map(row)))
+        format!("{summary}{warnings}\n{}", table((1..).zip(steps).map(row)))
     });
 }

@@ -75,13 +75,13 @@ pub fn run(args: &Args, output: Output) -> Exit {
     };
     let flow = args.script.as_ref().map(checked).transpose()?;
     for file in args.save_state.iter().chain([&args.output]) {
-inputs::output_file(file, args.script.iter().chain([&args.apk]).map(PathBuf::as_path))?;
-}
+        inputs::output_file(file, args.script.iter().chain([&args.apk]).map(PathBuf::as_path))?;
+    }
 
     let status = Status::default();
     let (farm, app) = inputs::prepare(&args.apk, &args.running, &status, &cancel)?;
     options.state = start.reach(&farm, &app, &profile, &cancel)?;
-let explain = |error| failure(error, args, &cancel);
+    let explain = |error| failure(error, args, &cancel);
     let recorded = match flow {
         Some(flow) => {
             status.show(&format!("Recording on {profile}"));
@@ -102,11 +102,12 @@ let explain = |error| failure(error, args, &cancel);
 
     let Recorded { steps, secrets, crash, notices, state } = &recorded;
     if let Some(path) = &args.save_state {
-        let state = state.as_ref().ok_or_else(|| Failure::with_outcome(Outcome::Crashed, "crashed", "the app crashed, so only the recording was written"))?;
+        let state = state.as_ref().ok_or_else(|| {
+            Failure::with_outcome(Outcome::Crashed, "crashed", "the app crashed, so only the recording was written")
+        })?;
         std::fs::write(path, state.bytes()).map_err(|error| Failure::unwritable(path, error))?;
     }
-    let document =
-        json!({"recording": args.output.to_string_lossy(), "steps": steps, "secrets": secrets, "crash": crash, "notices": notices});
+    let document = json!({"recording": args.output.to_string_lossy(), "steps": steps, "secrets": secrets, "crash": crash, "notices": notices});
     output.result(&document, || summary(&recorded, &args.output));
     Ok(ExitCode::SUCCESS)
 }
@@ -115,7 +116,9 @@ fn feed(given: &str) -> anyhow::Result<Feed> {
     let (kind, value) = given.split_once('=').ok_or_else(|| anyhow::anyhow!("write it as KIND=VALUE"))?;
     let (kind, path) = (kind.parse::<FeedKind>()?, Path::new(value));
     match path.file_name().filter(|_| kind.takes_files() && path.is_file()) {
-        Some(name) => Ok(Feed::of_file(kind, &name.to_string_lossy(), &inputs::read_at_most(path, Feed::MAX_FILE_BYTES)?)?),
+        Some(name) => {
+            Ok(Feed::of_file(kind, &name.to_string_lossy(), &inputs::read_at_most(path, Feed::MAX_FILE_BYTES)?)?)
+        }
         None => Ok(Feed::of_text(kind, value)?),
     }
 }
@@ -141,7 +144,7 @@ fn summary(recorded: &Recorded, path: &Path) -> String {
         count(recorded.steps, "step"),
         path.display(),
         recorded.notices.iter().map(|notice| format!("warning: {notice}\n")).collect::<String>(),
-crash.unwrap_or_default(),
+        crash.unwrap_or_default(),
         secrets_advice(&recorded.secrets)
     )
 }

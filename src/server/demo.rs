@@ -36,7 +36,8 @@ pub fn run(args: &DemoArgs, output: Output) -> anyhow::Result<ExitCode> {
     LogArgs::only_warnings().start();
     let (stop, listener, status, settings) =
         (Stop::on_signals()?, listen(&args.listen)?, Status::default(), Settings::default());
-    let devices = Devices::ready(status.farm(Default::default())?, settings.limits.recording, &stop.asked).map_err(Failure::from)?;
+    let devices = Devices::ready(status.farm(Default::default())?, settings.limits.recording, &stop.asked)
+        .map_err(Failure::from)?;
 
     let folder = tempfile::Builder::new().prefix("retake-demo-").tempdir()?;
     let store = Store::open(&retake_store::Settings { data: folder.path().to_owned(), ..Default::default() })?;
@@ -44,8 +45,8 @@ pub fn run(args: &DemoArgs, output: Output) -> anyhow::Result<ExitCode> {
     let rewriter = rewriter(settings.limits.apk);
     let server = Server::start(store.clone(), settings, rewriter, listener)?;
     let devices = Arc::new(devices);
- server.offer(Arc::clone(&devices) as _);
- let _workers = Workers::start(store, Some(devices), retake_workers::Settings::default())?;
+    server.offer(Arc::clone(&devices) as _);
+    let _workers = Workers::start(store, Some(devices), retake_workers::Settings::default())?;
 
     let origin = local_url(server.address());
     let client = Client::new(&origin, &token, stop.asked.clone())?;

@@ -72,9 +72,12 @@ impl Studio for Devices {
         let app = key.and_then(|key| self.farm.prepare(take.apk, &key));
         let app = app.map_err(|error| Unfinished { reason: error.to_string(), partial: None })?;
         let (farm, person) = (self.farm.allowing(take.allowed_hosts), Person { wishes, watcher });
-        let recorded = farm.record_live(&app, take.profile, &person, &RecordOptions::default(), take.out, &Cancel::default());
+        let recorded =
+            farm.record_live(&app, take.profile, &person, &RecordOptions::default(), take.out, &Cancel::default());
         recorded.map(drop).map_err(|error| match (error.to_string(), error) {
-            (reason, RecordError::Diverged { partial, .. } | RecordError::Device { partial, .. }) => Unfinished { reason, partial },
+            (reason, RecordError::Diverged { partial, .. } | RecordError::Device { partial, .. }) => {
+                Unfinished { reason, partial }
+            }
             (reason, _) => Unfinished { reason, partial: None },
         })
     }
@@ -82,7 +85,7 @@ impl Studio for Devices {
 
 fn replay_options(options: &RunOptions) -> anyhow::Result<ReplayOptions> {
     let (live, schedule, ignore) = options.about_streams()?;
-Ok(ReplayOptions {
+    Ok(ReplayOptions {
         expect_crash: options.expect == Some(Expect::Crash),
         pace: match options.pace {
             retake_store::Pace::Recorded => Pace::Recorded,
@@ -91,9 +94,9 @@ Ok(ReplayOptions {
         strict: options.strict,
         secrets: options.secrets.clone().into_iter().collect(),
         patterns: options.user_patterns()?,
-live,
-schedule,
-ignore,
-..ReplayOptions::default()
+        live,
+        schedule,
+        ignore,
+        ..ReplayOptions::default()
     })
 }

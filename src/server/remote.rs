@@ -55,8 +55,8 @@ pub struct Request<'a> {
     /// The text of the file that the options' patterns came from.
     pub patterns: Option<&'a str>,
     /// The recordings begin from other data than their files say.
-pub has_new_state: bool,
-pub repeat: u32,
+    pub has_new_state: bool,
+    pub repeat: u32,
     pub allowed_hosts: &'a [retake_device::HostPattern],
 }
 
@@ -85,7 +85,11 @@ impl RemoteArgs {
         if let Some(mapping) = &self.mapping {
             client.upload_mapping(&build, mapping)?;
         }
-        let recordings = request.files.iter().zip(request.recordings).map(|(file, it)| upload(&client, file, it, request.has_new_state));
+        let recordings = request
+            .files
+            .iter()
+            .zip(request.recordings)
+            .map(|(file, it)| upload(&client, file, it, request.has_new_state));
         let recordings = recordings.collect::<anyhow::Result<Vec<_>>>()?;
         let run = client.start_run(&build, &recordings, request.devices, &self.options(request)?)?;
         status.clear();
@@ -106,9 +110,9 @@ impl RemoteArgs {
             fail_fast: self.fail_fast,
             allow_hosts: allowed_hosts.iter().map(ToString::to_string).collect(),
             patterns: patterns.map(str::to_owned),
-live: options.live.iter().map(ToString::to_string).collect(),
-schedule: Some(options.schedule.to_string()),
-ignore: options.ignore.iter().map(ToString::to_string).collect(),
+            live: options.live.iter().map(ToString::to_string).collect(),
+            schedule: Some(options.schedule.to_string()),
+            ignore: options.ignore.iter().map(ToString::to_string).collect(),
         })
     }
 }

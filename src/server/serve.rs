@@ -74,7 +74,13 @@ pub fn work(args: &WorkerArgs) -> anyhow::Result<ExitCode> {
 }
 
 impl WorkerArgs {
-    fn work_until(&self, stop: &Stop, store: Store, server: Option<&Server>, others_can_reach_it: bool) -> anyhow::Result<ExitCode> {
+    fn work_until(
+        &self,
+        stop: &Stop,
+        store: Store,
+        server: Option<&Server>,
+        others_can_reach_it: bool,
+    ) -> anyhow::Result<ExitCode> {
         let Limits { apk: apk_limits, recording, .. } = self.files.limits();
         let settings =
             FarmSettings { apk_limits, progress: Some(log_progress()), ..self.work.farm(others_can_reach_it) };

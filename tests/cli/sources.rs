@@ -11,7 +11,10 @@ fn a_login_with_a_redirect_is_a_prefix_or_a_saved_state() {
     let desk = world();
     desk.flow("login", "tapOn: {id: edit}; inputText: login; tapOn: Run; assertVisible: Got signed in as ada");
     let feed = "--feed redirect=world://back?user=ada&state={state}";
-    desk.json(&format!("record app.apk -d small-phone --script login.yaml -o login.retake {feed} --save-state ada.zip"), 0);
+    desk.json(
+        &format!("record app.apk -d small-phone --script login.yaml -o login.retake {feed} --save-state ada.zip"),
+        0,
+    );
     let streams = &desk.json("inspect login.retake", 0)["streams"];
     assert!(streams["intents"] == 1 && streams["random"] == 1, "{streams}");
     desk.replay("login.retake -d small-phone --live random", 10);

@@ -12,7 +12,9 @@ const TYPED: [&str; 2] = ["quillfeather", "sesame"];
 
 #[test]
 fn a_person_goes_from_an_empty_portal_to_a_link_that_keeps_their_secrets() {
-    let (Some(mut site), Some(mut browser)) = (Site::with_organization(), retake_testkit::browser("portal.mjs")) else { return };
+    let (Some(mut site), Some(mut browser)) = (Site::with_organization(), retake_testkit::browser("portal.mjs")) else {
+        return;
+    };
     site.copy(in_checkout("tests/apps/basics.apk"), "app.apk");
     site.write_flow("tour.yaml", &["tapOn: Login", "back", "tapOn: Crash"]);
     site.run("replay app.apk tour.yaml --device small-phone --out tour", 0);
@@ -34,7 +36,13 @@ fn a_person_goes_from_an_empty_portal_to_a_link_that_keeps_their_secrets() {
         assert!(String::from_utf8_lossy(&site.fetch(text(&replay["log"]), &[])).contains(TYPED[0]));
         reached.push(shared(text(&replay["log"])));
         let steps = site.steps(replay);
-        for frame in steps.as_array().unwrap().iter().flat_map(|step| [&step["frame"], &step["recorded_frame"]]).filter_map(|it| it.as_str()) {
+        for frame in steps
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|step| [&step["frame"], &step["recorded_frame"]])
+            .filter_map(|it| it.as_str())
+        {
             let tree = &frame.replace(".png", ".json");
             let [frame, page] = [".png", ".html"].map(|kind| shared(&tree.replace(".json", kind)));
             let (screen, masked) = (serde_json::from_slice(&site.fetch(tree, &[])).unwrap(), site.curl(&frame, &[]));
@@ -54,7 +62,8 @@ fn a_person_goes_from_an_empty_portal_to_a_link_that_keeps_their_secrets() {
 }
 
 fn telling_areas(screen: &Screen) -> Vec<Rect> {
-    let tells = |node: &retake_recording::Node| node.password || node.text.as_ref().is_some_and(|text| text.contains(TYPED[0]));
+    let tells =
+        |node: &retake_recording::Node| node.password || node.text.as_ref().is_some_and(|text| text.contains(TYPED[0]));
     screen.nodes().filter(|(_, node)| tells(node)).filter_map(|(_, node)| node.visible).collect()
 }
 

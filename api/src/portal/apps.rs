@@ -104,5 +104,8 @@ async fn icon(request: HttpRequest, id: Path<String>) -> PageResult {
 
 #[post("/builds/{id}/delete")]
 async fn delete(request: HttpRequest, id: Path<String>) -> PageResult {
-    Visit::act(&request, Scope::Edit, move |visit| Ok(visit.tenant.delete_build(&id.parse()?).map(|()| "/apps".to_owned())?)).await
+    Visit::act(&request, Scope::Edit, move |visit| {
+        Ok(visit.tenant.delete_build(&id.parse()?).map(|()| "/apps".to_owned())?)
+    })
+    .await
 }

@@ -30,7 +30,12 @@ struct DevicePage<'a> {
 async fn list(request: HttpRequest) -> PageResult {
     Visit::page(&request, Scope::Read, |visit| {
         let matrices = visit.tenant.lists(ListKind::Matrix, &PageRequest::default())?.items;
-        text_of(&DevicePage { visit, devices: Profile::all(), matrices, takes: visit.app.takes.going(visit.tenant.id()) })
+        text_of(&DevicePage {
+            visit,
+            devices: Profile::all(),
+            matrices,
+            takes: visit.app.takes.going(visit.tenant.id()),
+        })
     })
     .await
 }
@@ -41,7 +46,8 @@ async fn change_matrix(request: HttpRequest, sent: Sent) -> PageResult {
         match sent.get("delete") {
             Some(name) => visit.tenant.delete_list(ListKind::Matrix, &name)?,
             None => {
-                let devices = starting::devices(&sent).iter().map(|name| checked_device(name)).collect::<Result<_>>()?;
+                let devices =
+                    starting::devices(&sent).iter().map(|name| checked_device(name)).collect::<Result<_>>()?;
                 visit.tenant.set_list(ListKind::Matrix, &sent.text("name"), devices)?;
             }
         }

@@ -55,7 +55,8 @@ struct StepRow {
 impl StepRow {
     fn of(recording: &retake_recording::Recording, index: usize, step: &Step) -> Result<Self> {
         let png = step.after.and_then(|after| after.frame).map(|frame| recording.blob(frame)).transpose()?;
-        let picture = png.and_then(|png| Frame::from_png(&png)).map(|it| STANDARD.encode(it.within(SMALL_SIDE).to_png()));
+        let picture =
+            png.and_then(|png| Frame::from_png(&png)).map(|it| STANDARD.encode(it.within(SMALL_SIDE).to_png()));
         let tree = step.after.map(|after| recording.tree(after.screen)).transpose()?.unwrap_or_default();
         let shown = tree.open_nodes().filter(|&at| tree.shown(at).is_some()).filter_map(|at| tree[at].label());
         let texts = shown.filter(|text| text.len() <= 200).take(TEXTS_OFFERED).map(str::to_owned).collect();
@@ -75,7 +76,8 @@ async fn show(request: HttpRequest, id: Path<String>, place: Query<Place>) -> Pa
         let Opened { stored, content, folder: _folder } = &Opened::new(visit, &id.parse()?)?;
         let first = place.step.min(content.steps.len().saturating_sub(1)) / STEPS_ON_A_PAGE * STEPS_ON_A_PAGE;
         let shown = content.steps.iter().enumerate().skip(first).take(STEPS_ON_A_PAGE);
-        let of_app = BuildFilter { package: Some(stored.package.clone()).filter(|it| !it.is_empty()), ..BuildFilter::default() };
+        let of_app =
+            BuildFilter { package: Some(stored.package.clone()).filter(|it| !it.is_empty()), ..BuildFilter::default() };
         let builds = visit.tenant.builds(&of_app, &PageRequest::first(BUILDS_OFFERED))?.items;
         let formats = [("Maestro flow", "maestro", ExportFormat::Maestro), ("Robo script", "robo", ExportFormat::Robo)];
         let exports = formats.into_iter().map(|(name, path, format)| Ok((name, path, content.export(format)?.losses)));
@@ -109,7 +111,8 @@ fn asked_edit(sent: &Fields, step: usize) -> Result<Edit> {
 #[post("/recordings/{id}/edit")]
 async fn edit(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResult {
     Visit::act(&request, Scope::Edit, move |visit| {
-        let (Opened { stored, mut content, folder }, step) = (Opened::new(visit, &id.parse()?)?, sent.required("step")?);
+        let (Opened { stored, mut content, folder }, step) =
+            (Opened::new(visit, &id.parse()?)?, sent.required("step")?);
         content.edit(asked_edit(&sent, step)?).map_err(|error| match error {
             EditError::Recording(error) => error.into(),
             error => Problem::invalid(error),

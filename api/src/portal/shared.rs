@@ -64,7 +64,12 @@ async fn show(request: HttpRequest, app: Data<App>, secret: Path<String>, query:
 }
 
 #[get("/s/{secret}/files/{replay}/{name:.*}")]
-async fn file(request: HttpRequest, app: Data<App>, path: Path<(String, String, String)>, query: Query<FileQuery>) -> PageResult {
+async fn file(
+    request: HttpRequest,
+    app: Data<App>,
+    path: Path<(String, String, String)>,
+    query: Query<FileQuery>,
+) -> PageResult {
     let served = blocking(move || {
         let (secret, replay, name) = path.into_inner();
         let (tenant, share) = open(&app, &secret)?;

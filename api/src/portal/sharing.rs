@@ -36,7 +36,10 @@ struct SharePage<'a> {
 
 impl SharePage<'_> {
     fn shown_by(&self, share: &Share) -> String {
-        self.replays.iter().find(|replay| share.replay.as_ref() == Some(&replay.id)).map_or("The whole run".to_owned(), title)
+        self.replays
+            .iter()
+            .find(|replay| share.replay.as_ref() == Some(&replay.id))
+            .map_or("The whole run".to_owned(), title)
     }
 }
 
@@ -49,7 +52,8 @@ fn title(replay: &Replay) -> String {
 async fn form(request: HttpRequest, id: Path<String>, looking: Query<Looking>) -> PageResult {
     Visit::page(&request, Scope::Share, move |visit| {
         let run: RunId = id.parse()?;
-        let (shares, replays) = (visit.tenant.shares(&run, &PageRequest::default())?.items, visit.tenant.replays(&run)?);
+        let (shares, replays) =
+            (visit.tenant.shares(&run, &PageRequest::default())?.items, visit.tenant.replays(&run)?);
         // A step means nothing across several recordings.
         let near = looking.near.and_then(|index| replays.get(index)).map(|replay| &replay.recording_id);
         let same: Vec<_> = replays.iter().filter(|replay| Some(&replay.recording_id) == near).collect();
@@ -75,13 +79,14 @@ async fn create(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResul
             // A form that leaves the choice out must not show more.
             typed: sent.has("typed") || !sent.has("has_choices"),
             request_bodies: sent.has("request_bodies") || !sent.has("has_choices"),
-all_text: sent.has("all_text"),
+            all_text: sent.has("all_text"),
             images: sent.has("images"),
             logs: sent.has("logs"),
             phrases: sent.text("phrases").lines().map(str::to_owned).collect(),
         };
         let step = sent.parsed::<u32>("step")?.map(|number| number.saturating_sub(1));
-        let asked = ShareRequest { replay: sent.get("replay"), step, expires_in: sent.parsed("expires_in")?, mask: Some(mask) };
+        let asked =
+            ShareRequest { replay: sent.get("replay"), step, expires_in: sent.parsed("expires_in")?, mask: Some(mask) };
         text_of(&SharedPage { visit, link: asked.grant(&visit.tenant, &id, &visit.origin)? })
     })
     .await

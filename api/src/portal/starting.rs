@@ -41,14 +41,16 @@ impl RunForm {
 
 /// Each device that was chosen, with the options that were chosen for all.
 pub fn devices(sent: &Fields) -> Vec<String> {
-    let options: String = DEVICE_OPTIONS.iter().filter_map(|name| Some(format!(",{name}={}", sent.get(name)?.trim()))).collect();
+    let options: String =
+        DEVICE_OPTIONS.iter().filter_map(|name| Some(format!(",{name}={}", sent.get(name)?.trim()))).collect();
     sent.all("device").into_iter().map(|device| device + &options).collect()
 }
 
 #[post("/runs")]
 pub async fn start(request: HttpRequest, sent: Sent) -> PageResult {
     Visit::act(&request, Scope::Run, move |visit| {
-        let secrets = sent.pairs().filter_map(|(name, value)| Some((name.strip_prefix("secret.")?.to_owned(), value.to_owned())));
+        let secrets =
+            sent.pairs().filter_map(|(name, value)| Some((name.strip_prefix("secret.")?.to_owned(), value.to_owned())));
         let options = RunOptions {
             pace: if sent.has("fast") { Pace::Fast } else { Pace::Recorded },
             expect: sent.has("expect_crash").then_some(Expect::Crash),
@@ -67,7 +69,8 @@ pub async fn start(request: HttpRequest, sent: Sent) -> PageResult {
         };
         let new = asked.into_run(&visit.tenant, visit.app.settings.limits.replays_in_a_run, visit.origin.clone())?;
         let run = visit.tenant.create_run(&new, None)?;
-        for (name, value) in new.options.secrets.iter().filter(|_| sent.has("store_secrets") && visit.may(Scope::Edit)) {
+        for (name, value) in new.options.secrets.iter().filter(|_| sent.has("store_secrets") && visit.may(Scope::Edit))
+        {
             visit.tenant.set_secret(name, value)?;
         }
         Ok(format!("/runs/{}", run.id))

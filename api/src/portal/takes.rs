@@ -46,6 +46,7 @@ async fn show(request: HttpRequest, id: Path<String>) -> PageResult {
 
 #[get("/takes/{id}/socket")]
 async fn connect(request: HttpRequest, id: Path<String>, payload: Payload) -> PageResult {
-    let (_, remote) = Visit::then(&request, Scope::Run, move |visit| visit.app.takes.find(visit.tenant.id(), &id)).await?;
+    let (_, remote) =
+        Visit::then(&request, Scope::Run, move |visit| visit.app.takes.find(visit.tenant.id(), &id)).await?;
     Ok(remote.connect(&request, &origin(&request), payload)?)
 }

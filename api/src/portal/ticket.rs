@@ -28,8 +28,9 @@ pub struct Told<'a> {
 impl<'a> Told<'a> {
     pub fn of(showing: &'a Showing, step: Option<i32>) -> Result<Self> {
         let finished = showing.replays.iter().filter_map(|replay| Some((replay, replay.report.as_ref()?)));
-        let (replay, report) =
-            finished.min_by_key(|(_, report)| report.outcome).ok_or_else(|| Problem::not_found("no replay has finished yet"))?;
+        let (replay, report) = finished
+            .min_by_key(|(_, report)| report.outcome)
+            .ok_or_else(|| Problem::not_found("no replay has finished yet"))?;
         let last = step.filter(|_| report.failed_step.is_none());
         let end = last.map_or(replay.step_count, |step| replay.step_count.min(step.saturating_add(1)));
         Ok(Self { showing, replay, report, end: end.unsigned_abs() as usize })

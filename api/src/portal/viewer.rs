@@ -48,13 +48,17 @@ impl Showing {
             replays: self.replays.iter().map(|replay| self.entry(replay, waiting)).collect(),
             cancelled: self.run.state == State::Cancelled,
             portal,
- shared,
+            shared,
         };
         Ok(view.render(focus, self)?)
     }
 
     pub fn mask(&self, replay: &Replay) -> Mask {
-        self.masking.as_ref().zip(replay.report.as_ref()).map(|(masking, report)| Mask::new(masking, report)).unwrap_or_default()
+        self.masking
+            .as_ref()
+            .zip(replay.report.as_ref())
+            .map(|(masking, report)| Mask::new(masking, report))
+            .unwrap_or_default()
     }
 
     fn log_of(&self, replay: usize) -> io::Result<Option<StoredFile>> {
@@ -81,7 +85,7 @@ impl Showing {
             recording_name: replay.recording_name.clone(),
             progress,
             step_count: replay.step_count.unsigned_abs() as usize,
- mask: self.mask(replay),
+            mask: self.mask(replay),
         }
     }
 

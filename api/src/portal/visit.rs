@@ -30,16 +30,25 @@ impl Visit {
     ) -> PageResult<T> {
         let (caller, app, origin) = (visitor(request).await?, app(request).clone(), origin(request));
         let tenant = caller.tenant(scope)?;
-        Ok(blocking(move || work(&Self { app, caller, organization: tenant.organization()?.name, tenant, origin })).await?)
+        Ok(blocking(move || work(&Self { app, caller, organization: tenant.organization()?.name, tenant, origin }))
+            .await?)
     }
 
     /// Answers with the page that `work` makes.
-    pub async fn page(request: &HttpRequest, scope: Scope, work: impl FnOnce(&Self) -> Result<String> + Send + 'static) -> PageResult {
+    pub async fn page(
+        request: &HttpRequest,
+        scope: Scope,
+        work: impl FnOnce(&Self) -> Result<String> + Send + 'static,
+    ) -> PageResult {
         Self::then(request, scope, work).await.map(html)
     }
 
     /// Answers by going to the path that `work` gives.
-    pub async fn act(request: &HttpRequest, scope: Scope, work: impl FnOnce(&Self) -> Result<String> + Send + 'static) -> PageResult {
+    pub async fn act(
+        request: &HttpRequest,
+        scope: Scope,
+        work: impl FnOnce(&Self) -> Result<String> + Send + 'static,
+    ) -> PageResult {
         Ok(see_other(&Self::then(request, scope, work).await?))
     }
 

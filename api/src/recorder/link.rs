@@ -74,8 +74,9 @@ impl Remote {
             return Err(Problem::new(StatusCode::FORBIDDEN, "foreign_origin", "another site opened this"));
         }
         let (response, mut session, messages) = actix_ws::handle(request, payload).map_err(Problem::malformed)?;
-        let messages = messages.max_frame_size(MAX_WISH_BYTES).aggregate_continuations().max_continuation_size(MAX_WISH_BYTES);
-actix_web::rt::spawn(async move {
+        let messages =
+            messages.max_frame_size(MAX_WISH_BYTES).aggregate_continuations().max_continuation_size(MAX_WISH_BYTES);
+        actix_web::rt::spawn(async move {
             let _ = self.converse(&mut session, messages).await;
             let _ = self.wishes.try_send(Wish::Left);
             session.close(None).await

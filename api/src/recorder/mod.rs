@@ -8,8 +8,8 @@ use askama::Template;
 use retake_report::page;
 
 pub use local::Recorder;
-pub use takes::{Studio, Take, Unfinished};
 pub(crate) use takes::{Order, Takes};
+pub use takes::{Studio, Take, Unfinished};
 
 /// What is being recorded.
 #[derive(Clone)]

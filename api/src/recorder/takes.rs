@@ -77,7 +77,9 @@ impl Takes {
     /// Gives its id.
     pub fn start(&self, order: Order, store: Store, stopping: Cancel) -> Result<String> {
         let busy = |detail| Problem::new(StatusCode::CONFLICT, "no_free_device", detail);
-        let studio = Arc::clone(self.studio.get().ok_or_else(|| busy("this server has no devices, or is still setting them up"))?);
+        let studio = Arc::clone(
+            self.studio.get().ok_or_else(|| busy("this server has no devices, or is still setting them up"))?,
+        );
         let (quota, mut all) = (order.tenant.organization()?.quotas.max_devices, self.lock());
         all.retain(|_, take| !take.thread.is_finished() || take.started.elapsed() < MEMORY);
         let going = || all.values().filter(|take| !take.thread.is_finished());
@@ -104,7 +106,8 @@ impl Takes {
     }
 
     pub fn find(&self, owner: &OrgId, id: &str) -> Result<(Subject, Remote)> {
-        let take = self.lock().get(id).filter(|take| take.owner == *owner).map(|it| (it.subject.clone(), it.remote.clone()));
+        let take =
+            self.lock().get(id).filter(|take| take.owner == *owner).map(|it| (it.subject.clone(), it.remote.clone()));
         take.ok_or_else(|| Problem::not_found("this recording has ended; what was recorded is under Recordings"))
     }
 
@@ -143,7 +146,13 @@ fn stop_when_left(feed: &Feed, remote: &Remote, stopping: &Cancel, has_ended: im
 
 impl Order {
     /// Gives how it ended, and where to go from there.
-    fn carry_out(&self, studio: &dyn Studio, store: &Store, wishes: Receiver<Wish>, feed: &Feed) -> Result<(String, Next)> {
+    fn carry_out(
+        &self,
+        studio: &dyn Studio,
+        store: &Store,
+        wishes: Receiver<Wish>,
+        feed: &Feed,
+    ) -> Result<(String, Next)> {
         let (tenant, folder) = (&self.tenant, store.scratch()?);
         let take = Take {
             apk: &tenant.build_file(&self.build.id)?.local(&folder.path().join("app"))?,
@@ -163,16 +172,25 @@ impl Order {
         let next = |label, is_automatic| Next { label, path: format!("/recordings/{id}"), is_automatic };
         let Some(ended_by) = made.crash else {
             return Ok(match trouble {
-                Some(reason) => (format!("{reason}. The steps until then are saved."), next("Open the recording", false)),
+                Some(reason) => {
+                    (format!("{reason}. The steps until then are saved."), next("Open the recording", false))
+                }
                 None => ("It is saved.".to_owned(), next("Choose devices", true)),
             });
         };
-        let how = format!("The app crashed, and the recording is saved.\n\n{}", ended_by.crash.stack.lines().next().unwrap_or_default());
+        let how = format!(
+            "The app crashed, and the recording is saved.\n\n{}",
+            ended_by.crash.stack.lines().next().unwrap_or_default()
+        );
         let options = RunOptions { allow_hosts: self.allowed_hosts.clone(), ..RunOptions::default() };
         let replays = vec![(id.clone(), self.profile.name.clone())];
         // A replay that needs a password cannot start before the person has given it.
-        let run = tenant.create_run(&NewRun { build: self.build.id.clone(), replays, options, origin: self.origin.clone() }, None);
-        let share = |run: retake_store::Run| Next { path: format!("/runs/{}/share", run.id), ..next("Get a link to this crash", false) };
+        let run = tenant
+            .create_run(&NewRun { build: self.build.id.clone(), replays, options, origin: self.origin.clone() }, None);
+        let share = |run: retake_store::Run| Next {
+            path: format!("/runs/{}/share", run.id),
+            ..next("Get a link to this crash", false)
+        };
         Ok((how, run.map_or_else(|_| next("Replay it, to get its link", false), share)))
     }
 }

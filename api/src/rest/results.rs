@@ -212,7 +212,7 @@ impl Replay {
             start_frame: report.and_then(|report| report.start_frame.clone()),
             log: report.and_then(|report| report.log.clone()),
             notices: report.map(|report| report.notices.clone()).unwrap_or_default(),
-id: replay.id,
+            id: replay.id,
             run: replay.run_id,
             device: replay.device,
             recording: replay.recording_id,
@@ -246,11 +246,19 @@ impl Step {
             tree: step.tree,
             expected_frame: step.expected_frame,
             expected_tree: step.expected_tree,
-recorded_frame: step.recorded_frame,
-recorded_tree: step.recorded_tree,
-late_ms: step.late_ms,
-happenings: step.happenings.into_iter().map(|it| Happening { at_ms: it.at_ms, stream: it.stream, text: it.text, body: it.body }).collect(),
-snapshots: step.snapshots.into_iter().map(|it| Snapshot { moment: it.moment, tree: it.tree, recorded_tree: it.recorded_tree }).collect(),
+            recorded_frame: step.recorded_frame,
+            recorded_tree: step.recorded_tree,
+            late_ms: step.late_ms,
+            happenings: step
+                .happenings
+                .into_iter()
+                .map(|it| Happening { at_ms: it.at_ms, stream: it.stream, text: it.text, body: it.body })
+                .collect(),
+            snapshots: step
+                .snapshots
+                .into_iter()
+                .map(|it| Snapshot { moment: it.moment, tree: it.tree, recorded_tree: it.recorded_tree })
+                .collect(),
             pixel_change: pixel_change.map(|it| PixelChange {
                 pixels: it.pixels,
                 baseline: it.baseline,

@@ -52,7 +52,7 @@ impl RunRequest {
         }
         let devices = devices.iter().map(|name| checked_device(name)).collect::<Result<Vec<_>>>()?;
         options.user_patterns()?;
-options.about_streams()?;
+        options.about_streams()?;
         checked_hosts(&options.allow_hosts)?;
         let mut replays = Vec::with_capacity(count);
         for id in &recordings {

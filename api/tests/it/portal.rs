@@ -109,7 +109,7 @@ fn a_share_link_opens_what_it_names_and_nothing_else() {
         assert_eq!((page.status, page.header("referrer-policy")), (200, "no-referrer"));
         assert!(page.text().contains("2 of 2 replays passed") && !page.text().contains("acme"));
         let mut frames = attributes(&page.text(), "src");
- frames.retain(|frame| !frame.ends_with("?small=true"));
+        frames.retain(|frame| !frame.ends_with("?small=true"));
         assert!(frames.len() == 6 && frames.iter().all(|frame| anyone.get(frame).status == 200));
         assert_eq!([phone, tablet, foreign].map(|replay| log_status(text(&whole["url"]), replay)), [200, 200, 404]);
 
@@ -169,15 +169,31 @@ fn no_page_or_form_serves_another_organization_or_a_lesser_scope() {
         let run = acme.run(&acme.start(&["passes"], &["pixel-8"]));
         let (id, build, recording) = (text(&run["id"]), text(&run["build"]), text(&run["replays"][0]["recording"]));
         let share = acme.post(&format!("runs/{id}/shares"), json!({})).id();
-        let fields = [("name", "x"), ("step", "1"), ("edit", "remove"), ("device", "pixel"), ("build", build), ("recording", recording)];
+        let fields = [
+            ("name", "x"),
+            ("step", "1"),
+            ("edit", "remove"),
+            ("device", "pixel"),
+            ("build", build),
+            ("recording", recording),
+        ];
         let send = |client: &Client, path: &str| client.request("POST", path).form(&fields).answer().status;
 
-        let pages = [format!("/runs/{id}"), format!("/runs/{id}/share"), format!("/builds/{build}"), format!("/recordings/{recording}")];
-        for path in pages.into_iter().chain(["retake", "maestro", "robo"].map(|format| format!("/recordings/{recording}/as/{format}"))) {
+        let pages = [
+            format!("/runs/{id}"),
+            format!("/runs/{id}/share"),
+            format!("/builds/{build}"),
+            format!("/recordings/{recording}"),
+        ];
+        for path in pages
+            .into_iter()
+            .chain(["retake", "maestro", "robo"].map(|format| format!("/recordings/{recording}/as/{format}")))
+        {
             assert_eq!([&acme, &other].map(|client| client.get(&path).status), [200, 404], "{path}");
         }
         let reader = acme.scoped(&["read"]);
-        let of_run = ["share", "cancel", "again", &format!("shares/{share}/revoke")].map(|verb| format!("/runs/{id}/{verb}"));
+        let of_run =
+            ["share", "cancel", "again", &format!("shares/{share}/revoke")].map(|verb| format!("/runs/{id}/{verb}"));
         let of_build = ["record", "delete"].map(|verb| format!("/builds/{build}/{verb}"));
         let of_recording = ["label", "edit", "delete"].map(|verb| format!("/recordings/{recording}/{verb}"));
         for path in [&of_run[..], &of_build, &of_recording, &["/runs".to_owned()]].concat() {

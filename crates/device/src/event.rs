@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub enum Event {
     Log(LogLine),
     Journal(Entry),
-Stream(StreamEvent),
+    Stream(StreamEvent),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

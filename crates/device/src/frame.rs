@@ -57,7 +57,14 @@ impl Frame {
     /// Paints over the part of `area` that is on it.
     pub fn fill(&mut self, area: Rect, colour: [u8; 4]) {
         let Some(area) = area.intersection([0, 0, self.width as i32, self.height as i32].into()) else { return };
-        for row in self.rgba.as_chunks_mut().0.chunks_mut(self.width as usize).take(area.bottom as usize).skip(area.top as usize) {
+        for row in self
+            .rgba
+            .as_chunks_mut()
+            .0
+            .chunks_mut(self.width as usize)
+            .take(area.bottom as usize)
+            .skip(area.top as usize)
+        {
             row[area.left as usize..area.right as usize].fill(colour);
         }
     }
@@ -72,11 +79,14 @@ impl Frame {
             for row in band.as_chunks::<4>().0.chunks(width) {
                 for (sum, pixels) in sums.iter_mut().zip(row.chunks(factor)) {
                     for &[red, green, blue, _] in pixels {
-                        *sum = [sum[0] + u32::from(red), sum[1] + u32::from(green), sum[2] + u32::from(blue), sum[3] + 1];
+                        *sum =
+                            [sum[0] + u32::from(red), sum[1] + u32::from(green), sum[2] + u32::from(blue), sum[3] + 1];
                     }
                 }
             }
-            rgba.extend(sums.iter().flat_map(|sum| [sum[0] / sum[3], sum[1] / sum[3], sum[2] / sum[3], 255].map(|it| it as u8)));
+            rgba.extend(
+                sums.iter().flat_map(|sum| [sum[0] / sum[3], sum[1] / sum[3], sum[2] / sum[3], 255].map(|it| it as u8)),
+            );
         }
         Self { width: self.width.div_ceil(factor as u32), height: self.height.div_ceil(factor as u32), rgba }
     }
@@ -87,7 +97,8 @@ impl Frame {
         let inner = self.within(self.width.max(self.height).div_ceil(factor));
         let mut rgba = [0, 0, 0, 255].repeat((width * height) as usize);
         let (left, top) = ((width - inner.width) as usize / 2 * 4, (height - inner.height) as usize / 2);
-        for (row, own) in rgba.chunks_mut(width as usize * 4).skip(top).zip(inner.rgba.chunks(inner.width as usize * 4)) {
+        for (row, own) in rgba.chunks_mut(width as usize * 4).skip(top).zip(inner.rgba.chunks(inner.width as usize * 4))
+        {
             row[left..left + own.len()].copy_from_slice(own);
         }
         Self { width, height, rgba }
@@ -149,7 +160,8 @@ mod tests {
     fn an_animation_takes_frames_of_any_shape() {
         for (width, height) in (1..12).flat_map(|width| (1..12).map(move |height| (width, height))) {
             let first = greys(3, &[5; 15]);
-            let png = Frame::animate(&[(first.clone(), 500), (greys(width, &vec![7; (width * height) as usize]), 500)]).unwrap();
+            let png = Frame::animate(&[(first.clone(), 500), (greys(width, &vec![7; (width * height) as usize]), 500)])
+                .unwrap();
             assert!(Frame::from_png(&png) == Some(first) && png.windows(4).filter(|name| name == b"fcTL").count() == 2);
         }
     }

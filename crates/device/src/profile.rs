@@ -51,8 +51,8 @@ pub struct Profile {
     pub locale: String,
     pub font_scale: f32,
     pub theme: Theme,
-/// Time passes by itself and threads run side by side, as on a phone.
-pub wall_clock: bool,
+    /// Time passes by itself and threads run side by side, as on a phone.
+    pub wall_clock: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -128,7 +128,7 @@ impl Profile {
             locale: "en-US".to_owned(),
             font_scale: 1.0,
             theme: Theme::Light,
-wall_clock: false,
+            wall_clock: false,
         }
     }
 
@@ -154,8 +154,8 @@ wall_clock: false,
             ("folded", "true" | "false") if self.folded_size.is_some() => self.folded = value == "true",
             ("folded", _) => return Err(bad("true or false, on a foldable")),
             ("clock", "simulated" | "wall") => self.wall_clock = value == "wall",
-("clock", _) => return Err(bad("simulated or wall")),
-("locale", _) => self.locale = language_tag(value).ok_or_else(|| bad("a language tag like ar or pt-BR"))?,
+            ("clock", _) => return Err(bad("simulated or wall")),
+            ("locale", _) => self.locale = language_tag(value).ok_or_else(|| bad("a language tag like ar or pt-BR"))?,
             ("font-scale", _) => self.font_scale = within(value, &(0.5..=3.0)).ok_or_else(|| bad("from 0.5 to 3"))?,
             ("api", _) => {
                 let level = value.parse().ok().filter(|level| API_LEVELS.contains(level));

@@ -17,15 +17,26 @@ pub const STREAMS_SINCE: u32 = 2;
 #[derive(Debug, Serialize)]
 #[serde(tag = "op", rename_all = "snake_case")]
 pub enum Request<'a> {
-    Start { protocol: u32, record: bool },
+    Start {
+        protocol: u32,
+        record: bool,
+    },
     Screen,
-    Frame { shrink: u32 },
-    Send { batch: &'a [TimedInput] },
+    Frame {
+        shrink: u32,
+    },
+    Send {
+        batch: &'a [TimedInput],
+    },
     Advance(Until),
-Cue { cue: &'a Cue },
-Feed { feed: &'a Feed },
-/// The answer's blob is the state.
-SaveState,
+    Cue {
+        cue: &'a Cue,
+    },
+    Feed {
+        feed: &'a Feed,
+    },
+    /// The answer's blob is the state.
+    SaveState,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -56,10 +67,10 @@ pub enum AgentEvent {
         entry: Entry,
     },
     /// Its bytes are the blob.
-Stream(StreamEvent),
+    Stream(StreamEvent),
     Crash {
- crash: Crash,
- },
+        crash: Crash,
+    },
     /// The agent has missed something, so the journal cannot be trusted from here on.
     Fault {
         detail: String,

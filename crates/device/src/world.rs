@@ -19,8 +19,8 @@ pub struct Plan {
     /// The streams for which the folder stands in. `schedule` may be among them.
     pub replay: Vec<&'static str>,
     /// Events that the schedule lacks may then have been cut off.
-pub ends_in_crash: bool,
-/// Follow requests, even those that are neither recorded nor replayed.
+    pub ends_in_crash: bool,
+    /// Follow requests, even those that are neither recorded nor replayed.
     pub observe: bool,
     /// Report the screen as activities are entered and left.
     pub snapshots: bool,

@@ -192,7 +192,10 @@ fn take_stock(archive: &Archive, recording: &mut Recording) -> Result<(), Record
             Kind::Notice | Kind::Response | Kind::Body => {}
             Kind::Answer if event.stream == "network" => {}
             _ if world::STREAMS.contains(&event.stream.as_str()) || event.kind == Kind::Turn => {
-                *recording.streams.entry(if event.kind == Kind::Turn { "schedule".to_owned() } else { event.stream }).or_default() += 1;
+                *recording
+                    .streams
+                    .entry(if event.kind == Kind::Turn { "schedule".to_owned() } else { event.stream })
+                    .or_default() += 1;
             }
             _ => {}
         }

@@ -103,11 +103,11 @@ impl Deriver {
     }
 
     /// The uptime from which a recording's times count.
-pub(crate) fn origin(&self) -> u64 {
-self.origin.unwrap_or(0)
-}
+    pub(crate) fn origin(&self) -> u64 {
+        self.origin.unwrap_or(0)
+    }
 
-pub(crate) fn steps(&self) -> &[Step] {
+    pub(crate) fn steps(&self) -> &[Step] {
         &self.steps
     }
 

@@ -76,8 +76,8 @@ impl Line {
 pub struct Draft {
     folder: PathBuf,
     journal: File,
- streams: BufWriter<File>,
- stand_ins: StandIns,
+    streams: BufWriter<File>,
+    stand_ins: StandIns,
     secrets: Secrets,
     names: BTreeSet<String>,
     /// The agent's latest screen, into which its entries point.
@@ -117,8 +117,8 @@ impl Draft {
             folder: folder.to_owned(),
             journal: File::create_new(folder.join(JOURNAL))?,
             streams: BufWriter::new(File::create_new(folder.join(STREAMS))?),
-stand_ins: StandIns::default(),
-secrets: Secrets::default(),
+            stand_ins: StandIns::default(),
+            secrets: Secrets::default(),
             names: BTreeSet::new(),
             screen: Screen::default(),
             typing: None,
@@ -228,11 +228,15 @@ secrets: Secrets::default(),
         let origin = deriver.origin() as i64;
         let mut recording = deriver.finish(header);
         if folder.join(STATE).exists() {
-            recording.start_from(AppState::new(fs::read(folder.join(STATE))?).map_err(|error| archive::damaged(STATE, error))?);
+            recording.start_from(
+                AppState::new(fs::read(folder.join(STATE))?).map_err(|error| archive::damaged(STATE, error))?,
+            );
         }
         let streams = |visit: world::Visit| {
             let mut from = BufReader::new(File::open(folder.join(STREAMS))?);
-            world::read_all(&mut from, true, &mut |event| visit(StreamEvent { at: event.at.saturating_sub(origin), ..event }))
+            world::read_all(&mut from, true, &mut |event| {
+                visit(StreamEvent { at: event.at.saturating_sub(origin), ..event })
+            })
         };
         archive::write(&recording, &whole, blob, streams, path)?;
         Recording::open(path)

@@ -34,11 +34,12 @@ impl Recording {
     /// An edited recording is saved without its journal, which would still hold what was left out.
     pub fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
         let (Edit::EndAfter(index) | Edit::Remove(index) | Edit::CheckAfter(index, _)) = edit;
-        let is_last = self.steps.len().checked_sub(index).filter(|&left| left > 0).ok_or(EditError::NoSuchStep(index))? == 1;
+        let is_last =
+            self.steps.len().checked_sub(index).filter(|&left| left > 0).ok_or(EditError::NoSuchStep(index))? == 1;
         match edit {
             Edit::EndAfter(_) => {
                 self.streams_end = self.steps.get(index + 1).map(|next| next.at).or(self.streams_end);
-self.steps.truncate(index + 1);
+                self.steps.truncate(index + 1);
                 self.crash.take_if(|_| !is_last);
                 self.complete = true;
             }
@@ -58,12 +59,18 @@ self.steps.truncate(index + 1);
     fn check_after(&self, index: usize, check: Check) -> Result<Step, EditError> {
         let step = &self.steps[index];
         match step.after {
-            Some(after) if !check.holds(&self.tree(after.screen)?) => return Err(EditError::CheckFails(Box::new(check))),
+            Some(after) if !check.holds(&self.tree(after.screen)?) => {
+                return Err(EditError::CheckFails(Box::new(check)));
+            }
             None if !matches!(step.action, Action::Command(_) | Action::Check(_)) => return Err(EditError::NoScreen),
             _ => {}
         }
         let at = step.after.map_or(step.end(), |after| after.at).max(step.at);
         let at = self.steps.get(index + 1).map_or(at, |next| at.min(next.at));
-        Ok(Step { before: step.after.map(|after| after.screen), after: step.after, ..Step::new(at, Action::Check(check)) })
+        Ok(Step {
+            before: step.after.map(|after| after.screen),
+            after: step.after,
+            ..Step::new(at, Action::Check(check))
+        })
     }
 }

@@ -69,6 +69,6 @@ pub struct Clock {
 pub enum StartState {
     #[default]
     Clean,
-/// The recording holds the data.
-Saved,
+    /// The recording holds the data.
+    Saved,
 }

@@ -46,7 +46,19 @@ impl Recording {
     /// A recording whose steps have no screens or frames.
     pub fn new(header: Header, steps: Vec<Step>) -> Self {
         let (name, streams, notices, state, streams_end, archive) = Default::default();
-Self { name, header, steps, crash: None, complete: true, streams, notices, state, streams_end, archive, is_edited: false }
+        Self {
+            name,
+            header,
+            steps,
+            crash: None,
+            complete: true,
+            streams,
+            notices,
+            state,
+            streams_end,
+            archive,
+            is_edited: false,
+        }
     }
 
     /// Opens a `.retake` file, and checks all of it.
@@ -61,7 +73,13 @@ Self { name, header, steps, crash: None, complete: true, streams, notices, state
     /// Writes a `.retake` file. Whatever was at `path` stays until the new file is whole.
     pub fn save(&self, path: &Path) -> Result<(), RecordingError> {
         let journal = self.archive.as_ref().filter(|_| !self.is_edited).map(Archive::journal).transpose()?;
-        archive::write(self, journal.as_deref().unwrap_or_default(), |id| self.blob(id), |visit| self.each_event(visit), path)
+        archive::write(
+            self,
+            journal.as_deref().unwrap_or_default(),
+            |id| self.blob(id),
+            |visit| self.each_event(visit),
+            path,
+        )
     }
 
     /// The app's data at the first launch. `None` is a clean install.
@@ -74,10 +92,14 @@ Self { name, header, steps, crash: None, complete: true, streams, notices, state
     }
 
     /// Reads the streams from first to last. `visit` must not read from this recording.
-    pub fn each_event(&self, mut visit: impl FnMut(StreamEvent) -> Result<(), RecordingError>) -> Result<(), RecordingError> {
+    pub fn each_event(
+        &self,
+        mut visit: impl FnMut(StreamEvent) -> Result<(), RecordingError>,
+    ) -> Result<(), RecordingError> {
         let is_kept = |event: &StreamEvent| self.streams_end.is_none_or(|end| event.at < end as i64);
         let archive = self.archive.as_ref().filter(|_| self.header.streams);
-        archive.map_or(Ok(()), |archive| archive.streams(&mut |event| if is_kept(&event) { visit(event) } else { Ok(()) }))
+        archive
+            .map_or(Ok(()), |archive| archive.streams(&mut |event| if is_kept(&event) { visit(event) } else { Ok(()) }))
     }
 
     pub fn blob(&self, id: BlobId) -> Result<Vec<u8>, RecordingError> {

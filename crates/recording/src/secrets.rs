@@ -33,10 +33,10 @@ impl Secrets {
     }
 
     pub(crate) fn values(&self) -> impl Iterator<Item = &str> {
-self.0.values().map(String::as_str)
-}
+        self.0.values().map(String::as_str)
+    }
 
-pub fn name_of(&self, value: &str) -> Option<&str> {
+    pub fn name_of(&self, value: &str) -> Option<&str> {
         self.0.iter().find(|(_, known)| *known == value).map(|(name, _)| name.as_str())
     }
 

@@ -133,7 +133,7 @@ pub(crate) fn record_with(
     let Err(stop) = result else {
         let (steps, crash) = (recording.steps.len(), recording.crash.map(|recorded| recorded.crash));
         let notices = recording.header.gaps.into_iter().chain(recording.notices).collect();
-return Ok(Recorded { steps, crash, secrets: recording.header.secrets, notices, state });
+        return Ok(Recorded { steps, crash, secrets: recording.header.secrets, notices, state });
     };
     let partial = if recording.steps.is_empty() { fs::remove_file(&path).ok().and(None) } else { Some(path) };
     Err(match stop {
@@ -172,9 +172,9 @@ fn header(device: &dyn Device, app: &AppIdentity, options: &RecordOptions) -> He
         }),
         clock: Some(Clock { wall, uptime: device.now(), simulated: device.supports(Capability::SimulatedTime) }),
         streams: device.supports(Capability::Streams),
-watch: options.watch.clone(),
-gaps: options.gaps.clone(),
-..Header::default()
+        watch: options.watch.clone(),
+        gaps: options.gaps.clone(),
+        ..Header::default()
     }
 }
 

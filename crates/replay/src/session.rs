@@ -70,8 +70,8 @@ pub(crate) struct Session<'a> {
     pub staging: Option<Staging>,
     /// The step that is under way, until the device has been told that it begins.
     pub uncued: Option<usize>,
-/// When that step is to begin, if its target is looked for ahead of time.
-pub due: Option<u64>,
+    /// When that step is to begin, if its target is looked for ahead of time.
+    pub due: Option<u64>,
     /// What has been done in this step that the step did not ask for.
     pub adaptations: Vec<Adaptation>,
     /// The screen that was read last.
@@ -85,7 +85,19 @@ pub due: Option<u64>,
 impl<'a> Session<'a> {
     pub fn new(device: &'a mut dyn Device, secrets: Secrets) -> Self {
         let (witness, draft, staging, uncued, due, adaptations, latest) = Default::default();
-        Self { device, secrets, witness, draft, staging, uncued, due, adaptations, latest, is_current: false, exited: false }
+        Self {
+            device,
+            secrets,
+            witness,
+            draft,
+            staging,
+            uncued,
+            due,
+            adaptations,
+            latest,
+            is_current: false,
+            exited: false,
+        }
     }
 
     pub fn now(&self) -> u64 {
@@ -169,7 +181,8 @@ impl<'a> Session<'a> {
     }
 
     pub fn wait_until(&mut self, time: u64) -> Going<()> {
-        for end in (self.now()..time).step_by(LONGEST_WAIT as usize).skip(1).chain((time > self.now()).then_some(time)) {
+        for end in (self.now()..time).step_by(LONGEST_WAIT as usize).skip(1).chain((time > self.now()).then_some(time))
+        {
             self.advance(Until::Time { time: end })?;
         }
         Ok(())

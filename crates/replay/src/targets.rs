@@ -53,8 +53,8 @@ pub fn with_targets(
     recording.steps = script.steps.iter().enumerate().map(&mut best).collect();
     recording.crash = recording.crash.take().filter(|_| script.crash.is_some()).or(script.crash.clone());
     recording.name.clone_from(&script.name);
-// It is still a script, whose app meets the world as it is.
-recording.header.streams = false;
+    // It is still a script, whose app meets the world as it is.
+    recording.header.streams = false;
     Ok(Some(recording))
 }
 

@@ -30,12 +30,20 @@ pub(crate) struct Witness {
     pub typed: BTreeSet<String>,
     /// Text has been added to a field whose whole content has not been seen yet.
     pub is_typing: bool,
-pub timeline: Timeline,
+    pub timeline: Timeline,
 }
 
 impl Witness {
     pub fn new(log: File) -> Self {
-        Self { log: LineWriter::new(log), logged_bytes: 0, shot: None, touched: None, typed: BTreeSet::new(), is_typing: false, timeline: Timeline::default() }
+        Self {
+            log: LineWriter::new(log),
+            logged_bytes: 0,
+            shot: None,
+            touched: None,
+            typed: BTreeSet::new(),
+            is_typing: false,
+            timeline: Timeline::default(),
+        }
     }
 
     pub fn log(&mut self, line: &LogLine) -> io::Result<()> {

@@ -13,6 +13,7 @@ pub use markdown::{Ticket, markdown};
 pub use mask::{HIDDEN, Mask, Masking};
 pub use pixels::{ComparedStep, PixelChange};
 pub use result::{
-    Adaptation, CrashReport, Fidelity, Happening, Outcome, ReplayReport, RunReport, Snapshot, StepReport, StepStatus, Touched,
+    Adaptation, CrashReport, Fidelity, Happening, Outcome, ReplayReport, RunReport, Snapshot, StepReport, StepStatus,
+    Touched,
 };
 pub use viewer::write_viewer;

@@ -41,7 +41,8 @@ impl Ticket<'_> {
         let mut lines = vec![format!("### {app} {} on {device}\n", replay.outcome.name())];
         lines.extend(replay.reason.as_deref().map(|reason| literal(reason) + "\n"));
         lines.push("**Steps to reproduce**\n".to_owned());
-        lines.extend((1..).zip(&replay.steps).map(|(number, step)| format!("{number}. {}", literal(&step.description))));
+        lines
+            .extend((1..).zip(&replay.steps).map(|(number, step)| format!("{number}. {}", literal(&step.description))));
         lines.extend((step_count > replay.steps.len()).then(|| format!("\nThe link has all {step_count} steps.")));
         lines.push(format!("\n**Device:** {device}\n\n**Build:** {}\n", literal(&build.join(", "))));
         if let Some(crash) = &replay.crash {

@@ -26,7 +26,8 @@ pub fn content_security_policy() -> &'static str {
         format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text.replace("\r\n", "\n"))))
     }
     static POLICY: LazyLock<String> = LazyLock::new(|| {
-        let scripts = [COPY_SCRIPT, VIEWER_SCRIPT, INSPECTOR_SCRIPT, UPLOAD_SCRIPT, RECORDER_SCRIPT].map(hash).join(" ");
+        let scripts =
+            [COPY_SCRIPT, VIEWER_SCRIPT, INSPECTOR_SCRIPT, UPLOAD_SCRIPT, RECORDER_SCRIPT].map(hash).join(" ");
         format!(
             "default-src 'none'; style-src {}; script-src {scripts}; \
              img-src 'self' file: data:; connect-src 'self'; form-action 'self'; base-uri 'none'",

@@ -222,7 +222,7 @@ impl ReplayReport {
             log: None,
             typed: Some(Vec::new()),
             last_frame: None,
-notices: Vec::new(),
+            notices: Vec::new(),
             steps: Vec::new(),
         }
     }
@@ -240,6 +240,6 @@ impl StepReport {
         let trees = [&mut self.tree, &mut self.expected_tree, &mut self.recorded_tree];
         let touched = self.touch.iter_mut().flat_map(|touch| [&mut touch.frame, &mut touch.tree]);
         let snapshots = self.snapshots.iter_mut().flat_map(|one| [&mut one.tree, &mut one.recorded_tree]);
-frames.into_iter().chain(trees).flatten().chain(touched).chain(snapshots)
+        frames.into_iter().chain(trees).flatten().chain(touched).chain(snapshots)
     }
 }

@@ -67,7 +67,11 @@ impl RunOptions {
             text.parse().map_err(|error: BadChoice| Error::Invalid { code: "bad_options", detail: error.to_string() })
         }
         let schedule = self.schedule.as_ref().map(parse).transpose()?.unwrap_or_default();
-        Ok((self.live.iter().map(parse).collect::<Result<_>>()?, schedule, self.ignore.iter().map(parse).collect::<Result<_>>()?))
+        Ok((
+            self.live.iter().map(parse).collect::<Result<_>>()?,
+            schedule,
+            self.ignore.iter().map(parse).collect::<Result<_>>()?,
+        ))
     }
 
     /// Refuses at once what no device could replay.

@@ -139,7 +139,8 @@ impl Tenant {
 
     /// A new run of the same replays, or of `only` one of them, with the same options on the app's newest build.
     pub fn rerun_on_newest(&self, id: &RunId, only: Option<&ReplayId>, origin: String) -> Result<Run> {
-        let newest = self.newest_build(&self.build(&self.run(id)?.build_id)?.package)?.ok_or(Error::NotFound("build"))?;
+        let newest =
+            self.newest_build(&self.build(&self.run(id)?.build_id)?.package)?.ok_or(Error::NotFound("build"))?;
         let wanted = self.replays(id)?.into_iter().filter(|replay| only.is_none_or(|only| *only == replay.id));
         let replays = wanted.map(|replay| (replay.recording_id, replay.device)).collect();
         let options = self.run_options(&mut *self.read()?, id)?;

@@ -29,9 +29,12 @@ impl Server {
             String::from_utf8_lossy(&output.stdout).into_owned()
         };
         // A device has a date of its own, so it is valid for long before and after today.
-        keytool(&format!("-genkeypair -keyalg EC -dname CN=stand-in -ext SAN=dns:{host} -startdate 2020/01/01 -validity 20000"));
+        keytool(&format!(
+            "-genkeypair -keyalg EC -dname CN=stand-in -ext SAN=dns:{host} -startdate 2020/01/01 -validity 20000"
+        ));
         let certificate = keytool("-exportcert -rfc");
-        let lines: String = routes.iter().map(|(part, body)| format!("{part}\t{}\n", body.replace('\n', " "))).collect();
+        let lines: String =
+            routes.iter().map(|(part, body)| format!("{part}\t{}\n", body.replace('\n', " "))).collect();
         fs::write(folder.path().join("routes"), lines).expect("there is room");
 
         let mut java = Command::new(jdk.tool("java"));

@@ -66,8 +66,8 @@ fn main() -> Result<(), Failure> {
     let mut verdicts = verdicts.into_inner().expect("no trial panics");
     verdicts.sort_by_key(|(case, _)| case.name());
     print!("{}", tables::all(&bench, &scenarios, &verdicts));
-let fidelity = bench.fidelity()?;
-println!("\nFidelity on the same device: {} of {} snapshots", fidelity.matched, fidelity.checked);
+    let fidelity = bench.fidelity()?;
+    println!("\nFidelity on the same device: {} of {} snapshots", fidelity.matched, fidelity.checked);
     Ok(())
 }
 

@@ -62,11 +62,13 @@ impl Goal {
         let mut screens = vec![Tree::new(device.screen()?)?];
         loop {
             let missed = self.checks.iter().find(|check| {
-                let has = |live| self.wordings(check.selector(), live).iter().any(|one| !one.find_anywhere(live).is_empty());
+                let has =
+                    |live| self.wordings(check.selector(), live).iter().any(|one| !one.find_anywhere(live).is_empty());
                 screens.iter().any(has) != matches!(check, Check::Visible(_))
             });
             let live = &screens[screens.len() - 1];
-            let list = live.open_nodes().filter(|&at| live[at].scrolls.contains(&Side::Down)).find_map(|at| live.shown(at));
+            let list =
+                live.open_nodes().filter(|&at| live[at].scrolls.contains(&Side::Down)).find_map(|at| live.shown(at));
             match list.filter(|_| matches!(missed, Some(Check::Visible(_))) && screens.len() <= MAX_SCROLLS) {
                 Some(list) => screens.push(scrolled(device, list)?),
                 None => return Ok(missed),
@@ -88,7 +90,9 @@ impl Goal {
             let showing = self.wordings(other, live).into_iter().find(|one| !one.find_anywhere(live).is_empty());
             *other = showing.unwrap_or_else(|| other.clone());
         }
-        std::iter::once(selector.clone()).chain(reworded.map(|text| Selector { text: Some(text), ..selector.clone() })).collect()
+        std::iter::once(selector.clone())
+            .chain(reworded.map(|text| Selector { text: Some(text), ..selector.clone() }))
+            .collect()
     }
 }
 
@@ -99,7 +103,10 @@ fn scrolled(device: &mut dyn Device, list: Rect) -> Result<Tree, Failure> {
         let pointers = vec![Pointer { id: 0, x, y: y + list.height() as f32 * share }];
         TimedInput { after, input: Input::Touch(Touch { phase, pointer: 0, pointers }) }
     };
-    device.send(&[(0, Phase::Down, 0.25), (50, Phase::Move, 0.15), (100, Phase::Move, -0.25), (400, Phase::Up, -0.25)].map(touch))?;
+    device.send(
+        &[(0, Phase::Down, 0.25), (50, Phase::Move, 0.15), (100, Phase::Move, -0.25), (400, Phase::Up, -0.25)]
+            .map(touch),
+    )?;
     device.advance(Until::Settled { quiet: 400, limit: 3000 })?;
     Ok(Tree::new(device.screen()?)?)
 }

@@ -114,10 +114,10 @@ impl Bench {
         }
         fs::remove_dir_all(folder).ok();
         let options = ReplayOptions { build: app.identity.sha256.clone(), ..ReplayOptions::default() };
-let report = retake_replay::replay(device.as_mut(), recording, &options, folder)?;
-if case.from == case.to && case.fault.is_none() && case.app == case.scenario.app {
-    fs::write(folder.with_extension("fidelity"), serde_json::to_vec(&report.fidelity)?)?;
-}
+        let report = retake_replay::replay(device.as_mut(), recording, &options, folder)?;
+        if case.from == case.to && case.fault.is_none() && case.app == case.scenario.app {
+            fs::write(folder.with_extension("fidelity"), serde_json::to_vec(&report.fidelity)?)?;
+        }
         fs::write(folder.join("report.json"), serde_json::to_vec_pretty(&report)?)?;
         let reason = report.reason.unwrap_or_default();
         if case.fault.is_some() && !fs::read_to_string(folder.join("app.log"))?.contains(STRUCK) {

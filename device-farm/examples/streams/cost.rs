@@ -21,7 +21,10 @@ pub fn measure(farm: &Farm, apk: &Path, recording: &Path, rounds: usize) -> Resu
         // Each takes its turn at going first, since a JVM gets faster as it goes.
         for which in (0..3).map(|turn| (turn + round) % 3) {
             let mut device = farm.device(&app, &profile, &Cancel::default())?;
-            plans[which].clone().map(|plan| device.stage(&World { folder: folder.path().to_owned(), plan })).transpose()?;
+            plans[which]
+                .clone()
+                .map(|plan| device.stage(&World { folder: folder.path().to_owned(), plan }))
+                .transpose()?;
             let before = usage::processor_nanos();
             play(device.as_mut(), &recording, which == 2)?;
             nanos[which] = usage::processor_nanos().saturating_sub(before) as f64;
@@ -56,12 +59,19 @@ fn input_of(step: &Step) -> Vec<TimedInput> {
     match step.action.clone() {
         Action::Gesture(gesture) => {
             let on_display = |mut touch: retake_recording::step::Timed<retake_recording::journal::Touch>| {
-                touch.value.pointers.iter_mut().for_each(|at| (at.x, at.y) = (at.x + origin.left as f32, at.y + origin.top as f32));
+                touch
+                    .value
+                    .pointers
+                    .iter_mut()
+                    .for_each(|at| (at.x, at.y) = (at.x + origin.left as f32, at.y + origin.top as f32));
                 TimedInput { after: touch.after, input: Input::Touch(touch.value) }
             };
             gesture.touches.into_iter().map(on_display).collect()
         }
-        Action::Text { edits } => edits.into_iter().map(|edit| TimedInput { after: edit.after, input: Input::SetText { text: edit.value.text } }).collect(),
+        Action::Text { edits } => edits
+            .into_iter()
+            .map(|edit| TimedInput { after: edit.after, input: Input::SetText { text: edit.value.text } })
+            .collect(),
         Action::Back => at_once(Input::Back),
         Action::HideKeyboard => at_once(Input::HideKeyboard),
         _ => Vec::new(),

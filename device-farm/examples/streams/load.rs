@@ -46,13 +46,23 @@ impl Probe {
 
     pub fn rate(&self) -> Result<(), Failure> {
         let events = (SECONDS - 1) * 1000 * EVENTS_A_MILLISECOND;
-        let readings = (0..events).map(|event| (event / EVENTS_A_MILLISECOND, 1, vec![event as f32, 0.0, 9.8])).collect();
+        let readings =
+            (0..events).map(|event| (event / EVENTS_A_MILLISECOND, 1, vec![event as f32, 0.0, 9.8])).collect();
         let feeds = vec![Feed::Sensors { readings }, camera()?];
         for device in DEVICES {
             let recording = self.record(device, &running("load", SECONDS), feeds.clone())?;
             let last = recording.steps.last().and_then(|step| step.after).ok_or("the recording has no last screen")?;
-            let tree = self.replay(device, &recording)?.steps.pop().and_then(|step| step.tree).ok_or("the replay has no last screen")?;
-            println!("{device}, {events} events fed in {} s, frames for {SECONDS} s; the recording holds {:?}", SECONDS - 1, recording.streams);
+            let tree = self
+                .replay(device, &recording)?
+                .steps
+                .pop()
+                .and_then(|step| step.tree)
+                .ok_or("the replay has no last screen")?;
+            println!(
+                "{device}, {events} events fed in {} s, frames for {SECONDS} s; the recording holds {:?}",
+                SECONDS - 1,
+                recording.streams
+            );
             println!("  recording: {}", shown(&recording.screen(last.screen)?));
             println!("  replay:    {}", shown(&serde_json::from_slice(&fs::read(self.folder.path().join(tree))?)?));
         }
@@ -68,12 +78,19 @@ impl Probe {
             _ => Vec::new(),
         };
         let recorded: Vec<u64> = recording.steps.iter().flat_map(touches).collect();
-        let log = fs::read_to_string(self.folder.path().join(self.replay(DEVICES[1], &recording)?.log.unwrap_or_default()))?;
+        let log =
+            fs::read_to_string(self.folder.path().join(self.replay(DEVICES[1], &recording)?.log.unwrap_or_default()))?;
         let landed: Vec<u64> = log.lines().filter_map(|line| line.split_once(" Touch: ")?.1.parse().ok()).collect();
-        let mut errors: Vec<u64> = recorded.iter().zip(&landed).map(|(then, now)| (then - recorded[0]).abs_diff(now - landed[0])).collect();
+        let mut errors: Vec<u64> =
+            recorded.iter().zip(&landed).map(|(then, now)| (then - recorded[0]).abs_diff(now - landed[0])).collect();
         errors.sort_unstable();
         let within = errors.partition_point(|&error| error <= FRAME_MILLIS);
-        println!("{} of {} events landed, {within} within {FRAME_MILLIS} ms; the worst by {:?} ms", landed.len(), recorded.len(), errors.last());
+        println!(
+            "{} of {} events landed, {within} within {FRAME_MILLIS} ms; the worst by {:?} ms",
+            landed.len(),
+            recorded.len(),
+            errors.last()
+        );
         Ok(())
     }
 
@@ -81,7 +98,8 @@ impl Probe {
         let [short, long] = [3, 30].map(|minutes| {
             std::thread::scope(|scope| {
                 let recording = scope.spawn(|| {
-                    let recorded = camera().and_then(|camera| self.record(DEVICES[0], &running("trickle", minutes * 60), vec![camera]));
+                    let recorded = camera()
+                        .and_then(|camera| self.record(DEVICES[0], &running("trickle", minutes * 60), vec![camera]));
                     recorded.map(|recording| recording.streams).map_err(|error| error.to_string())
                 });
                 let mut peak = [0, 0];
@@ -95,18 +113,31 @@ impl Probe {
             })
         });
         let (short, long) = (short?, long?);
-        println!("Peak memory, 30 minutes over 3: {:.2} on the host, {:.2} on the device", long[0] / short[0], long[1] / short[1]);
+        println!(
+            "Peak memory, 30 minutes over 3: {:.2} on the host, {:.2} on the device",
+            long[0] / short[0],
+            long[1] / short[1]
+        );
         Ok(())
     }
 
     fn record(&self, device: &str, commands: &str, feeds: Vec<Feed>) -> Result<Recording, Failure> {
-        let flow = Flow::parse(format!("appId: {}\n---\n{commands}", self.app.identity.package).as_bytes(), &Env::new())?;
-        let (file, options) = (self.folder.path().join("it.retake"), RecordOptions { feeds, ..RecordOptions::default() });
+        let flow =
+            Flow::parse(format!("appId: {}\n---\n{commands}", self.app.identity.package).as_bytes(), &Env::new())?;
+        let (file, options) =
+            (self.folder.path().join("it.retake"), RecordOptions { feeds, ..RecordOptions::default() });
         self.farm.record(&self.app, &device.parse()?, &flow, &options, &file, &Cancel::default())?;
         Ok(Recording::open(&file)?)
     }
 
     fn replay(&self, device: &str, recording: &Recording) -> Result<ReplayReport, Failure> {
-        Ok(self.farm.replay(&self.app, &device.parse()?, recording, &ReplayOptions::default(), self.folder.path(), &Cancel::default())?)
+        Ok(self.farm.replay(
+            &self.app,
+            &device.parse()?,
+            recording,
+            &ReplayOptions::default(),
+            self.folder.path(),
+            &Cancel::default(),
+        )?)
     }
 }

@@ -29,6 +29,7 @@ pub fn processor_nanos() -> u64 {
 
 /// Resident pages: this process's, and its devices'.
 pub fn pages() -> [u64; 2] {
-    let resident = |process: &str| read(format!("/proc/{process}").as_ref(), "statm").split(' ').nth(1)?.parse::<u64>().ok();
+    let resident =
+        |process: &str| read(format!("/proc/{process}").as_ref(), "statm").split(' ').nth(1)?.parse::<u64>().ok();
     [resident("self").unwrap_or(0), descendants("self").iter().filter_map(|process| resident(process)).sum()]
 }

@@ -39,7 +39,7 @@ pub(super) struct Layout {
     pub apk: PathBuf,
     pub classes: PathBuf,
     pub world: PathBuf,
-pub proxy: Option<PathBuf>,
+    pub proxy: Option<PathBuf>,
     pub mounts: Vec<Mount>,
 }
 
@@ -103,7 +103,14 @@ impl InstalledApp {
         let _ = std::os::unix::fs::symlink("user/0", self.folder().join("data/data"));
         if sandbox.is_none() {
             let (apk, classes) = (self.apks.join(BASE), self.classes.clone());
-            return Ok(Layout { root: self.folder().to_owned(), apk, classes, world: self.folder().join(WORLD), proxy, mounts: Vec::new() });
+            return Ok(Layout {
+                root: self.folder().to_owned(),
+                apk,
+                classes,
+                world: self.folder().join(WORLD),
+                proxy,
+                mounts: Vec::new(),
+            });
         }
 
         let root = PathBuf::from("/");
@@ -118,8 +125,8 @@ impl InstalledApp {
         mounts.push(Mount { from: self.apks.clone(), to: code, writable: false });
         mounts.push(Mount { from: self.classes.clone(), to: classes.clone(), writable: false });
         let world = root.join("app").join(WORLD);
-mounts.push(Mount { from: self.folder().join(WORLD), to: world.clone(), writable: false });
-let inside = proxy.as_ref().map(|_| root.join("app/proxy"));
+        mounts.push(Mount { from: self.folder().join(WORLD), to: world.clone(), writable: false });
+        let inside = proxy.as_ref().map(|_| root.join("app/proxy"));
         if let (Some(from), Some(to), Some(sandbox)) = (proxy, inside.clone(), sandbox) {
             sandbox.hand_over(&from).at(&from)?;
             mounts.push(Mount { from, to, writable: false });

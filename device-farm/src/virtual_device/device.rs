@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use retake_device::protocol::{self, Answer, Request};
 use retake_device::{
-    Cancel, Capability, Change, Cue, Device, DeviceError, Event, Frame, Launch, Network, Profile, TimedInput, Until, World,
+    Cancel, Capability, Change, Cue, Device, DeviceError, Event, Frame, Launch, Network, Profile, TimedInput, Until,
+    World,
 };
 use retake_recording::Screen;
 use retake_recording::world::{AppState, Feed};
@@ -47,7 +48,7 @@ pub(crate) struct VirtualDevice {
     proxy: Option<Proxy>,
     proxies_loopback: bool,
     continuity: Continuity,
-world: Option<World>,
+    world: Option<World>,
     /// The back stack of a process that the system has ended.
     saved_tasks: Vec<serde_json::Value>,
 }
@@ -66,8 +67,8 @@ impl VirtualDevice {
         let proxy = proxy.map_err(|error| DeviceError::Fault(format!("cannot start the network proxy: {error}")))?;
         let continuity = Continuity::new(Guard::new(host.settings.limits, cancel.clone()));
         let held = profile.clone();
-// The proxy's socket is mounted, and is this device's alone. Only simulated time lets an app's threads be ended.
-let keeps_warm = keeps_warm && proxy.is_none() && !profile.wall_clock;
+        // The proxy's socket is mounted, and is this device's alone. Only simulated time lets an app's threads be ended.
+        let keeps_warm = keeps_warm && proxy.is_none() && !profile.wall_clock;
         Ok(Self {
             host,
             runtime,
@@ -79,9 +80,9 @@ let keeps_warm = keeps_warm && proxy.is_none() && !profile.wall_clock;
             is_clean: false,
             app: None,
             key: None,
-keeps_warm,
-world: None,
-proxy,
+            keeps_warm,
+            world: None,
+            proxy,
             proxies_loopback,
             continuity,
             saved_tasks: Vec::new(),
@@ -150,7 +151,7 @@ proxy,
 
         let (held, tasks) = (self.held.clone(), std::mem::take(&mut self.saved_tasks));
         let host = Arc::clone(&self.host);
-let boot = SystemRequest::Boot {
+        let boot = SystemRequest::Boot {
             root: &layout.root,
             apk: &layout.apk,
             classes: [&layout.classes],
@@ -163,10 +164,10 @@ let boot = SystemRequest::Boot {
             proxy: layout.proxy.as_deref(),
             proxies_loopback: self.proxies_loopback,
             tasks: &tasks,
-wall_clock: held.wall_clock,
-certificates: &host.settings.certificates,
-world: &layout.world,
-plan: world.as_ref().map(|world| &world.plan),
+            wall_clock: held.wall_clock,
+            certificates: &host.settings.certificates,
+            world: &layout.world,
+            plan: world.as_ref().map(|world| &world.plan),
         };
         self.ask(Channel::System, &boot).map(drop)
     }
@@ -176,7 +177,9 @@ plan: world.as_ref().map(|world| &world.plan),
         let (oldest, newest) = versions.ok_or_else(|| DeviceError::Fault("the agent did not start".to_owned()))?;
         let protocol = protocol::negotiate(oldest, newest)?;
         if protocol < protocol::STREAMS_SINCE && self.world.is_some() {
-            return Err(DeviceError::Unsupported("the app was rewritten by an older Retake; rewrite it with this one".to_owned()));
+            return Err(DeviceError::Unsupported(
+                "the app was rewritten by an older Retake; rewrite it with this one".to_owned(),
+            ));
         }
         self.ask(Channel::Agent, &Request::Start { protocol, record }).map(drop)
     }

@@ -77,7 +77,8 @@ fn connect(request: &str, network: &Network) -> Result<TcpStream, String> {
     let destination = request.rsplit_once(' ').and_then(|(host, port)| Some((host, port.parse::<u16>().ok()?)));
     let (host, port) = destination.ok_or("the request is unreadable")?;
     if let Some((server, port)) = network.stand_in_for(host, port) {
-        return TcpStream::connect((server.as_str(), *port)).map_err(|error| format!("cannot reach the stand-in for {host}: {error}"));
+        return TcpStream::connect((server.as_str(), *port))
+            .map_err(|error| format!("cannot reach the stand-in for {host}: {error}"));
     }
     if !network.allows(host, port) {
         return Err(format!("{host}:{port} is not allowed; add --allow-host {host}"));

@@ -24,7 +24,10 @@ pub fn fed(kind: &str, text: &str) -> RecordOptions {
 }
 
 pub fn fed_file(kind: &str, name: &str, content: &[u8]) -> RecordOptions {
-    RecordOptions { feeds: vec![Feed::of_file(kind.parse().unwrap(), name, content).unwrap()], ..RecordOptions::default() }
+    RecordOptions {
+        feeds: vec![Feed::of_file(kind.parse().unwrap(), name, content).unwrap()],
+        ..RecordOptions::default()
+    }
 }
 
 pub fn live(stream: &str) -> ReplayOptions {
@@ -64,7 +67,8 @@ impl Lab {
     #[track_caller]
     pub fn record_flow(&self, commands: &str, device: &str, options: &RecordOptions) -> (Recording, Recorded) {
         let lines: String = commands.split(';').map(|command| format!("- {}\n", command.trim())).collect();
-        let flow = Flow::parse(format!("appId: dev.retake.fixture.world\n---\n{lines}").as_bytes(), &Env::new()).unwrap();
+        let flow =
+            Flow::parse(format!("appId: dev.retake.fixture.world\n---\n{lines}").as_bytes(), &Env::new()).unwrap();
         let file = self.path(&format!("{}.retake", fs::read_dir(&self.folder).unwrap().count()));
         let recorded = self.farm.record(&self.app, &device.parse().unwrap(), &flow, options, &file, &Cancel::default());
         (Recording::open(&file).map_err(|_| format!("{recorded:?}")).unwrap(), recorded.unwrap())
@@ -94,7 +98,11 @@ impl Lab {
     #[track_caller]
     pub fn holds_only_from_the_recording(&self, recording: &Recording, stream: &str) {
         let replayed = self.replay(recording, PHONE, &strict());
-        assert_eq!((replayed.outcome, &replayed.reason, &replayed.notices[..]), (Outcome::Passed, &None, &[][..]), "{stream}");
+        assert_eq!(
+            (replayed.outcome, &replayed.reason, &replayed.notices[..]),
+            (Outcome::Passed, &None, &[][..]),
+            "{stream}"
+        );
         assert_eq!(text_of(&self.last_screen(&replayed), "message"), shown(recording));
         let left_live = self.replay(recording, PHONE, &live(stream));
         assert_eq!(left_live.outcome, Outcome::Diverged, "{stream}: {:?}", left_live.reason);

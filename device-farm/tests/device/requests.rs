@@ -16,7 +16,8 @@ fn online(answer: &str) -> (Lab, Server) {
     let server = Server::start("api.test", &[("/a", answer), ("/login", &login), ("/me", "Ada")]);
     let stand_in = |(port, to)| format!("api.test:{port}=localhost:{to}").parse().unwrap();
     let stand_ins = [(80, server.http_port), (443, server.https_port)].map(stand_in).into();
-    let settings = FarmSettings { stand_ins, certificates: vec![server.certificate.clone()], ..FarmSettings::default() };
+    let settings =
+        FarmSettings { stand_ins, certificates: vec![server.certificate.clone()], ..FarmSettings::default() };
     (Lab::on(Farm::open(settings).unwrap()), server)
 }
 
@@ -40,7 +41,6 @@ fn each_client_replays_with_the_server_gone() {
         ("apache http://api.test", "Got 200 served!"),
         ("socket http://api.test", "Got served!"),
         ("socket https://api.test", "Got served!"),
-        
     ];
     let recordings = cases.map(|(probe, _)| recorder.record(probe, &RecordOptions::default()));
     drop(server);
@@ -79,7 +79,8 @@ fn credentials_become_stand_ins_that_replay_and_other_protocols_are_reported() {
     let report = serde_json::to_string(&lab.replay(&recording, PHONE, &strict())).unwrap();
     assert!(report.contains("user=ada") && !report.contains("opensesame"), "{report}");
 
-    let kept = recorder.record("session http://api.test", &RecordOptions { keeps_credentials: true, ..Default::default() });
+    let kept =
+        recorder.record("session http://api.test", &RecordOptions { keeps_credentials: true, ..Default::default() });
     assert!(private.iter().all(|value| all_streams(&kept).contains(value)));
 
     let raw = recorder.record("raw http://api.test", &RecordOptions::default());

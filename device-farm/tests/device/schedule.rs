@@ -52,7 +52,8 @@ fn a_rare_order_recurs_every_time_on_both_clocks() {
     for (race, _) in RACES {
         let recording = record(&lab, race, 2031);
         for device in [PHONE, &wall] {
-            let [on, off] = [("auto", 100), ("off", 5)].map(|(mode, times)| recurrences(&lab, &recording, device, mode, times));
+            let [on, off] =
+                [("auto", 100), ("off", 5)].map(|(mode, times)| recurrences(&lab, &recording, device, mode, times));
             println!("{race} on {device}: {on} of 100, and {off} of 5 with the schedule off");
             assert_eq!((on, off), (100, 0));
         }
@@ -68,7 +69,10 @@ fn an_event_that_does_not_come_is_logged_and_fails_only_a_strict_replay() {
     recording.steps.iter_mut().skip(2).for_each(|step| step.after = None);
     let report = lab.replay(&recording, PHONE, &ReplayOptions::default());
     let logged: Vec<_> = report.steps.iter().flat_map(|step| &step.happenings).map(|one| one.text.as_str()).collect();
-    assert!(report.outcome == Outcome::Passed && logged.iter().any(|text| text.ends_with("was never recorded")), "{report:?}");
+    assert!(
+        report.outcome == Outcome::Passed && logged.iter().any(|text| text.ends_with("was never recorded")),
+        "{report:?}"
+    );
     let report = lab.replay(&recording, PHONE, &ReplayOptions { strict: false, ..strict() });
     assert!(report.reason.unwrap().contains("the events are not the recorded ones"));
 }

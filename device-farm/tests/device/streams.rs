@@ -34,7 +34,8 @@ fn check(lab: &Lab, probe: &str, options: &RecordOptions, stream: &str, expected
 
 #[test]
 fn hardware_is_replayed_with_its_timing() {
-    let (lab, readings) = (Lab::new(), b"ms,sensor,x,y,z\n0,accelerometer,0,9.5,0\n130,accelerometer,0,-2,0\n140,light,3\n");
+    let (lab, readings) =
+        (Lab::new(), b"ms,sensor,x,y,z\n0,accelerometer,0,9.5,0\n130,accelerometer,0,-2,0\n140,light,3\n");
     check(&lab, "sensors", &fed_file("sensors", "a.csv", readings), "sensors", "[9.5 after 0, -2.0 after 130]");
     let route = fed_file("location", "a.gpx", GPX.as_bytes());
     check(&lab, "location", &route, "location", "[48.5 2.25, 48.75 2.5]");
@@ -49,7 +50,13 @@ fn hardware_is_replayed_with_its_timing() {
 fn chance_time_and_other_apps_are_replayed() {
     let lab = Lab::new();
     check(&lab, "random", &RecordOptions::default(), "random", "Got [[");
-    check(&lab, "clock", &fed("clock", "2031-03-04T05:06:07Z,Asia/Tokyo"), "clock", "2031 at 14 in GMT+09:00 2031 2031 22342");
+    check(
+        &lab,
+        "clock",
+        &fed("clock", "2031-03-04T05:06:07Z,Asia/Tokyo"),
+        "clock",
+        "2031 at 14 in GMT+09:00 2031 2031 22342",
+    );
     check(&lab, "battery", &fed("battery", "17"), "broadcasts", "battery 17");
     check(&lab, "download a.txt", &fed_file("download", "a.txt", b"from afar"), "files", "from afar");
     check(&lab, "login", &fed("redirect", "world://back?user=ada&state={state}"), "intents", "signed in as ada");
@@ -58,7 +65,8 @@ fn chance_time_and_other_apps_are_replayed() {
 
     let connected = lab.record("connected", &RecordOptions::default());
     let report = lab.replay(&connected, PHONE, &strict());
-    let answered = report.steps[3].happenings.iter().any(|one| one.stream == "services" && one.text == "2 events replayed");
+    let answered =
+        report.steps[3].happenings.iter().any(|one| one.stream == "services" && one.text == "2 events replayed");
     assert!(shown(&connected) == "Got online" && report.outcome == Outcome::Passed && answered, "{report:?}");
 }
 
@@ -100,7 +108,8 @@ fn a_login_is_the_start_of_another_recording() {
     let login = lab.record("login", &fed("redirect", "world://back?user=ada&state={state}"));
     let state = lab.farm.state_after(&lab.app, &PHONE.parse().unwrap(), &login, &strict(), &Default::default());
     let options = RecordOptions { state: Some(state.unwrap().unwrap()), ..RecordOptions::default() };
-    let commands = "launchApp; assertVisible: 'Account: ada'; launchApp: {clearState: true}; assertVisible: 'Account: none'";
+    let commands =
+        "launchApp; assertVisible: 'Account: ada'; launchApp: {clearState: true}; assertVisible: 'Account: none'";
     let recording = lab.record_flow(commands, PHONE, &options).0;
     assert_eq!(lab.replay(&recording, "nexus-7", &ReplayOptions::default()).outcome, Outcome::Passed);
 }

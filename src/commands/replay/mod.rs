@@ -99,10 +99,10 @@ impl Args {
             strict: self.strict,
             secrets: self.secrets.read()?,
             patterns: self.patterns.iter().flat_map(|file| file.parsed.clone()).collect(),
-live: self.live.clone(),
-schedule: self.schedule,
-ignore: self.ignore.clone(),
-..ReplayOptions::default()
+            live: self.live.clone(),
+            schedule: self.schedule,
+            ignore: self.ignore.clone(),
+            ..ReplayOptions::default()
         })
     }
 
@@ -135,8 +135,8 @@ pub fn run(args: &Args, output: Output) -> Exit {
     let (cancel, profiles, options) = (on_interrupt()?, args.profiles()?, args.options()?);
     let info = inputs::apk(&args.apk)?.info().clone();
     let mut recordings = args.recordings(&options, &info.package)?;
-let start = args.start.read(&info.package, &args.variables.read()?, &options.secrets)?;
-start_from(&mut recordings, start.saved());
+    let start = args.start.read(&info.package, &args.variables.read()?, &options.secrets)?;
+    start_from(&mut recordings, start.saved());
     for report in args.junit.iter().chain(&args.summary) {
         inputs::output_file(report, args.recordings.iter().chain([&args.apk]).map(PathBuf::as_path))?;
     }
@@ -157,7 +157,7 @@ start_from(&mut recordings, start.saved());
         options: &options,
         patterns: args.patterns.as_ref().map(|file| file.text.as_str()),
         has_new_state: start.saved().is_some(),
-repeat: *repeat,
+        repeat: *repeat,
         allowed_hosts: &args.running.allow_host,
     };
     let remote = args.remote.start(&request, &status, &cancel)?;
@@ -173,7 +173,7 @@ repeat: *repeat,
             let (farm, app) = inputs::prepare(apk, &args.running, &status, &cancel)?;
             let farm = if recordings.len() * *repeat as usize > 1 { farm.keeping_warm() } else { farm };
             start_from(&mut recordings, start.reach(&farm, &app, &profiles[0], &cancel)?);
-let matrix =
+            let matrix =
                 Matrix { recordings: &recordings, profiles: &profiles, repeat: *repeat, folder: folder.path() };
             let replays = matrix.run(farm.capacity(), &status, |recording, profile, out_dir| {
                 let report =

@@ -28,7 +28,7 @@ pub(super) fn of_replay(replay: &ReplayReport) -> String {
         differing.iter().take(DIFFERENCES).map(|(number, first)| format!("differs after step {number}: {first}")),
     );
     lines.extend(replay.notices.iter().take(DIFFERENCES).map(|notice| format!("warning: {notice}")));
-lines.join(&format!("\n{:12}", ""))
+    lines.join(&format!("\n{:12}", ""))
 }
 
 pub(super) fn of_run(run: &RunReport, viewer: Option<&str>) -> String {

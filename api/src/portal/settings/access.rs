@@ -16,7 +16,13 @@ const MEMBERS: &str = "/settings/members";
 const TOKENS: &str = "/settings/tokens";
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(members).service(invite).service(change_member).service(tokens).service(create_token).service(revoke_token);
+    config
+        .service(members)
+        .service(invite)
+        .service(change_member)
+        .service(tokens)
+        .service(create_token)
+        .service(revoke_token);
 }
 
 #[derive(Template)]
@@ -28,7 +34,10 @@ struct MemberPage<'a> {
 
 #[get("/settings/members")]
 async fn members(request: HttpRequest, listing: Query<Listing>) -> PageResult {
-    Visit::page(&request, Scope::Admin, move |visit| text_of(&MemberPage { visit, members: visit.tenant.members(&listing.page())? })).await
+    Visit::page(&request, Scope::Admin, move |visit| {
+        text_of(&MemberPage { visit, members: visit.tenant.members(&listing.page())? })
+    })
+    .await
 }
 
 #[post("/settings/members")]
@@ -38,7 +47,8 @@ async fn invite(request: HttpRequest, sent: Sent) -> PageResult {
             Some(id) => visit.tenant.invite_again(&id.parse()?)?,
             None => visit.tenant.invite(&sent.text("email"), sent.required("role")?)?,
         };
-        let advice = format!("Pass it on to {} yourself: Retake sends no mail. It works once, for 7 days.", member.email);
+        let advice =
+            format!("Pass it on to {} yourself: Retake sends no mail. It works once, for 7 days.", member.email);
         let value = format!("{}/join/{secret}", visit.origin);
         text_of(&Once { visit, title: "Invitation", advice: &advice, value: &value, back: MEMBERS })
     })
@@ -66,7 +76,10 @@ struct TokenPage<'a> {
 
 #[get("/settings/tokens")]
 async fn tokens(request: HttpRequest, listing: Query<Listing>) -> PageResult {
-    Visit::page(&request, Scope::Admin, move |visit| text_of(&TokenPage { visit, tokens: visit.tenant.tokens(&listing.page())? })).await
+    Visit::page(&request, Scope::Admin, move |visit| {
+        text_of(&TokenPage { visit, tokens: visit.tenant.tokens(&listing.page())? })
+    })
+    .await
 }
 
 #[post("/settings/tokens")]
@@ -83,5 +96,8 @@ async fn create_token(request: HttpRequest, sent: Sent) -> PageResult {
 
 #[post("/settings/tokens/{id}/revoke")]
 async fn revoke_token(request: HttpRequest, id: Path<String>) -> PageResult {
-    Visit::act(&request, Scope::Admin, move |visit| Ok(visit.tenant.revoke_token(&id.parse()?).map(|()| TOKENS.to_owned())?)).await
+    Visit::act(&request, Scope::Admin, move |visit| {
+        Ok(visit.tenant.revoke_token(&id.parse()?).map(|()| TOKENS.to_owned())?)
+    })
+    .await
 }

@@ -40,13 +40,18 @@ struct UsagePage<'a> {
 
 #[get("/settings")]
 async fn usage(request: HttpRequest) -> PageResult {
-    Visit::page(&request, Scope::Read, |visit| text_of(&UsagePage { visit, organization: visit.tenant.organization()? })).await
+    Visit::page(&request, Scope::Read, |visit| {
+        text_of(&UsagePage { visit, organization: visit.tenant.organization()? })
+    })
+    .await
 }
 
 #[post("/settings")]
 async fn set_policy(request: HttpRequest, sent: Sent) -> PageResult {
     Visit::act(&request, Scope::Admin, move |visit| {
-        visit.tenant.set_policy(Policy { retention_days: sent.parsed("days")?, allow_shares: sent.has("allow_shares") })?;
+        visit
+            .tenant
+            .set_policy(Policy { retention_days: sent.parsed("days")?, allow_shares: sent.has("allow_shares") })?;
         Ok("/settings".to_owned())
     })
     .await
@@ -105,6 +110,8 @@ struct AuditPage<'a> {
 
 #[get("/settings/audit")]
 async fn audit(request: HttpRequest, listing: Query<Listing>) -> PageResult {
-    Visit::page(&request, Scope::Admin, move |visit| text_of(&AuditPage { visit, entries: visit.tenant.audit_log(None, &listing.page())? }))
-        .await
+    Visit::page(&request, Scope::Admin, move |visit| {
+        text_of(&AuditPage { visit, entries: visit.tenant.audit_log(None, &listing.page())? })
+    })
+    .await
 }

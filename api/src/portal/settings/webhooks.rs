@@ -28,8 +28,10 @@ struct WebhookPage<'a> {
 #[get("/settings/webhooks")]
 async fn list(request: HttpRequest) -> PageResult {
     Visit::page(&request, Scope::Admin, |visit| {
-        let latest = |it: Webhook| Ok((visit.tenant.deliveries(&it.id, &PageRequest::first(DELIVERIES_SHOWN))?.items, it));
-        let webhooks = visit.tenant.webhooks(&PageRequest::default())?.items.into_iter().map(latest).collect::<Result<_>>()?;
+        let latest =
+            |it: Webhook| Ok((visit.tenant.deliveries(&it.id, &PageRequest::first(DELIVERIES_SHOWN))?.items, it));
+        let webhooks =
+            visit.tenant.webhooks(&PageRequest::default())?.items.into_iter().map(latest).collect::<Result<_>>()?;
         text_of(&WebhookPage { visit, webhooks })
     })
     .await
@@ -47,5 +49,8 @@ async fn create(request: HttpRequest, sent: Sent) -> PageResult {
 
 #[post("/settings/webhooks/{id}/delete")]
 async fn delete(request: HttpRequest, id: Path<String>) -> PageResult {
-    Visit::act(&request, Scope::Admin, move |visit| Ok(visit.tenant.delete_webhook(&id.parse()?).map(|()| PATH.to_owned())?)).await
+    Visit::act(&request, Scope::Admin, move |visit| {
+        Ok(visit.tenant.delete_webhook(&id.parse()?).map(|()| PATH.to_owned())?)
+    })
+    .await
 }

@@ -9,7 +9,18 @@ use crate::text::quote;
 
 /// Each source that is recorded, and that a replay can leave live.
 pub const STREAMS: [&str; 12] = [
-    "sensors", "location", "camera", "audio", "network", "random", "clock", "intents", "broadcasts", "services", "content", "files",
+    "sensors",
+    "location",
+    "camera",
+    "audio",
+    "network",
+    "random",
+    "clock",
+    "intents",
+    "broadcasts",
+    "services",
+    "content",
+    "files",
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -38,7 +49,9 @@ impl FromStr for StreamName {
 
     fn from_str(text: &str) -> Result<Self, BadChoice> {
         let is_known = text == "all" || STREAMS.contains(&text);
-        is_known.then(|| Self(text.to_owned())).ok_or_else(|| bad(text, &format!("a stream; they are {}, or all", STREAMS.join(", "))))
+        is_known
+            .then(|| Self(text.to_owned()))
+            .ok_or_else(|| bad(text, &format!("a stream; they are {}, or all", STREAMS.join(", "))))
     }
 }
 
@@ -61,8 +74,12 @@ pub enum ScheduleMode {
     Off,
 }
 
-const MODES: [(&str, ScheduleMode); 4] =
-    [("auto", ScheduleMode::Auto), ("on", ScheduleMode::On), ("strict", ScheduleMode::Strict), ("off", ScheduleMode::Off)];
+const MODES: [(&str, ScheduleMode); 4] = [
+    ("auto", ScheduleMode::Auto),
+    ("on", ScheduleMode::On),
+    ("strict", ScheduleMode::Strict),
+    ("off", ScheduleMode::Off),
+];
 
 impl FromStr for ScheduleMode {
     type Err = BadChoice;
@@ -94,9 +111,11 @@ impl FromStr for Ignored {
 
     fn from_str(text: &str) -> Result<Self, BadChoice> {
         let region = |edges: &str| {
-            let edges: Option<Vec<u8>> = edges.split(',').map(|edge| edge.trim().trim_end_matches('%').parse().ok()).collect();
+            let edges: Option<Vec<u8>> =
+                edges.split(',').map(|edge| edge.trim().trim_end_matches('%').parse().ok()).collect();
             let [left, top, right, bottom] = edges?.try_into().ok()?;
-            (left < right && top < bottom && right.max(bottom) <= 100).then_some(Self::Region([left, top, right, bottom]))
+            (left < right && top < bottom && right.max(bottom) <= 100)
+                .then_some(Self::Region([left, top, right, bottom]))
         };
         match text.split_once(':').filter(|(_, name)| !name.is_empty()) {
             Some(("id", name)) => Some(Self::View(name.to_owned())),
@@ -131,6 +150,8 @@ impl FromStr for Watch {
             Some(("database", name)) => super::state::is_plain_path(name) && !name.contains('/'),
             _ => text == "requests",
         };
-        is_sound.then(|| Self(text.to_owned())).ok_or_else(|| bad(text, "file:PATH within the app's data, database:NAME or requests"))
+        is_sound
+            .then(|| Self(text.to_owned()))
+            .ok_or_else(|| bad(text, "file:PATH within the app's data, database:NAME or requests"))
     }
 }

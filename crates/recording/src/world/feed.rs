@@ -11,8 +11,18 @@ use super::Route;
 use crate::text::{decode, quote};
 
 const SENSORS: [(&str, u32); 12] = [
-    ("accelerometer", 1), ("magnetic_field", 2), ("orientation", 3), ("gyroscope", 4), ("light", 5), ("pressure", 6),
-    ("proximity", 8), ("gravity", 9), ("linear_acceleration", 10), ("rotation_vector", 11), ("step_detector", 18), ("step_counter", 19),
+    ("accelerometer", 1),
+    ("magnetic_field", 2),
+    ("orientation", 3),
+    ("gyroscope", 4),
+    ("light", 5),
+    ("pressure", 6),
+    ("proximity", 8),
+    ("gravity", 9),
+    ("linear_acceleration", 10),
+    ("rotation_vector", 11),
+    ("step_detector", 18),
+    ("step_counter", 19),
 ];
 const IMAGE_STARTS: [&[u8]; 5] = [b"\x89PNG", b"\xff\xd8", b"GIF8", b"BM", b"RIFF"];
 
@@ -20,17 +30,39 @@ const IMAGE_STARTS: [&[u8]; 5] = [b"\x89PNG", b"\xff\xd8", b"GIF8", b"BM", b"RIF
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "feed", rename_all = "snake_case")]
 pub enum Feed {
-    Location { route: Route },
+    Location {
+        route: Route,
+    },
     /// Milliseconds since the app first listened, the sensor's type, and its values.
-    Sensors { readings: Vec<(u64, u32, Vec<f32>)> },
-    Camera { image: String },
+    Sensors {
+        readings: Vec<(u64, u32, Vec<f32>)>,
+    },
+    Camera {
+        image: String,
+    },
     /// One channel of 16-bit little-endian samples.
-    Audio { rate: u32, samples: String },
-    Picker { name: String, content: String },
-    Download { name: String, content: String },
-    Clock { wall: i64, zone: Option<String> },
-    Battery { percent: u8 },
-    Redirect { link: String },
+    Audio {
+        rate: u32,
+        samples: String,
+    },
+    Picker {
+        name: String,
+        content: String,
+    },
+    Download {
+        name: String,
+        content: String,
+    },
+    Clock {
+        wall: i64,
+        zone: Option<String>,
+    },
+    Battery {
+        percent: u8,
+    },
+    Redirect {
+        link: String,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -72,10 +104,15 @@ impl Feed {
     pub fn of_text(kind: FeedKind, text: &str) -> Result<Self, FeedError> {
         let text = text.trim();
         let (feed, expected) = match kind {
-            FeedKind::Location => (Route::of_point(text).map(|route| Self::Location { route }), "a GPX file, or LATITUDE,LONGITUDE"),
+            FeedKind::Location => {
+                (Route::of_point(text).map(|route| Self::Location { route }), "a GPX file, or LATITUDE,LONGITUDE")
+            }
             FeedKind::Sensors => {
                 let readings = reading(&format!("0,{}", text.replacen(':', ",", 1))).map(|one| vec![one]);
-                (readings.map(|readings| Self::Sensors { readings }), "a CSV file, or a reading like accelerometer:0,9.8,0")
+                (
+                    readings.map(|readings| Self::Sensors { readings }),
+                    "a CSV file, or a reading like accelerometer:0,9.8,0",
+                )
             }
             FeedKind::Clock => (clock(text), "a time like 2031-03-04T05:06:07Z, perhaps with ,Asia/Tokyo after it"),
             FeedKind::Battery => {
@@ -98,12 +135,18 @@ impl Feed {
         match kind {
             FeedKind::Location => text().and_then(|text| Route::of_gpx(&text)).map(|route| Self::Location { route }),
             FeedKind::Sensors => text().and_then(|text| readings(&text)),
-            FeedKind::Camera if IMAGE_STARTS.iter().any(|start| content.starts_with(start)) => Ok(Self::Camera { image: encoded() }),
+            FeedKind::Camera if IMAGE_STARTS.iter().any(|start| content.starts_with(start)) => {
+                Ok(Self::Camera { image: encoded() })
+            }
             FeedKind::Camera => Err("it is no PNG, JPEG, GIF, BMP or WebP image".to_owned()),
-            FeedKind::Audio => sound(content).map_err(|error| format!("it is not a WAV file of plain samples: {error}")),
+            FeedKind::Audio => {
+                sound(content).map_err(|error| format!("it is not a WAV file of plain samples: {error}"))
+            }
             FeedKind::Picker => Ok(Self::Picker { name, content: encoded() }),
             FeedKind::Download => Ok(Self::Download { name, content: encoded() }),
-            FeedKind::Clock | FeedKind::Battery | FeedKind::Redirect => Err("this takes a value, not a file".to_owned()),
+            FeedKind::Clock | FeedKind::Battery | FeedKind::Redirect => {
+                Err("this takes a value, not a file".to_owned())
+            }
         }
         .map_err(FeedError)
     }
@@ -126,7 +169,8 @@ fn clock(text: &str) -> Option<Feed> {
 
 /// Lines of `MILLISECONDS,SENSOR,VALUE...`, perhaps below a heading.
 fn readings(text: &str) -> Result<Feed, String> {
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    let lines =
+        (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     let mut readings = Vec::new();
     for (index, (number, line)) in lines.enumerate() {
         match reading(line) {
@@ -142,11 +186,20 @@ fn readings(text: &str) -> Result<Feed, String> {
 fn reading(line: &str) -> Option<(u64, u32, Vec<f32>)> {
     // A spreadsheet that writes decimal commas puts something else between its fields.
     let separator = [';', '\t'].into_iter().find(|&other| line.trim().contains(other)).unwrap_or(',');
-    let mut fields = line.trim().split(separator).map(|field| field.trim().trim_matches('"')).filter(|field| !field.is_empty());
+    let mut fields =
+        line.trim().split(separator).map(|field| field.trim().trim_matches('"')).filter(|field| !field.is_empty());
     let (time, sensor) = (fields.next()?.parse().ok()?, fields.next()?);
-    let sensor = SENSORS.iter().find(|known| known.0.eq_ignore_ascii_case(sensor)).map(|known| known.1).or(sensor.parse().ok())?;
+    let sensor = SENSORS
+        .iter()
+        .find(|known| known.0.eq_ignore_ascii_case(sensor))
+        .map(|known| known.1)
+        .or(sensor.parse().ok())?;
     let value = |field: &str| field.replace(',', ".").parse().ok().filter(|value: &f32| value.is_finite());
-    Some((time, sensor, fields.map(value).collect::<Option<Vec<_>>>().filter(|values| (1..=16).contains(&values.len()))?))
+    Some((
+        time,
+        sensor,
+        fields.map(value).collect::<Option<Vec<_>>>().filter(|values| (1..=16).contains(&values.len()))?,
+    ))
 }
 
 fn sound(wav: &[u8]) -> hound::Result<Feed> {

@@ -16,8 +16,7 @@ use super::{Kind, StreamEvent};
 use crate::secrets::Secrets;
 
 /// Fields and parameters whose values are private, as a pattern that Java reads too.
-pub const PRIVATE_NAMES: &str =
-    r"[\w.-]{0,40}(?:token|password|passwd|passcode|secret|api[_-]?key|session[_-]?id|authorization|credential)s?|pwd|pass|pin|jwt|appid";
+pub const PRIVATE_NAMES: &str = r"[\w.-]{0,40}(?:token|password|passwd|passcode|secret|api[_-]?key|session[_-]?id|authorization|credential)s?|pwd|pass|pin|jwt|appid";
 
 /// A shorter value occurs in other text by chance.
 const DISTINCT_BYTES: usize = 8;
@@ -66,7 +65,9 @@ impl StandIns {
         event.key = if is_sent { self.text(&event.key, secrets) } else { secrets.scrub(&event.key) };
         for (name, value) in &mut event.data {
             match value {
-                Value::Array(headers) if name == "headers" => headers.iter_mut().for_each(|header| self.header(header, secrets)),
+                Value::Array(headers) if name == "headers" => {
+                    headers.iter_mut().for_each(|header| self.header(header, secrets))
+                }
                 value => self.strings(value, is_sent, secrets),
             }
         }
@@ -85,7 +86,9 @@ impl StandIns {
     }
 
     fn header(&mut self, header: &mut Value, secrets: &Secrets) {
-        let Some([Value::String(name), Value::String(value)]) = header.as_array_mut().map(Vec::as_mut_slice) else { return };
+        let Some([Value::String(name), Value::String(value)]) = header.as_array_mut().map(Vec::as_mut_slice) else {
+            return;
+        };
         let private = match name.to_ascii_lowercase().as_str() {
             _ if self.keeps_credentials => None,
             "cookie" => Some(&EACH_COOKIE),
@@ -100,10 +103,13 @@ impl StandIns {
 
     fn body(&mut self, body: Vec<u8>, secrets: &Secrets) -> Vec<u8> {
         let mut unpacked = Vec::new();
-        if GzDecoder::new(&body[..]).take(MAX_UNPACKED_BYTES).read_to_end(&mut unpacked).is_err() || unpacked.len() as u64 == MAX_UNPACKED_BYTES {
+        if GzDecoder::new(&body[..]).take(MAX_UNPACKED_BYTES).read_to_end(&mut unpacked).is_err()
+            || unpacked.len() as u64 == MAX_UNPACKED_BYTES
+        {
             return if is_text(&body) { self.bytes(body, secrets) } else { body };
         }
-        let hidden = is_text(&unpacked).then(|| self.bytes(unpacked.clone(), secrets)).filter(|hidden| *hidden != unpacked);
+        let hidden =
+            is_text(&unpacked).then(|| self.bytes(unpacked.clone(), secrets)).filter(|hidden| *hidden != unpacked);
         hidden.map_or(body, |hidden| {
             let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
             packed.write_all(&hidden).and_then(|()| packed.finish()).expect("memory takes any write")
@@ -155,7 +161,14 @@ impl StandIns {
             let alphabet: &[u8] = match *byte {
                 _ if index < kept => continue,
                 b'\\' | b'%' => {
-                    kept = index + if *byte == b'%' { 3 } else if value.get(index + 1) == Some(&b'u') { 6 } else { 2 };
+                    kept = index
+                        + if *byte == b'%' {
+                            3
+                        } else if value.get(index + 1) == Some(&b'u') {
+                            6
+                        } else {
+                            2
+                        };
                     continue;
                 }
                 b'0'..=b'9' => b"0123456789",
@@ -174,7 +187,13 @@ fn is_text(body: &[u8]) -> bool {
 
 /// As a form, a URL and JSON would spell it.
 fn encodings(value: &str) -> Vec<Vec<u8>> {
-    let percent = |byte: u8| if byte.is_ascii_alphanumeric() || b"-_.*".contains(&byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
+    let percent = |byte: u8| {
+        if byte.is_ascii_alphanumeric() || b"-_.*".contains(&byte) {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
+    };
     let in_url: String = value.bytes().map(percent).collect();
     let in_json = Value::from(value).to_string();
     let all = [in_url.replace("%20", "+"), in_json[1..in_json.len() - 1].to_owned(), in_url];

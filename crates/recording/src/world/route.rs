@@ -35,7 +35,8 @@ impl Route {
 
     /// The file's track, or else its route, or else its waypoints.
     pub(super) fn of_gpx(text: &str) -> Result<Self, String> {
-        let document = roxmltree::Document::parse(text.trim_start()).map_err(|error| format!("it is not GPX: {error}"))?;
+        let document =
+            roxmltree::Document::parse(text.trim_start()).map_err(|error| format!("it is not GPX: {error}"))?;
         let named = |name| document.descendants().filter(|node| node.tag_name().name() == name).collect::<Vec<_>>();
         let points = ["trkpt", "rtept", "wpt"].map(named).into_iter().find(|points| !points.is_empty());
         let (mut route, mut earlier) = (Self(Vec::new()), None);
@@ -43,10 +44,13 @@ impl Route {
             let inner = |name| point.children().find(|node| node.tag_name().name() == name)?.text().map(str::trim);
             let place = point.attribute("lat").zip(point.attribute("lon")).and_then(|(north, east)| place(north, east));
             let line = || document.text_pos_at(point.range().start).row;
-            let (latitude, longitude) = place.ok_or_else(|| format!("line {}: a point needs a lat and a lon in degrees", line()))?;
+            let (latitude, longitude) =
+                place.ok_or_else(|| format!("line {}: a point needs a lat and a lon in degrees", line()))?;
             let time = inner("time").and_then(super::feed::epoch_millis);
-            let gap = time.zip(earlier).map_or(POINT_MILLIS, |(time, earlier): (i64, i64)| (time - earlier).max(0) as u64);
-            let altitude = inner("ele").and_then(|metres| metres.parse().ok()).filter(|metres: &f64| metres.is_finite());
+            let gap =
+                time.zip(earlier).map_or(POINT_MILLIS, |(time, earlier): (i64, i64)| (time - earlier).max(0) as u64);
+            let altitude =
+                inner("ele").and_then(|metres| metres.parse().ok()).filter(|metres: &f64| metres.is_finite());
             route.0.push((if route.0.is_empty() { 0 } else { route.duration() + gap }, latitude, longitude, altitude));
             earlier = time;
         }
@@ -61,6 +65,7 @@ fn place(latitude: &str, longitude: &str) -> Option<(f64, f64)> {
 
 fn metres_between(from: (f64, f64), to: (f64, f64)) -> f64 {
     let half_sine = |degrees: f64| (degrees.to_radians() / 2.0).sin().powi(2);
-    let haversine = half_sine(to.0 - from.0) + from.0.to_radians().cos() * to.0.to_radians().cos() * half_sine(to.1 - from.1);
+    let haversine =
+        half_sine(to.0 - from.0) + from.0.to_radians().cos() * to.0.to_radians().cos() * half_sine(to.1 - from.1);
     2.0 * EARTH_RADIUS_METRES * haversine.sqrt().min(1.0).asin()
 }

@@ -26,12 +26,14 @@ impl AppState {
     /// Reads all of it, so that damage shows before a device starts.
     pub fn new(zip: Vec<u8>) -> Result<Self, BadState> {
         let unreadable = |error: &dyn fmt::Display| BadState::Unreadable(error.to_string());
-        let mut room = Self::MAX_BYTES.checked_sub(zip.len() as u64).map(|_| Self::MAX_BYTES).ok_or(BadState::TooLarge)?;
+        let mut room =
+            Self::MAX_BYTES.checked_sub(zip.len() as u64).map(|_| Self::MAX_BYTES).ok_or(BadState::TooLarge)?;
         let mut archive = zip::ZipArchive::new(Cursor::new(&zip)).map_err(|error| unreadable(&error))?;
         for index in 0..archive.len() {
             let entry = archive.by_index(index).map_err(|error| unreadable(&error))?;
             let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
-            if !(is_plain_path(name.trim_end_matches('/')) && (name.starts_with("data/") || name.starts_with("keys/"))) {
+            if !(is_plain_path(name.trim_end_matches('/')) && (name.starts_with("data/") || name.starts_with("keys/")))
+            {
                 return Err(BadState::Stray(name));
             }
             let size = io::copy(&mut entry.take(room + 1), &mut io::sink()).map_err(|error| unreadable(&error))?;

@@ -22,7 +22,10 @@ fn a_trimmed_recording_keeps_nothing_of_what_was_cut() {
     let saved = Recording::open(&path).unwrap();
     assert_eq!((saved.steps.len(), &saved.steps), (typing, &recording.steps));
     let mut zip = zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap();
-    assert!((0..zip.len()).all(|index| !std::io::read_to_string(zip.by_index(index).unwrap()).unwrap_or_default().contains(&typed)));
+    assert!(
+        (0..zip.len())
+            .all(|index| !std::io::read_to_string(zip.by_index(index).unwrap()).unwrap_or_default().contains(&typed))
+    );
 }
 
 #[test]

@@ -82,8 +82,8 @@ fn what_is_wrong_with_a_file_is_named() {
         (edited("header", |_| None), "not_a_recording", "not a Retake recording"),
         (
             edited("header", |_| Some(r#"{"format": "retake", "version": 3, "app": 7}"#.to_owned())),
- "newer_recording",
- "version 3",
+            "newer_recording",
+            "version 3",
         ),
         (edited("blobs", |_| None), "damaged_recording", "it lacks blobs/"),
         (replace("blobs", "Pear", "Plum"), "damaged_recording", "its hash is wrong"),

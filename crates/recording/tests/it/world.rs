@@ -16,7 +16,8 @@ fn hidden(stand_ins: &mut StandIns, body: &[u8]) -> Vec<u8> {
 fn a_credential_gets_one_stand_in_of_its_own_shape_wherever_it_is() {
     let mut stand_ins = StandIns::default();
     let mut hide = |text: &str| String::from_utf8(hidden(&mut stand_ins, text.as_bytes())).unwrap();
-    let first: serde_json::Value = serde_json::from_str(&hide(r#"{"name":"Ada","refreshToken":"Quartz-Jug\/2026"}"#)).unwrap();
+    let first: serde_json::Value =
+        serde_json::from_str(&hide(r#"{"name":"Ada","refreshToken":"Quartz-Jug\/2026"}"#)).unwrap();
     let token = first["refreshToken"].as_str().unwrap();
     assert!(first["name"] == "Ada" && token.len() == 15 && token.contains('/') && !token.contains("Quartz"), "{token}");
     assert_eq!(hide(r"sent back: Quartz-Jug\/2026"), format!("sent back: {}", token.replace('/', r"\/")));
@@ -50,7 +51,8 @@ fn a_packed_body_is_cleaned_inside_and_a_picture_is_left_alone() {
 #[test]
 fn streams_are_kept_as_far_as_they_are_whole_and_are_cut_with_their_steps() {
     let folder = TempDir::new().unwrap();
-    let mut draft = Draft::create(&folder.path().join("draft"), &Header { streams: true, ..Header::default() }).unwrap();
+    let mut draft =
+        Draft::create(&folder.path().join("draft"), &Header { streams: true, ..Header::default() }).unwrap();
     draft.system(5000, &SystemAct::Launch(Launch::default())).unwrap();
     let mut take = Take { folder, draft };
     let frame = |at| StreamEvent { bytes: vec![b'\n'; 40], ..StreamEvent::new(at, "camera", Kind::Push) };
@@ -76,7 +78,8 @@ fn streams_are_kept_as_far_as_they_are_whole_and_are_cut_with_their_steps() {
 
 #[test]
 fn a_file_that_version_2_wrote_opens_whole() {
-    let recording = Recording::open(&retake_testkit::checkout().join("crates/recording/tests/fixtures/version-2.retake")).unwrap();
+    let recording =
+        Recording::open(&retake_testkit::checkout().join("crates/recording/tests/fixtures/version-2.retake")).unwrap();
     assert_eq!(words(&recording)[1..3], ["Type \"random\" in the field \"edit\"", "Tap \"Run\""]);
     assert_eq!((recording.streams["random"], recording.state().is_some(), recording.header.watch.len()), (6, true, 1));
 }
@@ -84,13 +87,17 @@ fn a_file_that_version_2_wrote_opens_whole() {
 #[test]
 fn feeds_are_read_as_people_save_them() {
     let read = |kind, text: &str| {
-        let utf16: Vec<u8> = format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> =
+            format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
         let feed = Feed::of_file(kind, "file", text.as_bytes());
         assert_eq!(feed, Feed::of_file(kind, "file", &utf16));
         feed.map(|feed| json!(feed)).map_err(|error| error.to_string())
     };
     let readings = json!({"feed": "sensors", "readings": [[5, 5, [0.5]], [20, 1, [1.5, 2.0]]]});
-    for text in ["# a walk\nms,sensor,x,y\n20,Accelerometer,1.5,2\n\n5,5,0.5,\n", "\"ms\";\"sensor\"\n20;accelerometer;1,5;2\n5;light;0,5"] {
+    for text in [
+        "# a walk\nms,sensor,x,y\n20,Accelerometer,1.5,2\n\n5,5,0.5,\n",
+        "\"ms\";\"sensor\"\n20;accelerometer;1,5;2\n5;light;0,5",
+    ] {
         assert_eq!(read(FeedKind::Sensors, text), Ok(readings.clone()));
     }
     assert!(read(FeedKind::Sensors, "0,light,1\n1,light,NaN").unwrap_err().starts_with("line 2"));

@@ -20,12 +20,20 @@ pub(super) fn of_screens(recorded: &Facts, live: &Facts, likeness: Likeness, ign
 }
 
 /// For frames of one device. `recorded` is asked only if the screen has images.
-pub(super) fn of_images(tree: &Tree, live: &Frame, recorded: impl FnOnce() -> Option<Frame>, ignored: &[Ignored]) -> Vec<String> {
+pub(super) fn of_images(
+    tree: &Tree,
+    live: &Frame,
+    recorded: impl FnOnce() -> Option<Frame>,
+    ignored: &[Ignored],
+) -> Vec<String> {
     let is_compared = |&at: &NodeRef| tree[at].role == Role::Image && !is_ignored(tree, at, ignored);
     let images: Vec<_> = tree.open_nodes().filter(is_compared).filter_map(|at| Some((at, tree.shown(at)?))).collect();
     let Some(recorded) = (!images.is_empty()).then(recorded).flatten() else { return Vec::new() };
     let differing = images.into_iter().filter(|&(_, area)| judge::differs_within(&recorded, live, area));
-    differing.take(MAX_IMAGES).map(|(at, _)| format!("{} shows another picture", Identity::of(tree, at).name())).collect()
+    differing
+        .take(MAX_IMAGES)
+        .map(|(at, _)| format!("{} shows another picture", Identity::of(tree, at).name()))
+        .collect()
 }
 
 fn without(tree: &Tree, ignored: &[Ignored]) -> Tree {
@@ -35,8 +43,11 @@ fn without(tree: &Tree, ignored: &[Ignored]) -> Tree {
         (node.text, node.hint, node.description, node.checked, node.rows) = Default::default();
         (node.disabled, node.strings) = Default::default();
     }
-    let is_named = |key: &str, name: &str| key == name || key.strip_suffix(name).is_some_and(|start| start.ends_with(['/', ':']));
-    let is_kept = |key: &String, _: &mut String| !ignored.iter().any(|one| matches!(one, Ignored::Key(name) if is_named(key, name)));
+    let is_named =
+        |key: &str, name: &str| key == name || key.strip_suffix(name).is_some_and(|start| start.ends_with(['/', ':']));
+    let is_kept = |key: &String, _: &mut String| {
+        !ignored.iter().any(|one| matches!(one, Ignored::Key(name) if is_named(key, name)))
+    };
     screen.preferences.retain(is_kept);
     screen.watched.retain(is_kept);
     Tree::new(screen).expect("its shape is that of a tree")
@@ -44,10 +55,13 @@ fn without(tree: &Tree, ignored: &[Ignored]) -> Tree {
 
 fn is_ignored(tree: &Tree, at: NodeRef, ignored: &[Ignored]) -> bool {
     ignored.iter().any(|one| match one {
-        Ignored::View(name) => tree.lineage(at).any(|outer| [tree[outer].id(), tree[outer].tag.as_deref()].contains(&Some(name))),
+        Ignored::View(name) => {
+            tree.lineage(at).any(|outer| [tree[outer].id(), tree[outer].tag.as_deref()].contains(&Some(name)))
+        }
         Ignored::Region(edges) => {
             let ([left, top, right, bottom], (x, y)) = (edges.map(f32::from), tree[at].bounds.center());
-            (left..=right).contains(&(x * 100.0 / tree.width as f32)) && (top..=bottom).contains(&(y * 100.0 / tree.height as f32))
+            (left..=right).contains(&(x * 100.0 / tree.width as f32))
+                && (top..=bottom).contains(&(y * 100.0 / tree.height as f32))
         }
         Ignored::Key(_) => false,
     })

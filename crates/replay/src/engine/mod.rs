@@ -91,7 +91,7 @@ pub fn replay(
     let device_ms = run.stepper.elapsed(run.session.now());
     Ok(written.map_or_else(unwritable, |()| ReplayReport {
         device_ms,
-notices,
+        notices,
         wall_ms: started.elapsed().as_millis() as u64,
         typed: run.session.witness.map(|witness| witness.typed.into_iter().collect()),
         start_frame: run.report.steps.first().and_then(|step| step.frame.clone()),
@@ -162,24 +162,35 @@ impl Run<'_> {
 
     fn notices(&mut self) -> Vec<String> {
         let mut notices = self.timeline().map(|timeline| std::mem::take(&mut timeline.notices)).unwrap_or_default();
-        notices.extend(self.recording.header.gaps.iter().chain(&self.options.gaps).chain(&self.recording.notices).cloned());
+        notices.extend(
+            self.recording.header.gaps.iter().chain(&self.options.gaps).chain(&self.recording.notices).cloned(),
+        );
         // Holding events back for some that never come makes an order that no phone need ever have.
         if self.report.crash.as_ref().is_some_and(|crash| !crash.recorded) && self.disorder().is_some() {
-            notices.insert("the recorded order of events did not fit this replay; check the crash with the schedule off".to_owned());
+            notices.insert(
+                "the recorded order of events did not fit this replay; check the crash with the schedule off"
+                    .to_owned(),
+            );
         }
         notices.into_iter().collect()
     }
 
     /// Those taken as activities were entered and left in this step.
     fn compare_snapshots(&mut self, index: usize) -> Going<()> {
-        let acted = self.recording.steps[..=index].iter().rposition(|step| !matches!(step.action, Action::Check(_))).unwrap_or(0);
+        let acted = self.recording.steps[..=index]
+            .iter()
+            .rposition(|step| !matches!(step.action, Action::Check(_)))
+            .unwrap_or(0);
         for (name, live) in self.timeline().map(Timeline::take_snapshots).unwrap_or_default() {
             let recorded = self.session.staging.as_mut().and_then(|staging| staging.take_snapshot(acted, &name));
-            let Some((Ok(recorded), Ok(live))) = recorded.map(|recorded| (Tree::new(recorded), Tree::new(live))) else { continue };
+            let Some((Ok(recorded), Ok(live))) = recorded.map(|recorded| (Tree::new(recorded), Tree::new(live))) else {
+                continue;
+            };
             if let Some(step) = self.report.steps.last_mut() {
                 step.snapshots.push(self.reporter.snapshot(index, step.snapshots.len(), &name, [&recorded, &live]));
             }
-            let differences = self.stepper.differences(index, &Facts::new(Rc::new(recorded)), &Facts::new(Rc::new(live)));
+            let differences =
+                self.stepper.differences(index, &Facts::new(Rc::new(recorded)), &Facts::new(Rc::new(live)));
             self.report_fidelity(differences.into_iter().map(|line| format!("on {name}, {line}")).collect())?;
         }
         Ok(())
@@ -187,11 +198,13 @@ impl Run<'_> {
 
     /// Pixels are alike only on the same device, at the same instant.
     fn differing_images(&self, index: usize) -> Vec<String> {
-        let is_same_device = self.recording.header.device.as_ref().is_some_and(|device| device.name == self.report.device);
+        let is_same_device =
+            self.recording.header.device.as_ref().is_some_and(|device| device.name == self.report.device);
         let is_comparable = is_same_device && self.session.is_simulated() && self.options.pace == Pace::Recorded;
         let shot = self.session.witness.as_ref().and_then(|witness| witness.shot.as_ref()).filter(|_| is_comparable);
         let recorded = || Frame::from_png(&self.recording.blob(self.recording.steps[index].after?.frame?).ok()?);
-        shot.map(|shot| fidelity::of_images(&shot.tree, &shot.frame, recorded, &self.options.ignore)).unwrap_or_default()
+        shot.map(|shot| fidelity::of_images(&shot.tree, &shot.frame, recorded, &self.options.ignore))
+            .unwrap_or_default()
     }
 
     fn capture(&mut self, index: usize) -> Going<()> {

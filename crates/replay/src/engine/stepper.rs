@@ -26,7 +26,7 @@ pub(super) struct Stepper<'a> {
     recording: &'a Recording,
     pace: Pace,
     user_patterns: &'a [UserPattern],
-ignored: &'a [Ignored],
+    ignored: &'a [Ignored],
     same_font: bool,
     translated: bool,
     player: Player,
@@ -52,7 +52,7 @@ impl<'a> Stepper<'a> {
             recording,
             pace: options.pace,
             user_patterns: &options.patterns,
-ignored: &options.ignore,
+            ignored: &options.ignore,
             same_font: recorded.is_none_or(|recorded| recorded.font_scale == live.font_scale),
             translated: recorded.is_some_and(|recorded| !recorded.locale.eq_ignore_ascii_case(&live.locale)),
             player: Player::new(options),
@@ -87,7 +87,7 @@ ignored: &options.ignore,
     pub fn step(&mut self, session: &mut Session, index: usize, doing: &mut Doing) -> Going<Option<Vec<String>>> {
         let step = &self.recording.steps[index];
         self.was_performed = false;
-session.uncued = (!matches!(step.action, Action::Check(_))).then_some(index);
+        session.uncued = (!matches!(step.action, Action::Check(_))).then_some(index);
 
         if let Action::Command(command) = &step.action {
             let next = self
@@ -138,7 +138,7 @@ session.uncued = (!matches!(step.action, Action::Check(_))).then_some(index);
         let performed = task.perform(session, doing);
         self.origin.get_or_insert(session.now());
         performed?;
-session.cue()?;
+        session.cue()?;
         self.was_performed = true;
         let began = doing.began.as_ref().map_or(session.now(), |began| began.0);
         // On a real clock, being a little late for each step must not add up.

@@ -158,7 +158,7 @@ pub(crate) fn differences(recorded: &Facts, live: &Facts, likeness: Likeness) ->
     }
     lines.extend(super::preferences::differing(&recorded.tree, &live.tree).map(|(_, line)| line));
     lines.extend(super::preferences::watched(&recorded.tree, &live.tree));
-if lines.len() > MAX_DIFFERENCES {
+    if lines.len() > MAX_DIFFERENCES {
         let more = lines.split_off(MAX_DIFFERENCES).len();
         lines.push(format!("and {more} more"));
     }

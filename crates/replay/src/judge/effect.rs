@@ -181,7 +181,8 @@ fn weigh_appeared(recorded: Change, live: Change, likeness: Likeness, evidence: 
             happened += 1;
         } else if is >= recorded.after.count(recorded.after, fact) {
             evidence.were_there += 1;
-        } else if !likeness.same_layout && is_of_a_new_view(recorded, fact) && showing.has_one_for(recorded.after, fact) {
+        } else if !likeness.same_layout && is_of_a_new_view(recorded, fact) && showing.has_one_for(recorded.after, fact)
+        {
             // A second pane shows it already, in another language.
             evidence.were_there += 1;
         } else if !likeness.same_layout && is_of_the_other_pane(recorded, fact, live, by_states > 0) {
@@ -189,7 +190,8 @@ fn weigh_appeared(recorded: Change, live: Change, likeness: Likeness, evidence: 
         } else {
             // A label that every row has appears as often as rows fit.
             let is_in_each_row = is > 1 && fact.place.list.is_some() && !likeness.same_fit;
-            if !is_excused(recorded.after, fact, live.after, likeness) && !is_a_clock(recorded, fact) && !is_in_each_row {
+            if !is_excused(recorded.after, fact, live.after, likeness) && !is_a_clock(recorded, fact) && !is_in_each_row
+            {
                 wanted.missing.push(fact);
             }
             continue;
@@ -229,10 +231,13 @@ fn is_of_a_new_view(recorded: Change, fact: &Fact) -> bool {
 /// What the absent pane alone says is excused only if `has_moved`: the list has changed as it did in the recording.
 fn is_of_the_other_pane(recorded: Change, fact: &Fact, live: Change, has_moved: bool) -> bool {
     let id = recorded.after.id(fact);
-    let is_in = |screen: &Facts| screen.labels.iter().any(|other| screen.id(other) == id && screen.agrees(other, recorded.after, fact));
+    let is_in = |screen: &Facts| {
+        screen.labels.iter().any(|other| screen.id(other) == id && screen.agrees(other, recorded.after, fact))
+    };
     let is_absent = !id.is_empty() && live.after.labels_with_id(id) == 0;
     let is_said_twice = recorded.after.count(recorded.after, fact) > 1 && live.after.count(recorded.after, fact) > 0;
-    (is_absent && has_moved && recorded.is_in_place()) || (is_said_twice && (is_in(recorded.before) || (fact.place.list.is_none() && is_in(live.after))))
+    (is_absent && has_moved && recorded.is_in_place())
+        || (is_said_twice && (is_in(recorded.before) || (fact.place.list.is_none() && is_in(live.after))))
 }
 
 /// Only a time changed in it, as it would have without the step.

@@ -12,7 +12,9 @@ const VOLATILE_DIGITS: usize = 5;
 pub(crate) fn same_choice(recorded: Change, live: &Tree) -> Result<(), String> {
     let (before, after) = (&recorded.before.tree, &recorded.after.tree);
     let mut differing = differing(after, live);
-    differing.find(|(key, _)| before.preferences.get(*key) != after.preferences.get(*key)).map_or(Ok(()), |(_, why)| Err(why))
+    differing
+        .find(|(key, _)| before.preferences.get(*key) != after.preferences.get(*key))
+        .map_or(Ok(()), |(_, why)| Err(why))
 }
 
 /// Each key that both have with other values, and that in words.

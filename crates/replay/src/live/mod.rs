@@ -120,7 +120,8 @@ impl<'a> Live<'a> {
                 self.report(session)
             }
             Wish::Feed { kind, name, value } => {
-                let feed = name.map_or_else(|| Feed::of_text(kind, &value), |name| Feed::of_encoded_file(kind, &name, &value));
+                let feed =
+                    name.map_or_else(|| Feed::of_text(kind, &value), |name| Feed::of_encoded_file(kind, &name, &value));
                 session.feed(feed.map_err(|error| Stop::Diverged(format!("that cannot be fed: {error}")))?)
             }
             Wish::Left | Wish::Stop => self.end_step(session),

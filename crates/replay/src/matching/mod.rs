@@ -81,7 +81,7 @@ impl<'a> Matcher<'a> {
     fn ranked(&self, tree: &Tree) -> Vec<(NodeRef, Identity, Score)> {
         let best = best_points(self.wanted, self.rules);
         let other_menus = tree.width != self.recorded.width;
- let mut found = candidates(tree, self.wanted, Rules { other_menus, ..self.rules });
+        let mut found = candidates(tree, self.wanted, Rules { other_menus, ..self.rules });
         let rival_rules = Rules { id_is_enough: false, ..self.rules };
         found.retain(|(at, candidate, own)| {
             let is_closer = |(rival, its_best): &(Identity, u32)| {
@@ -121,7 +121,8 @@ impl<'a> Matcher<'a> {
     /// Each layout may have its own copy of a button with no label, under nearly the same id.
     fn only_of_its_kind(&self, tree: &Tree) -> Option<NodeRef> {
         let only = |tree: &Tree| {
-            let is_kin = |&at: &NodeRef| tree[at].class == self.wanted.class && tree.takes_taps(at) && tree.shown(at).is_some();
+            let is_kin =
+                |&at: &NodeRef| tree[at].class == self.wanted.class && tree.takes_taps(at) && tree.shown(at).is_some();
             let mut kin = tree.open_nodes().filter(is_kin);
             kin.next().filter(|&at| kin.next().is_none() && tree.labelled(at).len() == 0 && tree.row_of(at).is_none())
         };
@@ -162,7 +163,12 @@ impl Goal for Matcher<'_> {
         }
         let ranked = self.ranked(tree);
         let Some(top) = ranked.first().map(|(_, _, score)| score.points) else {
-            return self.may_infer.get().then(|| self.inferred(tree).or_else(|| self.only_of_its_kind(tree))).flatten().map_or(Found::None, Found::One);
+            return self
+                .may_infer
+                .get()
+                .then(|| self.inferred(tree).or_else(|| self.only_of_its_kind(tree)))
+                .flatten()
+                .map_or(Found::None, Found::One);
         };
         let mut best: Vec<NodeRef> =
             ranked.iter().take_while(|other| other.2.points == top).map(|other| other.0).collect();

@@ -56,7 +56,8 @@ pub(super) fn best_points(identity: &Identity, rules: Rules) -> u32 {
 pub(super) fn score(wanted: &Identity, found: &Identity, rules: Rules) -> Option<Score> {
     let compare = |a: &Option<String>, b: &Option<String>| a.as_ref().zip(b.as_ref()).map(|(a, b)| a == b);
     let (menu_item, tag) = (compare(&wanted.menu_item, &found.menu_item), compare(&wanted.tag, &found.tag));
-    let is_same_action = wanted.labels.first().zip(found.labels.first()).is_some_and(|(a, b)| share_a_string(&a.strings, &b.strings));
+    let is_same_action =
+        wanted.labels.first().zip(found.labels.first()).is_some_and(|(a, b)| share_a_string(&a.strings, &b.strings));
     let menu_item = menu_item.filter(|&is_same| is_same || !(rules.other_menus && is_same_action));
     let same_id = compare(&wanted.resource, &found.resource) == Some(true);
     let same_row = wanted.row.is_some() && wanted.row == found.row;
@@ -85,7 +86,7 @@ pub(super) fn score(wanted: &Identity, found: &Identity, rules: Rules) -> Option
     }
 
     let is_in_a_menu = wanted.menu_item.is_some() && found.menu_item.is_some();
- if wanted.in_list && !wanted.context.is_empty() && !is_in_a_menu {
+    if wanted.in_list && !wanted.context.is_empty() && !is_in_a_menu {
         let points = compare_labels(&wanted.context, &found.context, same_row, rules).filter(|_| found.in_list)?;
         score.add(true, points, "row");
     } else if wanted.in_list && wanted.labels.is_empty() && wanted.row != found.row && menu_item.is_none() {

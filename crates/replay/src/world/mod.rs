@@ -37,17 +37,24 @@ impl Staging {
 
     pub fn to_record(options: &RecordOptions) -> io::Result<Self> {
         let (feeds, watch) = (options.feeds.clone(), options.watch.clone());
-        Self::new(Plan { record: true, observe: true, snapshots: true, feeds, watch, ..Plan::default() }, options.state.as_ref())
+        Self::new(
+            Plan { record: true, observe: true, snapshots: true, feeds, watch, ..Plan::default() },
+            options.state.as_ref(),
+        )
     }
 
-    pub fn to_replay(recording: &Recording, options: &ReplayOptions, profile: &Profile) -> Result<Self, RecordingError> {
+    pub fn to_replay(
+        recording: &Recording,
+        options: &ReplayOptions,
+        profile: &Profile,
+    ) -> Result<Self, RecordingError> {
         let has_streams = recording.header.streams;
         let is_replayed = |stream: &&str| has_streams && !options.live.iter().any(|live| live.covers(stream));
         let schedule = (has_streams && keeps_order(recording, options, profile)).then_some("schedule");
         let plan = Plan {
             replay: STREAMS.into_iter().filter(is_replayed).chain(schedule).collect(),
             ends_in_crash: recording.crash.is_some(),
-observe: has_streams,
+            observe: has_streams,
             snapshots: has_streams && options.pace == Pace::Recorded,
             watch: recording.header.watch.clone(),
             ..Plan::default()
@@ -91,10 +98,13 @@ observe: has_streams,
 fn keeps_order(recording: &Recording, options: &ReplayOptions, profile: &Profile) -> bool {
     let is_same_build = options.build.is_none() || options.build == recording.header.app.sha256;
     let is_same_screen = recording.header.device.as_ref().is_some_and(|device| {
-        ((device.width, device.height), device.font_scale, &device.locale) == (profile.screen_size(), profile.font_scale, &profile.locale)
+        ((device.width, device.height), device.font_scale, &device.locale)
+            == (profile.screen_size(), profile.font_scale, &profile.locale)
     });
     match options.schedule {
-        ScheduleMode::Auto => recording.crash.is_some() || (is_same_build && is_same_screen && options.pace == Pace::Recorded),
+        ScheduleMode::Auto => {
+            recording.crash.is_some() || (is_same_build && is_same_screen && options.pace == Pace::Recorded)
+        }
         ScheduleMode::On | ScheduleMode::Strict => true,
         ScheduleMode::Off => false,
     }

@@ -30,7 +30,12 @@ pub(super) fn snapshot_file(step: usize, index: usize) -> String {
 }
 
 /// `own` takes what the device is not to get.
-pub(super) fn lay_out(recording: &Recording, options: &ReplayOptions, folder: &Path, own: &Path) -> Result<Tape, RecordingError> {
+pub(super) fn lay_out(
+    recording: &Recording,
+    options: &ReplayOptions,
+    folder: &Path,
+    own: &Path,
+) -> Result<Tape, RecordingError> {
     let cue = |(step, Step { at, .. }): (usize, &Step)| Cue { step, at: *at as i64, ..Cue::default() };
     let mut tape = Tape { cues: recording.steps.iter().enumerate().map(cue).collect(), snapshots: HashMap::new() };
     let mut reels = Reels { folder, files: HashMap::new(), defaults: HashSet::new() };
@@ -38,7 +43,8 @@ pub(super) fn lay_out(recording: &Recording, options: &ReplayOptions, folder: &P
     recording.each_event(|mut event| {
         let step = place.advance(&event);
         let is_launch = matches!(recording.steps[step].action, Action::System(SystemAct::Launch(_)));
-        let is_in_the_act = event.at <= recording.steps[step].at as i64 && matches!(recording.steps[step].action, Action::System(_));
+        let is_in_the_act =
+            event.at <= recording.steps[step].at as i64 && matches!(recording.steps[step].action, Action::System(_));
         match event.kind {
             Kind::Act | Kind::Start if is_in_the_act => tape.cues[step].at = event.at,
             Kind::Date => {
@@ -53,8 +59,10 @@ pub(super) fn lay_out(recording: &Recording, options: &ReplayOptions, folder: &P
                 }
             }
             // Nothing waits for what a live source may never send.
-Kind::Turn if STREAMS.contains(&event.key.as_str()) && options.live.iter().any(|live| live.covers(&event.key)) => {}
-// The step itself opens that link.
+            Kind::Turn
+                if STREAMS.contains(&event.key.as_str()) && options.live.iter().any(|live| live.covers(&event.key)) => {
+            }
+            // The step itself opens that link.
             Kind::Redirect if is_launch => {}
             _ => {
                 reveal(&mut event, &options.secrets);
@@ -95,7 +103,9 @@ impl Place<'_> {
                 Action::Check(_) => break,
                 _ if event.at > at => self.step = index,
                 // In the instant of an input, what a source pushed came before it and what the app asked came after.
-                _ if event.at == at && event.kind != Kind::Push && !matches!(next.action, Action::System(_)) => self.step = index,
+                _ if event.at == at && event.kind != Kind::Push && !matches!(next.action, Action::System(_)) => {
+                    self.step = index
+                }
                 _ => break,
             }
         }

@@ -86,7 +86,8 @@ impl Timeline {
 }
 
 fn shortened(text: &str, most: usize) -> String {
-    let mut short: String = text.chars().take(most).map(|c| if c.is_control() && c != '\n' { ' ' } else { c }).collect();
+    let mut short: String =
+        text.chars().take(most).map(|c| if c.is_control() && c != '\n' { ' ' } else { c }).collect();
     short.extend(text.chars().nth(most).map(|_| '…'));
     short
 }

@@ -34,7 +34,11 @@ fn each_layout_may_have_its_own_copy_of_an_unlabelled_button() {
     let with_ids = |narrow: &'static str| {
         app(move |state| {
             let add = button("", |state| state.set("added", 1)).id(if state.is_wide() { "add_wide" } else { narrow });
-            column([text(&format!("Added {}", state.number("added"))), row([add]).height(ROW)].into_iter().chain((!state.is_wide()).then(|| text("Narrow"))))
+            column(
+                [text(&format!("Added {}", state.number("added"))), row([add]).height(ROW)]
+                    .into_iter()
+                    .chain((!state.is_wide()).then(|| text("Narrow"))),
+            )
         })
     };
     let take = record(&with_ids("add"), TABLET, "tapOn: {id: add_wide}");

@@ -55,8 +55,10 @@ fn a_password_is_named_after_its_field_and_is_written_nowhere() {
 
 #[test]
 fn a_secret_that_the_flow_names_keeps_its_name() {
-    let (folder, options) =
-        (TempDir::new().unwrap(), RecordOptions { secrets: with_secret("LOGIN", PASSWORD).secrets, ..RecordOptions::default() });
+    let (folder, options) = (
+        TempDir::new().unwrap(),
+        RecordOptions { secrets: with_secret("LOGIN", PASSWORD).secrets, ..RecordOptions::default() },
+    );
     let recording = try_record(
         &mut Fake::new(PHONE, &login()),
         "tapOn: PASS; inputText: ${LOGIN}; tapOn: Sign in",

@@ -54,14 +54,14 @@ impl Mask {
         // If it is not known what was typed, it may be anywhere.
         let all_text = masking.all_text || (masking.typed && typed.is_none());
         Self {
-is_for_outsiders: true,
+            is_for_outsiders: true,
             words: Words::of(own_words.filter(|_| masking.typed).chain(masking.phrases.iter().cloned())),
             fields: masking.typed && typed.is_none_or(|typed| !typed.is_empty()),
             secrets: !secrets.is_empty() || typed.is_none(),
             all_text,
             images: masking.images,
             logs: masking.logs || all_text,
-request_bodies: masking.request_bodies || all_text,
+            request_bodies: masking.request_bodies || all_text,
         }
     }
 
@@ -108,7 +108,8 @@ request_bodies: masking.request_bodies || all_text,
             Some((scheme, _)) if self.all_text => format!("{scheme}://{HIDDEN}"),
             Some((scheme, rest)) => {
                 let (path, query) = rest.split_once('?').map_or((rest, None), |(path, query)| (path, Some(query)));
-                let query = query.map(|query| if self.request_bodies { HIDDEN.to_owned() } else { self.encoded(query) });
+                let query =
+                    query.map(|query| if self.request_bodies { HIDDEN.to_owned() } else { self.encoded(query) });
                 let path: Vec<String> = path.split('/').map(|part| self.encoded(part)).collect();
                 format!("{scheme}://{}{}", path.join("/"), query.map(|query| format!("?{query}")).unwrap_or_default())
             }
@@ -118,7 +119,11 @@ request_bodies: masking.request_bodies || all_text,
     }
 
     fn encoded(&self, text: &str) -> String {
-        if self.hides_text() && (text.contains('%') || text.contains("\\u")) { HIDDEN.to_owned() } else { self.words.hide(text) }
+        if self.hides_text() && (text.contains('%') || text.contains("\\u")) {
+            HIDDEN.to_owned()
+        } else {
+            self.words.hide(text)
+        }
     }
 
     /// Takes whole lines. Their times stay, since hiding a known text would tell what it is.
@@ -133,7 +138,7 @@ request_bodies: masking.request_bodies || all_text,
 
     pub fn report(&self, report: &mut ReplayReport) {
         report.typed = None;
-report.notices.iter_mut().for_each(|notice| self.traffic(notice));
+        report.notices.iter_mut().for_each(|notice| self.traffic(notice));
         report.reason.iter_mut().for_each(|reason| self.sentence(reason));
         report.log.take_if(|_| self.logs);
         if let Some(crash) = &mut report.crash {
@@ -150,7 +155,10 @@ report.notices.iter_mut().for_each(|notice| self.traffic(notice));
         notes.chain(adaptations).chain([&mut step.description]).for_each(|sentence| self.sentence(sentence));
         for happening in &mut step.happenings {
             self.traffic(&mut happening.text);
-            happening.body = happening.body.as_deref().map(|body| if self.request_bodies { HIDDEN.to_owned() } else { self.encoded(body) });
+            happening.body = happening
+                .body
+                .as_deref()
+                .map(|body| if self.request_bodies { HIDDEN.to_owned() } else { self.encoded(body) });
         }
         // No frame shows them, so a sharer cannot have seen what they hold.
         step.snapshots.retain(|_| !self.is_for_outsiders);
@@ -166,7 +174,11 @@ fn has_secret(text: &str) -> bool {
 fn without_secrets(text: &str) -> String {
     let mut pieces = text.split("${");
     let first = pieces.next();
-    first.into_iter().chain(pieces.map(|piece| piece.split_once('}').map_or(piece, |(_, rest)| rest))).collect::<Vec<_>>().join(" ")
+    first
+        .into_iter()
+        .chain(pieces.map(|piece| piece.split_once('}').map_or(piece, |(_, rest)| rest)))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// `\tat app.Cart.total(Cart.java:10)`, which names only code.

@@ -12,7 +12,7 @@ const MARGIN: f32 = 2.0;
 impl Mask {
     pub fn tree(&self, screen: &mut Screen) {
         screen.preferences.retain(|_, _| !self.is_for_outsiders);
-screen.watched.retain(|_, _| !self.is_for_outsiders);
+        screen.watched.retain(|_, _| !self.is_for_outsiders);
         for node in screen.windows.iter_mut().flat_map(|window| &mut window.nodes) {
             if self.hides_field(node) {
                 node.text = node.text.as_ref().map(|_| HIDDEN.to_owned());

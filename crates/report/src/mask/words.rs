@@ -24,11 +24,15 @@ impl Words {
                 let letters: Vec<char> = word.chars().collect();
                 words.pieces.extend(letters.windows(DISTINCT).map(Vec::from));
                 words.pieces.extend(letters.iter().filter(|&&letter| is_unspaced(letter)).map(|&letter| vec![letter]));
-                words.stubs.extend((1..letters.len().min(DISTINCT)).map(|length| letters[..length].iter().collect::<String>()));
+                words.stubs.extend(
+                    (1..letters.len().min(DISTINCT)).map(|length| letters[..length].iter().collect::<String>()),
+                );
                 words.whole.insert(word);
             }
             // A text of signs alone, such as `-.--`, has no words.
-            words.whole.extend(runs(&text).filter(|run| run.trim().len() >= DISTINCT).map(|run| run.trim().to_lowercase()));
+            words
+                .whole
+                .extend(runs(&text).filter(|run| run.trim().len() >= DISTINCT).map(|run| run.trim().to_lowercase()));
         }
         words
     }

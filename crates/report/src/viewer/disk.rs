@@ -39,7 +39,7 @@ fn entry(replay: &ReplayReport) -> Entry {
         recording_name: replay.recording.clone(),
         progress: Progress::Finished(Box::new(report)),
         step_count: replay.steps.len(),
- mask: Mask::default(),
+        mask: Mask::default(),
     }
 }
 

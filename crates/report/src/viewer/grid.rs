@@ -1,8 +1,8 @@
 //! Every recording against every device, failures first.
 
+use super::device_title;
 use super::layout::{Chip, Links};
 use super::window::Sheet;
-use super::device_title;
 
 pub(super) struct Grid<'a> {
     pub devices: Vec<String>,
@@ -32,7 +32,10 @@ impl<'a> Grid<'a> {
             GridRow {
                 recording: &replays[group[0]].recording_name,
                 shown: group.iter().any(|index| shown.replays.contains(index)),
-                cells: devices.iter().map(|device| on(device.as_str()).map(|&index| links.chip(index)).collect()).collect(),
+                cells: devices
+                    .iter()
+                    .map(|device| on(device.as_str()).map(|&index| links.chip(index)).collect())
+                    .collect(),
             }
         };
         let rows = recordings.into_iter().map(row).collect();

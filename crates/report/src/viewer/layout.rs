@@ -53,7 +53,7 @@ struct Column<'a> {
     reason: Option<&'a str>,
     telling_step: Option<usize>,
     crash: Option<&'a CrashReport>,
-notices: &'a [String],
+    notices: &'a [String],
     log: Option<Tail<'a>>,
 }
 
@@ -71,12 +71,12 @@ impl<'a> Page<'a> {
             summary,
             live,
             grid: (links.sheets.len() > 1).then(|| Grid::of(&links, &sheet)),
- replay: here.replay,
+            replay: here.replay,
             recording: sheet.replays.first().map_or("", |&index| &view.replays[index].recording_name),
             step_count: sheet.step_count,
             columns: sheet.replays.iter().map(|&index| column(&links, index)).collect::<io::Result<_>>()?,
-has_recorded: rows.iter().any(|row| row.recorded.is_some()),
- rows,
+            has_recorded: rows.iter().any(|row| row.recorded.is_some()),
+            rows,
             start: sheet.row_of(step),
             earlier: steps.start.checked_sub(1).map(|step| links.to(&sheet, Some(step))),
             later: (steps.end < sheet.step_count).then(|| links.to(&sheet, Some(steps.end))),
@@ -102,7 +102,8 @@ impl Links<'_, '_> {
         let entry = &self.view.replays[replay];
         let sheet = self.sheets.iter().find(|sheet| sheet.replays.contains(&replay));
         let link = sheet.map(|sheet| self.to(sheet, entry.telling_step())).unwrap_or_default();
-        let thumbnail = entry.report().and_then(|report| report.last_frame.as_deref()).map(|it| self.source.thumbnail(it));
+        let thumbnail =
+            entry.report().and_then(|report| report.last_frame.as_deref()).map(|it| self.source.thumbnail(it));
         Chip { device: device_title(&entry.device), status: entry.status(), link, thumbnail }
     }
 }
@@ -137,7 +138,7 @@ fn column<'a>(links: &Links<'a, '_>, replay: usize) -> io::Result<Column<'a>> {
         telling_step: entry.telling_step(),
         crash: report.and_then(|report| report.crash.as_ref()),
         notices: report.map(|report| &report.notices[..]).unwrap_or_default(),
-log: Tail::of(entry, replay, links.source)?,
+        log: Tail::of(entry, replay, links.source)?,
     })
 }
 

@@ -26,13 +26,20 @@ impl<'a> Tail<'a> {
 }
 
 /// The start of what was logged in each span.
-pub(super) fn during(entry: &Entry, replay: usize, spans: &[Option<[u64; 2]>], source: &dyn Source) -> io::Result<Vec<String>> {
+pub(super) fn during(
+    entry: &Entry,
+    replay: usize,
+    spans: &[Option<[u64; 2]>],
+    source: &dyn Source,
+) -> io::Result<Vec<String>> {
     let start = spans.iter().flatten().map(|span| span[0]).min().unwrap_or_default();
-    let end = spans.iter().flatten().map(|span| span[1]).max().unwrap_or_default().min(start.saturating_add(PAGE_BYTES));
+    let end =
+        spans.iter().flatten().map(|span| span[1]).max().unwrap_or_default().min(start.saturating_add(PAGE_BYTES));
     let log = if end > start && !entry.mask.hides_logs() { source.log(replay, start..end)? } else { Vec::new() };
     let text = |[from, to]: [u64; 2]| {
         let part = log.get((from - start) as usize..log.len().min(to.checked_sub(start)? as usize))?;
-        let kept = part[..part.len().min(STEP_BYTES)].iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
+        let kept =
+            part[..part.len().min(STEP_BYTES)].iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
         let more = if (kept as u64) < to - from { "… more in the whole log" } else { "" };
         Some(entry.mask.log(&String::from_utf8_lossy(&part[..kept])) + more)
     };

@@ -54,11 +54,15 @@ pub(super) fn rows(view: &View, sheet: &Sheet, place: Place, source: &dyn Source
     let worst = entries().enumerate().min_by_key(|(_, entry)| entry.rank()).map_or(0, |(column, _)| column);
     let (mut rows, mut frame_before) = (Vec::new(), None);
     for index in range.clone() {
-        let cells: Vec<Cell> =
-            columns.iter_mut().zip(entries()).map(|(column, entry)| column.next().unwrap_or_else(|| Cell::absent(entry))).collect();
+        let cells: Vec<Cell> = columns
+            .iter_mut()
+            .zip(entries())
+            .map(|(column, entry)| column.next().unwrap_or_else(|| Cell::absent(entry)))
+            .collect();
         let steps = || cells[worst..].iter().chain(&cells).filter(|cell| !cell.step.description.is_empty());
         // Every replay here has the same recording, so any of them can tell.
-        let expected = steps().find_map(|cell| Some((cell.step.expected_frame.clone()?, cell.step.expected_tree.clone())));
+        let expected =
+            steps().find_map(|cell| Some((cell.step.expected_frame.clone()?, cell.step.expected_tree.clone())));
         let after = steps().find_map(|cell| Some((cell.step.recorded_frame.clone()?, cell.step.recorded_tree.clone())));
         let frame_before = std::mem::replace(&mut frame_before, after.clone().map(|(frame, _)| frame));
         rows.push(Row {

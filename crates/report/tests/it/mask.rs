@@ -12,7 +12,8 @@ fn mask(masking: &Masking, typed: Option<&[&str]>) -> Mask {
 
 #[test]
 fn typed_words_are_hidden_however_the_app_repeats_them() {
-    let mask = mask(&Masking::default(), Some(&["Quill.Feather@mail.example", "Al", "你好", "4111222233334444", "${pin}"]));
+    let mask =
+        mask(&Masking::default(), Some(&["Quill.Feather@mail.example", "Al", "你好", "4111222233334444", "${pin}"]));
     for (log, shown) in [
         ("   1.250 I App: hello QUILL!\n", "   1.250 I App: hello •••!\n"),
         ("GET /u?to=quill.feather%40mail.example&x=1", "GET /u?to=•••&x=1"),
@@ -29,10 +30,12 @@ fn typed_words_are_hidden_however_the_app_repeats_them() {
 fn a_report_keeps_its_own_words_and_its_stack_frames() {
     let stack = "java.lang.Error: no cart for \"cart\"\n\tat app.cart.Main.total(Main.java:3)\n\tat cart is (the cart of a user)";
     let mut report = ReplayReport { crash: crash(stack), ..replay("pixel", "a", Outcome::Crashed, 2) };
-    (report.steps[0].description, report.steps[1].description) = ("Type \"type cart\" in \"Name\"".into(), "Press key 31".into());
+    (report.steps[0].description, report.steps[1].description) =
+        ("Type \"type cart\" in \"Name\"".into(), "Press key 31".into());
     mask(&Masking::default(), Some(&["type cart"])).report(&mut report);
     assert_eq!([&report.steps[0].description, &report.steps[1].description], ["Type \"•••\" in \"Name\"", "Press •••"]);
-    let shown = "java.lang.Error: no ••• for \"•••\"\n\tat app.cart.Main.total(Main.java:3)\n\tat ••• is (the ••• of a user)";
+    let shown =
+        "java.lang.Error: no ••• for \"•••\"\n\tat app.cart.Main.total(Main.java:3)\n\tat ••• is (the ••• of a user)";
     assert_eq!(report.crash.unwrap().stack, shown);
 }
 
@@ -87,12 +90,21 @@ fn every_window_is_masked_where_its_views_are() {
 #[test]
 fn a_ticket_keeps_an_apps_text_literal() {
     let hostile = "`\n```\n@all [x](y)";
-    let mut report = ReplayReport { crash: crash(hostile), reason: Some(hostile.into()), ..replay("pixel-8", "a", Outcome::Crashed, 1) };
+    let mut report = ReplayReport {
+        crash: crash(hostile),
+        reason: Some(hostile.into()),
+        ..replay("pixel-8", "a", Outcome::Crashed, 1)
+    };
     report.steps[0].description = hostile.into();
-    let ticket = Ticket { app: hostile, build: &[hostile.into()], replay: &report, step_count: 1, clip: "c", link: "l" };
+    let ticket =
+        Ticket { app: hostile, build: &[hostile.into()], replay: &report, step_count: 1, clip: "c", link: "l" };
     let text = ticket.markdown();
-    assert!(text.contains("1. `' ''' @all [x](y)`\n\n**Device:** `Pixel 8`") && text.ends_with("(<c>)\n\n[Watch the replay](<l>)\n"));
-    let outside_code = text.lines().filter(|line| !line.starts_with("    ")).flat_map(|line| line.split('`').step_by(2));
+    assert!(
+        text.contains("1. `' ''' @all [x](y)`\n\n**Device:** `Pixel 8`")
+            && text.ends_with("(<c>)\n\n[Watch the replay](<l>)\n")
+    );
+    let outside_code =
+        text.lines().filter(|line| !line.starts_with("    ")).flat_map(|line| line.split('`').step_by(2));
     assert!(!outside_code.collect::<String>().contains('@'), "{text}");
 }
 
@@ -100,8 +112,14 @@ fn a_ticket_keeps_an_apps_text_literal() {
 fn what_a_request_carried_is_hidden_unless_the_sharer_shows_it() {
     let shown = |masking: &Masking| {
         let mut report = replay("pixel", "a", Outcome::Passed, 1);
-        let (text, body) = ("POST https://a.test/u/quill/Zo%C3%AB?page=2 → 200".to_owned(), Some("name=quill&age=9".to_owned()));
-        report.steps[0].happenings.push(retake_report::Happening { at_ms: 0, stream: "network".to_owned(), text, body });
+        let (text, body) =
+            ("POST https://a.test/u/quill/Zo%C3%AB?page=2 → 200".to_owned(), Some("name=quill&age=9".to_owned()));
+        report.steps[0].happenings.push(retake_report::Happening {
+            at_ms: 0,
+            stream: "network".to_owned(),
+            text,
+            body,
+        });
         report.notices.push("the recording lacks GET https://a.test/?card=1, so it got no network".to_owned());
         mask(masking, Some(&["quill", "Zoë"])).report(&mut report);
         let one = report.steps.remove(0).happenings.remove(0);
@@ -110,5 +128,8 @@ fn what_a_request_carried_is_hidden_unless_the_sharer_shows_it() {
     let lacking = "the recording lacks GET https://a.test/?••• so it got no network";
     assert_eq!(shown(&Masking::default()), ["POST https://a.test/u/•••/•••?••• → 200", "•••", lacking]);
     let [text, body, _] = shown(&Masking { request_bodies: false, ..Masking::default() });
-    assert!(text.ends_with("/u/•••/•••?page=2 → 200") && body.contains("age=9") && !body.contains("quill"), "{text} {body}");
+    assert!(
+        text.ends_with("/u/•••/•••?page=2 → 200") && body.contains("age=9") && !body.contains("quill"),
+        "{text} {body}"
+    );
 }

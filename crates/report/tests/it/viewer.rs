@@ -82,11 +82,16 @@ fn each_step_has_its_own_lines_of_the_log_and_a_page_for_its_tree() {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("log.txt"), "one\ntwo\n").unwrap();
     let nodes = r#"[{}, {"parent": 0}, {"parent": 1, "text": "<b>"}, {"parent": 0}]"#;
-    fs::write(folder.path().join("0.json"), format!(r#"{{"windows": [{{"nodes": {nodes}}}, {{"nodes": [{{}}]}}]}}"#)).unwrap();
+    fs::write(folder.path().join("0.json"), format!(r#"{{"windows": [{{"nodes": {nodes}}}, {{"nodes": [{{}}]}}]}}"#))
+        .unwrap();
     let html = fs::read_to_string(write_viewer(folder.path(), "App", &run(vec![logged])).unwrap()).unwrap();
     assert!([">one\n</pre>", ">two\n</pre>", r#"href="0.html""#].iter().all(|part| html.contains(part)));
 
     let inspector = fs::read_to_string(folder.path().join("0.html")).unwrap();
-    let lists: String = inspector.split('<').filter_map(|tag| [("ul>", '['), ("/ul>", ']'), ("li>", 'x')].iter().find(|it| tag.starts_with(it.0))).map(|it| it.1).collect();
+    let lists: String = inspector
+        .split('<')
+        .filter_map(|tag| [("ul>", '['), ("/ul>", ']'), ("li>", 'x')].iter().find(|it| tag.starts_with(it.0)))
+        .map(|it| it.1)
+        .collect();
     assert_eq!((&*lists, inspector.contains("&#60;b&#62;")), ("[x[x[x]x]x]", true));
 }

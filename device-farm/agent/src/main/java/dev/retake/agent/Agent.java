@@ -10,11 +10,11 @@ import dev.retake.agent.world.AppData;
 import dev.retake.agent.world.Snapshots;
 import dev.retake.agent.world.Watched;
 import dev.retake.agent.world.World;
-import java.io.IOException;
 import dev.retake.port.Crashes;
 import dev.retake.port.Json;
 import dev.retake.port.Message;
 import dev.retake.port.Port;
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.json.JSONException;
 import org.json.JSONObject;
@@ -59,7 +59,8 @@ final class Agent implements Port.Server {
     try {
       data.restore(world.stage.file("state.zip"));
     } catch (IOException failure) {
-      port.announce(Json.of("event", "fault", "detail", "the state cannot be restored: " + failure));
+      port.announce(
+          Json.of("event", "fault", "detail", "the state cannot be restored: " + failure));
     }
   }
 
@@ -93,9 +94,9 @@ final class Agent implements Port.Server {
       answer = new Message(Json.of("fault", "the agent failed: " + stack));
     }
     if (world != null) {
- world.report();
-}
- Json.put(answer.json, "time", SystemClock.uptimeMillis());
+      world.report();
+    }
+    Json.put(answer.json, "time", SystemClock.uptimeMillis());
     Json.put(answer.json, "changed", windows.lastChange());
     return answer;
   }
@@ -126,12 +127,13 @@ final class Agent implements Port.Server {
         requireWorld().feed(request.getJSONObject("feed"));
         break;
       case "save_state":
-        port.runOnMain(new Runnable() {
-          @Override
-          public void run() {
-            screens.flushPreferences();
-          }
-        });
+        port.runOnMain(
+            new Runnable() {
+              @Override
+              public void run() {
+                screens.flushPreferences();
+              }
+            });
         return new Message(new JSONObject(), data.save());
       default:
         throw new JSONException("unknown request " + request);

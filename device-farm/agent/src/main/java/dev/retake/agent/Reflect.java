@@ -65,7 +65,8 @@ public final class Reflect {
 
   /** By whichever constructor takes these arguments. */
   public static <T> T make(Class<T> type, Object... arguments) {
-    for (Constructor<?> one : type == null ? new Constructor<?>[0] : type.getDeclaredConstructors()) {
+    for (Constructor<?> one :
+        type == null ? new Constructor<?>[0] : type.getDeclaredConstructors()) {
       try {
         if (one.getParameterTypes().length == arguments.length) {
           one.setAccessible(true);

@@ -24,7 +24,8 @@ public interface Port {
   void runOnMain(Runnable task);
 
   /**
-   * Hands events to the system's input routing together, and waits until the app has handled them. {@code first} may be null, and runs on the main thread just before them.
+   * Hands events to the system's input routing together, and waits until the app has handled them.
+   * {@code first} may be null, and runs on the main thread just before them.
    */
   void inject(Runnable first, InputEvent... events);
 

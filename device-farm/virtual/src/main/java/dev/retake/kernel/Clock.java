@@ -7,9 +7,9 @@ public final class Clock {
   public static final long NANOS_PER_MILLI = 1_000_000;
 
   /** The system's state has one lock. A thread that time has left behind may call at any moment. */
- public static final Object SYSTEM = new Object();
+  public static final Object SYSTEM = new Object();
 
- /** Apps take a zero time for "never", and subtract intervals from the uptime. */
+  /** Apps take a zero time for "never", and subtract intervals from the uptime. */
   private static final long BOOT_UPTIME_NANOS = 100_000 * NANOS_PER_MILLI;
 
   private static final TreeSet<Timer> TIMERS = new TreeSet<>();
@@ -74,7 +74,7 @@ public final class Clock {
     synchronized (TIMERS) {
       Timer timer = new Timer(uptimeNanos, action);
       TIMERS.add(timer);
-TIMERS.notify();
+      TIMERS.notify();
       return timer;
     }
   }
@@ -86,7 +86,7 @@ TIMERS.notify();
   /** The uptime after an interval, which may be as long as forever. */
   static long after(long nanos) {
     long from = uptimeNanos();
-return nanos > Long.MAX_VALUE - from ? Long.MAX_VALUE : from + Math.max(nanos, 0);
+    return nanos > Long.MAX_VALUE - from ? Long.MAX_VALUE : from + Math.max(nanos, 0);
   }
 
   public static long toNanos(long millis) {
@@ -98,7 +98,10 @@ return nanos > Long.MAX_VALUE - from ? Long.MAX_VALUE : from + Math.max(nanos, 0
     Timer next;
     synchronized (TIMERS) {
       while (TIMERS.isEmpty() || TIMERS.first().due > uptimeNanos()) {
-        TIMERS.wait(TIMERS.isEmpty() ? 0 : Math.max(1, (TIMERS.first().due - uptimeNanos()) / NANOS_PER_MILLI));
+        TIMERS.wait(
+            TIMERS.isEmpty()
+                ? 0
+                : Math.max(1, (TIMERS.first().due - uptimeNanos()) / NANOS_PER_MILLI));
       }
       next = TIMERS.pollFirst();
     }

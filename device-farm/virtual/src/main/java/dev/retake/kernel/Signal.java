@@ -10,10 +10,10 @@ public final class Signal {
    */
   public void await(long millis) {
     if (WallTime.isOn()) {
-awaitReally(millis);
-return;
-}
-AppThread self = Scheduler.current();
+      awaitReally(millis);
+      return;
+    }
+    AppThread self = Scheduler.current();
     // A looper goes on sleeping when it is interrupted.
     boolean interrupted = Thread.interrupted();
     Scheduler.await(self, this, millis < 0 ? Long.MAX_VALUE : Clock.after(Clock.toNanos(millis)));

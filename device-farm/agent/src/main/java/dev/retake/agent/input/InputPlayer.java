@@ -26,12 +26,13 @@ public final class InputPlayer {
   private final Touches touches = new Touches();
   private long keyDownTime;
 
-  private final Runnable lifted = new Runnable() {
-    @Override
-    public void run() {
-      recorder.fingerLifted();
-    }
-  };
+  private final Runnable lifted =
+      new Runnable() {
+        @Override
+        public void run() {
+          recorder.fingerLifted();
+        }
+      };
 
   public InputPlayer(Port port, MainThread main, Windows windows, Recorder recorder) {
     this.port = port;
@@ -55,7 +56,8 @@ public final class InputPlayer {
         deliver(input);
       } else {
         int last = ((MotionEvent) together.get(together.size() - 1)).getActionMasked();
-        port.inject(last == MotionEvent.ACTION_UP ? lifted : null, together.toArray(new InputEvent[0]));
+        port.inject(
+            last == MotionEvent.ACTION_UP ? lifted : null, together.toArray(new InputEvent[0]));
         i += together.size() - 1;
       }
     }

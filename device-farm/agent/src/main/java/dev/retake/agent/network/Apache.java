@@ -19,7 +19,9 @@ import org.apache.http.entity.BufferedHttpEntity;
 import org.apache.http.message.BasicHttpResponse;
 import org.apache.http.protocol.HttpContext;
 
-/** One call of Apache's client. Only an app that has the client gets here, so only it loads this. */
+/**
+ * One call of Apache's client. Only an app that has the client gets here, so only it loads this.
+ */
 final class Apache implements Transport {
   private final HttpClient client;
   private final HttpHost host;
@@ -49,15 +51,25 @@ final class Apache implements Transport {
 
   @Override
   public Reply send() throws IOException {
-    HttpResponse response = host == null ? client.execute((HttpUriRequest) request, context) : client.execute(host, request, context);
+    HttpResponse response =
+        host == null
+            ? client.execute((HttpUriRequest) request, context)
+            : client.execute(host, request, context);
     HttpEntity entity = response.getEntity();
     InputStream body = entity == null ? null : entity.getContent();
-    return new Reply(response.getStatusLine().getStatusCode(), response.getStatusLine().getReasonPhrase(), headersOf(response.getAllHeaders()), body);
+    return new Reply(
+        response.getStatusLine().getStatusCode(),
+        response.getStatusLine().getReasonPhrase(),
+        headersOf(response.getAllHeaders()),
+        body);
   }
 
   private Request describe() throws IOException {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
-    HttpEntity entity = request instanceof HttpEntityEnclosingRequest ? ((HttpEntityEnclosingRequest) request).getEntity() : null;
+    HttpEntity entity =
+        request instanceof HttpEntityEnclosingRequest
+            ? ((HttpEntityEnclosingRequest) request).getEntity()
+            : null;
     if (entity != null) {
       if (!entity.isRepeatable()) {
         entity = new BufferedHttpEntity(entity);
@@ -67,7 +79,11 @@ final class Apache implements Transport {
     }
     String uri = request.getRequestLine().getUri();
     String url = host == null || !uri.startsWith("/") ? uri : host.toURI() + uri;
-    return new Request(request.getRequestLine().getMethod(), url, headersOf(request.getAllHeaders()), body.toByteArray());
+    return new Request(
+        request.getRequestLine().getMethod(),
+        url,
+        headersOf(request.getAllHeaders()),
+        body.toByteArray());
   }
 
   private static Headers headersOf(Header[] all) {
@@ -79,7 +95,8 @@ final class Apache implements Transport {
   }
 
   private static HttpResponse responseOf(Reply reply) {
-    HttpResponse response = new BasicHttpResponse(HttpVersion.HTTP_1_1, reply.status, reply.message);
+    HttpResponse response =
+        new BasicHttpResponse(HttpVersion.HTTP_1_1, reply.status, reply.message);
     for (String[] field : reply.headers.fields) {
       response.addHeader(field[0], field[1]);
     }

@@ -75,7 +75,9 @@ final class Connection extends HttpURLConnection implements Transport {
 
   @Override
   public InputStream getErrorStream() {
-    return headers().fields.isEmpty() && reply == null || reply.status < HTTP_BAD_REQUEST ? null : reply.body;
+    return headers().fields.isEmpty() && reply == null || reply.status < HTTP_BAD_REQUEST
+        ? null
+        : reply.body;
   }
 
   @Override
@@ -91,7 +93,9 @@ final class Connection extends HttpURLConnection implements Transport {
   @Override
   public String getHeaderField(String name) {
     Headers headers = headers();
-    return name != null ? headers.get(name) : reply == null ? null : "HTTP/1.1 " + reply.status + " " + reply.message;
+    return name != null
+        ? headers.get(name)
+        : reply == null ? null : "HTTP/1.1 " + reply.status + " " + reply.message;
   }
 
   @Override
@@ -139,7 +143,12 @@ final class Connection extends HttpURLConnection implements Transport {
         headers.add(real.getHeaderFieldKey(i), real.getHeaderField(i));
       }
     }
-    Reply answer = new Reply(status, real.getResponseMessage(), headers, status < HTTP_BAD_REQUEST ? real.getInputStream() : real.getErrorStream());
+    Reply answer =
+        new Reply(
+            status,
+            real.getResponseMessage(),
+            headers,
+            status < HTTP_BAD_REQUEST ? real.getInputStream() : real.getErrorStream());
     answer.url = real.getURL().toString().equals(url.toString()) ? null : real.getURL().toString();
     return answer;
   }
@@ -157,7 +166,14 @@ final class Connection extends HttpURLConnection implements Transport {
   private Reply reply() throws IOException {
     if (reply == null && failure == null) {
       try {
-        reply = network.exchange(new Request(method, url.toString(), requestHeaders(), sent == null ? new byte[0] : sent.toByteArray()), this);
+        reply =
+            network.exchange(
+                new Request(
+                    method,
+                    url.toString(),
+                    requestHeaders(),
+                    sent == null ? new byte[0] : sent.toByteArray()),
+                this);
         url = reply.url == null ? url : new URL(reply.url);
       } catch (IOException thrown) {
         failure = thrown;

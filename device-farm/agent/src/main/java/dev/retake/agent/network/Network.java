@@ -49,8 +49,12 @@ public final class Network extends Source {
       }
     } else if (call.hook.name.equals("getContent") && isHttp((URL) call.receiver)) {
       notice("URL.getContent is not captured");
-    } else if (call.hook.name.matches("newWebSocket|newUrlRequestBuilder|newBidirectionalStreamBuilder|forAddress|forTarget")) {
-      String kind = call.hook.owner.contains("grpc") ? "gRPC" : call.hook.owner.contains("chromium") ? "Cronet" : "WebSocket";
+    } else if (call.hook.name.matches(
+        "newWebSocket|newUrlRequestBuilder|newBidirectionalStreamBuilder|forAddress|forTarget")) {
+      String kind =
+          call.hook.owner.contains("grpc")
+              ? "gRPC"
+              : call.hook.owner.contains("chromium") ? "Cronet" : "WebSocket";
       notice(kind + " traffic is not captured");
     } else if (isOfSockets(call)) {
       sockets.before(call);
@@ -95,12 +99,22 @@ public final class Network extends Source {
     }
     int id = exchanges.incrementAndGet();
     long began = SystemClock.uptimeMillis();
-    JSONObject asked = Json.of("id", id, "method", request.method, "url", request.url, "headers", request.headers.json());
+    JSONObject asked =
+        Json.of(
+            "id",
+            id,
+            "method",
+            request.method,
+            "url",
+            request.url,
+            "headers",
+            request.headers.json());
     record("request", "", asked, request.body);
     try {
       Reply reply = server.send();
       long wait = SystemClock.uptimeMillis() - began;
-      JSONObject head = Json.of("id", id, "wait", wait, "status", reply.status, "message", reply.message);
+      JSONObject head =
+          Json.of("id", id, "wait", wait, "status", reply.status, "message", reply.message);
       Json.put(head, "headers", reply.headers.json());
       Json.put(head, "url", reply.url);
       record("response", "", head, null);
@@ -140,10 +154,14 @@ public final class Network extends Source {
   }
 
   private URLConnection connection(URLConnection real) {
-    if (real instanceof Connection || real instanceof SecureConnection || !(real instanceof HttpURLConnection)) {
+    if (real instanceof Connection
+        || real instanceof SecureConnection
+        || !(real instanceof HttpURLConnection)) {
       return real;
     }
     Connection connection = new Connection(this, (HttpURLConnection) real);
-    return real instanceof HttpsURLConnection ? new SecureConnection(connection, (HttpsURLConnection) real) : connection;
+    return real instanceof HttpsURLConnection
+        ? new SecureConnection(connection, (HttpsURLConnection) real)
+        : connection;
   }
 }

@@ -23,9 +23,10 @@ final class Recorded {
     JSONObject response;
     boolean isUsed;
 
-boolean isExactly(Request asked) {
-return request.data.optString("url").equals(asked.url) && bodyHash == Arrays.hashCode(asked.body);
-}
+    boolean isExactly(Request asked) {
+      return request.data.optString("url").equals(asked.url)
+          && bodyHash == Arrays.hashCode(asked.body);
+    }
   }
 
   private final Stage stage;
@@ -39,7 +40,8 @@ return request.data.optString("url").equals(asked.url) && bodyHash == Arrays.has
 
   /** Puts a request on the replay's timeline. */
   static void report(Stage stage, Request request, String outcome) {
-    stage.emit("network", "exchange", request.toString(), Json.of("outcome", outcome), request.body);
+    stage.emit(
+        "network", "exchange", request.toString(), Json.of("outcome", outcome), request.body);
   }
 
   String shapeOf(Request request) {
@@ -60,22 +62,40 @@ return request.data.optString("url").equals(asked.url) && bodyHash == Arrays.has
       throw new SocketTimeoutException("timeout");
     }
     String exception = response.optString("exception");
-    String outcome = exception.isEmpty() ? response.optString("status") : exception.substring(exception.lastIndexOf('.') + 1);
-report(stage, request, exchange.isExactly(request) ? outcome : outcome + ", though a nonce or a credential differs");
+    String outcome =
+        exception.isEmpty()
+            ? response.optString("status")
+            : exception.substring(exception.lastIndexOf('.') + 1);
+    report(
+        stage,
+        request,
+        exchange.isExactly(request)
+            ? outcome
+            : outcome + ", though a nonce or a credential differs");
     ReplayedBody.pause(response);
     ReplayedBody.throwIfFailed(response);
     Headers headers = Headers.of(response.optJSONArray("headers"));
     // Stand-ins for credentials may have changed it.
-    if (headers.contentLength() > 0 && exchange.body.size() == 1 && exchange.body.get(0).size > 0 && !exchange.body.get(0).data.has("exception")) {
+    if (headers.contentLength() > 0
+        && exchange.body.size() == 1
+        && exchange.body.get(0).size > 0
+        && !exchange.body.get(0).data.has("exception")) {
       headers.remove("Content-Length");
       headers.add("Content-Length", Integer.toString(exchange.body.get(0).size));
     }
-    Reply reply = new Reply(response.optInt("status"), response.optString("message"), headers, new ReplayedBody(exchange.body));
+    Reply reply =
+        new Reply(
+            response.optInt("status"),
+            response.optString("message"),
+            headers,
+            new ReplayedBody(exchange.body));
     reply.url = Json.string(response, "url");
     return reply;
   }
 
-  /** Null when nothing fits. Only a request that changes nothing may get an answer a second time. */
+  /**
+   * Null when nothing fits. Only a request that changes nothing may get an answer a second time.
+   */
   private synchronized Exchange take(Request request) {
     List<Exchange> alike = index().get(shapeOf(request));
     Exchange best = null;
@@ -84,7 +104,11 @@ report(stage, request, exchange.isExactly(request) ? outcome : outcome + ", thou
       Exchange one = alike.get(i);
       int later = one.request.step - stage.cue().step;
       // An answer of a later step may tell of what the person has not done yet.
-      long cost = (one.isExactly(request) ? 0 : 1L << 40) + (later > 0 ? 1L << 30 : 0) + 2L * Math.abs(later) + (one.isUsed ? 1 : 0);
+      long cost =
+          (one.isExactly(request) ? 0 : 1L << 40)
+              + (later > 0 ? 1L << 30 : 0)
+              + 2L * Math.abs(later)
+              + (one.isUsed ? 1 : 0);
       if (cost < leastCost && (!one.isUsed || request.method.matches("GET|HEAD"))) {
         best = one;
         leastCost = cost;

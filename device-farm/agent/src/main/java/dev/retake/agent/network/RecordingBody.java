@@ -29,7 +29,8 @@ final class RecordingBody extends Parts {
     real = reply.body;
     boolean mayNeverEnd =
         reply.headers.contentLength() < 0
-            && String.valueOf(reply.headers.get("Content-Type")).matches("(?i)(audio|video|multipart)/.*|.*(event-stream|ndjson|stream\\+json).*");
+            && String.valueOf(reply.headers.get("Content-Type"))
+                .matches("(?i)(audio|video|multipart)/.*|.*(event-stream|ndjson|stream\\+json).*");
     first = mayNeverEnd ? null : fetch(true);
   }
 

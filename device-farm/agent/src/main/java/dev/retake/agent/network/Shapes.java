@@ -11,7 +11,8 @@ final class Shapes {
 
   /** A time since 1970, a UUID, or a long run of letters and digits. */
   private static final Pattern NONCE_VALUE =
-      Pattern.compile("\\b1\\d{9}(?:\\d{3})?\\b|\\b\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}\\b|\\b(?=[a-zA-Z]*\\d)(?=\\d*[a-zA-Z])\\p{Alnum}{24,}\\b");
+      Pattern.compile(
+          "\\b1\\d{9}(?:\\d{3})?\\b|\\b\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}\\b|\\b(?=[a-zA-Z]*\\d)(?=\\d*[a-zA-Z])\\p{Alnum}{24,}\\b");
 
   private static final Pattern BOUNDARY = Pattern.compile("\\A--(\\S+)\r\n");
 
@@ -20,7 +21,13 @@ final class Shapes {
   /** The values of these names are stand-ins in a recording. */
   Shapes(String privateNames) {
     String names = "(?:" + NONCE_NAMES + "|" + privateNames + ")";
-    named = Pattern.compile("(?i)((?:^|[?&])" + names + "=)[^&]*|(\"" + names + "\"\\s*:\\s*)(?:\"(?:[^\"\\\\]|\\\\.){0,2000}+\"|[\\d.]+)");
+    named =
+        Pattern.compile(
+            "(?i)((?:^|[?&])"
+                + names
+                + "=)[^&]*|(\""
+                + names
+                + "\"\\s*:\\s*)(?:\"(?:[^\"\\\\]|\\\\.){0,2000}+\"|[\\d.]+)");
   }
 
   /** The path is kept as it is, since that says what is asked for. */
@@ -29,7 +36,13 @@ final class Shapes {
     String text = new String(body, StandardCharsets.ISO_8859_1);
     Matcher boundary = BOUNDARY.matcher(text);
     text = boundary.find() ? text.replace(boundary.group(1), "") : text;
-    return method + " " + parts[0] + "?" + blanked(parts.length > 1 ? parts[1] : "") + " " + blanked(text).hashCode();
+    return method
+        + " "
+        + parts[0]
+        + "?"
+        + blanked(parts.length > 1 ? parts[1] : "")
+        + " "
+        + blanked(text).hashCode();
   }
 
   private String blanked(String text) {

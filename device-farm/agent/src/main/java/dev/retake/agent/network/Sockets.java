@@ -40,7 +40,8 @@ final class Sockets {
     } else if (call.hook.name.equals("createSocket")) {
       Tap below = taps.get(call.argument(0));
       if (below != null && below.isPretended) {
-        call.answer(new TlsSocket(network, (Socket) call.argument(0), (String) call.argument(1), null));
+        call.answer(
+            new TlsSocket(network, (Socket) call.argument(0), (String) call.argument(1), null));
       }
     } else if (host != null && pretends(call, host)) {
       pretend(call, host);
@@ -49,14 +50,23 @@ final class Sockets {
 
   void after(Call call) {
     String host = hostOf(call);
-    if (call.hook.kind == Hook.Kind.CONSTRUCTOR || call.hook.name.equals("connect") && call.receiver instanceof SSLSocket) {
-      network.notice("a socket that is connected as it is made, or is secure from the start, is not captured");
+    if (call.hook.kind == Hook.Kind.CONSTRUCTOR
+        || call.hook.name.equals("connect") && call.receiver instanceof SSLSocket) {
+      network.notice(
+          "a socket that is connected as it is made, or is secure from the start, is not captured");
     } else if (call.result() instanceof SSLSocket && !(call.result() instanceof TlsSocket)) {
-      call.answer(new TlsSocket(network, (Socket) call.argument(0), (String) call.argument(1), (SSLSocket) call.result()));
+      call.answer(
+          new TlsSocket(
+              network,
+              (Socket) call.argument(0),
+              (String) call.argument(1),
+              (SSLSocket) call.result()));
     } else if (host != null && !isPretended(call)) {
       boolean connects = call.hook.name.equals("connect");
       if (call.thrown() != null || connects) {
-        network.remember(REACH + host, call.thrown() == null ? new JSONObject() : Failures.describe(call.thrown()));
+        network.remember(
+            REACH + host,
+            call.thrown() == null ? new JSONObject() : Failures.describe(call.thrown()));
       }
       if (call.thrown() == null && connects) {
         taps.put(call.receiver, new Tap(network, (Socket) call.receiver, host, false, false));
@@ -70,7 +80,9 @@ final class Sockets {
 
   /** What was not captured goes to the real network, if the device has any. */
   private boolean pretends(Call call, String host) {
-    return network.isReplayed() && !(call.receiver instanceof SSLSocket) && network.recall(OPAQUE + host) == null;
+    return network.isReplayed()
+        && !(call.receiver instanceof SSLSocket)
+        && network.recall(OPAQUE + host) == null;
   }
 
   private void pretend(Call call, String host) throws UnknownHostException {
@@ -95,6 +107,8 @@ final class Sockets {
   /** The host that a call looks up or connects to. Null for any other call. */
   private static String hostOf(Call call) {
     InetSocketAddress address = call.argument(InetSocketAddress.class);
-    return address != null ? address.getHostString() : call.hook.name.endsWith("ByName") ? (String) call.argument(0) : null;
+    return address != null
+        ? address.getHostString()
+        : call.hook.name.endsWith("ByName") ? (String) call.argument(0) : null;
   }
 }

@@ -99,7 +99,8 @@ final class Tap {
     if (!isOpaque) {
       written.write(bytes, offset, count);
       boolean isFirst = written.size() == count && count > 0;
-      if (written.size() > MAX_REQUEST_BYTES || isFirst && (bytes[offset] < 'A' || bytes[offset] > 'Z')) {
+      if (written.size() > MAX_REQUEST_BYTES
+          || isFirst && (bytes[offset] < 'A' || bytes[offset] > 'Z')) {
         giveUp();
       }
     }
@@ -145,7 +146,9 @@ final class Tap {
       return null;
     }
     written.reset();
-    if (request == null || request.method.equals("CONNECT") || request.headers.get("Upgrade") != null) {
+    if (request == null
+        || request.method.equals("CONNECT")
+        || request.headers.get("Upgrade") != null) {
       giveUp();
       return null;
     }
@@ -165,7 +168,8 @@ final class Tap {
   }
 
   private InputStream fromServer() throws IOException {
-    fromServer = fromServer == null ? new BufferedInputStream(socket().getInputStream()) : fromServer;
+    fromServer =
+        fromServer == null ? new BufferedInputStream(socket().getInputStream()) : fromServer;
     return fromServer;
   }
 

@@ -40,21 +40,25 @@ final class TlsSession implements InvocationHandler {
     } catch (CertificateException unreadable) {
       throw new IOException(unreadable);
     }
-    return Json.of("protocol", session.getProtocol(), "cipher", session.getCipherSuite(), "chain", chain);
+    return Json.of(
+        "protocol", session.getProtocol(), "cipher", session.getCipherSuite(), "chain", chain);
   }
 
   /** {@code recorded} is null for a host that the recording never reached. */
   static SSLSession revive(Network network, String host, JSONObject recorded) throws IOException {
     if (recorded == null) {
-      network.notice("the recording lacks any request to https://" + host + ", so it got no network");
+      network.notice(
+          "the recording lacks any request to https://" + host + ", so it got no network");
       throw new UnknownHostException("not in the recording: " + host);
     }
     ReplayedBody.throwIfFailed(recorded);
     X509Certificate[] chain = new X509Certificate[recorded.optJSONArray("chain").length()];
     try {
       for (int i = 0; i < chain.length; i++) {
-        InputStream encoded = new ByteArrayInputStream(Bytes.decode(recorded.optJSONArray("chain").optString(i)));
-        chain[i] = (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(encoded);
+        InputStream encoded =
+            new ByteArrayInputStream(Bytes.decode(recorded.optJSONArray("chain").optString(i)));
+        chain[i] =
+            (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(encoded);
       }
     } catch (CertificateException unreadable) {
       throw new IOException(unreadable);
@@ -64,24 +68,36 @@ final class TlsSession implements InvocationHandler {
 
   /** The session of a handshake that failed. */
   static SSLSession none(String host) {
-    return new TlsSession(host, Json.of("protocol", "NONE", "cipher", "SSL_NULL_WITH_NULL_NULL"), new X509Certificate[0]).asSession();
+    return new TlsSession(
+            host,
+            Json.of("protocol", "NONE", "cipher", "SSL_NULL_WITH_NULL_NULL"),
+            new X509Certificate[0])
+        .asSession();
   }
 
   @Override
-  public Object invoke(Object proxy, Method method, Object[] arguments) throws SSLPeerUnverifiedException {
+  public Object invoke(Object proxy, Method method, Object[] arguments)
+      throws SSLPeerUnverifiedException {
     switch (method.getName()) {
-      case "getProtocol": return recorded.optString("protocol");
-      case "getCipherSuite": return recorded.optString("cipher");
+      case "getProtocol":
+        return recorded.optString("protocol");
+      case "getCipherSuite":
+        return recorded.optString("cipher");
       case "getPeerHost":
-      case "toString": return host;
-      case "isValid": return chain.length > 0;
-      case "equals": return proxy == arguments[0];
+      case "toString":
+        return host;
+      case "isValid":
+        return chain.length > 0;
+      case "equals":
+        return proxy == arguments[0];
       case "getPeerCertificates":
       case "getPeerPrincipal":
         if (chain.length == 0) {
           throw new SSLPeerUnverifiedException("no peer certificate");
         }
-        return method.getName().equals("getPeerPrincipal") ? chain[0].getSubjectX500Principal() : chain.clone();
+        return method.getName().equals("getPeerPrincipal")
+            ? chain[0].getSubjectX500Principal()
+            : chain.clone();
       default:
         Class<?> type = method.getReturnType();
         return type == void.class ? null : Array.get(Array.newInstance(type, 1), 0);
@@ -89,6 +105,8 @@ final class TlsSession implements InvocationHandler {
   }
 
   private SSLSession asSession() {
-    return (SSLSession) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {SSLSession.class}, this);
+    return (SSLSession)
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(), new Class<?>[] {SSLSession.class}, this);
   }
 }

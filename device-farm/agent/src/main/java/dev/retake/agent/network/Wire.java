@@ -38,7 +38,10 @@ final class Wire {
     Headers headers = headers(from);
     boolean hasBody = headers.contentLength() >= 0 || headers.get("Transfer-Encoding") != null;
     byte[] body = hasBody ? Bytes.read(new Body(from, headers), Integer.MAX_VALUE) : new byte[0];
-    String origin = first.group(2).startsWith("/") ? (isSecure ? "https://" : "http://") + headers.get("Host") : "";
+    String origin =
+        first.group(2).startsWith("/")
+            ? (isSecure ? "https://" : "http://") + headers.get("Host")
+            : "";
     return new Request(first.group(1), origin + first.group(2), headers, body);
   }
 
@@ -55,7 +58,8 @@ final class Wire {
         if (line.startsWith("HTTP/1.0") && headers.get("Connection") == null) {
           headers.add("Connection", "close");
         }
-        return new Reply(status, first.group(2), headers, hasBody(status, to) ? new Body(from, headers) : null);
+        return new Reply(
+            status, first.group(2), headers, hasBody(status, to) ? new Body(from, headers) : null);
       }
     }
   }
@@ -64,7 +68,8 @@ final class Wire {
   static InputStream bytesOf(final Reply reply, Request to) {
     reply.headers.remove("Transfer-Encoding");
     final boolean isChunked = hasBody(reply.status, to) && reply.headers.contentLength() < 0;
-    final StringBuilder head = new StringBuilder("HTTP/1.1 " + reply.status + " " + reply.message + "\r\n");
+    final StringBuilder head =
+        new StringBuilder("HTTP/1.1 " + reply.status + " " + reply.message + "\r\n");
     for (String[] field : reply.headers.fields) {
       head.append(field[0]).append(": ").append(field[1]).append("\r\n");
     }

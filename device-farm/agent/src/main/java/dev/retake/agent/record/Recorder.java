@@ -25,10 +25,10 @@ public final class Recorder implements Windows.Listener, InputListener {
   private boolean announced;
 
   /** Null when there is no schedule to keep. */
- private final World world;
+  private final World world;
 
- public Recorder(Port port, Windows windows, ScreenReader screens, World world) {
- this.world = world;
+  public Recorder(Port port, Windows windows, ScreenReader screens, World world) {
+    this.world = world;
     this.windows = windows;
     this.screens = screens;
     journal = new Journal(port, screens);

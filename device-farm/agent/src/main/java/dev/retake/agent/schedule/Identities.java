@@ -49,13 +49,15 @@ final class Identities {
       return isApps(post) ? ofTask(post) : ofFrameworks(post.getClass().getName());
     }
     Handler handler = message.getTarget();
-    Object owner = handler.getClass() == Handler.class ? Reflect.read(handler, "mCallback") : handler;
+    Object owner =
+        handler.getClass() == Handler.class ? Reflect.read(handler, "mCallback") : handler;
     String type = handler.getClass().getName();
     if (isApps(owner)) {
       return owner.getClass().getName() + " " + message.what + originOf(message);
     } else if (type.equals("android.os.AsyncTask$InternalHandler")) {
       Object task = Reflect.read(message.obj, "mTask");
-      return (message.what == 1 ? "result of " : "progress of ") + (task == null ? "AsyncTask" : ofTask(task));
+      return (message.what == 1 ? "result of " : "progress of ")
+          + (task == null ? "AsyncTask" : ofTask(task));
     }
     return type.equals("android.app.ActivityThread$H") ? ofActivityThread(message.what) : null;
   }
@@ -78,7 +80,9 @@ final class Identities {
   }
 
   private static boolean isApps(Object object) {
-    return object != null && object.getClass().getClassLoader() == APP && !object.getClass().getName().startsWith("dev.retake.agent.");
+    return object != null
+        && object.getClass().getClassLoader() == APP
+        && !object.getClass().getName().startsWith("dev.retake.agent.");
   }
 
   /** It is a source's event, and is put in order as that. A replay drops the real one. */
@@ -88,8 +92,12 @@ final class Identities {
       return false;
     }
     Object captured = Reflect.read(carrier, "f$0");
-    Object intent = Reflect.read(captured == null ? carrier : captured, type.endsWith("ReceiverData") ? "intent" : "mCurIntent");
-    return intent instanceof Intent && String.valueOf(((Intent) intent).getAction()).startsWith("android.");
+    Object intent =
+        Reflect.read(
+            captured == null ? carrier : captured,
+            type.endsWith("ReceiverData") ? "intent" : "mCurIntent");
+    return intent instanceof Intent
+        && String.valueOf(((Intent) intent).getAction()).startsWith("android.");
   }
 
   private static String ofFrameworks(String type) {
@@ -106,6 +114,8 @@ final class Identities {
     if (what == EXECUTE_TRANSACTION || what >= 100 && what <= 109 || what == 112 || what == 126) {
       return "lifecycle";
     }
-    return what == 113 ? "broadcasts" : what >= 114 && what <= 116 || what == 121 || what == 122 ? "service" : null;
+    return what == 113
+        ? "broadcasts"
+        : what >= 114 && what <= 116 || what == 121 || what == 122 ? "service" : null;
   }
 }

@@ -22,8 +22,8 @@ final class Order {
     boolean isClaimed;
     boolean isPassed;
 
-/** It is not the recording's, and only waits until that has ended. */
-boolean isAfterTheEnd;
+    /** It is not the recording's, and only waits until that has ended. */
+    boolean isAfterTheEnd;
 
     long deadline;
 
@@ -67,7 +67,8 @@ boolean isAfterTheEnd;
       if (!place.isClaimed && place.clip.key.equals(name)) {
         place.isClaimed = true;
         place.wake = wake;
-        place.deadline = Math.max(SystemClock.uptimeMillis(), stage.cue().due(place.clip)) + PATIENCE_MILLIS;
+        place.deadline =
+            Math.max(SystemClock.uptimeMillis(), stage.cue().due(place.clip)) + PATIENCE_MILLIS;
         return place;
       }
     }
@@ -78,7 +79,8 @@ boolean isAfterTheEnd;
       after.isClaimed = true;
       after.isAfterTheEnd = true;
       after.wake = wake;
-      after.deadline = Math.max(SystemClock.uptimeMillis(), stage.cue().due(last)) + PATIENCE_MILLIS / 2;
+      after.deadline =
+          Math.max(SystemClock.uptimeMillis(), stage.cue().due(last)) + PATIENCE_MILLIS / 2;
       places.add(after);
       return after;
     }
@@ -108,7 +110,8 @@ boolean isAfterTheEnd;
     while (isLate && !places.peek().isClaimed) {
       giveUpOnFirst();
     }
-    if (places.peek() != place || running > 0 && !place.clip.data.optBoolean("overlaps") && !isLate) {
+    if (places.peek() != place
+        || running > 0 && !place.clip.data.optBoolean("overlaps") && !isLate) {
       if (isLate) {
         wakeFirst();
       }

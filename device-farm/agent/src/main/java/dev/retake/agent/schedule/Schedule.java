@@ -65,7 +65,8 @@ public final class Schedule extends Source {
     } else if (call.hook.kind == Hook.Kind.CALLBACK) {
       beginTask(call);
     } else if (call.hook.owner.startsWith("java.") || call.hook.name.startsWith("execute")) {
-      Object work = call.hook.descriptor.contains("[Ljava/lang/Object;") ? call.receiver : call.argument(0);
+      Object work =
+          call.hook.descriptor.contains("[Ljava/lang/Object;") ? call.receiver : call.argument(0);
       if (work != null) {
         identities.submitted(work);
       }
@@ -106,12 +107,19 @@ public final class Schedule extends Source {
   }
 
   private void posting(Call call) {
-    Message message = call.receiver instanceof Message ? (Message) call.receiver : call.argument(Message.class);
-    Handler handler = call.receiver instanceof Handler ? (Handler) call.receiver : message == null ? null : message.getTarget();
+    Message message =
+        call.receiver instanceof Message ? (Message) call.receiver : call.argument(Message.class);
+    Handler handler =
+        call.receiver instanceof Handler
+            ? (Handler) call.receiver
+            : message == null ? null : message.getTarget();
     if (handler != null) {
       control(handler.getLooper());
     }
-    Object post = message == null ? call.argument(Runnable.class) : message.getCallback() == null ? message : message.getCallback();
+    Object post =
+        message == null
+            ? call.argument(Runnable.class)
+            : message.getCallback() == null ? message : message.getCallback();
     if (post != null && task.get() != null) {
       identities.posted(post, task.get());
     }

@@ -26,11 +26,11 @@ final class Preferences {
   static JSONObject read(Application app, Labels labels) {
     JSONObject all = new JSONObject();
     for (Map.Entry<Object, Object> file : opened(app).entrySet()) {
-        String name = new File(file.getKey().toString()).getName().replaceFirst("\\.xml$", "");
-        for (Map.Entry<String, ?> entry : ((SharedPreferences) file.getValue()).getAll().entrySet()) {
-          if (all.length() < MAX_KEYS && isSetting(entry.getKey(), entry.getValue(), labels)) {
-            Json.put(all, name + "/" + entry.getKey(), entry.getValue().toString());
-          }
+      String name = new File(file.getKey().toString()).getName().replaceFirst("\\.xml$", "");
+      for (Map.Entry<String, ?> entry : ((SharedPreferences) file.getValue()).getAll().entrySet()) {
+        if (all.length() < MAX_KEYS && isSetting(entry.getKey(), entry.getValue(), labels)) {
+          Json.put(all, name + "/" + entry.getKey(), entry.getValue().toString());
+        }
       }
     }
     return all.length() == 0 ? null : all;
@@ -48,7 +48,8 @@ final class Preferences {
     // Android guards its cache with this lock.
     synchronized (base.getClass()) {
       Object byPackage = Reflect.read(base, "sSharedPrefsCache");
-      Object own = byPackage instanceof Map ? ((Map<?, ?>) byPackage).get(app.getPackageName()) : null;
+      Object own =
+          byPackage instanceof Map ? ((Map<?, ?>) byPackage).get(app.getPackageName()) : null;
       if (own instanceof Map) {
         files.putAll((Map<?, ?>) own);
       }

@@ -21,10 +21,10 @@ public final class ScreenReader {
   private final Labels labels = new Labels();
 
   /** Null when nothing is watched. */
- private final Watched watched;
+  private final Watched watched;
 
- public ScreenReader(Application app, Windows windows, Watched watched) {
- this.watched = watched;
+  public ScreenReader(Application app, Windows windows, Watched watched) {
+    this.watched = watched;
     this.app = app;
     this.windows = windows;
   }
@@ -57,13 +57,13 @@ public final class ScreenReader {
     Json.put(screen.json, "windows", described);
     Json.put(screen.json, "preferences", Preferences.read(app, labels));
     Json.put(screen.json, "watched", watched == null ? null : watched.read());
- return screen;
+    return screen;
   }
 
-/** Waits until what the app has applied to its preferences is on disk. */
-public void flushPreferences() {
-Preferences.flush(app);
-}
+  /** Waits until what the app has applied to its preferences is on disk. */
+  public void flushPreferences() {
+    Preferences.flush(app);
+  }
 
   public boolean keyboardShows() {
     return read().json.has("keyboard");

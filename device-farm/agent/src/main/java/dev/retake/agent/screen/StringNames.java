@@ -22,14 +22,16 @@ final class StringNames {
 
   /** Android's own, which its widgets show. Most have no public id. */
   private static final String[] COMMON =
-      ("ok cancel copy paste cut selectAll action_menu_overflow_description action_bar_up_description "
-              + "action_bar_home_description action_mode_done searchview_description_search "
-              + "searchview_description_clear searchview_description_submit")
+      ("ok cancel copy paste cut selectAll action_menu_overflow_description"
+           + " action_bar_up_description action_bar_home_description action_mode_done"
+           + " searchview_description_search searchview_description_clear"
+           + " searchview_description_submit")
           .split(" ");
 
   /** A string with only signs before or after it, such as "Name:". */
   private static final Pattern ADORNED =
-      Pattern.compile("([^\\p{L}\\p{N}]{0,4})([\\p{L}\\p{N}].{0,200}?)([^\\p{L}\\p{N}]{0,4})", Pattern.DOTALL);
+      Pattern.compile(
+          "([^\\p{L}\\p{N}]{0,4})([\\p{L}\\p{N}].{0,200}?)([^\\p{L}\\p{N}]{0,4})", Pattern.DOTALL);
 
   private final Map<String, List<String>> byValue = new HashMap<>();
   private Locale indexedIn;

@@ -28,7 +28,8 @@ public final class Broadcasts extends PushingSource {
   private static final List<String> OF_THE_DEVICE =
       Arrays.asList(Intent.ACTION_CONFIGURATION_CHANGED, Intent.ACTION_LOCALE_CHANGED);
 
-  private final Set<String> ownActions = Collections.newSetFromMap(new ConcurrentHashMap<String, Boolean>());
+  private final Set<String> ownActions =
+      Collections.newSetFromMap(new ConcurrentHashMap<String, Boolean>());
   private volatile Intent fedBattery;
 
   public Broadcasts(Stage stage) {
@@ -91,7 +92,8 @@ public final class Broadcasts extends PushingSource {
     Intent intent = (Intent) Values.decode(clip.data.opt("intent"));
     final String receiver = clip.data.optString("receiver");
     // The system would refuse to let the app send most of these to itself.
-    Subscription declared = new Subscription(Reflect.make(Reflect.type(receiver)), clip.key, stage.app);
+    Subscription declared =
+        new Subscription(Reflect.make(Reflect.type(receiver)), clip.key, stage.app);
     if (declared.listener instanceof BroadcastReceiver) {
       post(declared, delivery(intent.setClassName(stage.app, receiver)));
     }
@@ -105,7 +107,8 @@ public final class Broadcasts extends PushingSource {
 
   private void onReceive(Call call, Intent real) {
     Subscription by = subscriptionOf(call.receiver, real.getAction());
-    boolean isDeclared = by == null && real.getComponent() != null && real.getAction().startsWith("android.");
+    boolean isDeclared =
+        by == null && real.getComponent() != null && real.getAction().startsWith("android.");
     if (by == null && !isDeclared) {
       return;
     } else if (replays) {
@@ -114,15 +117,16 @@ public final class Broadcasts extends PushingSource {
       }
       return;
     }
-    Intent intent = fedBattery != null && real.filterEquals(fedBattery) ? new Intent(fedBattery) : real;
+    Intent intent =
+        fedBattery != null && real.filterEquals(fedBattery) ? new Intent(fedBattery) : real;
     call.setArgument(1, intent);
     JSONObject data = Json.of("intent", Values.encode(intent));
     if (isDeclared) {
       Json.put(data, "receiver", real.getComponent().getClassName());
       record("push", real.getAction(), data, null);
-if (stage.records) {
-stage.emit("schedule", "turn", name);
-}
+      if (stage.records) {
+        stage.emit("schedule", "turn", name);
+      }
     } else {
       heard(by, data, null);
     }

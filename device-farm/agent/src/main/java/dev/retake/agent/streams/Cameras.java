@@ -26,7 +26,8 @@ public final class Cameras extends PushingSource {
   private static final long FED_FRAME_MILLIS = 100;
 
   /** The image that each reader is about to be asked for. */
-  private final Map<Object, byte[]> ready = Collections.synchronizedMap(new WeakHashMap<Object, byte[]>());
+  private final Map<Object, byte[]> ready =
+      Collections.synchronizedMap(new WeakHashMap<Object, byte[]>());
 
   private final Runnable filming =
       new Runnable() {
@@ -88,7 +89,12 @@ public final class Cameras extends PushingSource {
       Image image = (Image) call.result();
       for (Subscription by : subscribers(READER + image.getFormat())) {
         boolean isYuv = image.getFormat() == ImageFormat.YUV_420_888;
-        heard(by, isYuv ? Json.of("width", image.getWidth(), "height", image.getHeight()) : new JSONObject(), Images.bytesOf(image));
+        heard(
+            by,
+            isYuv
+                ? Json.of("width", image.getWidth(), "height", image.getHeight())
+                : new JSONObject(),
+            Images.bytesOf(image));
       }
     }
   }
@@ -117,7 +123,8 @@ public final class Cameras extends PushingSource {
 
   private void listen(Call call, Object listener, String topic, boolean once) {
     if (listener != null) {
-      Subscription subscription = new Subscription(call, listener, topic, call.receiver, Looper.myLooper());
+      Subscription subscription =
+          new Subscription(call, listener, topic, call.receiver, Looper.myLooper());
       subscription.once = once;
       subscribe(subscription);
       if (standsIn()) {
@@ -138,9 +145,15 @@ public final class Cameras extends PushingSource {
     Subscription by = subscriptionOf(call.receiver, topic);
     byte[] bytes = (byte[]) call.argument(0);
     if (by != null && bytes != null) {
-      android.hardware.Camera.Size size = topic.equals(PREVIEW) && stage.records ? ((android.hardware.Camera) by.origin).getParameters().getPreviewSize() : null;
+      android.hardware.Camera.Size size =
+          topic.equals(PREVIEW) && stage.records
+              ? ((android.hardware.Camera) by.origin).getParameters().getPreviewSize()
+              : null;
       boolean isNv21 = size != null && bytes.length >= Picture.size(size.width, size.height);
-      heard(by, isNv21 ? Json.of("width", size.width, "height", size.height) : new JSONObject(), bytes);
+      heard(
+          by,
+          isNv21 ? Json.of("width", size.width, "height", size.height) : new JSONObject(),
+          bytes);
     }
   }
 
@@ -155,14 +168,20 @@ public final class Cameras extends PushingSource {
                 ? new Picture(clip.data.optInt("width"), clip.data.optInt("height"), bytes)
                 : fedPicture;
         if (to.topic.equals(PICTURE)) {
-          ((android.hardware.Camera.PictureCallback) to.listener).onPictureTaken(picture == null ? bytes : picture.jpeg(), (android.hardware.Camera) to.origin);
+          ((android.hardware.Camera.PictureCallback) to.listener)
+              .onPictureTaken(
+                  picture == null ? bytes : picture.jpeg(), (android.hardware.Camera) to.origin);
         } else if (to.topic.equals(PREVIEW)) {
-          android.hardware.Camera.Size size = ((android.hardware.Camera) to.origin).getParameters().getPreviewSize();
-          byte[] frame = picture == null ? bytes : picture.fitted(size.width, size.height).nv21.clone();
-          ((android.hardware.Camera.PreviewCallback) to.listener).onPreviewFrame(frame, (android.hardware.Camera) to.origin);
+          android.hardware.Camera.Size size =
+              ((android.hardware.Camera) to.origin).getParameters().getPreviewSize();
+          byte[] frame =
+              picture == null ? bytes : picture.fitted(size.width, size.height).nv21.clone();
+          ((android.hardware.Camera.PreviewCallback) to.listener)
+              .onPreviewFrame(frame, (android.hardware.Camera) to.origin);
         } else {
           ImageReader reader = (ImageReader) to.origin;
-          Picture fitted = picture == null ? null : picture.fitted(reader.getWidth(), reader.getHeight());
+          Picture fitted =
+              picture == null ? null : picture.fitted(reader.getWidth(), reader.getHeight());
           boolean isYuv = reader.getImageFormat() == ImageFormat.YUV_420_888;
           ready.put(reader, fitted == null ? bytes : isYuv ? fitted.nv21 : fitted.jpeg());
           ((ImageReader.OnImageAvailableListener) to.listener).onImageAvailable(reader);

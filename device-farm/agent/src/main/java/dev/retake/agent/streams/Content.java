@@ -39,7 +39,11 @@ public final class Content extends Source {
   }
 
   static Uri uriOfFed(JSONObject feed) {
-    return new Uri.Builder().scheme(ContentResolver.SCHEME_CONTENT).authority(FED_AUTHORITY).appendPath(feed.optString("name")).build();
+    return new Uri.Builder()
+        .scheme(ContentResolver.SCHEME_CONTENT)
+        .authority(FED_AUTHORITY)
+        .appendPath(feed.optString("name"))
+        .build();
   }
 
   /** The cursor's current row. */
@@ -47,10 +51,18 @@ public final class Content extends Source {
     List<Object> row = new ArrayList<>();
     for (int i = 0; i < cursor.getColumnCount(); i++) {
       switch (cursor.getType(i)) {
-        case Cursor.FIELD_TYPE_INTEGER: row.add(cursor.getLong(i)); break;
-        case Cursor.FIELD_TYPE_FLOAT: row.add(cursor.getDouble(i)); break;
-        case Cursor.FIELD_TYPE_BLOB: row.add(cursor.getBlob(i)); break;
-        default: row.add(cursor.getString(i)); break;
+        case Cursor.FIELD_TYPE_INTEGER:
+          row.add(cursor.getLong(i));
+          break;
+        case Cursor.FIELD_TYPE_FLOAT:
+          row.add(cursor.getDouble(i));
+          break;
+        case Cursor.FIELD_TYPE_BLOB:
+          row.add(cursor.getBlob(i));
+          break;
+        default:
+          row.add(cursor.getString(i));
+          break;
       }
     }
     return row;
@@ -101,14 +113,19 @@ public final class Content extends Source {
   /** Null for the app's own providers, and for what is opened to be written. */
   private Uri foreignUri(Call call) {
     Uri uri = (Uri) call.argument(0);
-    if (uri == null || !ContentResolver.SCHEME_CONTENT.equals(uri.getScheme()) || uri.getAuthority() == null) {
+    if (uri == null
+        || !ContentResolver.SCHEME_CONTENT.equals(uri.getScheme())
+        || uri.getAuthority() == null) {
       return null;
     } else if (call.hook.name.endsWith("Descriptor") && !"r".equals(call.argument(1))) {
       return null;
     }
     if (!isOwn.containsKey(uri.getAuthority())) {
-      android.content.pm.ProviderInfo provider = stage.app.getPackageManager().resolveContentProvider(uri.getAuthority(), 0);
-      isOwn.put(uri.getAuthority(), provider != null && provider.packageName.equals(stage.app.getPackageName()));
+      android.content.pm.ProviderInfo provider =
+          stage.app.getPackageManager().resolveContentProvider(uri.getAuthority(), 0);
+      isOwn.put(
+          uri.getAuthority(),
+          provider != null && provider.packageName.equals(stage.app.getPackageName()));
     }
     return isOwn.get(uri.getAuthority()) ? null : uri;
   }
@@ -128,8 +145,14 @@ public final class Content extends Source {
     String fileName = uri.getLastPathSegment();
     if (call.hook.name.equals("query")) {
       String[] columns = (String[]) call.argument(1);
-      MatrixCursor row = new MatrixCursor(columns == null ? new String[] {OpenableColumns.DISPLAY_NAME, OpenableColumns.SIZE} : columns);
-      row.newRow().add(OpenableColumns.DISPLAY_NAME, fileName).add(OpenableColumns.SIZE, fed.get(uri).length);
+      MatrixCursor row =
+          new MatrixCursor(
+              columns == null
+                  ? new String[] {OpenableColumns.DISPLAY_NAME, OpenableColumns.SIZE}
+                  : columns);
+      row.newRow()
+          .add(OpenableColumns.DISPLAY_NAME, fileName)
+          .add(OpenableColumns.SIZE, fed.get(uri).length);
       call.answer(row);
     } else if (call.hook.name.equals("getType")) {
       String type = URLConnection.guessContentTypeFromName(fileName);
@@ -145,8 +168,11 @@ public final class Content extends Source {
     }
     File copy = File.createTempFile("retake", null, stage.app.getCacheDir());
     Bytes.write(copy, content);
-    ParcelFileDescriptor descriptor = ParcelFileDescriptor.open(copy, ParcelFileDescriptor.MODE_READ_ONLY);
-    return call.hook.name.equals("openFileDescriptor") ? descriptor : new AssetFileDescriptor(descriptor, 0, content.length);
+    ParcelFileDescriptor descriptor =
+        ParcelFileDescriptor.open(copy, ParcelFileDescriptor.MODE_READ_ONLY);
+    return call.hook.name.equals("openFileDescriptor")
+        ? descriptor
+        : new AssetFileDescriptor(descriptor, 0, content.length);
   }
 
   private void recordRows(String key, Cursor cursor) {
@@ -161,13 +187,20 @@ public final class Content extends Source {
     cursor.moveToPosition(-1);
     // The virtual device's empty providers pretend to have every column, which no copy can.
     if (!rows.isEmpty()) {
-      record("answer", key, Json.of("columns", Values.encode(cursor.getColumnNames()), "rows", Values.encode(rows)), null);
+      record(
+          "answer",
+          key,
+          Json.of("columns", Values.encode(cursor.getColumnNames()), "rows", Values.encode(rows)),
+          null);
     }
   }
 
   /** It opens the content a second time, so that the app's own handle stays as it is. */
   private void recordBytes(String key, Uri uri) throws IOException {
-    InputStream from = fed.containsKey(uri) ? new ByteArrayInputStream(fed.get(uri)) : stage.app.getContentResolver().openInputStream(uri);
+    InputStream from =
+        fed.containsKey(uri)
+            ? new ByteArrayInputStream(fed.get(uri))
+            : stage.app.getContentResolver().openInputStream(uri);
     try {
       byte[] content = Bytes.read(from, MAX_BYTES + 1);
       if (content.length > MAX_BYTES) {

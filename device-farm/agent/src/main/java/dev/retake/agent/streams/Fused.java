@@ -30,7 +30,8 @@ final class Fused {
     InvocationHandler handler =
         new InvocationHandler() {
           @Override
-          public Object invoke(Object proxy, Method method, Object[] arguments) throws ReflectiveOperationException {
+          public Object invoke(Object proxy, Method method, Object[] arguments)
+              throws ReflectiveOperationException {
             if (method.getDeclaringClass() == Object.class) {
               return method.invoke(this, arguments);
             }
@@ -38,7 +39,8 @@ final class Fused {
             return null;
           }
         };
-    Object proxy = Proxy.newProxyInstance(listener.getClassLoader(), new Class<?>[] {listener}, handler);
+    Object proxy =
+        Proxy.newProxyInstance(listener.getClassLoader(), new Class<?>[] {listener}, handler);
     type("tasks.Task").getMethod("addOnSuccessListener", listener).invoke(task, proxy);
   }
 
@@ -47,9 +49,13 @@ final class Fused {
       Class<?> callback = type("location.LocationCallback");
       if (callback.isInstance(listener)) {
         Class<?> result = type("location.LocationResult");
-        callback.getMethod("onLocationResult", result).invoke(listener, result.getMethod("create", List.class).invoke(null, fixes));
+        callback
+            .getMethod("onLocationResult", result)
+            .invoke(listener, result.getMethod("create", List.class).invoke(null, fixes));
       } else {
-        type("location.LocationListener").getMethod("onLocationChanged", Location.class).invoke(listener, fixes.get(0));
+        type("location.LocationListener")
+            .getMethod("onLocationChanged", Location.class)
+            .invoke(listener, fixes.get(0));
       }
     } catch (InvocationTargetException fromApp) {
       throw Reflect.rethrow(fromApp.getCause());

@@ -33,7 +33,8 @@ final class Images {
     return Build.VERSION.SDK_INT >= 28 ? new Made(reader, bytes) : null;
   }
 
-  private static void gather(Image.Plane plane, int width, int height, byte[] to, int start, int stride) {
+  private static void gather(
+      Image.Plane plane, int width, int height, byte[] to, int start, int stride) {
     ByteBuffer from = plane.getBuffer();
     int rowStride = plane.getRowStride();
     int pixelStride = plane.getPixelStride();
@@ -54,14 +55,23 @@ final class Images {
       int width = reader.getWidth();
       int pixels = width * reader.getHeight();
       if (reader.getImageFormat() == ImageFormat.YUV_420_888) {
-        planes = new Plane[] {
-          new MadePlane(bytes, 0, pixels, width, 1),
-          new MadePlane(bytes, pixels + 1, pixels / 2 - 1, width, 2),
-          new MadePlane(bytes, pixels, pixels / 2 - 1, width, 2)
-        };
+        planes =
+            new Plane[] {
+              new MadePlane(bytes, 0, pixels, width, 1),
+              new MadePlane(bytes, pixels + 1, pixels / 2 - 1, width, 2),
+              new MadePlane(bytes, pixels, pixels / 2 - 1, width, 2)
+            };
       } else {
         int pixelStride = reader.getImageFormat() == ImageFormat.JPEG ? 0 : bytes.length / pixels;
-        planes = new Plane[] {new MadePlane(bytes, 0, bytes.length, pixelStride == 0 ? 0 : bytes.length / reader.getHeight(), pixelStride)};
+        planes =
+            new Plane[] {
+              new MadePlane(
+                  bytes,
+                  0,
+                  bytes.length,
+                  pixelStride == 0 ? 0 : bytes.length / reader.getHeight(),
+                  pixelStride)
+            };
       }
     }
 

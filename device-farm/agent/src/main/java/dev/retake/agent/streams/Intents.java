@@ -18,7 +18,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.json.JSONObject;
 
-/** What other apps and the system hand to activities: results, permissions, extras and redirects. */
+/**
+ * What other apps and the system hand to activities: results, permissions, extras and redirects.
+ */
 public final class Intents extends Source {
   private static final String LAUNCH = "launch";
   private static final String REDIRECT = "redirect";
@@ -54,7 +56,9 @@ public final class Intents extends Source {
       case "startActivityForResult":
         Intent intent = (Intent) call.argument(0);
         // One of these calls another, and the outer one has been seen to.
-        if (intent != null && !(call.enclosing() != null && call.enclosing().hook.name.startsWith("startActivity"))) {
+        if (intent != null
+            && !(call.enclosing() != null
+                && call.enclosing().hook.name.startsWith("startActivity"))) {
           starting(call, intent);
         }
         break;
@@ -99,7 +103,8 @@ public final class Intents extends Source {
     Intent back = isAway ? redirectFrom(intent.getData()) : null;
     if (back != null) {
       call.answer(null);
-      stage.app.startActivity(back.setPackage(stage.app.getPackageName()).addFlags(Intent.FLAG_ACTIVITY_NEW_TASK));
+      stage.app.startActivity(
+          back.setPackage(stage.app.getPackageName()).addFlags(Intent.FLAG_ACTIVITY_NEW_TASK));
     }
   }
 
@@ -130,7 +135,11 @@ public final class Intents extends Source {
       return;
     } else if (!hasLaunched) {
       hasLaunched = true;
-      Bundle extras = (Bundle) exchange(LAUNCH + " " + at.getClass().getName() + " " + stage.plan.optInt("launch"), intent.getExtras());
+      Bundle extras =
+          (Bundle)
+              exchange(
+                  LAUNCH + " " + at.getClass().getName() + " " + stage.plan.optInt("launch"),
+                  intent.getExtras());
       if (extras != null) {
         intent.putExtras(extras);
       }

@@ -61,7 +61,8 @@ public final class Locations extends PushingSource {
         call.answer(Fused.done(clip == null ? fed(FUSED) : Values.decode(clip.data.opt("value"))));
       }
     } else if (route != null) {
-      call.answer(call.hook.name.equals("getLastKnownLocation") ? fed((String) call.argument(0)) : true);
+      call.answer(
+          call.hook.name.equals("getLastKnownLocation") ? fed((String) call.argument(0)) : true);
     } else {
       replayOutcome(call, question(call));
     }
@@ -69,7 +70,9 @@ public final class Locations extends PushingSource {
 
   @Override
   protected void after(Call call) throws ReflectiveOperationException {
-    if (!stage.records || call.hook.kind == Hook.Kind.CALLBACK || !call.hook.name.matches("(get|is).*")) {
+    if (!stage.records
+        || call.hook.kind == Hook.Kind.CALLBACK
+        || !call.hook.name.matches("(get|is).*")) {
       return;
     } else if (!call.hook.owner.startsWith(Fused.PACKAGE)) {
       recordOutcome(call, question(call));
@@ -100,7 +103,9 @@ public final class Locations extends PushingSource {
           protected void play(JSONArray row) {
             place = row;
             for (Subscription one : subscribers(null)) {
-              post(one, delivery("onLocationChanged", Collections.<Object>singletonList(fed(one.topic))));
+              post(
+                  one,
+                  delivery("onLocationChanged", Collections.<Object>singletonList(fed(one.topic))));
             }
           }
         };
@@ -111,7 +116,8 @@ public final class Locations extends PushingSource {
 
   @Override
   protected Delivery deliveryOf(Clip clip) {
-    return delivery(clip.data.optString("method"), (List<?>) Values.decode(clip.data.opt("arguments")));
+    return delivery(
+        clip.data.optString("method"), (List<?>) Values.decode(clip.data.opt("arguments")));
   }
 
   private boolean standsIn() {
@@ -132,7 +138,13 @@ public final class Locations extends PushingSource {
       call.setArgument(call.hook.parameterCount() - 1, listener);
     }
     String provider = isFused ? FUSED : call.argument(String.class);
-    Subscription subscription = new Subscription(call, listener, provider == null ? LocationManager.GPS_PROVIDER : provider, null, Looper.myLooper());
+    Subscription subscription =
+        new Subscription(
+            call,
+            listener,
+            provider == null ? LocationManager.GPS_PROVIDER : provider,
+            null,
+            Looper.myLooper());
     subscription.once = !call.hook.name.equals("requestLocationUpdates");
     subscribe(subscription);
     if (standsIn()) {
@@ -149,11 +161,17 @@ public final class Locations extends PushingSource {
       // Its default form passes each fix on, and those are heard one by one.
       return;
     } else if (call.hook.name.equals("onLocationResult")) {
-      heard(call.receiver, null, "onLocationChanged", (List<?>) Reflect.call(first, "getLocations"));
+      heard(
+          call.receiver, null, "onLocationChanged", (List<?>) Reflect.call(first, "getLocations"));
     } else if (call.hook.name.equals("onStatusChanged")) {
-      heard(call.receiver, (String) first, call.hook.name, Arrays.asList(first, call.argument(1), call.argument(2)));
+      heard(
+          call.receiver,
+          (String) first,
+          call.hook.name,
+          Arrays.asList(first, call.argument(1), call.argument(2)));
     } else {
-      String provider = first instanceof Location ? ((Location) first).getProvider() : (String) first;
+      String provider =
+          first instanceof Location ? ((Location) first).getProvider() : (String) first;
       heard(call.receiver, provider, call.hook.name, Collections.singletonList(first));
     }
   }
@@ -200,7 +218,9 @@ public final class Locations extends PushingSource {
         } else if (method.equals("onProviderDisabled")) {
           ((LocationListener) to.listener).onProviderDisabled((String) first);
         } else {
-          ((LocationListener) to.listener).onStatusChanged((String) first, (Integer) arguments.get(1), (Bundle) arguments.get(2));
+          ((LocationListener) to.listener)
+              .onStatusChanged(
+                  (String) first, (Integer) arguments.get(1), (Bundle) arguments.get(2));
         }
       }
     };

@@ -24,7 +24,8 @@ public final class Microphone extends Source {
   private static final String SAMPLES = "samples";
   private static final String FILE = "file";
 
-  private final Map<Object, File> outputs = Collections.synchronizedMap(new WeakHashMap<Object, File>());
+  private final Map<Object, File> outputs =
+      Collections.synchronizedMap(new WeakHashMap<Object, File>());
   private final Reel reel;
   private ByteBuffer unread = ByteBuffer.allocate(0);
   private volatile Sound fed;
@@ -46,7 +47,9 @@ public final class Microphone extends Source {
       while (replays && reel.peek() != null && reel.peek().step < stage.cue().step) {
         reel.next();
       }
-    } else if (call.hook.name.equals("read") && call.argument(0) != null && (replays || fed != null)) {
+    } else if (call.hook.name.equals("read")
+        && call.argument(0) != null
+        && (replays || fed != null)) {
       read(call, (AudioRecord) call.receiver, new Samples(call));
     } else if (call.hook.name.equals("getMaxAmplitude") && fed != null) {
       call.answer(fed.peak());

@@ -29,11 +29,13 @@ final class Picture {
     if (bitmap == null) {
       return null;
     }
-    int stride = (Math.max(bitmap.getWidth(), bitmap.getHeight()) + LONGEST_SIDE - 1) / LONGEST_SIDE;
+    int stride =
+        (Math.max(bitmap.getWidth(), bitmap.getHeight()) + LONGEST_SIDE - 1) / LONGEST_SIDE;
     int width = Math.max(2, bitmap.getWidth() / stride & ~1);
     int height = Math.max(2, bitmap.getHeight() / stride & ~1);
     int[] pixels = new int[width * height];
-    Bitmap.createScaledBitmap(bitmap, width, height, false).getPixels(pixels, 0, width, 0, 0, width, height);
+    Bitmap.createScaledBitmap(bitmap, width, height, false)
+        .getPixels(pixels, 0, width, 0, 0, width, height);
     byte[] nv21 = new byte[size(width, height)];
     for (int i = 0; i < pixels.length; i++) {
       int pixel = Color.alpha(pixels[i]) < 128 ? Color.WHITE : pixels[i];
@@ -67,7 +69,8 @@ final class Picture {
         int fromX = (int) Math.floor((x + 0.5f - newWidth / 2f) * scale + width / 2f);
         if (fromX >= 0 && fromX < width) {
           fitted[y * newWidth + x] = nv21[fromY * width + fromX];
-          fitted[(newHeight + y / 2) * newWidth + x] = nv21[(height + fromY / 2) * width + (fromX & ~1) + (x & 1)];
+          fitted[(newHeight + y / 2) * newWidth + x] =
+              nv21[(height + fromY / 2) * width + (fromX & ~1) + (x & 1)];
         }
       }
     }
@@ -81,10 +84,15 @@ final class Picture {
       int y = nv21[i] & 255;
       int v = (nv21[pair] & 255) - 128;
       int u = (nv21[pair + 1] & 255) - 128;
-      pixels[i] = Color.rgb(clamp(y + (359 * v >> 8)), clamp(y - (88 * u + 183 * v >> 8)), clamp(y + (454 * u >> 8)));
+      pixels[i] =
+          Color.rgb(
+              clamp(y + (359 * v >> 8)),
+              clamp(y - (88 * u + 183 * v >> 8)),
+              clamp(y + (454 * u >> 8)));
     }
     ByteArrayOutputStream jpeg = new ByteArrayOutputStream();
-    Bitmap.createBitmap(pixels, width, height, Bitmap.Config.ARGB_8888).compress(Bitmap.CompressFormat.JPEG, 90, jpeg);
+    Bitmap.createBitmap(pixels, width, height, Bitmap.Config.ARGB_8888)
+        .compress(Bitmap.CompressFormat.JPEG, 90, jpeg);
     return jpeg.toByteArray();
   }
 

@@ -22,7 +22,9 @@ public final class Randomness extends Source {
 
   @Override
   protected void before(Call call) {
-    if (call.hook.name.equals("shuffle") && call.argument(0) != null && (replays || stage.records)) {
+    if (call.hook.name.equals("shuffle")
+        && call.argument(0) != null
+        && (replays || stage.records)) {
       Random seeded = new Random(seed());
       try {
         Collections.shuffle((List<?>) call.argument(0), seeded);
@@ -40,7 +42,9 @@ public final class Randomness extends Source {
       if (call.receiver.getClass() == Random.class && (replays || stage.records)) {
         ((Random) call.receiver).setSeed(seed());
       }
-    } else if (call.thrown() == null && !call.hook.name.equals("shuffle") && isShared(call.receiver)) {
+    } else if (call.thrown() == null
+        && !call.hook.name.equals("shuffle")
+        && isShared(call.receiver)) {
       boolean fills = call.hook.name.equals("nextBytes");
       Object drawn = fills ? call.argument(0) : call.result();
       Object value = draw(fills ? "bytes " + ((byte[]) drawn).length : question(call), drawn);
@@ -53,7 +57,9 @@ public final class Randomness extends Source {
   }
 
   private static boolean isShared(Object generator) {
-    return generator == null || generator instanceof SecureRandom || generator instanceof ThreadLocalRandom;
+    return generator == null
+        || generator instanceof SecureRandom
+        || generator instanceof ThreadLocalRandom;
   }
 
   private long seed() {

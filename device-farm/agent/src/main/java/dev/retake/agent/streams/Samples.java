@@ -15,7 +15,10 @@ final class Samples {
     target = read.argument(0);
     boolean isBuffer = target instanceof ByteBuffer;
     offset = isBuffer ? 0 : (Integer) read.argument(1);
-    count = isBuffer ? Math.min((Integer) read.argument(1), ((ByteBuffer) target).capacity()) : (Integer) read.argument(2);
+    count =
+        isBuffer
+            ? Math.min((Integer) read.argument(1), ((ByteBuffer) target).capacity())
+            : (Integer) read.argument(2);
     width = target instanceof short[] ? 2 : target instanceof float[] ? 4 : 1;
   }
 

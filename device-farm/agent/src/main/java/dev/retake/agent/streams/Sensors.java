@@ -94,7 +94,14 @@ public final class Sensors extends PushingSource {
           @Override
           protected void play(JSONArray row) {
             for (Subscription one : subscribers(row.optString(1))) {
-              post(one, delivery(Json.of("values", row.optJSONArray(2), "accuracy", SensorManager.SENSOR_STATUS_ACCURACY_HIGH)));
+              post(
+                  one,
+                  delivery(
+                      Json.of(
+                          "values",
+                          row.optJSONArray(2),
+                          "accuracy",
+                          SensorManager.SENSOR_STATUS_ACCURACY_HIGH)));
             }
           }
         };
@@ -109,7 +116,8 @@ public final class Sensors extends PushingSource {
   }
 
   private void listen(Call call, Sensor sensor) {
-    Subscription subscription = new Subscription(call, call.argument(0), topic(call.argument(0), sensor), sensor, null);
+    Subscription subscription =
+        new Subscription(call, call.argument(0), topic(call.argument(0), sensor), sensor, null);
     subscription.once = call.hook.name.equals("requestTriggerSensor");
     subscribe(subscription);
     if (replays) {
@@ -120,7 +128,8 @@ public final class Sensors extends PushingSource {
   }
 
   private void heard(Call call, Sensor sensor, JSONObject data) {
-    Subscription by = sensor == null ? null : subscriptionOf(call.receiver, topic(call.receiver, sensor));
+    Subscription by =
+        sensor == null ? null : subscriptionOf(call.receiver, topic(call.receiver, sensor));
     if (by != null) {
       heard(by, data, null);
     }
@@ -136,7 +145,13 @@ public final class Sensors extends PushingSource {
       // As text, since JSON has no number that is not finite.
       numbers.put(Float.toString(value));
     }
-    return Json.of("values", numbers, "accuracy", accuracy, "age", SystemClock.elapsedRealtimeNanos() - timestamp);
+    return Json.of(
+        "values",
+        numbers,
+        "accuracy",
+        accuracy,
+        "age",
+        SystemClock.elapsedRealtimeNanos() - timestamp);
   }
 
   private static Delivery delivery(final JSONObject data) {
@@ -146,7 +161,8 @@ public final class Sensors extends PushingSource {
       protected void deliver(Subscription to) {
         JSONArray numbers = data.optJSONArray("values");
         if (numbers == null) {
-          ((SensorEventListener) to.listener).onAccuracyChanged((Sensor) to.origin, data.optInt("accuracy"));
+          ((SensorEventListener) to.listener)
+              .onAccuracyChanged((Sensor) to.origin, data.optInt("accuracy"));
         } else if (to.topic.startsWith(TRIGGER)) {
           TriggerEvent event = Reflect.make(TriggerEvent.class, numbers.length());
           fill(event.values, numbers);

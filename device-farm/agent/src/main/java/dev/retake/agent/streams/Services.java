@@ -22,13 +22,17 @@ public final class Services extends PushingSource {
 
   @Override
   protected void before(Call call) {
-    ConnectivityManager.NetworkCallback callback = call.argument(ConnectivityManager.NetworkCallback.class);
+    ConnectivityManager.NetworkCallback callback =
+        call.argument(ConnectivityManager.NetworkCallback.class);
     if (call.hook.kind == Hook.Kind.CALLBACK) {
       Subscription by = subscriptionOf(call.receiver, CONNECTIVITY);
       if (by != null && replays && !Delivery.isRunning()) {
         call.answer(null);
       } else if (by != null) {
-        heard(by, Json.of("method", call.hook.name, "network", Values.encode(call.argument(0))), null);
+        heard(
+            by,
+            Json.of("method", call.hook.name, "network", Values.encode(call.argument(0))),
+            null);
       }
     } else if (callback != null && call.hook.name.startsWith("un")) {
       unsubscribe(callback, null);
@@ -51,14 +55,16 @@ public final class Services extends PushingSource {
     return new Delivery() {
       @Override
       protected void deliver(Subscription to) {
-        ConnectivityManager.NetworkCallback callback = (ConnectivityManager.NetworkCallback) to.listener;
+        ConnectivityManager.NetworkCallback callback =
+            (ConnectivityManager.NetworkCallback) to.listener;
         android.net.Network network = (android.net.Network) Values.decode(clip.data.opt("network"));
         if (clip.data.optString("method").equals("onAvailable")) {
           callback.onAvailable(network);
         } else if (clip.data.optString("method").equals("onLost")) {
           callback.onLost(network);
         } else {
-          callback.onCapabilitiesChanged(network, new NetworkCapabilities((NetworkCapabilities) null));
+          callback.onCapabilitiesChanged(
+              network, new NetworkCapabilities((NetworkCapabilities) null));
         }
       }
     };
@@ -70,6 +76,8 @@ public final class Services extends PushingSource {
 
   /** The ids of the process and the user differ from device to device. */
   private static String keyOf(Call call) {
-    return call.hook.name.endsWith("Permission") ? "permission " + call.argument(0) : question(call);
+    return call.hook.name.endsWith("Permission")
+        ? "permission " + call.argument(0)
+        : question(call);
   }
 }

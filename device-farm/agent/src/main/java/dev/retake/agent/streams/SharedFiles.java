@@ -40,7 +40,9 @@ public final class SharedFiles extends Source {
     if (replays && !hasRestored) {
       hasRestored = true;
       Reel reel = new Reel(stage.file(name + ".push"), stage.cue().step);
-      for (Clip clip = reel.next(); clip != null && clip.data.optInt("launch") == stage.plan.optInt("launch"); clip = reel.next()) {
+      for (Clip clip = reel.next();
+          clip != null && clip.data.optInt("launch") == stage.plan.optInt("launch");
+          clip = reel.next()) {
         place(clip.key, clip.bytes());
         stage.tally(name);
       }
@@ -50,7 +52,9 @@ public final class SharedFiles extends Source {
   @Override
   protected void feed(String kind, JSONObject feed) throws IOException {
     if (kind.equals("download")) {
-      place(Environment.DIRECTORY_DOWNLOADS + "/" + feed.optString("name"), Bytes.decode(feed.optString("content")));
+      place(
+          Environment.DIRECTORY_DOWNLOADS + "/" + feed.optString("name"),
+          Bytes.decode(feed.optString("content")));
     }
   }
 
@@ -62,11 +66,18 @@ public final class SharedFiles extends Source {
     File file = new File(call.argument(0).toString());
     String shared = Environment.getExternalStorageDirectory().getCanonicalPath() + "/";
     String path = file.getCanonicalPath();
-    if (path.startsWith(shared) && file.isFile() && file.lastModified() < began - MARGIN_MILLIS && recorded.add(path)) {
+    if (path.startsWith(shared)
+        && file.isFile()
+        && file.lastModified() < began - MARGIN_MILLIS
+        && recorded.add(path)) {
       if (file.length() > MAX_BYTES) {
         stage.notice(name, "a file of more than " + MAX_BYTES + " bytes is not recorded");
       } else {
-        record("push", path.substring(shared.length()), Json.of("launch", stage.plan.optInt("launch")), Bytes.read(file, MAX_BYTES));
+        record(
+            "push",
+            path.substring(shared.length()),
+            Json.of("launch", stage.plan.optInt("launch")),
+            Bytes.read(file, MAX_BYTES));
       }
     }
   }

@@ -20,7 +20,10 @@ final class Sound {
 
   static int bytesPerFrame(AudioRecord record) {
     int format = record.getAudioFormat();
-    int width = format == AudioFormat.ENCODING_PCM_8BIT ? 1 : format == AudioFormat.ENCODING_PCM_FLOAT ? 4 : 2;
+    int width =
+        format == AudioFormat.ENCODING_PCM_8BIT
+            ? 1
+            : format == AudioFormat.ENCODING_PCM_FLOAT ? 4 : 2;
     return width * Math.max(1, record.getChannelCount());
   }
 
@@ -51,9 +54,15 @@ final class Sound {
   }
 
   byte[] wav() {
-    ByteBuffer wav = ByteBuffer.allocate(WAV_HEADER_BYTES + samples.limit()).order(ByteOrder.LITTLE_ENDIAN);
+    ByteBuffer wav =
+        ByteBuffer.allocate(WAV_HEADER_BYTES + samples.limit()).order(ByteOrder.LITTLE_ENDIAN);
     wav.put(ascii("RIFF")).putInt(wav.limit() - 8).put(ascii("WAVEfmt ")).putInt(16);
-    wav.putShort((short) 1).putShort((short) 1).putInt(rate).putInt(rate * 2).putShort((short) 2).putShort((short) 16);
+    wav.putShort((short) 1)
+        .putShort((short) 1)
+        .putInt(rate)
+        .putInt(rate * 2)
+        .putShort((short) 2)
+        .putShort((short) 16);
     return wav.put(ascii("data")).putInt(samples.limit()).put(samples.array()).array();
   }
 

@@ -61,12 +61,15 @@ public final class WallClock extends Source {
   @Override
   protected void after(Call call) {
     Object value = call.hook.kind == Hook.Kind.CONSTRUCTOR ? call.receiver : call.result();
-    boolean isOwnClock = call.hook.owner.equals("java.time.Clock") && !call.receiver.getClass().getName().endsWith("SystemClock");
+    boolean isOwnClock =
+        call.hook.owner.equals("java.time.Clock")
+            && !call.receiver.getClass().getName().endsWith("SystemClock");
     if (isOwnClock) {
       return;
     } else if (value instanceof Long) {
       long now = (Long) value + offset;
-      if (stage.records && Math.abs(now - SystemClock.uptimeMillis() - recordedAtZeroUptime) > DRIFT_MILLIS) {
+      if (stage.records
+          && Math.abs(now - SystemClock.uptimeMillis() - recordedAtZeroUptime) > DRIFT_MILLIS) {
         recordDate(now);
       }
       call.answer(now);
@@ -77,7 +80,8 @@ public final class WallClock extends Source {
     } else if (value instanceof Calendar) {
       ((Calendar) value).setTimeInMillis(now());
     } else if (Build.VERSION.SDK_INT >= 26 && value instanceof LocalDate) {
-      ZoneId zone = call.hook.parameterCount() == 0 ? ZoneId.systemDefault() : (ZoneId) call.argument(0);
+      ZoneId zone =
+          call.hook.parameterCount() == 0 ? ZoneId.systemDefault() : (ZoneId) call.argument(0);
       call.answer(Instant.ofEpochMilli(now()).atZone(zone).toLocalDate());
     } else if (Build.VERSION.SDK_INT >= 26 && value instanceof Temporal) {
       call.answer(((Temporal) value).plus(Duration.ofMillis(offset)));

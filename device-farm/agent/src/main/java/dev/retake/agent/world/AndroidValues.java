@@ -22,7 +22,8 @@ import org.json.JSONArray;
 import org.json.JSONObject;
 
 /** The {@link Values} that are Android's own. */
-@SuppressWarnings("deprecation") // Apps still use NetworkInfo, and a Bundle has no other untyped getter.
+@SuppressWarnings(
+    "deprecation") // Apps still use NetworkInfo, and a Bundle has no other untyped getter.
 final class AndroidValues {
   private AndroidValues() {}
 
@@ -41,7 +42,9 @@ final class AndroidValues {
       ByteArrayOutputStream png = new ByteArrayOutputStream();
       ((Bitmap) value).compress(Bitmap.CompressFormat.PNG, 100, png);
       return Values.typed("Bitmap", Bytes.encode(png.toByteArray()));
-    } else if (value instanceof android.net.NetworkInfo || value instanceof NetworkCapabilities || value instanceof android.net.Network) {
+    } else if (value instanceof android.net.NetworkInfo
+        || value instanceof NetworkCapabilities
+        || value instanceof android.net.Network) {
       // What these tell is asked through hooks of its own.
       return Values.typed(value.getClass().getSimpleName(), "");
     }
@@ -50,19 +53,27 @@ final class AndroidValues {
 
   static Object decode(JSONArray typed) {
     switch (typed.optString(0)) {
-      case "Bundle": return bundle(typed.optJSONObject(1));
-      case "Intent": return intent(typed.optJSONObject(1));
-      case "Location": return location(typed.optJSONObject(1));
+      case "Bundle":
+        return bundle(typed.optJSONObject(1));
+      case "Intent":
+        return intent(typed.optJSONObject(1));
+      case "Location":
+        return location(typed.optJSONObject(1));
       case "Bitmap":
         byte[] png = Bytes.decode(typed.optString(1));
         return BitmapFactory.decodeByteArray(png, 0, png.length);
       case "NetworkInfo":
-        Object info = Reflect.make(android.net.NetworkInfo.class, ConnectivityManager.TYPE_WIFI, 0, "WIFI", "");
+        Object info =
+            Reflect.make(
+                android.net.NetworkInfo.class, ConnectivityManager.TYPE_WIFI, 0, "WIFI", "");
         // The virtual device's has a constructor of its own.
         return info == null ? Reflect.make(android.net.NetworkInfo.class) : info;
-      case "NetworkCapabilities": return new NetworkCapabilities((NetworkCapabilities) null);
-      case "Network": return Reflect.make(android.net.Network.class, 100);
-      default: return null;
+      case "NetworkCapabilities":
+        return new NetworkCapabilities((NetworkCapabilities) null);
+      case "Network":
+        return Reflect.make(android.net.Network.class, 100);
+      default:
+        return null;
     }
   }
 
@@ -90,7 +101,9 @@ final class AndroidValues {
     if (intent.getCategories() != null) {
       categories.addAll(intent.getCategories());
     }
-    JSONObject fields = Json.of("action", intent.getAction(), "data", intent.getDataString(), "type", intent.getType());
+    JSONObject fields =
+        Json.of(
+            "action", intent.getAction(), "data", intent.getDataString(), "type", intent.getType());
     Json.put(fields, "flags", intent.getFlags());
     Json.put(fields, "categories", Values.encode(categories));
     Json.put(fields, "clip", Values.encode(clip));
@@ -100,7 +113,9 @@ final class AndroidValues {
 
   private static Intent intent(JSONObject fields) {
     Intent intent = new Intent(Json.string(fields, "action")).setFlags(fields.optInt("flags"));
-    intent.setDataAndType(fields.has("data") ? Uri.parse(fields.optString("data")) : null, Json.string(fields, "type"));
+    intent.setDataAndType(
+        fields.has("data") ? Uri.parse(fields.optString("data")) : null,
+        Json.string(fields, "type"));
     for (Object category : (List<?>) Values.decode(fields.opt("categories"))) {
       intent.addCategory((String) category);
     }
@@ -115,7 +130,14 @@ final class AndroidValues {
   }
 
   private static JSONObject fieldsOf(Location fix) {
-    JSONObject fields = Json.of("provider", fix.getProvider(), "latitude", fix.getLatitude(), "longitude", fix.getLongitude());
+    JSONObject fields =
+        Json.of(
+            "provider",
+            fix.getProvider(),
+            "latitude",
+            fix.getLatitude(),
+            "longitude",
+            fix.getLongitude());
     Json.put(fields, "time", fix.getTime());
     Json.put(fields, "age", SystemClock.elapsedRealtimeNanos() - fix.getElapsedRealtimeNanos());
     Json.put(fields, "altitude", fix.hasAltitude() ? fix.getAltitude() : null);
@@ -131,7 +153,8 @@ final class AndroidValues {
     fix.setLatitude(fields.optDouble("latitude"));
     fix.setLongitude(fields.optDouble("longitude"));
     fix.setTime(fields.optLong("time"));
-    fix.setElapsedRealtimeNanos(Math.max(1, SystemClock.elapsedRealtimeNanos() - fields.optLong("age")));
+    fix.setElapsedRealtimeNanos(
+        Math.max(1, SystemClock.elapsedRealtimeNanos() - fields.optLong("age")));
     if (fields.has("altitude")) {
       fix.setAltitude(fields.optDouble("altitude"));
     }

@@ -14,8 +14,8 @@ public final class Answers {
   private final Stage stage;
   private final Reel reel;
 
-/** They stand from the start, for an app that asks sooner than it did. */
-private final Reel firstAnswers;
+  /** They stand from the start, for an app that asks sooner than it did. */
+  private final Reel firstAnswers;
 
   private final Map<String, ArrayDeque<Clip>> waiting = new HashMap<>();
   private final Map<String, Clip> latest = new HashMap<>();
@@ -25,14 +25,17 @@ private final Reel firstAnswers;
   Answers(Stage stage, String stream) {
     this.stage = stage;
     reel = new Reel(stage.file(stream + ".answer"), 0);
-firstAnswers = new Reel(stage.file(stream + ".default"), 0);
+    firstAnswers = new Reel(stage.file(stream + ".default"), 0);
   }
 
   /** Null when this step has no more answers to it. */
   public synchronized Clip next(String key) {
     catchUp();
     ArrayDeque<Clip> own = queue(key);
-    while (own.isEmpty() && waitingCount < MAX_WAITING && reel.peek() != null && reel.peek().step <= step) {
+    while (own.isEmpty()
+        && waitingCount < MAX_WAITING
+        && reel.peek() != null
+        && reel.peek().step <= step) {
       Clip clip = reel.next();
       queue(clip.key).add(clip);
       waitingCount++;
@@ -56,9 +59,9 @@ firstAnswers = new Reel(stage.file(stream + ".default"), 0);
       return;
     }
     step = stage.cue().step;
-for (Clip first = firstAnswers.next(); first != null; first = firstAnswers.next()) {
-latest.put(first.key, first);
-}
+    for (Clip first = firstAnswers.next(); first != null; first = firstAnswers.next()) {
+      latest.put(first.key, first);
+    }
     for (ArrayDeque<Clip> unused : waiting.values()) {
       if (!unused.isEmpty()) {
         latest.put(unused.peekLast().key, unused.peekLast());

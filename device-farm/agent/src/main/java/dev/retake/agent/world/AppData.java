@@ -19,7 +19,8 @@ import org.json.JSONObject;
 /** The app's private data as a zip: {@code data/} is its own folder, and {@code keys/} its keys. */
 public final class AppData {
   private static final long MAX_BYTES = 64 << 20;
-  private static final List<String> NOT_KEPT = Arrays.asList("data/cache", "data/code_cache", "data/lib");
+  private static final List<String> NOT_KEPT =
+      Arrays.asList("data/cache", "data/code_cache", "data/lib");
 
   private final Map<String, File> roots = new TreeMap<>();
 
@@ -65,10 +66,12 @@ public final class AppData {
   }
 
   /** Returns the room that is left. */
-  private static long add(ZipOutputStream zip, String name, File file, long room) throws IOException {
+  private static long add(ZipOutputStream zip, String name, File file, long room)
+      throws IOException {
     if (file.isFile()) {
       if (file.length() > room) {
-        throw Refusal.overLimit("the app's data passes the limit of " + MAX_BYTES + " bytes for a state");
+        throw Refusal.overLimit(
+            "the app's data passes the limit of " + MAX_BYTES + " bytes for a state");
       }
       ZipEntry entry = new ZipEntry(name);
       entry.setTime(0);

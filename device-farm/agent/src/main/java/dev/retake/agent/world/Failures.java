@@ -28,7 +28,11 @@ public final class Failures {
     String message = Json.string(outcome, "message");
     Exception failure;
     try {
-      failure = Class.forName(name).asSubclass(Exception.class).getConstructor(String.class).newInstance(message);
+      failure =
+          Class.forName(name)
+              .asSubclass(Exception.class)
+              .getConstructor(String.class)
+              .newInstance(message);
     } catch (ReflectiveOperationException | ClassCastException unknown) {
       failure = new IOException(name + ": " + message);
     }

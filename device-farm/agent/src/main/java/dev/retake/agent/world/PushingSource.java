@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.json.JSONObject;
 
-/** A source that calls the app's listeners. A replay calls each as long after its step as it was. */
+/**
+ * A source that calls the app's listeners. A replay calls each as long after its step as it was.
+ */
 public abstract class PushingSource extends Source {
   /** How long an event waits for an app that is late to listen. */
   private static final long PATIENCE_MILLIS = 1000;
@@ -68,7 +70,8 @@ public abstract class PushingSource extends Source {
   /** Null stands for every listener, or every topic. */
   protected final void unsubscribe(Object listener, String topic) {
     for (Subscription one : subscriptions) {
-      if ((listener == null || one.listener.equals(listener)) && (topic == null || one.topic.equals(topic))) {
+      if ((listener == null || one.listener.equals(listener))
+          && (topic == null || one.topic.equals(topic))) {
         one.ended = true;
         subscriptions.remove(one);
       }
@@ -102,7 +105,8 @@ public abstract class PushingSource extends Source {
       int index = subscribers(by.topic).indexOf(by);
       Json.put(data, "to", index > 0 ? index : null);
       record("push", by.topic, data, blob);
-      if (!Delivery.isRunning() && (!name.equals("broadcasts") || by.topic.startsWith("android."))) {
+      if (!Delivery.isRunning()
+          && (!name.equals("broadcasts") || by.topic.startsWith("android."))) {
         // Hardware reaches a thread without a message of the app's, so no looper has seen this.
         stage.emit("schedule", "turn", name);
       }

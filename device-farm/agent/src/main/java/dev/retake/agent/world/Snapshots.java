@@ -42,7 +42,8 @@ public final class Snapshots extends Transitions {
   private void take(String moment, Activity activity) {
     try {
       byte[] screen = screens.read().json.toString().getBytes(StandardCharsets.UTF_8);
-      stage.emit("fidelity", "snapshot", moment + " " + activity.getClass().getSimpleName(), null, screen);
+      stage.emit(
+          "fidelity", "snapshot", moment + " " + activity.getClass().getSimpleName(), null, screen);
     } catch (RuntimeException unreadable) {
       World.fault(stage, "fidelity", unreadable);
     }

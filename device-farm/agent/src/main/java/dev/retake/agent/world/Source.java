@@ -67,7 +67,8 @@ public abstract class Source {
 
   /** The method, with the arguments that can be told apart from run to run. */
   protected static String question(Call call) {
-    StringBuilder key = new StringBuilder(call.hook.owner.substring(call.hook.owner.lastIndexOf('.') + 1));
+    StringBuilder key =
+        new StringBuilder(call.hook.owner.substring(call.hook.owner.lastIndexOf('.') + 1));
     key.append('.').append(call.hook.name);
     for (int i = 0; i < call.hook.parameterCount(); i++) {
       Object argument = call.argument(i);

@@ -17,7 +17,9 @@ import java.util.TreeMap;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** What all streams share: the host's plan, the step that is under way, and the line to the host. */
+/**
+ * What all streams share: the host's plan, the step that is under way, and the line to the host.
+ */
 public final class Stage {
   private static final int MAX_NOTICES = 200;
 
@@ -82,7 +84,8 @@ public final class Stage {
 
   /** {@code data} and {@code blob} may be null. */
   public void emit(String stream, String kind, String key, JSONObject data, byte[] blob) {
-    JSONObject event = Json.of("event", "stream", "at", SystemClock.uptimeMillis(), "stream", stream);
+    JSONObject event =
+        Json.of("event", "stream", "at", SystemClock.uptimeMillis(), "stream", stream);
     Json.put(event, "kind", kind);
     Json.put(event, "key", key);
     Json.put(event, "data", data);

@@ -2,8 +2,8 @@ package dev.retake.agent.world;
 
 import android.os.Build;
 import android.os.Handler;
-import android.os.Message;
 import android.os.Looper;
+import android.os.Message;
 import dev.retake.agent.hooks.Call;
 import java.util.concurrent.Executor;
 
@@ -36,7 +36,7 @@ public final class Subscription {
     }
   }
 
-/** On the main thread. */
+  /** On the main thread. */
   public Subscription(Object listener, String topic, Object origin) {
     this.listener = listener;
     this.topic = topic;

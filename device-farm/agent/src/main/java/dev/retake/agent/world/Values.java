@@ -26,15 +26,18 @@ public final class Values {
     } else if (value instanceof CharSequence) {
       return typed("String", value.toString());
     } else if (value instanceof Enum) {
-      return typed("Enum", ((Enum<?>) value).name()).put(((Enum<?>) value).getDeclaringClass().getName());
+      return typed("Enum", ((Enum<?>) value).name())
+          .put(((Enum<?>) value).getDeclaringClass().getName());
     } else if (value instanceof Uri) {
       return typed("Uri", value.toString());
     } else if (value instanceof byte[]) {
       return typed("bytes", Bytes.encode((byte[]) value));
     } else if (value instanceof List) {
       return typed("List", elements(((List<?>) value).toArray()));
-    } else if (value != null && Arrays.asList(ELEMENTS).contains(value.getClass().getComponentType())) {
-      return typed("array", elements(value)).put(value.getClass().getComponentType().getSimpleName());
+    } else if (value != null
+        && Arrays.asList(ELEMENTS).contains(value.getClass().getComponentType())) {
+      return typed("array", elements(value))
+          .put(value.getClass().getComponentType().getSimpleName());
     }
     return AndroidValues.encode(value);
   }
@@ -46,21 +49,37 @@ public final class Values {
     JSONArray typed = (JSONArray) encoded;
     String text = typed.opt(1) instanceof String ? typed.optString(1) : null;
     switch (typed.optString(0)) {
-      case "Boolean": return Boolean.valueOf(text);
-      case "Byte": return Byte.valueOf(text);
-      case "Short": return Short.valueOf(text);
-      case "Integer": return Integer.valueOf(text);
-      case "Long": return Long.valueOf(text);
-      case "Float": return Float.valueOf(text);
-      case "Double": return Double.valueOf(text);
-      case "UUID": return UUID.fromString(text);
-      case "String": return text;
-      case "Enum": return constant(typed.optString(2), text);
-      case "Uri": return Uri.parse(text);
-      case "bytes": return Bytes.decode(text);
-      case "List": return new ArrayList<>(Arrays.asList((Object[]) array(Object.class, typed.optJSONArray(1))));
-      case "array": return array(element(typed.optString(2)), typed.optJSONArray(1));
-      default: return AndroidValues.decode(typed);
+      case "Boolean":
+        return Boolean.valueOf(text);
+      case "Byte":
+        return Byte.valueOf(text);
+      case "Short":
+        return Short.valueOf(text);
+      case "Integer":
+        return Integer.valueOf(text);
+      case "Long":
+        return Long.valueOf(text);
+      case "Float":
+        return Float.valueOf(text);
+      case "Double":
+        return Double.valueOf(text);
+      case "UUID":
+        return UUID.fromString(text);
+      case "String":
+        return text;
+      case "Enum":
+        return constant(typed.optString(2), text);
+      case "Uri":
+        return Uri.parse(text);
+      case "bytes":
+        return Bytes.decode(text);
+      case "List":
+        return new ArrayList<>(
+            Arrays.asList((Object[]) array(Object.class, typed.optJSONArray(1))));
+      case "array":
+        return array(element(typed.optString(2)), typed.optJSONArray(1));
+      default:
+        return AndroidValues.decode(typed);
     }
   }
 

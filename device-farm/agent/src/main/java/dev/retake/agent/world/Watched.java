@@ -11,7 +11,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.zip.CRC32;
 import org.json.JSONObject;
 
-/** The files, databases and requests that the user has added to each snapshot, in a few words each. */
+/**
+ * The files, databases and requests that the user has added to each snapshot, in a few words each.
+ */
 public final class Watched {
   private static final long MAX_FILE_BYTES = 16 << 20;
 
@@ -29,7 +31,8 @@ public final class Watched {
       String name = watch.substring(watch.indexOf(':') + 1);
       try {
         if (watch.startsWith("file:")) {
-          Json.put(all, watch, file(AppData.within(new File(app.getApplicationInfo().dataDir), name)));
+          Json.put(
+              all, watch, file(AppData.within(new File(app.getApplicationInfo().dataDir), name)));
         } else if (watch.startsWith("database:")) {
           database(all, watch, app.getDatabasePath(name));
         } else {
@@ -56,9 +59,16 @@ public final class Watched {
     if (!file.isFile()) {
       return;
     }
-    SQLiteDatabase database = SQLiteDatabase.openDatabase(file.getPath(), null, SQLiteDatabase.OPEN_READONLY | SQLiteDatabase.NO_LOCALIZED_COLLATORS);
+    SQLiteDatabase database =
+        SQLiteDatabase.openDatabase(
+            file.getPath(),
+            null,
+            SQLiteDatabase.OPEN_READONLY | SQLiteDatabase.NO_LOCALIZED_COLLATORS);
     try {
-      Cursor tables = database.rawQuery("SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'android_metadata'", null);
+      Cursor tables =
+          database.rawQuery(
+              "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'android_metadata'",
+              null);
       while (tables.moveToNext()) {
         Json.put(all, watch + "/" + tables.getString(0), table(database, tables.getString(0)));
       }
@@ -73,7 +83,8 @@ public final class Watched {
     try {
       CRC32 sum = new CRC32();
       while (rows.moveToNext()) {
-        sum.update(String.valueOf(Values.encode(Content.row(rows))).getBytes(StandardCharsets.UTF_8));
+        sum.update(
+            String.valueOf(Values.encode(Content.row(rows))).getBytes(StandardCharsets.UTF_8));
       }
       return summary(rows.getCount() + " rows", sum);
     } finally {
@@ -81,7 +92,9 @@ public final class Watched {
     }
   }
 
-  /** Only half of the sum is kept, so that it tells next to nothing of a password in the content. */
+  /**
+   * Only half of the sum is kept, so that it tells next to nothing of a password in the content.
+   */
   public static String summary(String size, CRC32 sum) {
     return size + ", checksum " + Long.toHexString(sum.getValue() & 0xffff);
   }

@@ -24,8 +24,8 @@ final class AgentPort implements Port {
 
   private final JSONObject plan;
 
- AgentPort(SystemServer system, JSONObject plan) {
- this.plan = plan;
+  AgentPort(SystemServer system, JSONObject plan) {
+    this.plan = plan;
     input = new InputRouter(system);
     compositor = new Compositor(system);
   }

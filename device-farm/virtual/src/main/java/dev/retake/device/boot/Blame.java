@@ -164,7 +164,9 @@ public final class Blame extends ThreadGroup {
   /** The innermost frame that is not the JDK's, nor of what stands in for the app's connection. */
   private static StackTraceElement origin(Throwable thrown) {
     for (StackTraceElement frame : thrown.getStackTrace()) {
-      if (frame.getModuleName() == null && !Crashes.isStub(frame) && !frame.getClassName().matches("dev\\.retake\\.agent\\.network\\.\\w*Connection")) {
+      if (frame.getModuleName() == null
+          && !Crashes.isStub(frame)
+          && !frame.getClassName().matches("dev\\.retake\\.agent\\.network\\.\\w*Connection")) {
         return frame;
       }
     }

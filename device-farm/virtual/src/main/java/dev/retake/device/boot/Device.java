@@ -8,10 +8,10 @@ import dev.retake.device.activity.SavedTasks;
 import dev.retake.device.crypto.SoftKeyStore;
 import dev.retake.device.host.Settings;
 import dev.retake.device.network.Network;
+import dev.retake.device.network.Trust;
 import dev.retake.device.patch.XmlPatches;
 import dev.retake.device.system.SystemServer;
 import dev.retake.device.window.Display;
-import dev.retake.device.network.Trust;
 import dev.retake.kernel.Clock;
 import dev.retake.kernel.WallTime;
 import dev.retake.port.Json;
@@ -35,10 +35,10 @@ final class Device {
     Settings settings = Settings.of(boot);
     Clock.set(settings.uptime(), settings.epochAtZeroUptime());
     if (boot.getBoolean("wall_clock")) {
-WallTime.start();
-}
-Framework.makeTemporaryFolder();
-Trust.install(boot.getJSONArray("certificates"), settings.root());
+      WallTime.start();
+    }
+    Framework.makeTemporaryFolder();
+    Trust.install(boot.getJSONArray("certificates"), settings.root());
     Randomness.seed();
     Display display = new Display(boot.getJSONObject("screen"));
     Bitmap.setDefaultDensity(display.dpi());
@@ -46,12 +46,12 @@ Trust.install(boot.getJSONArray("certificates"), settings.root());
     Network.install(settings);
     XmlPatches.install();
     Path keys = settings.root().resolve("data/keystore");
-SoftKeyStore.keepIn(keys);
-JSONObject plan = boot.optJSONObject("plan");
-if (plan != null) {
-Json.put(plan, "folder", boot.getString("world"));
-Json.put(plan, "keys", keys.toString());
-}
+    SoftKeyStore.keepIn(keys);
+    JSONObject plan = boot.optJSONObject("plan");
+    if (plan != null) {
+      Json.put(plan, "folder", boot.getString("world"));
+      Json.put(plan, "keys", keys.toString());
+    }
     system = SystemServer.start(settings, display);
     port = new AgentPort(system, plan);
     Ports.install(port);

@@ -27,10 +27,12 @@ final class MainThread implements Scheduler.Watcher {
 
   private static final long OTHER_CPU_LIMIT_MILLIS = 10_000;
 
-  /** A JVM that is still loading classes is this much slower than a phone, through no app's fault. */
-private static final long WALL_CLOCK_ALLOWANCE = 4;
+  /**
+   * A JVM that is still loading classes is this much slower than a phone, through no app's fault.
+   */
+  private static final long WALL_CLOCK_ALLOWANCE = 4;
 
-/** A phone's is 8 MiB, and the JVM's frames are larger. */
+  /** A phone's is 8 MiB, and the JVM's frames are larger. */
   private static final long STACK_BYTES = 16 << 20;
 
   private static volatile Thread thread;
@@ -49,8 +51,8 @@ private static final long WALL_CLOCK_ALLOWANCE = 4;
   static void start(int maxThreads) {
     ThreadGroup app = new Blame();
     if (!WallTime.isOn()) {
-Scheduler.manage(app, maxThreads, new MainThread(maxThreads));
-}
+      Scheduler.manage(app, maxThreads, new MainThread(maxThreads));
+    }
     thread = new Thread(app, () -> ActivityThread.main(null), "main", STACK_BYTES);
     thread.start();
     await(() -> Looper.getMainLooper() != null, IDLE_TIMEOUT_MILLIS);
@@ -63,19 +65,20 @@ Scheduler.manage(app, maxThreads, new MainThread(maxThreads));
   /** Runs a task after the messages that are due, and lets all that it sets off run too. */
   static void run(Runnable task, long timeoutMillis) {
     AtomicBoolean done = new AtomicBoolean();
-    post(() -> {
-  task.run();
-  done.set(true);
-  WallTime.wake();
-});
-await(done::get, timeoutMillis);
+    post(
+        () -> {
+          task.run();
+          done.set(true);
+          WallTime.wake();
+        });
+    await(done::get, timeoutMillis);
   }
 
   static void post(Runnable task) {
-Handler.createAsync(Looper.getMainLooper()).post(task);
-}
+    Handler.createAsync(Looper.getMainLooper()).post(task);
+  }
 
-static void await(BooleanSupplier condition, long androidsMillis) {
+  static void await(BooleanSupplier condition, long androidsMillis) {
     long timeoutMillis = WallTime.isOn() ? androidsMillis * WALL_CLOCK_ALLOWANCE : androidsMillis;
     if (!Scheduler.runUntil(Clock.uptimeNanos() + Clock.toNanos(timeoutMillis), condition)) {
       throw notResponding("was blocked for " + timeoutMillis / 1000 + " seconds");

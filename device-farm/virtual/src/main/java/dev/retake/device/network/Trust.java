@@ -25,9 +25,11 @@ public final class Trust {
     try (OutputStream out = Files.newOutputStream(file)) {
       Path own = Path.of(System.getProperty("java.home"), "lib/security/cacerts");
       KeyStore trusted = KeyStore.getInstance("JKS");
-      trusted.load(Files.isReadable(own) ? new ByteArrayInputStream(Files.readAllBytes(own)) : null, null);
+      trusted.load(
+          Files.isReadable(own) ? new ByteArrayInputStream(Files.readAllBytes(own)) : null, null);
       for (int i = 0; i < certificates.length(); i++) {
-        var pem = new ByteArrayInputStream(certificates.optString(i).getBytes(StandardCharsets.UTF_8));
+        var pem =
+            new ByteArrayInputStream(certificates.optString(i).getBytes(StandardCharsets.UTF_8));
         for (Certificate one : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
           trusted.setCertificateEntry("added " + trusted.size(), one);
         }

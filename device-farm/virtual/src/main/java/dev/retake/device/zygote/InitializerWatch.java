@@ -44,7 +44,13 @@ final class InitializerWatch implements ClassFileTransformer {
 
     /** A class older than Java 5 cannot name itself as a constant. */
     @Override
-    public void visit(int version, int access, String name, String signature, String parent, String[] interfaces) {
+    public void visit(
+        int version,
+        int access,
+        String name,
+        String signature,
+        String parent,
+        String[] interfaces) {
       int recent = (version & 0xffff) < Opcodes.V1_5 ? Opcodes.V1_5 : version;
       super.visit(recent, access, name, signature, parent, interfaces);
     }

@@ -10,7 +10,8 @@ public final class FusedLocationProviderClient {
     return Tasks.forResult(null);
   }
 
-  public Task<Void> requestLocationUpdates(LocationRequest request, LocationCallback callback, Looper looper) {
+  public Task<Void> requestLocationUpdates(
+      LocationRequest request, LocationCallback callback, Looper looper) {
     return Tasks.forResult(null);
   }
 }

@@ -1,6 +1,8 @@
 package com.google.android.gms.tasks;
 
-/** The types in this package and the next have the shape of Play services', and no source of fixes. */
+/**
+ * The types in this package and the next have the shape of Play services', and no source of fixes.
+ */
 public final class Task<T> {
   private final T result;
 
