@@ -33,7 +33,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Record an app as you use it in a browser, or as a script plays
-    Record(record::Args),
+    Record(Box<record::Args>),
     /// Replay recordings on devices, and judge each
     Replay(Box<replay::Args>),
     /// Turn a Maestro flow, a Robo script, or a getevent or Monkey log into a recording

@@ -63,8 +63,10 @@ impl RunOptions {
 
     /// Its `live`, `schedule` and `ignore`.
     pub fn about_streams(&self) -> Result<(Vec<StreamName>, ScheduleMode, Vec<Ignored>)> {
-        fn parse<T: FromStr<Err = BadChoice>>(text: &String) -> Result<T> {
-            text.parse().map_err(|error: BadChoice| Error::Invalid { code: "bad_options", detail: error.to_string() })
+        fn parse<T: FromStr<Err = BadChoice>>(text: impl AsRef<str>) -> Result<T> {
+            text.as_ref()
+                .parse()
+                .map_err(|error: BadChoice| Error::Invalid { code: "bad_options", detail: error.to_string() })
         }
         let schedule = self.schedule.as_ref().map(parse).transpose()?.unwrap_or_default();
         Ok((

@@ -23,9 +23,9 @@ final class StringNames {
   /** Android's own, which its widgets show. Most have no public id. */
   private static final String[] COMMON =
       ("ok cancel copy paste cut selectAll action_menu_overflow_description"
-           + " action_bar_up_description action_bar_home_description action_mode_done"
-           + " searchview_description_search searchview_description_clear"
-           + " searchview_description_submit")
+              + " action_bar_up_description action_bar_home_description action_mode_done"
+              + " searchview_description_search searchview_description_clear"
+              + " searchview_description_submit")
           .split(" ");
 
   /** A string with only signs before or after it, such as "Name:". */
