@@ -10,7 +10,7 @@ fn what_a_person_does_in_the_browser_replays_on_a_tablet() {
     let Some(mut browser) = retake_testkit::browser("record.mjs") else { return };
     let desk = Desk::new();
     desk.flow("tour", "tapOn: Login; tapOn: Password; inputText: wrong; pressKey: Enter");
-    desk.replay("tour.yaml --device small-phone --out tour", 0);
+    desk.json("replay app.apk tour.yaml --device small-phone --out tour", 0);
     let mut recorder =
         desk.command("record app.apk --device small-phone -o live.retake").stderr(Stdio::piped()).spawn().unwrap();
     let mut said = BufReader::new(recorder.stderr.take().unwrap()).lines().map(Result::unwrap);

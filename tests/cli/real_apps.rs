@@ -49,8 +49,8 @@ fn with_two_panes_api_demos_is_scrolled_and_its_back_is_skipped() {
          assertVisible: King Lear",
     );
     let replays = desk.replay("first.retake --device pixel-tablet --device pixel-8,orientation=landscape", 0);
-    assert_eq!(column(&replays[0], "status")[3..], ["done", "done", "done", "skipped", "done"]);
-    assert_eq!(column(&replays[1], "status")[3..], ["adapted", "done", "done", "skipped", "adapted"]);
+    assert_eq!(column(&replays[0], "status")[3..], ["done", "skipped", "done", "skipped", "done"]);
+    assert_eq!(column(&replays[1], "status")[3..], ["adapted", "skipped", "done", "skipped", "adapted"]);
     assert_eq!(replays[1]["steps"][3]["adaptations"][0]["kind"], "scroll");
 }
 

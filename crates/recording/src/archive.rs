@@ -29,6 +29,7 @@ pub(crate) const JOURNAL: &str = "journal.jsonl";
 pub(crate) const STREAMS: &str = "streams.bin";
 pub(crate) const STATE: &str = "state.zip";
 const MAX_NOTICES: usize = 100;
+const MAX_NOTICE_CHARS: usize = 400;
 
 /// The most that is read into memory for one entry.
 const MAX_ENTRY_BYTES: u64 = 256 << 20;
@@ -188,7 +189,9 @@ pub(crate) fn read(path: &Path, limits: &Limits) -> Result<Recording, RecordingE
 fn take_stock(archive: &Archive, recording: &mut Recording) -> Result<(), RecordingError> {
     archive.streams(&mut |event| {
         match event.kind {
-            Kind::Notice if recording.notices.len() < MAX_NOTICES => recording.notices.extend([event.key]),
+            Kind::Notice if recording.notices.len() < MAX_NOTICES => {
+                recording.notices.extend([event.key.chars().take(MAX_NOTICE_CHARS).collect()])
+            }
             Kind::Notice | Kind::Response | Kind::Body => {}
             Kind::Answer if event.stream == "network" => {}
             _ if world::STREAMS.contains(&event.stream.as_str()) || event.kind == Kind::Turn => {

@@ -184,6 +184,9 @@ impl<'a> Session<'a> {
         for end in (self.now()..time).step_by(LONGEST_WAIT as usize).skip(1).chain((time > self.now()).then_some(time))
         {
             self.advance(Until::Time { time: end })?;
+            if self.exited {
+                break;
+            }
         }
         Ok(())
     }

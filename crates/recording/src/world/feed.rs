@@ -169,8 +169,9 @@ fn clock(text: &str) -> Option<Feed> {
 
 /// Lines of `MILLISECONDS,SENSOR,VALUE...`, perhaps below a heading.
 fn readings(text: &str) -> Result<Feed, String> {
-    let lines =
-        (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    let lines = (1..)
+        .zip(text.lines())
+        .filter(|(_, line)| line.contains(char::is_alphanumeric) && !line.trim_start().starts_with('#'));
     let mut readings = Vec::new();
     for (index, (number, line)) in lines.enumerate() {
         match reading(line) {
@@ -186,9 +187,11 @@ fn readings(text: &str) -> Result<Feed, String> {
 fn reading(line: &str) -> Option<(u64, u32, Vec<f32>)> {
     // A spreadsheet that writes decimal commas puts something else between its fields.
     let separator = [';', '\t'].into_iter().find(|&other| line.trim().contains(other)).unwrap_or(',');
+    // An empty cell before the last value is a mistake, since the values after it would take its place.
     let mut fields =
-        line.trim().split(separator).map(|field| field.trim().trim_matches('"')).filter(|field| !field.is_empty());
-    let (time, sensor) = (fields.next()?.parse().ok()?, fields.next()?);
+        line.trim().trim_end_matches(separator).split(separator).map(|field| field.trim().trim_matches('"'));
+    let time = fields.next()?.replace(',', ".").parse().ok().filter(|time: &f64| (0.0..1e12).contains(time))? as u64;
+    let sensor = fields.next()?;
     let sensor = SENSORS
         .iter()
         .find(|known| known.0.eq_ignore_ascii_case(sensor))

@@ -101,6 +101,7 @@ fn feeds_are_read_as_people_save_them() {
         assert_eq!(read(FeedKind::Sensors, text), Ok(readings.clone()));
     }
     assert!(read(FeedKind::Sensors, "0,light,1\n1,light,NaN").unwrap_err().starts_with("line 2"));
+    assert!(read(FeedKind::Sensors, ",,,\n0.0,light,1\n1,gravity,,2,3").unwrap_err().starts_with("line 3"));
     let gpx = "<?xml version=\"1.0\"?>\n<gpx xmlns=\"urn:gpx\"><wpt lat=\"9\" lon=\"9\"/><rte>\n\
                <rtept lat=\"1\" lon=\"2\"><ele>3</ele></rtept><rtept lat=\"-1\" lon=\"2\"/></rte></gpx>";
     assert_eq!(read(FeedKind::Location, gpx).unwrap()["route"], json!([[0, 1.0, 2.0, 3.0], [1000, -1.0, 2.0, null]]));

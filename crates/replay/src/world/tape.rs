@@ -1,7 +1,7 @@
 //! Lays a recording's streams out as files for the agent, with each event tied to the step that it came after.
 
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -16,6 +16,7 @@ use crate::options::ReplayOptions;
 /// How many questions get an answer even before the step in which they were first asked.
 const MAX_DEFAULTS: usize = 2000;
 const MAX_SNAPSHOTS_OF_A_STEP: usize = 8;
+const MAX_ZONE_CHARS: usize = 64;
 
 /// What the host keeps of it.
 pub(super) struct Tape {
@@ -39,7 +40,7 @@ pub(super) fn lay_out(
     let cue = |(step, Step { at, .. }): (usize, &Step)| Cue { step, at: *at as i64, ..Cue::default() };
     let mut tape = Tape { cues: recording.steps.iter().enumerate().map(cue).collect(), snapshots: HashMap::new() };
     let mut reels = Reels { folder, files: HashMap::new(), defaults: HashSet::new() };
-    let (mut place, mut dates) = (Place { steps: &recording.steps, step: 0, acts: 0 }, Vec::new());
+    let (mut place, mut dates) = (Place { steps: &recording.steps, step: 0, acts: 0 }, BTreeMap::new());
     recording.each_event(|mut event| {
         let step = place.advance(&event);
         let is_launch = matches!(recording.steps[step].action, Action::System(SystemAct::Launch(_)));
@@ -49,7 +50,10 @@ pub(super) fn lay_out(
             Kind::Act | Kind::Start if is_in_the_act => tape.cues[step].at = event.at,
             Kind::Date => {
                 let wall = event.data.get("wall").and_then(|wall| wall.as_i64()).unwrap_or(0);
-                dates.push((step, wall.saturating_sub(event.at), event.key));
+                dates.insert(
+                    step,
+                    (wall.saturating_sub(event.at), event.key.chars().take(MAX_ZONE_CHARS).collect::<String>()),
+                );
             }
             Kind::Snapshot => {
                 let names = tape.snapshots.entry(step).or_default();
@@ -73,7 +77,7 @@ pub(super) fn lay_out(
     })?;
     reels.files.values_mut().try_for_each(Write::flush)?;
     for cue in &mut tape.cues {
-        if let Some((_, at_zero, zone)) = dates.iter().rfind(|date| date.0 <= cue.step) {
+        if let Some((_, (at_zero, zone))) = dates.range(..=cue.step).next_back() {
             (cue.wall, cue.zone) = (at_zero.saturating_add(cue.at), Some(zone.clone()));
         }
     }
