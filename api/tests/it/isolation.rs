@@ -187,8 +187,10 @@ fn no_route_shows_or_changes_anything_of_another_tenant() {
         let (run, replay) = (&victim.ids["runs"], &victim.ids["replays"]);
         for (method, page) in [("GET", ""), ("GET", "/files/{}/log.txt"), ("POST", "/share"), ("POST", "/cancel")] {
             let page = format!("/runs/{run}{}", page.replace("{}", replay));
-            assert_eq!(stranger.request(method, &page).answer().status, 404, "{page}");
-            assert_eq!(world.anonymous.request(method, &page).answer().status, 303, "{page}");
+            for (client, status) in [(&stranger, 404), (&world.anonymous, 303)] {
+                let request = client.request(method, &page).header("Content-Type", "application/x-www-form-urlencoded");
+                assert_eq!(request.answer().status, status, "{page}");
+            }
         }
         assert!(victim.everything() == before);
     });
