@@ -8,4 +8,4 @@ appId: net.mandaria.tippytipper
 - tapOn: Calculate!
 - tapOn: 20%
 - tapOn: {id: btn_round_up}
-- assertVisible: {id: lbl_total_amount, text: .23.00}
+- assertVisible: {id: lbl_total_amount, text: '\D*23.00\D*'}

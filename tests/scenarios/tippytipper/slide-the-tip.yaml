@@ -9,4 +9,4 @@ appId: net.mandaria.tippytipper
 - tapOn: '0'
 - tapOn: Calculate!
 - tapOn: {id: seek_tip_percentage, point: '50%,50%'}
-- assertVisible: {id: lbl_total_amount, text: .108.00}
+- assertVisible: {id: lbl_total_amount, text: '\D*108.00\D*'}

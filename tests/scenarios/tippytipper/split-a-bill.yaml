@@ -7,4 +7,4 @@ appId: net.mandaria.tippytipper
 - tapOn: '0'
 - tapOn: Calculate!
 - tapOn: Split Bill.*
-- assertVisible: .24.44
+- assertVisible: '\D*24.44\D*'

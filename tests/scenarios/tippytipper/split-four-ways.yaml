@@ -9,4 +9,4 @@ appId: net.mandaria.tippytipper
 - tapOn: Split Bill
 - tapOn: {id: btn_add_person}
 - tapOn: {id: btn_add_person}
-- assertVisible: {id: lbl_split_total, text: .23.00}
+- assertVisible: {id: lbl_split_total, text: '\D*23.00\D*'}
