@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use retake_apk::Apk;
-use retake_device::{Cancel, HostPattern, Profile, StandIn};
+use retake_device::{Cancel, Choice, HostPattern, Profile, StandIn};
 use retake_device_farm::{Farm, FarmSettings, PreparedApp};
 use retake_recording::{Env, Recording, Secrets, UserPattern};
 
@@ -42,8 +42,31 @@ pub struct Running {
     /// Have the device trust the certificates in this PEM file too
     #[arg(long, value_name = "FILE", value_parser = certificates)]
     trust: Vec<String>,
+    /// On a real device, uninstall a copy of the app that is in the way, with its data
+    #[arg(long)]
+    replace_app: bool,
+    #[command(flatten)]
+    adb: Adb,
     #[command(flatten)]
     signing: Signing,
+}
+
+#[derive(clap::Args)]
+pub struct Adb {
+    /// The adb server whose devices may be used, as PORT or HOST:PORT, or `off` [default: the one that adb uses]
+    #[arg(long, env = "RETAKE_ADB", value_name = "ADDR")]
+    adb: Option<String>,
+}
+
+impl Adb {
+    pub fn settings(&self) -> FarmSettings {
+        let adb = match self.adb.as_deref() {
+            Some("off") => None,
+            Some(address) => Some(retake_adb::Server::at(address)),
+            None => Some(retake_adb::Server::usual()),
+        };
+        FarmSettings { adb, ..FarmSettings::default() }
+    }
 }
 
 impl Variables {
@@ -100,8 +123,13 @@ fn certificates(path: &str) -> anyhow::Result<String> {
     Ok(certificates)
 }
 
-pub fn profile(name: &str) -> Result<Profile, Failure> {
+pub fn choice(name: &str) -> Result<Choice, Failure> {
     name.parse().map_err(|error| Failure::bad_input("unknown_device", error))
+}
+
+/// It is refused at once if there is no such device.
+pub fn profile(farm: &Farm, choice: &Choice, app: &PreparedApp, cancel: &Cancel) -> Result<Profile, Failure> {
+    farm.resolve(choice, app, cancel).map_err(|why| Failure::bad_input("unknown_device", why))
 }
 
 pub fn apk(path: &Path) -> Result<Apk, Failure> {
@@ -112,21 +140,32 @@ pub fn recording(path: &Path, env: &Env) -> Result<Recording, Failure> {
     Recording::load(path, env).map_err(|error| Failure::bad_input(error.code(), error).about(path))
 }
 
-/// Rewrites the app, and then makes sure that there can be devices.
+/// Rewrites the app, and then makes sure that each choice has a device. Gives the first choice's.
 pub fn prepare(
     path: &Path,
     running: &Running,
+    choices: &[Choice],
     status: &Status,
     cancel: &Cancel,
-) -> Result<(Farm, PreparedApp), Failure> {
+) -> Result<(Farm, PreparedApp, Profile), Failure> {
     let (private_hosts, stand_ins, certificates) =
         (running.private_host.clone(), running.stand_in.clone(), running.trust.clone());
     let farm = status
-        .farm(FarmSettings { private_hosts, stand_ins, certificates, ..FarmSettings::default() })?
+        .farm(FarmSettings {
+            private_hosts,
+            stand_ins,
+            certificates,
+            replaces_apps: running.replace_app,
+            ..running.adb.settings()
+        })?
         .allowing(&running.allow_host);
     let app = farm.prepare(path, &running.signing.read(&farm)?).map_err(|error| Failure::from(error).about(path))?;
-    farm.ready(cancel)?;
-    Ok((farm, app))
+    let mut profiles =
+        choices.iter().map(|choice| profile(&farm, choice, &app, cancel)).collect::<Result<Vec<_>, _>>()?;
+    if profiles.iter().any(|profile| profile.serial.is_none()) {
+        farm.ready(cancel)?;
+    }
+    Ok((farm, app, profiles.swap_remove(0)))
 }
 
 /// Makes the folder for a file that is to be written, which may not be one of the command's inputs.

@@ -19,6 +19,8 @@ use commands::{devices, doctor, export, import, inspect, record, replay, rewrite
 use failure::Failure;
 use output::Output;
 
+const SAMPLE_APK: &[u8] = include_bytes!("../sample/sample.apk");
+
 /// Record an Android app once, replay it on any phone or tablet
 #[derive(Parser)]
 #[command(name = "retake", version)]
@@ -45,9 +47,9 @@ enum Command {
     /// Write a signed copy of an APK with Retake's agent inside
     Rewrite(rewrite::Args),
     /// List the devices
-    Devices,
-    /// Check that this machine can run devices
-    Doctor,
+    Devices(inputs::Adb),
+    /// Check that this machine can run devices, or what works on a real one
+    Doctor(doctor::Args),
     #[command(flatten)]
     Server(server::Command),
 }
@@ -65,8 +67,8 @@ fn main() -> ExitCode {
         Command::Export(args) => export::run(&args, output),
         Command::Inspect(args) => inspect::run(&args, output),
         Command::Rewrite(args) => rewrite::run(&args, output),
-        Command::Devices => devices::run(output),
-        Command::Doctor => doctor::run(output),
+        Command::Devices(adb) => devices::run(&adb, output),
+        Command::Doctor(args) => doctor::run(&args, output),
         Command::Server(command) => server::run(command, output),
     };
     result.unwrap_or_else(|failure| output.fail(&failure))

@@ -25,6 +25,11 @@ impl Credential {
     }
 }
 
+/// What the header `Authorization: Bearer` holds, or nothing.
+pub fn bearer_token(request: &HttpRequest) -> String {
+    if let Some(Credential::Bearer(token)) = Credential::bearer(request) { token } else { String::new() }
+}
+
 impl Caller {
     pub async fn identify(request: &HttpRequest, credential: Option<Credential>) -> Result<Self> {
         let missing = || Problem::unauthorized("send an API token in the header `Authorization: Bearer TOKEN`");

@@ -126,6 +126,7 @@ fn unsatisfiable(size: u64) -> Result<HttpResponse> {
 
 fn content_type(name: &str) -> &'static str {
     match name.rsplit('.').next() {
+        Some("apk") => "application/vnd.android.package-archive",
         Some("png") => "image/png",
         Some("webp") => "image/webp",
         Some("jpeg") => "image/jpeg",

@@ -3,6 +3,7 @@
 mod auth;
 mod download;
 mod health;
+mod hosts;
 mod jwt;
 mod observe;
 mod oidc;
@@ -13,23 +14,21 @@ mod rate;
 mod recorder;
 mod request;
 mod rest;
+mod rewriting;
 mod server;
+mod testers;
 mod upload;
 
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use retake_apk::SigningKey;
 use retake_device::Cancel;
 use retake_store::{Quotas, Store};
 
 pub use oidc::OidcProvider;
 pub use recorder::{Recorder, Studio, Subject, Take, Unfinished};
+pub use rewriting::{Rewriter, Rewriting, Rewritten};
 pub use server::Server;
-
-/// Adds the agent and the interceptors in the text to an APK, and signs it. The file that it gives must not change.
-pub type Rewriter = dyn Fn(&Path, &SigningKey, &str) -> Result<PathBuf, retake_apk::Error> + Send + Sync;
 
 #[derive(Clone, Default)]
 pub struct Settings {
@@ -39,6 +38,8 @@ pub struct Settings {
     /// The quotas of organizations that sign themselves up, or `None` if they may not.
     pub sign_up: Option<Quotas>,
     pub oidc: Option<OidcProvider>,
+    /// Its lease and its wait before a retry hold for hosts too.
+    pub work: retake_workers::Settings,
 }
 
 #[derive(Debug, Clone)]

@@ -107,7 +107,8 @@ impl From<retake_store::Error> for Problem {
             Conflict { code, detail } => Self::new(StatusCode::CONFLICT, code, detail),
             Forbidden { code, detail } => Self::new(StatusCode::FORBIDDEN, code, detail),
             Database(_) | Pool(_) | Io(_) => Self::unavailable(error),
-            LeaseLost | Setup(_) | Damaged(_) => Self::internal(error),
+            LeaseLost => Self::new(StatusCode::CONFLICT, "lease_lost", "the job was cancelled or taken over"),
+            Setup(_) | Damaged(_) => Self::internal(error),
         }
     }
 }

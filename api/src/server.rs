@@ -78,6 +78,8 @@ async fn serve(app: web::Data<App>, listener: TcpListener, stopped: oneshot::Rec
                     .default_service(web::to(no_such_route)),
             )
             .configure(health::routes)
+            .configure(crate::hosts::routes)
+            .service(crate::testers::receive_take)
             .configure(portal::routes)
             .default_service(web::to(portal::no_such_page))
     };

@@ -2,22 +2,24 @@ use std::path::Path;
 use std::sync::Arc;
 
 use retake_apk::SigningKey;
-use retake_device::{Cancel, DEFAULT_API_LEVEL, Device, DeviceError, HostPattern, Network, Profile};
+use retake_device::{Cancel, DEFAULT_API_LEVEL, Device, DeviceError, HostPattern, Network, Profile, RealFilter};
 use retake_recording::world::AppState;
 use retake_recording::{Flow, Recording};
 use retake_replay::{Cancelled, Person, RecordError, RecordOptions, Recorded, ReplayOptions};
 use retake_report::{Outcome, ReplayReport};
 
+use crate::adb_device::Rack;
 use crate::cache::Cache;
 use crate::doctor::{self, Check};
 use crate::error::FarmError;
-use crate::prepare::{self, PreparedApp};
+use crate::prepare::{self, Extras, PreparedApp};
 use crate::settings::FarmSettings;
-use crate::virtual_device::{Host, VirtualDevice};
+use crate::virtual_device::{BareDevice, Host, VirtualDevice};
 
 /// This machine's devices. Every call blocks, and any number of threads may call at once.
 pub struct Farm {
-    host: Arc<Host>,
+    pub(crate) host: Arc<Host>,
+    pub(crate) rack: Option<Arc<Rack>>,
     allowed_hosts: Vec<HostPattern>,
     keeps_warm: bool,
 }
@@ -26,12 +28,13 @@ impl Farm {
     /// Needs no JDK and downloads nothing: that waits until a device is needed.
     pub fn open(settings: FarmSettings) -> Result<Self, FarmError> {
         let cache = Cache::at(settings.cache_dir.as_deref())?;
-        Ok(Self { host: Arc::new(Host::new(settings, cache)), allowed_hosts: Vec::new(), keeps_warm: false })
+        let rack = settings.adb.clone().map(|server| Arc::new(Rack::new(server, cache.root().join("adb"))));
+        Ok(Self { host: Arc::new(Host::new(settings, cache)), rack, allowed_hosts: Vec::new(), keeps_warm: false })
     }
 
     /// The same devices, whose apps may reach these hosts.
     pub fn allowing(&self, hosts: &[HostPattern]) -> Self {
-        Self { host: Arc::clone(&self.host), allowed_hosts: hosts.to_vec(), ..*self }
+        Self { host: Arc::clone(&self.host), rack: self.rack.clone(), allowed_hosts: hosts.to_vec(), ..*self }
     }
 
     /// The same devices, whose JVMs are reset and used again. That pays from an app's second start on one profile.
@@ -66,12 +69,11 @@ impl Farm {
 
     /// Adds the agent to an app and signs it, or finds that done before.
     pub fn prepare(&self, apk: &Path, key: &SigningKey) -> Result<PreparedApp, FarmError> {
-        self.prepare_with(apk, key, "")
+        self.prepare_with(apk, key, Extras::default())
     }
 
-    /// The same, with the text of an interceptor file besides the built-in ones.
-    pub fn prepare_with(&self, apk: &Path, key: &SigningKey, interceptors: &str) -> Result<PreparedApp, FarmError> {
-        prepare::prepare(&self.host.cache, apk, key, interceptors, &self.host.settings.apk_limits)
+    pub fn prepare_with(&self, apk: &Path, key: &SigningKey, extras: Extras<'_>) -> Result<PreparedApp, FarmError> {
+        prepare::prepare(&self.host.cache, apk, key, extras, &self.host.settings.apk_limits)
     }
 
     /// A device of its own with the app installed. Dropping it ends the app, and wipes its data.
@@ -81,15 +83,40 @@ impl Farm {
         profile: &Profile,
         cancel: &Cancel,
     ) -> Result<Box<dyn Device + Send>, DeviceError> {
+        if let Some(serial) = &profile.serial {
+            let lease =
+                self.lease(&RealFilter { serial: Some(serial.clone()), ..RealFilter::default() }, app, cancel)?;
+            return self.real_device(lease, app, profile.clone());
+        }
+        let mut device = self.virtual_device(profile.clone(), cancel)?;
+        device.install(&app.apk)?;
+        Ok(Box::new(device))
+    }
+
+    pub fn bare_device(&self, mut profile: Profile, cancel: &Cancel) -> Result<BareDevice, DeviceError> {
+        profile.wall_clock = true;
+        self.virtual_device(profile, cancel).map(BareDevice::new)
+    }
+
+    fn virtual_device(&self, profile: Profile, cancel: &Cancel) -> Result<VirtualDevice, DeviceError> {
         let network = Network {
             allowed: self.allowed_hosts.clone(),
             private: self.host.settings.private_hosts.clone(),
             stand_ins: self.host.settings.stand_ins.clone(),
         };
-        let mut device =
-            VirtualDevice::new(Arc::clone(&self.host), profile.clone(), network, self.keeps_warm, cancel.clone())?;
-        device.install(&app.apk)?;
-        Ok(Box::new(device))
+        VirtualDevice::new(Arc::clone(&self.host), profile, network, self.keeps_warm, cancel.clone())
+    }
+
+    /// Gives the file of an app that another machine has rewritten, which `fetch` writes unless `key` has been seen.
+    pub fn cached_app(
+        &self,
+        key: &str,
+        cancel: &Cancel,
+        fetch: impl FnOnce(&Path) -> std::io::Result<()>,
+    ) -> Result<std::path::PathBuf, FarmError> {
+        let name = crate::cache::key(&[key.as_bytes()]);
+        let fill = |entry: &Path| crate::error::At::at(fetch(&entry.join("app.apk")), entry);
+        Ok(self.host.cache.get_or_fill("apps", &name, cancel, fill)?.join("app.apk"))
     }
 
     /// The report's paths are relative to `out_dir`.
@@ -102,17 +129,7 @@ impl Farm {
         out_dir: &Path,
         cancel: &Cancel,
     ) -> Result<ReplayReport, Cancelled> {
-        match self.device(app, profile, cancel) {
-            Ok(mut device) => {
-                let options = ReplayOptions { build: app.identity.sha256.clone(), gaps: app.gaps(), ..options.clone() };
-                retake_replay::replay(device.as_mut(), recording, &options, out_dir)
-            }
-            Err(DeviceError::Cancelled) => Err(Cancelled),
-            Err(error) => {
-                let outcome = retake_replay::outcome_of(&error);
-                Ok(ReplayReport::not_started(&profile.name, &recording.name, outcome, error.to_string()))
-            }
-        }
+        replay_on(self.device(app, profile, cancel), app, &profile.name, recording, options, out_dir)
     }
 
     /// The same, but steps that have only coordinates first gain their targets on the device that those are meant for.
@@ -180,6 +197,26 @@ impl Farm {
         let report = retake_replay::replay(device.as_mut(), recording, options, out.path())
             .map_err(|_| DeviceError::Cancelled)?;
         if report.outcome == Outcome::Passed { device.save_state().map(Ok) } else { Ok(Err(report)) }
+    }
+}
+
+pub(crate) fn replay_on(
+    device: Result<Box<dyn Device + Send>, DeviceError>,
+    app: &PreparedApp,
+    name: &str,
+    recording: &Recording,
+    options: &ReplayOptions,
+    out_dir: &Path,
+) -> Result<ReplayReport, Cancelled> {
+    match device {
+        Ok(mut device) => {
+            let options = ReplayOptions { build: app.identity.sha256.clone(), gaps: app.gaps(), ..options.clone() };
+            retake_replay::replay(device.as_mut(), recording, &options, out_dir)
+        }
+        Err(DeviceError::Cancelled) => Err(Cancelled),
+        Err(error) => {
+            Ok(ReplayReport::not_started(name, &recording.name, retake_replay::outcome_of(&error), error.to_string()))
+        }
     }
 }
 

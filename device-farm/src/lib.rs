@@ -2,20 +2,26 @@
 //!
 //! The command line and the server's workers both go through [`Farm`]. It knows nothing of tenants or the database.
 
+mod adb_device;
 mod cache;
+mod conversation;
 mod doctor;
 mod error;
 mod farm;
 mod forecast;
 mod interceptors;
 mod prepare;
+mod real;
+mod self_test;
 mod settings;
 mod virtual_device;
 
+pub use adb_device::Attached;
 pub use doctor::{Check, Health};
 pub use error::FarmError;
 pub use farm::Farm;
 pub use forecast::{Need, forecast};
 pub use interceptors::{Interceptors, hooked_sites};
-pub use prepare::{AGENT_DEX, PreparedApp, rewrite_options};
+pub use prepare::{AGENT_DEX, Extras, PreparedApp, rewrite_options};
 pub use settings::{DeviceLimits, FarmSettings, Progress};
+pub use virtual_device::{BareDevice, BareEvent};

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use retake_apk::{Apk, FORMAT_VERSION, Limits, RewriteOptions, RewriteReport, SigningKey};
+use retake_apk::{Apk, ApkInfo, FORMAT_VERSION, Limits, RewriteOptions, RewriteReport, SigningKey};
 use retake_device::Cancel;
 use retake_recording::AppIdentity;
 
@@ -26,7 +26,29 @@ pub struct PreparedApp {
     pub identity: AppIdentity,
 }
 
+/// What a rewrite adds besides the agent and the built-in interceptors.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Extras<'a> {
+    /// The text of an interceptor file.
+    pub interceptors: &'a str,
+    /// The agent's settings for recording with no cable.
+    pub tester: Option<&'a str>,
+}
+
 impl PreparedApp {
+    /// One that another machine has rewritten.
+    pub fn new(apk: PathBuf, report: RewriteReport, sha256: String) -> Self {
+        let ApkInfo { package, label, version_name, version_code, .. } = report.app.clone();
+        let identity =
+            AppIdentity { package, label, version_name, version_code: Some(version_code), sha256: Some(sha256) };
+        Self { apk, report, identity }
+    }
+
+    /// Equal for equal rewrites, on any machine.
+    pub fn key(&self) -> String {
+        self.apk.parent().and_then(Path::file_name).unwrap_or_default().display().to_string()
+    }
+
     /// The hooks that could not attach, in words.
     pub fn gaps(&self) -> Vec<String> {
         let skipped = self.report.warnings.iter().filter(|warning| warning.code == "interceptor_skipped");
@@ -43,33 +65,28 @@ pub(crate) fn prepare(
     cache: &Cache,
     apk: &Path,
     key: &SigningKey,
-    interceptors: &str,
+    Extras { interceptors, tester }: Extras<'_>,
     limits: &Limits,
 ) -> Result<PreparedApp, FarmError> {
     let app = Apk::open_with(apk, limits)?;
     let sha256 = cache::sha256_of(apk).at(apk)?;
     let made_by = format!("{} {FORMAT_VERSION} {}", env!("CARGO_PKG_VERSION"), key.fingerprint());
-    let texts = [&sha256, &made_by, retake_intercept::VERSION, interceptors].map(str::as_bytes);
+    let texts =
+        [&sha256, &made_by, retake_intercept::VERSION, interceptors, tester.unwrap_or_default()].map(str::as_bytes);
     let name = cache::key(&[&texts[..], &[AGENT_DEX]].concat());
     let entry = cache.get_or_fill("apps", &name, &Cancel::default(), |entry| {
         let all = Interceptors::with_text(interceptors)?;
-        let report =
-            app.rewrite(entry.join("app.apk"), &rewrite_options(key).with_transform(&all).with_limits(*limits))?;
+        let report = app.rewrite(
+            entry.join("app.apk"),
+            &rewrite_options(key).with_transform(&all).with_tester(tester).with_limits(*limits),
+        )?;
         serde_json::to_vec(&report)
             .map_err(Into::into)
             .and_then(|json| fs::write(entry.join("report.json"), json))
             .at(entry)
     })?;
     let report = fs::read(entry.join("report.json")).and_then(|json| Ok(serde_json::from_slice(&json)?)).at(&entry)?;
-    let info = app.info();
-    let identity = AppIdentity {
-        package: info.package.clone(),
-        label: info.label.clone(),
-        version_name: info.version_name.clone(),
-        version_code: Some(info.version_code),
-        sha256: Some(sha256),
-    };
-    Ok(PreparedApp { apk: entry.join("app.apk"), report, identity })
+    Ok(PreparedApp::new(entry.join("app.apk"), report, sha256))
 }
 
 /// It is no cache: a phone takes a new build over an old one only if both have the same key.

@@ -19,6 +19,10 @@ pub struct FarmSettings {
     pub stand_ins: Vec<retake_device::StandIn>,
     /// The texts of PEM files that devices trust besides the usual authorities.
     pub certificates: Vec<String>,
+    /// The server whose devices may be used. With none, there are only virtual ones.
+    pub adb: Option<retake_adb::Server>,
+    /// Uninstall a real device's own copy of an app, with its data, when that is in the way.
+    pub replaces_apps: bool,
     pub limits: DeviceLimits,
     pub apk_limits: retake_apk::Limits,
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
@@ -71,4 +75,9 @@ impl FarmSettings {
             show(progress);
         }
     }
+}
+
+pub(crate) fn too_long(limit: Duration) -> retake_device::DeviceError {
+    let seconds = limit.as_secs();
+    retake_device::DeviceError::OverLimit(format!("the replay took longer than the time limit of {seconds} seconds"))
 }

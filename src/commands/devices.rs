@@ -1,15 +1,18 @@
 use std::process::ExitCode;
 
-use retake_device::Profile;
+use retake_device::{Cancel, Profile, RealFilter};
 use serde_json::json;
 
 use super::Exit;
-use crate::output::{Output, table};
+use crate::inputs::Adb;
+use crate::output::{Output, harmless, table};
+use crate::progress::Status;
 
 const OPTIONS: &str =
     "Options follow a name after commas: pixel-8,orientation=landscape,locale=ar,font-scale=1.3,theme=dark,api=33";
 
-pub fn run(output: Output) -> Exit {
+pub fn run(adb: &Adb, output: Output) -> Exit {
+    let attached = Status::default().farm(adb.settings())?.attached(&Cancel::default());
     let profiles = Profile::all();
     let row = |profile: &Profile| {
         let (width, height) = profile.screen_size();
@@ -22,6 +25,19 @@ pub fn run(output: Output) -> Exit {
             format!("API {}", profile.api),
         ]
     };
-    output.result(&json!({"devices": profiles}), || format!("{}\n{OPTIONS}", table(profiles.iter().map(row))));
+    let real = attached.as_deref().unwrap_or_default();
+    output.result(&json!({"devices": profiles, "real": real}), || {
+        let well = real.iter().filter_map(|it| Some(it.device.as_ref()?.profile(&RealFilter::default())));
+        let rows = profiles.iter().map(row).chain(well.map(|profile| {
+            let mut row = row(&profile);
+            row[4] += &format!("  real: {}", profile.model);
+            row
+        }));
+        let unwell =
+            real.iter().filter_map(|it| Some(format!("{} is set aside: {}\n", it.serial, it.trouble.as_ref()?)));
+        let notes: String =
+            unwell.chain(attached.as_ref().err().map(|why| format!("No real devices: {why}\n"))).collect();
+        harmless(&format!("{}\n{notes}{OPTIONS}", table(rows)))
+    });
     Ok(ExitCode::SUCCESS)
 }

@@ -1,13 +1,27 @@
-use retake_device_farm::{Check, Health};
+use retake_device_farm::{Check, Farm, Health};
 use retake_report::Outcome;
 use serde_json::json;
 
 use super::Exit;
+use crate::failure::Failure;
+use crate::inputs::{self, Adb};
+use crate::interrupt::on_interrupt;
 use crate::output::{Output, table};
 use crate::progress::Status;
 
-pub fn run(output: Output) -> Exit {
-    let checks = Status::default().farm(Default::default())?.doctor();
+#[derive(clap::Args)]
+pub struct Args {
+    /// Try each capability of this device with the sample app, in place of checking the machine
+    #[arg(short, long, value_name = "SERIAL")]
+    device: Option<String>,
+    #[command(flatten)]
+    adb: Adb,
+}
+
+pub fn run(args: &Args, output: Output) -> Exit {
+    let status = Status::default();
+    let farm = status.farm(retake_device_farm::FarmSettings { replaces_apps: true, ..args.adb.settings() })?;
+    let checks = args.device.as_ref().map_or_else(|| Ok(farm.doctor()), |name| self_test(&farm, name, &status))?;
     let is_ready = checks.iter().all(|check| !matches!(check.health, Health::Bad));
     let row = |check: &Check| {
         let health = match check.health {
@@ -19,4 +33,17 @@ pub fn run(output: Output) -> Exit {
     };
     output.result(&json!({"ready": is_ready, "checks": checks}), || table(checks.iter().map(row)));
     Ok(if is_ready { Outcome::Passed } else { Outcome::Error }.exit_code().into())
+}
+
+fn self_test(farm: &Farm, name: &str, status: &Status) -> Result<Vec<Check>, Failure> {
+    let (cancel, choice) = (on_interrupt()?, inputs::choice(name)?);
+    let file = tempfile::NamedTempFile::new().map_err(anyhow::Error::from)?;
+    std::fs::write(&file, crate::SAMPLE_APK).map_err(|error| Failure::unwritable(file.path(), error))?;
+    let (sample, mut checks) = (farm.prepare(file.path(), &farm.user_key()?)?, Vec::new());
+    farm.self_test(&sample, &inputs::profile(farm, &choice, &sample, &cancel)?, &cancel, |check| {
+        status.show(&format!("Trying the device: {} is done", check.name));
+        checks.push(check);
+    });
+    status.clear();
+    if cancel.is_cancelled() { Err(Failure::cancelled()) } else { Ok(checks) }
 }

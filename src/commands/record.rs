@@ -57,7 +57,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Exit {
-    let (cancel, profile) = (on_interrupt()?, inputs::profile(&args.device)?);
+    let (cancel, choice) = (on_interrupt()?, inputs::choice(&args.device)?);
     let package = inputs::apk(&args.apk)?.info().package.clone();
     let mut options = RecordOptions {
         secrets: args.secrets.read()?,
@@ -79,7 +79,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
     }
 
     let status = Status::default();
-    let (farm, app) = inputs::prepare(&args.apk, &args.running, &status, &cancel)?;
+    let (farm, app, profile) = inputs::prepare(&args.apk, &args.running, &[choice], &status, &cancel)?;
     options.state = start.reach(&farm, &app, &profile, &cancel)?;
     let explain = |error| failure(error, args, &cancel);
     let recorded = match flow {

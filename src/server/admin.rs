@@ -28,6 +28,12 @@ enum Task {
     },
     /// Print a new API token that may do everything in an organization
     CreateToken { organization: String },
+    /// Print a key for hosts that serve every organization, in place of any of that name
+    CreateHostKey { name: String },
+    /// Shut out the hosts that use a key
+    RevokeHostKey { name: String },
+    /// Bring the database up to date, and do nothing else
+    Migrate,
     /// Replace an organization's quotas; one that is left out becomes unlimited
     SetQuotas {
         organization: String,
@@ -58,6 +64,12 @@ pub fn run(args: &AdminArgs, output: Output) -> anyhow::Result<ExitCode> {
     match &args.task {
         Task::CreateOrg { name, quotas } => show(create_organization(&store, name, quotas.quotas())?),
         Task::CreateToken { organization } => show(owner_token(&store.tenant_named(organization)?)?),
+        Task::CreateHostKey { name } => show(store.create_host_key(name)?),
+        Task::RevokeHostKey { name } => {
+            store.revoke_host_key(name)?;
+            output.result(&json!({ "revoked": name }), || format!("Revoked {name}"));
+        }
+        Task::Migrate => output.result(&json!({ "migrated": true }), || "The database is up to date".to_owned()),
         Task::SetQuotas { organization, quotas } => {
             store.tenant_named(organization)?.set_quotas(quotas.quotas())?;
             output.result(&quotas.quotas(), || format!("Set the quotas of {organization}"));

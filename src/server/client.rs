@@ -29,7 +29,7 @@ const PATIENCE: Duration = Duration::from_secs(180);
 /// A server that has never answered is more likely mistyped than restarting.
 const FIRST_PATIENCE: Duration = Duration::from_secs(5);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
-const UPLOAD_TIMEOUT: Duration = Duration::from_secs(3600);
+pub const UPLOAD_TIMEOUT: Duration = Duration::from_secs(3600);
 
 #[derive(Deserialize)]
 pub struct Run {
@@ -66,9 +66,7 @@ pub struct Client {
 
 impl Client {
     pub fn new(origin: &str, token: &str, cancel: Cancel) -> anyhow::Result<Self> {
-        let http = reqwest::blocking::Client::builder().timeout(REQUEST_TIMEOUT).connect_timeout(FIRST_PATIENCE);
-        let is_local = ["http://127.0.0.1", "http://localhost", "http://[::1]"].iter().any(|it| origin.starts_with(it));
-        let http = if is_local { http.no_proxy() } else { http }.build()?;
+        let http = http_client(origin)?;
         Ok(Self { origin: origin.to_owned(), token: token.to_owned(), http, cancel, has_answered: Cell::new(false) })
     }
 
@@ -219,13 +217,19 @@ impl Client {
     }
 }
 
+pub fn http_client(origin: &str) -> reqwest::Result<reqwest::blocking::Client> {
+    let http = reqwest::blocking::Client::builder().timeout(REQUEST_TIMEOUT).connect_timeout(FIRST_PATIENCE);
+    let is_local = ["http://127.0.0.1", "http://localhost", "http://[::1]"].iter().any(|it| origin.starts_with(it));
+    if is_local { http.no_proxy() } else { http }.build()
+}
+
 fn parse<T: DeserializeOwned>(body: &[u8]) -> anyhow::Result<T> {
     serde_json::from_slice(body).context("the answer is not that of a Retake server")
 }
 
-fn refusal(status: StatusCode, body: &[u8]) -> Failure {
+pub fn refusal(status: StatusCode, body: &[u8]) -> Failure {
     let problem: Value = serde_json::from_slice(body).unwrap_or_default();
-    // It ends the command, so nothing is lost by never freeing the code.
+    // It ends the command or a job, so little is lost by never freeing the code.
     let code = problem["code"].as_str().map_or("refused", |code| code.to_owned().leak());
     Failure::bad_input(code, problem["detail"].as_str().unwrap_or(&format!("the server answered {status}")))
 }

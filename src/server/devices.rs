@@ -2,19 +2,19 @@
 
 use std::sync::mpsc::Receiver;
 
-use retake_api::{Rewriter, Studio, Take, Unfinished};
+use retake_api::{Rewriter, Rewriting, Rewritten, Studio, Take, Unfinished};
 use retake_apk::SigningKey;
 use retake_device::live::{Watcher, Wish};
-use retake_device::{Cancel, DeviceError};
-use retake_device_farm::{Farm, FarmError, FarmSettings};
+use retake_device::{Cancel, Choice, DeviceError};
+use retake_device_farm::{Extras, Farm, FarmError, FarmSettings, PreparedApp};
 use retake_recording::Recording;
 use retake_replay::{Pace, Person, RecordError, RecordOptions, ReplayOptions, outcome_of};
 use retake_report::ReplayReport;
 use retake_store::{Expect, RunOptions};
-use retake_workers::{Replayer, Task};
+use retake_workers::{Replayer, Task, Upload};
 
 pub struct Devices {
-    farm: Farm,
+    pub farm: Farm,
     recording_limits: retake_recording::Limits,
 }
 
@@ -22,19 +22,50 @@ impl Devices {
     /// Returns once devices can start, which the first time means a download.
     pub fn ready(farm: Farm, recording_limits: retake_recording::Limits, cancel: &Cancel) -> Result<Self, FarmError> {
         farm.ready(cancel)?;
-        Ok(Self { farm: farm.keeping_warm(), recording_limits })
+        Ok(Self::new(farm, recording_limits))
+    }
+
+    pub fn new(farm: Farm, recording_limits: retake_recording::Limits) -> Self {
+        Self { farm: farm.keeping_warm(), recording_limits }
+    }
+
+    /// Does a task whose app is prepared, on the real device with this `serial` or else on a virtual one.
+    pub fn play(
+        &self,
+        app: &PreparedApp,
+        task: &Task<'_>,
+        serial: Option<&str>,
+        cancel: &Cancel,
+    ) -> anyhow::Result<Option<ReplayReport>> {
+        let mut recording = Recording::load_upload(task.recording, &self.recording_limits)?;
+        task.recording_name.clone_into(&mut recording.name);
+        let options = replay_options(task.options)?;
+        options.check(&recording, &app.identity.package)?;
+        let hosts = task.options.allow_hosts.iter().map(|host| host.parse()).collect::<Result<Vec<_>, _>>()?;
+        let (farm, mut choice) = (self.farm.allowing(&hosts), task.device.parse::<Choice>()?);
+        Ok(match (serial, &mut choice.real) {
+            (Some(serial), Some(filter)) => {
+                filter.serial = Some(serial.to_owned());
+                farm.replay_real(app, &choice, &recording, &options, task.out, cancel).ok()
+            }
+            _ => farm
+                .replay_virtual(app, [&task.first_device.parse()?, &choice], &recording, &options, task.out, cancel)
+                .ok(),
+        })
     }
 }
 
 /// Prepares apps as devices get them. It needs no JDK.
 pub fn rewriter(apk_limits: retake_apk::Limits) -> Box<Rewriter> {
-    Box::new(move |apk, key, interceptors| {
+    Box::new(move |apk, key, Rewriting { interceptors, tester }| {
         let prepared = Farm::open(FarmSettings { apk_limits, ..Default::default() })
-            .and_then(|it| it.prepare_with(apk, key, interceptors));
-        prepared.map(|app| app.apk).map_err(|error| match error {
-            FarmError::Apk(error) => error,
-            error => retake_apk::Error::internal(error.code(), error),
-        })
+            .and_then(|it| it.prepare_with(apk, key, Extras { interceptors, tester }));
+        prepared.map(|app| Rewritten { key: app.key(), apk: app.apk, report: app.report }).map_err(
+            |error| match error {
+                FarmError::Apk(error) => error,
+                error => retake_apk::Error::internal(error.code(), error),
+            },
+        )
     })
 }
 
@@ -43,8 +74,8 @@ impl Replayer for Devices {
         self.farm.capacity()
     }
 
-    fn replay(&self, task: &Task<'_>, cancel: &Cancel) -> anyhow::Result<Option<ReplayReport>> {
-        let app = match self.farm.prepare(task.apk, &SigningKey::from_pem(task.signing_key.as_bytes())?) {
+    fn replay(&self, upload: &Upload<'_>, task: &Task<'_>, cancel: &Cancel) -> anyhow::Result<Option<ReplayReport>> {
+        let app = match self.farm.prepare(upload.apk, &SigningKey::from_pem(upload.signing_key.as_bytes())?) {
             Ok(app) => app,
             Err(error) => {
                 let error = DeviceError::from(error);
@@ -52,13 +83,7 @@ impl Replayer for Devices {
                 return Ok(Some(ReplayReport::not_started(task.device, task.recording_name, outcome, reason)));
             }
         };
-        let mut recording = Recording::load_upload(task.recording, &self.recording_limits)?;
-        task.recording_name.clone_into(&mut recording.name);
-        let options = replay_options(task.options)?;
-        options.check(&recording, &app.identity.package)?;
-        let hosts = task.options.allow_hosts.iter().map(|host| host.parse()).collect::<Result<Vec<_>, _>>()?;
-        let devices = [&task.first_device.parse()?, &task.device.parse()?];
-        Ok(self.farm.allowing(&hosts).replay_from(&app, devices, &recording, &options, task.out, cancel).ok())
+        self.play(&app, task, None, cancel)
     }
 }
 

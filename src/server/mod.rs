@@ -4,6 +4,7 @@ mod admin;
 mod client;
 mod demo;
 mod devices;
+mod host;
 pub mod remote;
 mod serve;
 mod settings;
@@ -23,6 +24,8 @@ pub enum Command {
     Serve(Box<serve::ServeArgs>),
     /// Run only workers and devices, on a server's database and storage
     Worker(Box<serve::WorkerArgs>),
+    /// Offer this machine's virtual and real devices to a server
+    DeviceHost(Box<host::HostArgs>),
     /// Look after a server's organizations
     Admin(Box<admin::AdminArgs>),
 }
@@ -32,6 +35,7 @@ pub fn run(command: Command, output: Output) -> Exit {
         Command::Demo(args) => demo::run(&args, output),
         Command::Serve(args) => serve::serve(&args),
         Command::Worker(args) => serve::work(&args),
+        Command::DeviceHost(args) => host::run(&args),
         Command::Admin(args) => admin::run(&args, output),
     };
     result.map_err(|error| error.downcast().map_or_else(Failure::from, store_failure))

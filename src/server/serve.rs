@@ -13,7 +13,7 @@ use retake_workers::{Replayer, Workers};
 
 use super::admin::first_owner;
 use super::devices::{Devices, rewriter};
-use super::settings::{ApiArgs, FileLimitArgs, LogArgs, StoreArgs, WorkArgs};
+use super::settings::{ApiArgs, DeviceArgs, FileLimitArgs, LogArgs, StoreArgs, WorkArgs};
 use super::stop::Stop;
 use crate::failure::Failure;
 use crate::output::{note, print};
@@ -41,6 +41,8 @@ pub struct WorkerArgs {
     #[command(flatten)]
     work: WorkArgs,
     #[command(flatten)]
+    devices: DeviceArgs,
+    #[command(flatten)]
     files: FileLimitArgs,
     #[command(flatten)]
     logs: LogArgs,
@@ -49,7 +51,7 @@ pub struct WorkerArgs {
 pub fn serve(args: &ServeArgs) -> anyhow::Result<ExitCode> {
     args.worker.logs.start();
     let (stop, listener, store) = (Stop::on_signals()?, listen(&args.listen)?, args.worker.store.open()?);
-    let settings = args.api.settings(&args.worker.files);
+    let settings = args.api.settings(&args.worker.files, &args.worker.work);
     let rewriter = rewriter(settings.limits.apk);
     let server = Server::start(store.clone(), settings, rewriter, listener)?;
     print(&format!("Retake is serving at {}", local_url(server.address())));
@@ -83,7 +85,7 @@ impl WorkerArgs {
     ) -> anyhow::Result<ExitCode> {
         let Limits { apk: apk_limits, recording, .. } = self.files.limits();
         let settings =
-            FarmSettings { apk_limits, progress: Some(log_progress()), ..self.work.farm(others_can_reach_it) };
+            FarmSettings { apk_limits, progress: Some(log_progress()), ..self.devices.farm(others_can_reach_it) };
         let devices = (!self.work.no_devices).then(|| Devices::ready(Farm::open(settings)?, recording, &stop.asked));
         let devices = match devices.transpose() {
             Ok(devices) => devices.map(Arc::new),
@@ -99,13 +101,13 @@ impl WorkerArgs {
 
         stop.wait();
         tracing::info!("stopping; replays that do not finish go back to the queue");
-        let (asked, allowed) = (Instant::now(), Duration::from_secs(self.work.drain_seconds));
+        let (asked, allowed) = (Instant::now(), Duration::from_secs(self.devices.drain_seconds));
         workers.drain(|| stop.is_urgent() || asked.elapsed() >= allowed);
         Ok(ExitCode::SUCCESS)
     }
 }
 
-fn log_progress() -> Arc<dyn Fn(Progress) + Send + Sync> {
+pub fn log_progress() -> Arc<dyn Fn(Progress) + Send + Sync> {
     let last_logged = Mutex::new(None::<Instant>);
     Arc::new(move |progress| match (progress, &mut *last_logged.lock().unwrap_or_else(PoisonError::into_inner)) {
         (Progress::Working(text), last) if last.is_none_or(|last| last.elapsed() >= PROGRESS_EVERY) => {

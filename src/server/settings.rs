@@ -59,12 +59,23 @@ impl StoreArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Workers")]
 pub struct WorkArgs {
-    /// How many replays to run at once [default: one for each core, up to 8]
-    #[arg(long, env = "RETAKE_DEVICES", value_name = "N")]
-    devices: Option<NonZeroUsize>,
     /// Leave replays to other processes
     #[arg(long, env = "RETAKE_NO_DEVICES", conflicts_with = "devices")]
     pub no_devices: bool,
+    /// How long after a worker dies its jobs go to another
+    #[arg(long, env = "RETAKE_LEASE_SECONDS", value_name = "N", default_value = "30")]
+    lease_seconds: NonZeroU32,
+    /// A host that webhooks may be sent to although its address is private
+    #[arg(long, env = "RETAKE_PRIVATE_WEBHOOK_HOST", value_name = "HOST", value_delimiter = ',')]
+    private_webhook_host: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Devices")]
+pub struct DeviceArgs {
+    /// How many replays to run at once [default: one for each core, up to 8]
+    #[arg(long, env = "RETAKE_DEVICES", value_name = "N")]
+    devices: Option<NonZeroUsize>,
     /// Run apps even where they cannot be isolated, although others can send them
     #[arg(long, env = "RETAKE_TRUST_APPS")]
     trust_apps: bool,
@@ -74,21 +85,15 @@ pub struct WorkArgs {
     /// The Java heap of one replay
     #[arg(long, env = "RETAKE_MAX_HEAP", value_name = "SIZE", value_parser = size, default_value = "2GiB")]
     max_heap: u64,
-    /// How long after a worker dies its jobs go to another
-    #[arg(long, env = "RETAKE_LEASE_SECONDS", value_name = "N", default_value = "30")]
-    lease_seconds: NonZeroU32,
     /// How long replays get to finish after SIGTERM
     #[arg(long, env = "RETAKE_DRAIN_SECONDS", value_name = "N", default_value_t = 15)]
     pub drain_seconds: u64,
-    /// A host that webhooks may be sent to although its address is private
-    #[arg(long, env = "RETAKE_PRIVATE_WEBHOOK_HOST", value_name = "HOST", value_delimiter = ',')]
-    private_webhook_host: Vec<String>,
     /// A host that a run may allow its app although its address is private
     #[arg(long, env = "RETAKE_PRIVATE_HOST", value_name = "HOST", value_delimiter = ',')]
     private_host: Vec<retake_device::HostPattern>,
 }
 
-impl WorkArgs {
+impl DeviceArgs {
     pub fn farm(&self, others_can_reach_it: bool) -> FarmSettings {
         let limits = DeviceLimits {
             time: Duration::from_secs(self.max_replay_seconds.get().into()),
@@ -105,7 +110,9 @@ impl WorkArgs {
             ..Default::default()
         }
     }
+}
 
+impl WorkArgs {
     pub fn settings(&self) -> retake_workers::Settings {
         retake_workers::Settings {
             lease: Duration::from_secs(self.lease_seconds.get().into()),
@@ -181,7 +188,7 @@ pub struct ApiArgs {
 }
 
 impl ApiArgs {
-    pub fn settings(&self, files: &FileLimitArgs) -> retake_api::Settings {
+    pub fn settings(&self, files: &FileLimitArgs, work: &WorkArgs) -> retake_api::Settings {
         let limits = Limits {
             json_bytes: self.max_json.try_into().unwrap_or(usize::MAX),
             mapping_bytes: self.max_mapping,
@@ -200,6 +207,7 @@ impl ApiArgs {
             public_url: self.public_url.clone(),
             limits,
             oidc,
+            work: work.settings(),
             sign_up: self.open_sign_up.then_some(quotas),
         }
     }

@@ -64,7 +64,7 @@ impl Desk {
     /// Arguments are split at spaces.
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_retake"));
-        command.args(arguments.split_whitespace()).current_dir(&self.0);
+        command.args(arguments.split_whitespace()).current_dir(&self.0).env("RETAKE_ADB", "off");
         command
     }
 

@@ -93,7 +93,7 @@ fn nothing_that_was_accepted_is_lost_or_done_twice() {
 }
 
 /// Gives the relays to the database and the storage, and the flags that lead through them.
-fn relay(postgres: &str, s3: &str) -> ([Relay; 2], String) {
+pub fn relay(postgres: &str, s3: &str) -> ([Relay; 2], String) {
     let socket = format!("{}/.s.PGSQL.5432", postgres.split_once("?host=").unwrap().1);
     let database = Relay::start(
         move || UnixStream::connect(&socket).and_then(|it| Ok((it.try_clone()?, it))),

@@ -2,15 +2,18 @@
 #![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used)]
 
+mod adb;
 mod chaos;
 mod ci;
 mod demo;
+mod hosts;
 mod lifecycle;
 mod portal;
 mod process;
 mod relay;
 mod rest;
 mod site;
+mod testers;
 mod upgrade;
 
 use serde_json::Value;

@@ -51,6 +51,8 @@ impl Site {
     pub fn retake(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_retake"));
         command.args(arguments.split_whitespace()).current_dir(&self.folder).env("RETAKE_TOKEN", &self.token);
+        // A developer's own phone is none of a test's business.
+        command.env("RETAKE_ADB", "off");
         command
     }
 

@@ -1,9 +1,11 @@
 //! The job loop and its jobs: replays, webhook deliveries and the sweep.
 
 mod findings;
+pub mod hosting;
 mod lease;
 mod pixels;
 mod replay;
+pub mod verdict;
 mod webhook;
 
 use std::sync::Arc;
@@ -13,7 +15,8 @@ use std::time::{Duration, Instant};
 use retake_device::Cancel;
 use retake_store::{Job, Queue, Store, Time};
 
-pub use replay::{Replayer, Task};
+pub use findings::gather;
+pub use replay::{Replayer, Task, Upload};
 
 /// How often an idle worker looks for jobs that another process has queued.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
@@ -125,7 +128,7 @@ impl Context {
 
     fn sweep(&self) {
         while !self.draining.is_cancelled() {
-            match self.store.sweep(Time::now()) {
+            match replay::end_stranded(self).and_then(|()| self.store.sweep(Time::now())) {
                 Ok(true) => continue,
                 Ok(false) => {}
                 Err(error) => tracing::warn!(%error, "cannot sweep"),

@@ -8,9 +8,9 @@ use retake_device::Cancel;
 use retake_report::{Outcome, ReplayReport};
 use retake_store::{Error, Findings, Job, Replay, Result, RunOptions};
 
+use crate::verdict::{conclude, exhausted, failure};
 use crate::{Context, findings, pause};
 
-const MAX_ATTEMPTS: u32 = 3;
 /// How many times to ask a database or an object store that is failing.
 const STORE_TRIES: u32 = 8;
 
@@ -20,17 +20,20 @@ pub trait Replayer: Send + Sync {
     fn capacity(&self) -> usize;
 
     /// `None` when it stopped for `cancel`. An error is a fault of ours, as [`Outcome::Error`] is.
-    fn replay(&self, task: &Task<'_>, cancel: &Cancel) -> anyhow::Result<Option<ReplayReport>>;
+    fn replay(&self, app: &Upload<'_>, task: &Task<'_>, cancel: &Cancel) -> anyhow::Result<Option<ReplayReport>>;
+}
+
+/// An app as it was uploaded.
+pub struct Upload<'a> {
+    pub apk: &'a Path,
+    /// The organization's key, as PEM text.
+    pub signing_key: &'a str,
 }
 
 pub struct Task<'a> {
-    /// As it was uploaded.
-    pub apk: &'a Path,
     pub recording: &'a Path,
     pub recording_name: &'a str,
-    /// The organization's key, as PEM text.
-    pub signing_key: &'a str,
-    /// A profile with its options.
+    /// A profile, a serial or a filter, with its options.
     pub device: &'a str,
     /// The run's, which a script's bare coordinates are taken to be meant for.
     pub first_device: &'a str,
@@ -42,33 +45,26 @@ pub struct Task<'a> {
 pub fn run(context: &Context, replayer: &dyn Replayer, job: &Job, cancel: &Cancel) -> Result<()> {
     let id = job.subject.parse()?;
     let replay = patiently(context, cancel, || job.tenant.replay(&id))?;
-    let failure = |reason| {
-        Findings::of(ReplayReport::not_started(&replay.device, &replay.recording_name, Outcome::Error, reason))
-    };
     let scratch = context.store.scratch()?;
-    let found = if job.attempt > MAX_ATTEMPTS {
-        failure(format!("no worker finished it in {MAX_ATTEMPTS} attempts"))
-    } else {
-        let attempt = Attempt { context, job, replay: &replay, cancel, folder: scratch.path() };
-        match attempt.run(replayer) {
-            Ok(Some(found)) => found,
-            Ok(None) => return job.hand_back(),
-            Err(error) => failure(format!("{error:#}")),
-        }
+    let attempt = Attempt { context, job, replay: &replay, cancel, folder: scratch.path() };
+    let found = match exhausted(job, &replay).map_or_else(|| attempt.run(replayer), |found| Ok(Some(found))) {
+        Ok(Some(found)) => found,
+        Ok(None) => return job.hand_back(),
+        Err(error) => failure(&replay, format!("{error:#}")),
     };
-    let report = &found.report;
-    if report.outcome == Outcome::Error {
-        // The signal that stops this process may have reached its devices first.
-        if context.draining.is_cancelled() {
-            return job.hand_back();
-        }
-        tracing::warn!(reason = report.reason, "the replay ended in an error");
-        if job.attempt < MAX_ATTEMPTS {
-            return job.retry(context.settings.retry_delay * job.attempt);
-        }
+    // The signal that stops this process may have reached its devices first.
+    if found.report.outcome == Outcome::Error && context.draining.is_cancelled() {
+        return job.hand_back();
     }
-    patiently(context, cancel, || job.finish_replay(&found))?;
-    tracing::info!(device = replay.device, outcome = report.outcome.name(), ms = report.wall_ms, "replay finished");
+    patiently(context, cancel, || conclude(job, &replay, &found, context.settings.retry_delay))
+}
+
+/// Ends the replays whose real devices have all gone.
+pub fn end_stranded(context: &Context) -> Result<()> {
+    while let Some(job) = context.store.claim_stranded(context.settings.lease)? {
+        let replay = job.tenant.replay(&job.subject.parse()?)?;
+        job.finish_replay(&failure(&replay, "no host has a device for it any more".to_owned()))?;
+    }
     Ok(())
 }
 
@@ -86,17 +82,17 @@ impl Attempt<'_> {
         let inputs = patiently(context, cancel, || job.tenant.replay_inputs(replay))?;
         let out = folder.join("out");
         std::fs::create_dir(&out)?;
+        let apk = patiently(context, cancel, || inputs.apk.local(&folder.join("app")))?;
+        let app = Upload { apk: &apk, signing_key: &inputs.signing_key };
         let task = Task {
-            apk: &patiently(context, cancel, || inputs.apk.local(&folder.join("app")))?,
             recording: &patiently(context, cancel, || inputs.recording.local(&folder.join("recording")))?,
             recording_name: &replay.recording_name,
-            signing_key: &inputs.signing_key,
             device: &replay.device,
             first_device: &inputs.first_device,
             options: &inputs.options,
             out: &out,
         };
-        let replayed = catch_unwind(AssertUnwindSafe(|| replayer.replay(&task, cancel)));
+        let replayed = catch_unwind(AssertUnwindSafe(|| replayer.replay(&app, &task, cancel)));
         let Some(report) = replayed.map_err(|_| anyhow!("the replay panicked"))?? else {
             ensure!(cancel.is_cancelled(), "the replay stopped although it was not cancelled");
             return Ok(None);

@@ -3,7 +3,6 @@
 use actix_web::web::ServiceConfig;
 use actix_web::{HttpRequest, get, post};
 use askama::Template;
-use retake_device::Profile;
 use retake_report::page;
 use retake_store::{ListKind, NamedList, PageRequest, Scope};
 
@@ -11,7 +10,7 @@ use super::visit::{Sent, Visit, text_of};
 use super::{PageResult, starting};
 use crate::Subject;
 use crate::problem::Result;
-use crate::rest::devices::checked_device;
+use crate::rest::devices::{Device, checked_device};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(list).service(change_matrix);
@@ -21,7 +20,7 @@ pub fn routes(config: &mut ServiceConfig) {
 #[template(path = "portal/devices.html")]
 struct DevicePage<'a> {
     visit: &'a Visit,
-    devices: Vec<Profile>,
+    devices: Vec<Device>,
     matrices: Vec<NamedList>,
     takes: Vec<(String, Subject)>,
 }
@@ -32,7 +31,7 @@ async fn list(request: HttpRequest) -> PageResult {
         let matrices = visit.tenant.lists(ListKind::Matrix, &PageRequest::default())?.items;
         text_of(&DevicePage {
             visit,
-            devices: Profile::all(),
+            devices: Device::all(&visit.tenant)?,
             matrices,
             takes: visit.app.takes.going(visit.tenant.id()),
         })
@@ -46,8 +45,10 @@ async fn change_matrix(request: HttpRequest, sent: Sent) -> PageResult {
         match sent.get("delete") {
             Some(name) => visit.tenant.delete_list(ListKind::Matrix, &name)?,
             None => {
-                let devices =
-                    starting::devices(&sent).iter().map(|name| checked_device(name)).collect::<Result<_>>()?;
+                let devices = starting::devices(&sent)
+                    .iter()
+                    .map(|name| checked_device(&visit.tenant, name))
+                    .collect::<Result<_>>()?;
                 visit.tenant.set_list(ListKind::Matrix, &sent.text("name"), devices)?;
             }
         }

@@ -14,6 +14,7 @@ mod sign_in;
 mod single_sign_on;
 mod starting;
 mod takes;
+mod testers;
 mod ticket;
 mod viewer;
 mod visit;
@@ -47,6 +48,7 @@ pub fn routes(config: &mut web::ServiceConfig) {
         .configure(shared::routes)
         .configure(sharing::routes)
         .configure(takes::routes)
+        .configure(testers::routes)
         .service(starting::start)
         .service(sign_in::form)
         .service(sign_in::submit)

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use actix_web::{HttpRequest, post};
-use retake_device::Profile;
 use retake_store::{Build, Expect, ListKind, Pace, PageRequest, Recording, RunOptions, Scope};
 
 use super::PageResult;
 use super::visit::{Fields, Sent, Visit};
 use crate::problem::Result;
+use crate::rest::devices::Device;
 use crate::rest::runs::RunRequest;
 
 const DEVICE_OPTIONS: [&str; 4] = ["orientation", "locale", "font-scale", "theme"];
@@ -17,7 +17,7 @@ const DEVICE_OPTIONS: [&str; 4] = ["orientation", "locale", "font-scale", "theme
 pub struct RunForm {
     /// The newest first.
     pub builds: Vec<Build>,
-    pub devices: Vec<Profile>,
+    pub devices: Vec<Device>,
     pub matrices: Vec<String>,
     /// The secrets that the recordings need, and whether each is stored.
     pub secrets: BTreeMap<String, bool>,
@@ -31,7 +31,7 @@ impl RunForm {
         let matrices = visit.tenant.lists(ListKind::Matrix, &PageRequest::default())?;
         Ok(Self {
             builds,
-            devices: Profile::all(),
+            devices: Device::all(&visit.tenant)?,
             matrices: matrices.map(|matrix| matrix.name).items,
             secrets: needed.map(|name| (name.clone(), stored.iter().any(|secret| secret.name == *name))).collect(),
             may_expect_crash: recordings.iter().any(|recording| recording.crashes),

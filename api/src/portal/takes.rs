@@ -11,7 +11,7 @@ use crate::Subject;
 use crate::problem::Problem;
 use crate::recorder::{Order, RecorderPage};
 use crate::request::origin;
-use crate::rest::devices::{checked_device, checked_hosts};
+use crate::rest::devices::checked_hosts;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(start).service(show).service(connect);
@@ -23,7 +23,8 @@ async fn start(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResult
         let (tenant, app) = (visit.caller.tenant(Scope::Upload)?, &visit.app);
         let (build, allowed_hosts) = (tenant.build(&id.parse()?)?, sent.words("hosts"));
         checked_hosts(&allowed_hosts)?;
-        let device = checked_device(&starting::devices(&sent).concat())?;
+        let device = starting::devices(&sent).concat().parse::<retake_device::Profile>();
+        let device = device.map_err(|error| crate::problem::Problem::refused("unknown_device", error))?.name;
         let profile: Profile = device.parse().map_err(Problem::internal)?;
         let subject = Subject { app: words::app_name(&build), device, folds: profile.folded_size.is_some() };
         let name = sent.get("name").unwrap_or_else(|| format!("Recorded {}", words::moment(Time::now())));

@@ -3,7 +3,7 @@ use std::io::Read;
 use actix_web::web::{self, Json, Path, Query};
 use actix_web::{HttpRequest, HttpResponse, delete, get, post, put};
 use proguard::{ProguardMapping, ProguardRecord};
-use retake_apk::{Apk, SigningKey};
+use retake_apk::Apk;
 use retake_store::{Build, BuildFilter, Content, ListKind, NewBuild, Page, PageRequest, Scope, Tenant};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -64,6 +64,7 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
             Ok::<_, Problem>((Content::of(&icon_path)?, icon.media_type.trim_start_matches("image/")))
         });
         let new = NewBuild {
+            needs: info.needs(),
             package: info.package,
             label: info.label,
             version_name: info.version_name,
@@ -136,11 +137,9 @@ pub async fn download_rewritten_build(
 ) -> Result<HttpResponse> {
     let (tenant, app) = (caller.tenant(Scope::Read)?, app(&request).clone());
     let rewritten = blocking(move || {
-        let (uploaded, scratch) = (tenant.build_file(&id.parse()?)?, app.store.scratch()?);
-        let key = SigningKey::from_pem(tenant.signing_key()?.as_bytes()).map_err(Problem::internal)?;
         let own = how.interceptors.as_ref().map(|name| tenant.list(ListKind::Interceptors, name)).transpose()?;
         let own = own.map(|file| file.items.join("\n")).unwrap_or_default();
-        Source::local(&(app.rewriter)(&uploaded.local(&scratch.path().join("app"))?, &key, &own)?)
+        Source::local(&app.rewrite(&tenant, &id.parse()?, crate::Rewriting { interceptors: &own, tester: None })?.apk)
     });
     download::serve(&request, rewritten.await?, "", Caching::Checked).await
 }

@@ -1,7 +1,7 @@
 use actix_web::get;
 use actix_web::web::Json;
-use retake_device::{FormFactor, HostPattern, Profile, ProfileError};
-use retake_store::{Page, Scope};
+use retake_device::{Choice, FormFactor, HostPattern, Profile, ProfileError};
+use retake_store::{KnownDevice, Page, Scope, Tenant};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -11,19 +11,52 @@ use crate::problem::{Problem, Result};
 const MAX_DEVICE_BYTES: usize = 200;
 
 #[derive(Serialize, ToSchema)]
-struct Device {
+pub struct Device {
     /// What a run names it by. Options may follow after commas: `pixel-8,locale=ar,theme=dark`.
-    name: String,
-    model: &'static str,
+    pub name: String,
+    pub model: String,
     /// `phone`, `foldable` or `tablet`.
     #[schema(value_type = String)]
-    form_factor: FormFactor,
+    pub form_factor: FormFactor,
     /// In pixels, held the natural way.
-    width: u32,
-    height: u32,
-    dpi: u32,
+    pub width: u32,
+    pub height: u32,
+    pub dpi: u32,
     /// Its Android API level.
-    api: u32,
+    pub api: u32,
+    /// The machine that a real device is attached to. Null for a virtual one.
+    pub host: Option<String>,
+    /// Why a real device takes no jobs now.
+    pub trouble: Option<String>,
+}
+
+impl Device {
+    /// The virtual ones, and then the real ones that a tenant may use.
+    pub fn all(tenant: &Tenant) -> retake_store::Result<Vec<Self>> {
+        let made = |Profile { name, model, form_factor, size: (width, height), dpi, api, .. }| Self {
+            name,
+            model: model.to_owned(),
+            form_factor,
+            width,
+            height,
+            dpi,
+            api,
+            host: None,
+            trouble: None,
+        };
+        let real = |KnownDevice { device, host, is_shared, trouble }| Self {
+            name: device.serial,
+            model: device.model,
+            form_factor: device.form_factor,
+            width: device.size.0,
+            height: device.size.1,
+            dpi: device.dpi,
+            api: device.api,
+            host: Some(if is_shared { "shared".to_owned() } else { host }),
+            trouble,
+        };
+        Ok(Profile::all().into_iter().map(made).chain(tenant.real_devices()?.into_iter().map(real)).collect())
+    }
 }
 
 /// List the devices that a run can name
@@ -33,28 +66,24 @@ struct Device {
 )]
 #[get("/devices")]
 pub async fn list_devices(caller: Caller) -> Result<Json<Page<Device>>> {
-    caller.tenant(Scope::Read)?;
-    let device = |Profile { name, model, form_factor, size: (width, height), dpi, api, .. }| Device {
-        name,
-        model,
-        form_factor,
-        width,
-        height,
-        dpi,
-        api,
-    };
-    Ok(Json(Page { items: Profile::all().into_iter().map(device).collect(), next: None }))
+    Ok(Json(Page { items: caller.with(Scope::Read, Device::all).await?, next: None }))
 }
 
-/// The name as the profile prints it.
-pub fn checked_device(name: &str) -> Result<String> {
+/// The name as a choice prints it. A serial must be that of a device which the tenant may use.
+pub fn checked_device(tenant: &Tenant, name: &str) -> Result<String> {
     if name.len() > MAX_DEVICE_BYTES {
         return Err(Problem::refused("unknown_device", format!("a device's name may have {MAX_DEVICE_BYTES} bytes")));
     }
-    name.parse::<Profile>().map(|profile| profile.name).map_err(|error| match error {
+    let choice = name.parse::<Choice>().map_err(|error| match error {
         ProfileError::UnknownDevice(_) => Problem::refused("unknown_device", error),
         _ => Problem::refused("invalid_device_option", error),
-    })
+    })?;
+    match choice.real.as_ref().and_then(|filter| filter.serial.as_ref()) {
+        Some(serial) if tenant.real_devices()?.iter().all(|known| known.device.serial != *serial) => {
+            Err(Problem::refused("unknown_device", choice.unserved("")))
+        }
+        _ => Ok(choice.name),
+    }
 }
 
 pub fn checked_hosts(hosts: &[String]) -> Result<Vec<HostPattern>> {

@@ -17,6 +17,7 @@ pub mod runs;
 mod secrets;
 mod sessions;
 pub mod shares;
+mod tester_links;
 mod tokens;
 mod webhooks;
 
@@ -72,6 +73,9 @@ pub fn routes(config: &mut ServiceConfig<'_>) {
         .service(shares::create_share)
         .service(shares::list_shares)
         .service(shares::revoke_share)
+        .service(tester_links::create_tester_link)
+        .service(tester_links::list_tester_links)
+        .service(tester_links::revoke_tester_link)
         .service(secrets::set_secret)
         .service(secrets::list_secrets)
         .service(secrets::delete_secret)

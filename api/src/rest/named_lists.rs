@@ -87,8 +87,12 @@ fn matrix(NamedList { name, items }: NamedList) -> Matrix {
 #[put("/matrices/{name}")]
 pub async fn set_matrix(caller: Caller, name: Path<String>, body: Body<MatrixRequest>) -> Result<Json<Matrix>> {
     let tenant = caller.tenant(Scope::Edit)?;
-    let devices = body.read().await?.devices.iter().map(|device| checked_device(device)).collect::<Result<_>>()?;
-    on(tenant, move |tenant| tenant.set_list(ListKind::Matrix, &name, devices)).await.map(matrix).map(Json)
+    let named = body.read().await?.devices;
+    crate::request::blocking(move || {
+        let devices = named.iter().map(|device| checked_device(&tenant, device)).collect::<Result<_>>()?;
+        Ok(Json(matrix(tenant.set_list(ListKind::Matrix, &name, devices)?)))
+    })
+    .await
 }
 
 /// List matrices, by name

@@ -35,6 +35,8 @@ pub struct Replay {
     id: ReplayId,
     run: RunId,
     device: String,
+    /// The device that it ran on, where that is not the one of that name.
+    ran_on: Option<String>,
     recording: RecordingId,
     recording_name: String,
     state: State,
@@ -206,6 +208,7 @@ impl Replay {
                 group: replay.crash_id.clone(),
             }),
             fidelity: Fidelity { checked: fidelity.checked, matched: fidelity.matched },
+            ran_on: report.and_then(|report| report.ran_on.clone()),
             failed_step: report.and_then(|report| report.failed_step),
             device_ms: report.map(|report| report.device_ms),
             wall_ms: report.map(|report| report.wall_ms),

@@ -27,7 +27,7 @@ pub struct RunRequest {
     pub recordings: Vec<String>,
     /// The name of a suite, whose recordings are added.
     pub suite: Option<String>,
-    /// Names of devices, with any options after commas.
+    /// Profiles, serials or filters such as `tablet,real,min-api=30`, with any options after commas.
     #[serde(default)]
     pub devices: Vec<String>,
     /// The name of a matrix, whose devices are added.
@@ -50,7 +50,7 @@ impl RunRequest {
             let detail = format!("this is {count} replays, and a run may have {most_replays}");
             return Err(Problem::refused("too_many_replays", detail));
         }
-        let devices = devices.iter().map(|name| checked_device(name)).collect::<Result<Vec<_>>>()?;
+        let devices = devices.iter().map(|name| checked_device(tenant, name)).collect::<Result<Vec<_>>>()?;
         options.user_patterns()?;
         options.about_streams()?;
         checked_hosts(&options.allow_hosts)?;

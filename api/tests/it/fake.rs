@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use retake_device::{Cancel, Frame};
 use retake_report::{Outcome, ReplayReport};
 use retake_store::RunOptions;
-use retake_workers::{Replayer, Task};
+use retake_workers::{Replayer, Task, Upload};
 use serde_json::json;
 
 use crate::client::APK;
@@ -35,9 +35,9 @@ impl Replayer for Devices {
         2
     }
 
-    fn replay(&self, task: &Task<'_>, cancel: &Cancel) -> anyhow::Result<Option<ReplayReport>> {
-        assert!(fs::read(task.apk)? == *APK && fs::metadata(task.recording)?.len() > 0);
-        self.started.lock().unwrap().push((task.options.clone(), task.signing_key.to_owned()));
+    fn replay(&self, upload: &Upload<'_>, task: &Task<'_>, cancel: &Cancel) -> anyhow::Result<Option<ReplayReport>> {
+        assert!(fs::read(upload.apk)? == *APK && fs::metadata(task.recording)?.len() > 0);
+        self.started.lock().unwrap().push((task.options.clone(), upload.signing_key.to_owned()));
         let outcome = match task.recording_name {
             "crashes" => Outcome::Crashed,
             "diverges" => Outcome::Diverged,

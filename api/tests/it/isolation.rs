@@ -54,6 +54,7 @@ impl Victim {
             ("runs", id(&run["id"])),
             ("secrets", "victims-pin".to_owned()),
             ("shares", owner.post(&format!("runs/{}/shares", text(&run["id"])), json!({})).id()),
+            ("tester-links", owner.post(&format!("builds/{}/tester-links", id(&run["build"])), json!({})).id()),
             ("tokens", owner.post("tokens", json!({ "name": "ci", "scopes": ["read"] })).id()),
             ("webhooks", owner.post("webhooks", json!({ "url": world.anonymous.origin })).id()),
         ]);

@@ -5,6 +5,7 @@ mod accounts;
 mod client;
 mod fake;
 mod findings;
+mod hosts;
 mod isolation;
 mod jobs;
 mod mock;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use diesel::Connection;
 use diesel::connection::SimpleConnection;
-use retake_api::Server;
+use retake_api::{Rewriting, Rewritten, Server};
 use retake_apk::SigningKey;
 use retake_store::{NewToken, Quotas, Role, S3Settings, Store, Time};
 use retake_workers::Workers;
@@ -53,7 +53,9 @@ impl World {
             schema
         });
         let store = Store::open(&place).unwrap();
-        let unchanged = Box::new(|apk: &std::path::Path, _: &SigningKey, _: &str| Ok(apk.to_owned()));
+        let unchanged = Box::new(|apk: &std::path::Path, _: &SigningKey, _: Rewriting<'_>| {
+            Ok(Rewritten { apk: apk.to_owned(), key: String::new(), report: Default::default() })
+        });
         let server =
             Server::start(store.clone(), settings.clone(), unchanged, TcpListener::bind("127.0.0.1:0").unwrap())
                 .unwrap();

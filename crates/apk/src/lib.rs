@@ -27,7 +27,7 @@ pub use error::{Error, Result};
 pub use info::{Activity, ApkInfo, Warning};
 pub use limits::Limits;
 pub use rewrite::{
-    AGENT_PROVIDER, DexChange, DexTransform, FORMAT_VERSION, MIN_SDK, RewriteOptions, RewriteReport, Transformed,
-    rewrite,
+    AGENT_INSTRUMENTATION, AGENT_PROVIDER, DexChange, DexTransform, FORMAT_VERSION, MIN_SDK, RewriteOptions,
+    RewriteReport, Transformed, rewrite,
 };
 pub use sign::{KeystoreAccess, Signer, SigningKey};

@@ -18,6 +18,7 @@ pub(crate) mod attr {
     pub const PROCESS: A = A("process", 0x0101_0011);
     pub const AUTHORITIES: A = A("authorities", 0x0101_0018);
     pub const INIT_ORDER: A = A("initOrder", 0x0101_001a);
+    pub const TARGET_PACKAGE: A = A("targetPackage", 0x0101_0021);
     pub const VALUE: A = A("value", 0x0101_0024);
     pub const TARGET_ACTIVITY: A = A("targetActivity", 0x0101_0202);
     pub const MIN_SDK: A = A("minSdkVersion", 0x0101_020c);
@@ -32,6 +33,7 @@ pub(crate) mod attr {
     pub const USE_EMBEDDED_DEX: A = A("useEmbeddedDex", 0x0101_059e);
     pub const REQUIRED_SPLIT_TYPES: A = A("requiredSplitTypes", 0x0101_064e);
     pub const SPLIT_TYPES: A = A("splitTypes", 0x0101_064f);
+    pub const BACK_CALLBACK: A = A("enableOnBackInvokedCallback", 0x0101_066c);
 }
 
 /// The meta-data entry that holds a rewrite's format version.

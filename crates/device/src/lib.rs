@@ -4,6 +4,7 @@
 
 mod address;
 mod cancel;
+mod choice;
 mod event;
 mod frame;
 mod input;
@@ -11,6 +12,9 @@ pub mod live;
 mod network;
 mod profile;
 pub mod protocol;
+mod real;
+pub mod take;
+pub mod wire;
 mod world;
 
 use std::path::Path;
@@ -21,12 +25,13 @@ use serde::{Deserialize, Serialize};
 
 pub use address::is_public;
 pub use cancel::Cancel;
+pub use choice::{Choice, RealFilter};
 pub use event::{Event, LogLevel, LogLine};
 pub use frame::Frame;
 pub use input::{Input, TimedInput};
 pub use network::{BadHost, HostPattern, Network, StandIn};
 pub use profile::{API_LEVELS, DEFAULT_API_LEVEL, FormFactor, Orientation, Profile, ProfileError, Theme};
-
+pub use real::{Needs, RealDevice};
 pub use world::{Cue, Plan, World};
 
 /// A phone or tablet, virtual or real. Times are milliseconds of its uptime.
@@ -104,6 +109,8 @@ pub enum Capability {
     SimulatedTime,
     NativeCode,
     WebView,
+    /// It has [`Change::KillProcess`].
+    ProcessDeath,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -53,6 +53,9 @@ pub struct Profile {
     pub theme: Theme,
     /// Time passes by itself and threads run side by side, as on a phone.
     pub wall_clock: bool,
+    /// Present for a real device: what adb knows it by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub serial: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -108,6 +111,16 @@ pub const DEFAULT_API_LEVEL: u32 = 35;
 const SIDES: RangeInclusive<u32> = 240..=4096;
 
 impl Profile {
+    /// The model that stands for its kind.
+    pub(crate) fn typical(form_factor: FormFactor) -> Self {
+        let name = match form_factor {
+            FormFactor::Phone => "pixel-8",
+            FormFactor::Foldable => "pixel-fold",
+            FormFactor::Tablet => "pixel-tablet",
+        };
+        name.parse().expect("it is one of the models")
+    }
+
     /// Every model, with no options.
     pub fn all() -> Vec<Self> {
         MODELS.iter().map(Self::of).collect()
@@ -129,6 +142,7 @@ impl Profile {
             font_scale: 1.0,
             theme: Theme::Light,
             wall_clock: false,
+            serial: None,
         }
     }
 
@@ -142,7 +156,7 @@ impl Profile {
         }
     }
 
-    fn set(&mut self, option: &str, value: &str) -> Result<(), ProfileError> {
+    pub(crate) fn set(&mut self, option: &str, value: &str) -> Result<(), ProfileError> {
         let bad = |expected| ProfileError::BadValue { option: option.to_owned(), value: value.to_owned(), expected };
         match (option, value) {
             ("orientation", "portrait") => self.orientation = Some(Orientation::Portrait),

@@ -50,6 +50,8 @@ pub struct Answer {
     /// Of the frame in the blob.
     pub width: u32,
     pub height: u32,
+    /// The blob is a PNG, and not RGBA rows.
+    pub png: bool,
     refused: Option<String>,
     over_limit: Option<String>,
     fault: Option<String>,
@@ -62,6 +64,9 @@ pub enum AgentEvent {
     Hello {
         oldest: u32,
         newest: u32,
+        /// Of the app's process. Zero from an old agent.
+        #[serde(default)]
+        pid: u32,
     },
     Journal {
         entry: Entry,
@@ -70,6 +75,9 @@ pub enum AgentEvent {
     Stream(StreamEvent),
     Crash {
         crash: Crash,
+        /// Zero from an old agent.
+        #[serde(default)]
+        time: u64,
     },
     /// The agent has missed something, so the journal cannot be trusted from here on.
     Fault {

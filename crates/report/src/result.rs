@@ -50,6 +50,9 @@ pub struct RunReport {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ReplayReport {
     pub device: String,
+    /// The device that it ran on, where that is not the one of that name.
+    #[serde(default)]
+    pub ran_on: Option<String>,
     pub recording: String,
     pub outcome: Outcome,
     /// One line on why, for any outcome but a plain pass.
@@ -210,6 +213,7 @@ impl ReplayReport {
     pub fn not_started(device: &str, recording: &str, outcome: Outcome, reason: String) -> Self {
         Self {
             device: device.to_owned(),
+            ran_on: None,
             recording: recording.to_owned(),
             outcome,
             reason: Some(reason),

@@ -14,11 +14,12 @@ text_enum! {
         Share = "share",
         Edit = "edit",
         Admin = "admin",
+        Host = "host",
     }
 }
 
 text_enum! {
-    /// A viewer has the scope `read`, a member all but `admin`, and an owner all.
+    /// A viewer has the scope `read`, a member all but `admin` and `host`, and an owner all.
     Role {
         Viewer = "viewer",
         Member = "member",
@@ -30,7 +31,7 @@ impl Role {
     pub fn scopes(self) -> Scopes {
         let has = |scope: &Scope| match self {
             Self::Viewer => *scope == Scope::Read,
-            Self::Member => *scope != Scope::Admin,
+            Self::Member => !matches!(scope, Scope::Admin | Scope::Host),
             Self::Owner => true,
         };
         Scopes(Scope::ALL.iter().copied().filter(has).collect())

@@ -41,6 +41,8 @@ pub struct NewBuild {
     /// What may keep the app from running, a line each.
     #[serde(skip)]
     pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub needs: retake_device::Needs,
     /// With the extension of its format.
     #[serde(skip)]
     pub icon: Option<(Content, &'static str)>,
@@ -73,7 +75,12 @@ impl Tenant {
             size: apk.size,
             created_at: Time::now(),
         };
-        let row = (&build, builds::org_id.eq(&self.org), builds::warnings.eq(serde_json::to_string(&new.warnings)?));
+        let row = (
+            &build,
+            builds::org_id.eq(&self.org),
+            builds::warnings.eq(serde_json::to_string(&new.warnings)?),
+            builds::needs.eq(serde_json::to_string(&new.needs)?),
+        );
         let contents: Vec<_> = new.icon.iter().map(|(icon, _)| icon).chain([apk]).collect();
         self.write_with_contents(&contents, Quota::Enforced, |conn| {
             let id = self.once(conn, key, &serde_json::json!(["build", new, apk.sha256]), |conn| {

@@ -61,6 +61,7 @@ ids! {
     RunId "run" "run";
     SessionId "ses" "session";
     ShareId "shr" "share link";
+    TesterLinkId "tst" "tester link";
     TokenId "tok" "token";
     WebhookId "whk" "webhook";
 }

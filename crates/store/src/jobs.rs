@@ -10,8 +10,9 @@ use diesel::dsl::{And, Eq as Equal, Filter, exists};
 use diesel::prelude::*;
 
 use crate::db::Conn;
+use crate::real_devices::parse_choice;
 use crate::schema::{jobs, organizations};
-use crate::{Error, OrgId, Result, State, Store, Tenant, Time, id};
+use crate::{Error, KnownDevice, OrgId, Result, State, Store, Tenant, Time, Wants, id};
 
 text_enum! {
     /// A kind of job. Each has workers of its own, so that slow ones hold up no others.
@@ -30,9 +31,25 @@ pub struct Job {
     pub subject: String,
     /// Counted from 1.
     pub attempt: u32,
+    /// Absent unless it is for a real device.
+    pub wants: Option<Wants>,
     queue: Queue,
-    lease: String,
+    pub(crate) lease: String,
 }
+
+/// Says whether a job for a real device is taken, given the devices that its organization knows of.
+type TakesReal<'a> = &'a dyn Fn(&Wants, &[KnownDevice]) -> bool;
+
+/// Which jobs are asked for.
+pub(crate) struct Taker<'a> {
+    /// Absent for those of any.
+    pub org: Option<&'a OrgId>,
+    /// Those that want no real device.
+    pub plain: bool,
+    pub real: Option<TakesReal<'a>>,
+}
+
+const WORKER: Taker = Taker { org: None, plain: true, real: None };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct QueueDepth {
@@ -53,11 +70,11 @@ impl Store {
         let Doorbell { rings, rung } = &self.0.doorbell;
         let rings = || rings.lock().unwrap_or_else(PoisonError::into_inner);
         let seen = *rings();
-        if let Some(job) = self.claim_now(queue, term)? {
+        if let Some(job) = self.claim_now(queue, term, &WORKER)? {
             return Ok(Some(job));
         }
         let waited = rung.wait_timeout_while(rings(), patience, |rings| *rings == seen);
-        if waited.is_ok_and(|(_, wait)| !wait.timed_out()) { self.claim_now(queue, term) } else { Ok(None) }
+        if waited.is_ok_and(|(_, wait)| !wait.timed_out()) { self.claim_now(queue, term, &WORKER) } else { Ok(None) }
     }
 
     /// Ends the wait of every [`Self::claim`] in this process.
@@ -66,17 +83,26 @@ impl Store {
         self.0.doorbell.rung.notify_all();
     }
 
+    /// Leases a job that only devices which are gone could have taken.
+    pub fn claim_stranded(&self, term: Duration) -> Result<Option<Job>> {
+        let is_stranded = |wants: &Wants, known: &[KnownDevice]| !known.iter().any(|it| wants.is_met_by(&it.device));
+        self.claim_now(Queue::Replay, term, &Taker { org: None, plain: false, real: Some(&is_stranded) })
+    }
+
     /// Tenants take turns: the one that was served longest ago goes first.
-    fn claim_now(&self, queue: Queue, term: Duration) -> Result<Option<Job>> {
+    pub(crate) fn claim_now(&self, queue: Queue, term: Duration, taker: &Taker<'_>) -> Result<Option<Job>> {
         let own = jobs::table.filter(jobs::org_id.eq(organizations::id)).filter(jobs::queue.eq(queue));
-        let waiting: Vec<OrgId> = organizations::table
-            .filter(exists(own.filter(jobs::ready_at.le(Time::now()))))
+        let is_plain = jobs::wants.is_null().eq_any([taker.plain, taker.real.is_none()]);
+        let mut waiting = organizations::table
+            .filter(exists(own.filter(jobs::ready_at.le(Time::now())).filter(is_plain)))
             .order(organizations::last_lease)
             .select(organizations::id)
-            .load(&mut self.read()?)?;
+            .into_boxed();
+        narrow!(waiting, organizations::id, taker.org);
+        let waiting: Vec<OrgId> = waiting.load(&mut self.read()?)?;
         for org in waiting {
             let tenant = self.tenant(org, "worker");
-            match tenant.write(|conn| tenant.lease_oldest(conn, queue, term)) {
+            match tenant.write(|conn| tenant.lease_oldest(conn, queue, term, taker)) {
                 Ok(None) | Err(Error::NotFound(_)) => {}
                 leased => return leased,
             }
@@ -95,13 +121,14 @@ impl Store {
 
 impl Tenant {
     /// The caller wakes the workers once its transaction has committed.
-    pub(crate) fn enqueue(&self, conn: &mut Conn, queue: Queue, subject: &str) -> Result<()> {
+    pub(crate) fn enqueue(&self, conn: &mut Conn, queue: Queue, subject: &str, wants: Option<&Wants>) -> Result<()> {
         let row = (
             jobs::id.eq(id::fresh("job")),
             jobs::org_id.eq(&self.org),
             jobs::queue.eq(queue),
             jobs::subject.eq(subject),
             jobs::ready_at.eq(Time::now()),
+            jobs::wants.eq(wants.map(serde_json::to_string).transpose()?),
         );
         diesel::insert_into(jobs::table).values(row).execute(conn)?;
         Ok(())
@@ -115,14 +142,31 @@ impl Tenant {
         Ok(running.count().get_result::<i64>(conn)? >= i64::from(most))
     }
 
-    fn lease_oldest(&self, conn: &mut Conn, queue: Queue, term: Duration) -> Result<Option<Job>> {
+    fn lease_oldest(&self, conn: &mut Conn, queue: Queue, term: Duration, taker: &Taker<'_>) -> Result<Option<Job>> {
         if queue == Queue::Replay && self.uses_all_its_devices(conn)? {
             return Ok(None);
         }
         let now = Time::now();
         let own = jobs::table.filter(jobs::org_id.eq(&self.org)).filter(jobs::queue.eq(queue));
-        let oldest = own.filter(jobs::ready_at.le(now)).order(jobs::id).select((jobs::subject, jobs::attempts));
-        let Some((subject, attempts)) = oldest.first::<(String, i32)>(conn).optional()? else { return Ok(None) };
+        let (ready, mut taken) = (own.filter(jobs::ready_at.le(now)), Vec::new());
+        if let Some(takes) = taker.real {
+            let known = self.load_real_devices(conn)?;
+            for json in ready.select(jobs::wants).distinct().load::<Option<String>>(conn)?.into_iter().flatten() {
+                if takes(&serde_json::from_str(&json)?, &known) {
+                    taken.push(json);
+                }
+            }
+        }
+        // Few can take a job for a real device, so those go first.
+        let columns = (jobs::subject, jobs::attempts, jobs::wants);
+        let oldest = ready.order(jobs::id).select(columns);
+        let mut found: Option<(String, i32, Option<String>)> = None;
+        if !taken.is_empty() {
+            found = oldest.filter(jobs::wants.eq_any(taken)).first(conn).optional()?;
+        } else if taker.plain {
+            found = oldest.filter(jobs::wants.is_null()).first(conn).optional()?;
+        }
+        let Some((subject, attempts, wants)) = found else { return Ok(None) };
         let lease = id::fresh("lse");
         diesel::update(jobs::table.filter(jobs::subject.eq(&subject)))
             .set((jobs::lease.eq(&lease), jobs::ready_at.eq(now + term), jobs::attempts.eq(attempts + 1)))
@@ -132,7 +176,16 @@ impl Tenant {
             diesel::update(organization).set(organizations::last_lease.eq(&lease)).execute(conn)?;
             self.mark_replay(conn, &subject.parse()?, State::Running, attempts + 1)?;
         }
-        Ok(Some(Job { tenant: self.clone(), subject, attempt: attempts.unsigned_abs() + 1, queue, lease }))
+        let wants = wants.as_deref().map(serde_json::from_str).transpose()?;
+        Ok(Some(Job { tenant: self.clone(), subject, attempt: attempts.unsigned_abs() + 1, wants, queue, lease }))
+    }
+
+    pub(crate) fn leased(&self, subject: String, lease: String) -> Result<Job> {
+        let row = jobs::table.filter(jobs::subject.eq(&subject)).filter(jobs::lease.eq(&lease));
+        let row = row.select((jobs::queue, jobs::attempts, jobs::wants)).first(&mut self.read()?).optional()?;
+        let (queue, attempts, wants): (Queue, i32, Option<String>) = row.ok_or(Error::LeaseLost)?;
+        let wants = wants.as_deref().map(serde_json::from_str).transpose()?;
+        Ok(Job { tenant: self.clone(), subject, attempt: attempts.unsigned_abs(), wants, queue, lease })
     }
 }
 
@@ -151,6 +204,18 @@ impl Job {
     /// Gives the job up as if it had never been claimed, for a worker that is stopping.
     pub fn hand_back(&self) -> Result<()> {
         self.tenant.write(|conn| self.requeue(conn, Duration::ZERO, self.attempt - 1))
+    }
+
+    /// Gives a replay that a virtual device cannot run to the real ones. False if none that is known can take it.
+    pub fn move_to_real(&self, replay: &crate::Replay) -> Result<bool> {
+        let (choice, build) = (parse_choice(&replay.device)?, self.tenant.run(&replay.run_id)?.build_id);
+        self.tenant.write(|conn| match self.tenant.wants_of(conn, &choice, &build) {
+            Err(Error::Invalid { .. }) => Ok(false),
+            wants => {
+                diesel::update(self.row()).set(jobs::wants.eq(serde_json::to_string(&wants?)?)).execute(conn)?;
+                self.requeue(conn, Duration::ZERO, 0).map(|()| true)
+            }
+        })
     }
 
     pub(crate) fn requeue(&self, conn: &mut Conn, delay: Duration, attempts: u32) -> Result<()> {

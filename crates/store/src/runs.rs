@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use crate::columns::{Parsed, int};
 use crate::db::Conn;
 use crate::error::Found;
+use crate::real_devices::parse_choice;
 use crate::schema::{jobs, replays, runs};
 use crate::{BuildId, Error, IdempotencyKey, Page, PageRequest, Queue, RecordingId, ReplayId, Result, RunId};
 use crate::{RunOptions, Tenant, Time};
@@ -118,7 +119,9 @@ impl Tenant {
                 replays::state.eq(State::Queued),
             );
             diesel::insert_into(replays::table).values(row).execute(conn)?;
-            self.enqueue(conn, Queue::Replay, replay.as_str())?;
+            let choice = parse_choice(device)?;
+            let wants = choice.profile.is_none().then(|| self.wants_of(conn, &choice, &build.id)).transpose()?;
+            self.enqueue(conn, Queue::Replay, replay.as_str(), wants.as_ref())?;
         }
         self.audit(conn, "run.create", id.as_str())?;
         Ok(id)

@@ -97,6 +97,7 @@ diesel::table! {
         commit_id -> Nullable<Text>,
         branch -> Nullable<Text>,
         warnings -> Text,
+        needs -> Nullable<Text>,
         sha256 -> Text,
         size -> BigInt,
         created_at -> BigInt,
@@ -222,6 +223,7 @@ diesel::table! {
         attempts -> Integer,
         lease -> Nullable<Text>,
         ready_at -> BigInt,
+        wants -> Nullable<Text>,
     }
 }
 
@@ -275,6 +277,35 @@ diesel::table! {
         action -> Text,
         subject -> Text,
         created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    host_keys (name) {
+        name -> Text,
+        secret_hash -> Text,
+    }
+}
+
+diesel::table! {
+    real_devices (owner, host, serial) {
+        owner -> Text,
+        host -> Text,
+        serial -> Text,
+        description -> Text,
+        trouble -> Nullable<Text>,
+        seen_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    tester_links (id) {
+        id -> Text,
+        org_id -> Text,
+        build_id -> Text,
+        upload_hash -> Text,
+        created_at -> BigInt,
+        expires_at -> BigInt,
     }
 }
 

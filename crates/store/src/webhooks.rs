@@ -108,7 +108,7 @@ impl Tenant {
                 deliveries::created_at.eq(Time::now()),
             );
             diesel::insert_into(deliveries::table).values(row).execute(conn)?;
-            self.enqueue(conn, Queue::Webhook, id.as_str())?;
+            self.enqueue(conn, Queue::Webhook, id.as_str(), None)?;
         }
         Ok(())
     }

@@ -2,7 +2,8 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use retake_device::protocol::{self, Answer, Request};
+use retake_device::protocol::Request;
+use retake_device::wire::Channel;
 use retake_device::{
     Cancel, Capability, Change, Cue, Device, DeviceError, Event, Frame, Launch, Network, Profile, TimedInput, Until,
     World,
@@ -19,9 +20,9 @@ use super::pool::{Key, Warm};
 use super::proxy::Proxy;
 use super::runtime::Runtime;
 use super::screen::ScreenState;
-use super::session::{self, Continuity, Session, SystemRequest};
-use super::wire::{Channel, Message};
+use super::session::{Session, SystemRequest};
 use crate::cache;
+use crate::conversation::{Inbox, Reply, not_running, parse};
 use crate::error::At;
 
 /// Every device wakes at 09:30 UTC on 15 January 2026, so that a date on the screen is the same in each replay.
@@ -33,9 +34,9 @@ pub(crate) struct VirtualDevice {
     cancel: Cancel,
     profile: Profile,
     /// The profile with the changes made since.
-    held: Profile,
+    pub(super) held: Profile,
     /// It is dropped before the app's folder.
-    jvm: Option<Session>,
+    pub(super) jvm: Option<Session>,
     /// Why the app's process does not run.
     ended: Option<DeviceError>,
     /// The JVM has no process in it, and waits for a boot.
@@ -47,7 +48,8 @@ pub(crate) struct VirtualDevice {
     /// Absent when the app may reach nothing.
     proxy: Option<Proxy>,
     proxies_loopback: bool,
-    continuity: Continuity,
+    pub(super) guard: Guard,
+    pub(super) inbox: Inbox,
     world: Option<World>,
     /// The back stack of a process that the system has ended.
     saved_tasks: Vec<serde_json::Value>,
@@ -65,7 +67,7 @@ impl VirtualDevice {
         let proxies_loopback = network.names_loopback();
         let proxy = (!network.is_closed()).then(|| Proxy::start(network)).transpose();
         let proxy = proxy.map_err(|error| DeviceError::Fault(format!("cannot start the network proxy: {error}")))?;
-        let continuity = Continuity::new(Guard::new(host.settings.limits, cancel.clone()));
+        let guard = Guard::new(host.settings.limits, cancel.clone());
         let held = profile.clone();
         // The proxy's socket is mounted, and is this device's alone. Only simulated time lets an app's threads be ended.
         let keeps_warm = keeps_warm && proxy.is_none() && !profile.wall_clock;
@@ -84,14 +86,15 @@ impl VirtualDevice {
             world: None,
             proxy,
             proxies_loopback,
-            continuity,
+            guard,
+            inbox: Inbox::default(),
             saved_tasks: Vec::new(),
         })
     }
 
-    fn ask(&mut self, channel: Channel, request: &impl Serialize) -> Result<(Answer, Message), DeviceError> {
+    fn ask(&mut self, channel: Channel, request: &impl Serialize) -> Result<Reply, DeviceError> {
         self.ended.clone().map_or(Ok(()), Err)?;
-        let answer = self.jvm.as_mut().ok_or_else(not_running)?.ask(channel, request, &mut self.continuity);
+        let answer = self.jvm.as_mut().ok_or_else(not_running)?.ask(channel, request, &mut self.guard, &mut self.inbox);
         match &answer {
             Ok(_) | Err(DeviceError::Refused(_)) => {}
             Err(error) => {
@@ -114,7 +117,7 @@ impl VirtualDevice {
     }
 
     /// Ends the process and wipes its data. A reset lets the app's threads unwind, which is safe only for data that goes.
-    fn wipe(&mut self) -> Result<(), DeviceError> {
+    pub(super) fn wipe(&mut self) -> Result<(), DeviceError> {
         let limits = self.host.settings.limits;
         let reset = |jvm: &mut Session| jvm.reset(limits).inspect_err(|why| tracing::debug!("a JVM is spent: {why}"));
         self.jvm.take_if(|jvm| !self.is_clean && (self.key.is_none() || reset(jvm).is_err()));
@@ -135,11 +138,16 @@ impl VirtualDevice {
         Ok(Session::new(jvm, folder))
     }
 
-    fn installed(&self) -> Result<&InstalledApp, DeviceError> {
+    pub(super) fn installed(&self) -> Result<&InstalledApp, DeviceError> {
         self.app.as_ref().ok_or_else(|| DeviceError::Fault("no app is installed".to_owned()))
     }
 
-    fn boot(&mut self, launch: &Launch) -> Result<(), DeviceError> {
+    /// Gives the request that starts the app's process in a JVM that is ready for it. `bare` holds its instrumentation.
+    pub(super) fn prepare_boot(
+        &mut self,
+        launch: &Launch,
+        bare: Option<Option<&str>>,
+    ) -> Result<serde_json::Value, DeviceError> {
         self.kill();
         let world = self.world.clone();
         self.installed()?.stage(world.as_ref().map(|world| world.folder.as_path()))?;
@@ -158,7 +166,7 @@ impl VirtualDevice {
             model: held.model,
             screen: ScreenState::of(&held),
             deny_permissions: launch.deny_permissions,
-            uptime: self.continuity.now,
+            uptime: self.inbox.now,
             epoch: EPOCH_AT_ZERO_UPTIME,
             max_threads: self.host.settings.limits.threads,
             proxy: layout.proxy.as_deref(),
@@ -168,20 +176,10 @@ impl VirtualDevice {
             certificates: &host.settings.certificates,
             world: &layout.world,
             plan: world.as_ref().map(|world| &world.plan),
+            bare: bare.is_some(),
+            instrumentation: bare.flatten(),
         };
-        self.ask(Channel::System, &boot).map(drop)
-    }
-
-    fn start_agent(&mut self, record: bool) -> Result<(), DeviceError> {
-        let versions = self.jvm.as_ref().and_then(|session| session.agent_versions);
-        let (oldest, newest) = versions.ok_or_else(|| DeviceError::Fault("the agent did not start".to_owned()))?;
-        let protocol = protocol::negotiate(oldest, newest)?;
-        if protocol < protocol::STREAMS_SINCE && self.world.is_some() {
-            return Err(DeviceError::Unsupported(
-                "the app was rewritten by an older Retake; rewrite it with this one".to_owned(),
-            ));
-        }
-        self.ask(Channel::Agent, &Request::Start { protocol, record }).map(drop)
+        serde_json::to_value(boot).map_err(|error| DeviceError::Fault(error.to_string()))
     }
 
     fn kill_process(&mut self) -> Result<(), DeviceError> {
@@ -190,7 +188,7 @@ impl VirtualDevice {
             tasks: Vec<serde_json::Value>,
         }
         self.ask(Channel::System, &SystemRequest::Home)?;
-        self.saved_tasks = session::parse::<Saved>(&self.ask(Channel::System, &SystemRequest::Save)?.1)?.tasks;
+        self.saved_tasks = parse::<Saved>(&self.ask(Channel::System, &SystemRequest::Save)?.message)?.tasks;
         self.kill();
         Ok(())
     }
@@ -202,7 +200,8 @@ impl Device for VirtualDevice {
     }
 
     fn supports(&self, capability: Capability) -> bool {
-        capability == Capability::Streams || (capability == Capability::SimulatedTime && !self.profile.wall_clock)
+        matches!(capability, Capability::Streams | Capability::ProcessDeath)
+            || (capability == Capability::SimulatedTime && !self.profile.wall_clock)
     }
 
     fn install(&mut self, apk: &Path) -> Result<(), DeviceError> {
@@ -225,22 +224,22 @@ impl Device for VirtualDevice {
             self.saved_tasks.clear();
         }
         if self.ended.is_some() {
-            self.boot(launch)?;
+            let boot = self.prepare_boot(launch, None)?;
+            self.ask(Channel::System, &boot)?;
         } else if let Some(cue) = self.world.as_ref().map(|world| world.plan.cue.clone()) {
             self.cue(&cue)?;
         }
         self.ask(Channel::System, &SystemRequest::Launch { link: launch.link.as_deref() })?;
-        self.start_agent(launch.record)
+        let start = self.jvm.as_ref().ok_or_else(not_running)?.agent.start(launch.record, self.world.is_some())?;
+        self.ask(Channel::Agent, &start).map(drop)
     }
 
     fn now(&self) -> u64 {
-        self.continuity.now
+        self.inbox.now
     }
 
     fn screen(&mut self) -> Result<Screen, DeviceError> {
-        let screen = self.ask(Channel::Agent, &Request::Screen)?.0.screen.ok_or_else(|| session::garbled("no tree"))?;
-        screen.validate().map_err(session::garbled)?;
-        Ok(screen)
+        self.ask(Channel::Agent, &Request::Screen)?.screen()
     }
 
     fn frame(&mut self) -> Result<Frame, DeviceError> {
@@ -248,12 +247,11 @@ impl Device for VirtualDevice {
     }
 
     fn last_change(&self) -> u64 {
-        self.continuity.last_change
+        self.inbox.last_change
     }
 
     fn preview(&mut self, shrink: u32) -> Result<Frame, DeviceError> {
-        let (answer, message) = self.ask(Channel::Agent, &Request::Frame { shrink: shrink.max(1) })?;
-        Frame::new(answer.width, answer.height, message.blob).ok_or_else(|| session::garbled("a frame of no such size"))
+        self.ask(Channel::Agent, &Request::Frame { shrink: shrink.max(1) })?.frame()
     }
 
     fn send(&mut self, batch: &[TimedInput]) -> Result<(), DeviceError> {
@@ -298,11 +296,11 @@ impl Device for VirtualDevice {
     }
 
     fn save_state(&mut self) -> Result<AppState, DeviceError> {
-        AppState::new(self.ask(Channel::Agent, &Request::SaveState)?.1.blob).map_err(session::garbled)
+        self.ask(Channel::Agent, &Request::SaveState)?.state()
     }
 
     fn take_events(&mut self) -> Vec<Event> {
-        self.continuity.take_events()
+        self.inbox.take_events()
     }
 }
 
@@ -316,10 +314,6 @@ impl Drop for VirtualDevice {
             self.host.pool.put(key, Warm { session, app });
         }
     }
-}
-
-fn not_running() -> DeviceError {
-    DeviceError::Refused("the app is not running".to_owned())
 }
 
 /// With no sandbox, the app at least does not see our environment, which may hold tokens.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use retake_device::{Cancel, DeviceError};
 
-use crate::settings::DeviceLimits;
+use crate::settings::{DeviceLimits, too_long};
 
 const MEASURE_EVERY: Duration = Duration::from_millis(250);
 
@@ -36,7 +36,7 @@ impl Guard {
             return Err(DeviceError::Cancelled);
         }
         if self.began.elapsed() > limits.time {
-            return over(format!("the replay took longer than the time limit of {} seconds", limits.time.as_secs()));
+            return Err(too_long(limits.time));
         }
         if self.measured.elapsed() < MEASURE_EVERY {
             return Ok(());

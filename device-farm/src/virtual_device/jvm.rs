@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::wire::{self, Channel, Message};
+use retake_device::wire::{self, Channel, Message};
 
 const ERROR_OUTPUT_KEPT: usize = 2000;
 

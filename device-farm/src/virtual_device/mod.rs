@@ -1,6 +1,7 @@
 //! The virtual back end: Android's framework on a JVM, with one JVM for each life of the app's process.
 
 mod app;
+mod bare;
 mod device;
 mod guard;
 mod host;
@@ -14,7 +15,7 @@ mod sandbox;
 mod screen;
 mod session;
 mod tool;
-mod wire;
 
+pub use bare::{BareDevice, BareEvent};
 pub(crate) use device::VirtualDevice;
 pub(crate) use host::Host;

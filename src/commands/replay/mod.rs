@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use retake_device::Profile;
+use retake_device::Choice;
 use retake_recording::Recording;
 use retake_recording::world::{AppState, Ignored, ScheduleMode, StreamName};
 use retake_replay::{Pace, ReplayOptions};
@@ -28,7 +28,7 @@ pub struct Args {
     /// Recordings, or Maestro flows
     #[arg(required = true, value_name = "RECORDING")]
     recordings: Vec<PathBuf>,
-    /// A name from `retake devices`, with options after commas. Give it once for each device
+    /// A name from `retake devices` or a filter like tablet,real, with options after commas. Give it once for each device
     #[arg(short, long = "device", required = true, value_name = "DEVICE")]
     devices: Vec<String>,
     /// Keep the recorded time between steps, or drop what was idle
@@ -106,14 +106,14 @@ impl Args {
         })
     }
 
-    fn profiles(&self) -> Result<Vec<Profile>, Failure> {
+    fn choices(&self) -> Result<Vec<Choice>, Failure> {
         let replays = self.recordings.len().saturating_mul(self.devices.len()).saturating_mul(self.repeat as usize);
         if replays > self.max_replays {
             let detail =
                 format!("{replays} replays pass the limit of {} in a run, which --max-replays sets", self.max_replays);
             return Err(Failure::bad_input("too_many_replays", detail));
         }
-        self.devices.iter().map(|name| inputs::profile(name)).collect()
+        self.devices.iter().map(|name| inputs::choice(name)).collect()
     }
 
     fn recordings(&self, options: &ReplayOptions, package: &str) -> Result<Vec<Recording>, Failure> {
@@ -132,7 +132,7 @@ impl Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Exit {
-    let (cancel, profiles, options) = (on_interrupt()?, args.profiles()?, args.options()?);
+    let (cancel, choices, options) = (on_interrupt()?, args.choices()?, args.options()?);
     let info = inputs::apk(&args.apk)?.info().clone();
     let mut recordings = args.recordings(&options, &info.package)?;
     let start = args.start.read(&info.package, &args.variables.read()?, &options.secrets)?;
@@ -170,14 +170,15 @@ pub fn run(args: &Args, output: Output) -> Exit {
         }
         Some(run) => run.wait(wants_files.then(|| folder.path()), args.junit.as_deref(), &status, finished)?,
         None => {
-            let (farm, app) = inputs::prepare(apk, &args.running, &status, &cancel)?;
+            let (farm, app, first) = inputs::prepare(apk, &args.running, &choices, &status, &cancel)?;
             let farm = if recordings.len() * *repeat as usize > 1 { farm.keeping_warm() } else { farm };
-            start_from(&mut recordings, start.reach(&farm, &app, &profiles[0], &cancel)?);
-            let matrix =
-                Matrix { recordings: &recordings, profiles: &profiles, repeat: *repeat, folder: folder.path() };
-            let replays = matrix.run(farm.capacity(), &status, |recording, profile, out_dir| {
+            start_from(&mut recordings, start.reach(&farm, &app, &first, &cancel)?);
+            let wants_real = choices.iter().all(|choice| choice.profile.is_none());
+            let real_count = if wants_real { farm.attached(&cancel).map_or(0, |all| all.len()) } else { 0 };
+            let matrix = Matrix { recordings: &recordings, choices: &choices, repeat: *repeat, folder: folder.path() };
+            let replays = matrix.run(farm.capacity().max(real_count), &status, |recording, choice, out_dir| {
                 let report =
-                    farm.replay_from(&app, [&profiles[0], profile], recording, &options, out_dir, &cancel).ok();
+                    farm.replay_anywhere(&app, [&choices[0], choice], recording, &options, out_dir, &cancel).ok();
                 report.filter(|_| !cancel.is_cancelled()).inspect(finished)
             });
             status.clear();

@@ -17,7 +17,7 @@ pub(super) fn of_replay(replay: &ReplayReport) -> String {
         + &with(StepStatus::Skipped, "skipped");
     let (outcome, seconds) = (replay.outcome.name(), replay.wall_ms as f64 / 1000.0);
     let mut lines = vec![format!("{outcome:<11} {} on {}: {steps}, {seconds:.1} s", replay.recording, replay.device)];
-    lines.extend(replay.reason.clone());
+    lines.extend(replay.ran_on.iter().map(|device| format!("on {device}")).chain(replay.reason.clone()));
     if let Some(crash) = replay.crash.as_ref().filter(|_| replay.outcome != Outcome::Passed) {
         lines.extend(crash.stack.lines().take(STACK_LINES).map(|line| line.replace('\t', "  ")));
     }

@@ -2,9 +2,9 @@ appId: com.mikepenz.fastadapter.app
 ---
 - launchApp
 - tapOn: SimpleItemList Sample
-- tapOn: A Test 1
+- tapOn: B Test 1
 - tapOn: {id: search}
 - inputText: Z Test 1
 - hideKeyboard
 - assertVisible: Z Test 1.*
-- assertNotVisible: A Test 0
+- assertNotVisible: B Test 0

@@ -2,8 +2,8 @@ appId: com.mikepenz.fastadapter.app
 ---
 - launchApp
 - tapOn: CheckBox Sample
-- tapOn: A Test 2
-- tapOn: A Test 3
+- tapOn: B Test 2
+- tapOn: B Test 3
 - back
 - tapOn: Open|Navigate up
 - tapOn: MultiSelect Sample

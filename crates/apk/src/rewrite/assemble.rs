@@ -32,6 +32,7 @@ pub(super) struct Plan<'a> {
     /// The base APK's, which is the one that counts.
     pub target_sdk: u32,
     pub key: &'a SigningKey,
+    pub tester: Option<&'a str>,
 }
 
 /// Writes each APK, signed by itself, into a zip that stores them so that they can be read in place.
@@ -68,7 +69,8 @@ impl Plan<'_> {
     pub fn write(&self, output: impl Write, report: &mut RewriteReport) -> Result<()> {
         let mut writer = SignedWriter::new(output);
         let deflated = self.part.archive.find(MANIFEST).is_none_or(|entry| entry.layout.deflated);
-        writer.add(MANIFEST, &Content::new(&manifest::rewritten(self.part, self.target_sdk), deflated)?)?;
+        writer
+            .add(MANIFEST, &Content::new(&manifest::rewritten(self.part, self.target_sdk, self.tester), deflated)?)?;
         self.write_dex(&mut writer)?;
         self.copy_the_rest(&mut writer, &mut report.warnings)?;
         if !writer.finish(self.key)? {

@@ -1,19 +1,24 @@
 //! The changes to a manifest. Making them twice gives the same as making them once.
 
-use super::{AGENT_PROVIDER, FORMAT_VERSION, MIN_SDK};
+use super::{AGENT_INSTRUMENTATION, AGENT_PROVIDER, FORMAT_VERSION, MIN_SDK};
 use crate::manifest::{FORMAT_KEY, PREVIEW_SDK, attr};
 use crate::part::Part;
 use crate::res::xml::{self, Element, Node, Value};
 
+pub(super) const INTERNET: &str = "android.permission.INTERNET";
+const TESTER_KEY: &str = "dev.retake.tester";
+
 /// Entries of an earlier rewrite, and those of a store's source stamp, which signing again breaks.
-const DROPPED: [(&str, &str); 4] = [
+const DROPPED: [(&str, &str); 6] = [
+    ("instrumentation", AGENT_INSTRUMENTATION),
+    ("meta-data", TESTER_KEY),
     ("provider", AGENT_PROVIDER),
     ("meta-data", FORMAT_KEY),
     ("meta-data", "com.android.stamp.source"),
     ("meta-data", "com.android.stamp.type"),
 ];
 
-pub(super) fn rewritten(part: &Part, target_sdk: u32) -> Vec<u8> {
+pub(super) fn rewritten(part: &Part, target_sdk: u32, tester: Option<&str>) -> Vec<u8> {
     let mut root = part.manifest.clone();
     set_sdk_levels(&mut root, part.info.min_sdk, target_sdk);
     if part.split.is_none() && root.named("application").next().is_none() {
@@ -25,7 +30,32 @@ pub(super) fn rewritten(part: &Part, target_sdk: u32) -> Vec<u8> {
             add_agent(application, &part.info.package);
         }
     }
+    if part.split.is_none() {
+        root.children.retain(|node| !is_dropped(node));
+        let instrumentation = Element::new("instrumentation")
+            .with(attr::NAME, AGENT_INSTRUMENTATION)
+            .with(attr::TARGET_PACKAGE, part.info.package.as_str());
+        if let Some(settings) = tester {
+            add_tester(&mut root, part, settings);
+        }
+        root.children.push(Node::Element(instrumentation));
+    }
     xml::to_bytes(&root)
+}
+
+fn add_tester(root: &mut Element, part: &Part, settings: &str) {
+    if let Some(application) = root.named_mut("application").next() {
+        // With back callbacks, Back goes past the window, where no recording could see it.
+        application.set(attr::BACK_CALLBACK, false);
+        for activity in application.named_mut("activity").filter(|it| it.get(attr::BACK_CALLBACK).is_some()) {
+            activity.set(attr::BACK_CALLBACK, false);
+        }
+        let settings = Element::new("meta-data").with(attr::NAME, TESTER_KEY).with(attr::VALUE, settings);
+        application.children.insert(0, Node::Element(settings));
+    }
+    if !part.info.permissions.iter().any(|name| name == INTERNET) {
+        root.children.push(Node::Element(Element::new("uses-permission").with(attr::NAME, INTERNET)));
+    }
 }
 
 /// Raises the minimum, and replaces the codename of a past preview, which no released Android installs.

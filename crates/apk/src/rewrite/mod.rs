@@ -22,6 +22,8 @@ pub const FORMAT_VERSION: u32 = 1;
 pub const MIN_SDK: u32 = 21;
 /// The content provider that starts the agent. Its authority is the package name plus `.retake-agent`.
 pub const AGENT_PROVIDER: &str = "dev.retake.agent.AgentProvider";
+/// What adb starts the app under.
+pub const AGENT_INSTRUMENTATION: &str = "dev.retake.agent.phone.AgentInstrumentation";
 
 #[derive(Clone, Copy)]
 #[non_exhaustive]
@@ -31,15 +33,21 @@ pub struct RewriteOptions<'a> {
     /// Applies when [`rewrite`] opens the input.
     pub limits: Limits,
     pub transform: Option<&'a dyn DexTransform>,
+    /// The agent's settings for recording with no cable, as JSON.
+    pub tester: Option<&'a str>,
 }
 
 impl<'a> RewriteOptions<'a> {
     pub fn new(agent_dex: &'a [u8], key: &'a SigningKey) -> Self {
-        Self { agent_dex, key, limits: Limits::default(), transform: None }
+        Self { agent_dex, key, limits: Limits::default(), transform: None, tester: None }
     }
 
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    pub fn with_tester(self, tester: Option<&'a str>) -> Self {
+        Self { tester, ..self }
     }
 
     pub fn with_transform(self, transform: &'a dyn DexTransform) -> Self {
@@ -99,6 +107,10 @@ impl Apk {
             let message = format!("minSdkVersion was raised from {} to {MIN_SDK}, which the agent needs", info.min_sdk);
             report.warnings.push(Warning::new("min_sdk_raised", message));
         }
+        if options.tester.is_some() && !info.permissions.iter().any(|name| name == manifest::INTERNET) {
+            let message = "the app was given the INTERNET permission, so that it can send its recordings";
+            report.warnings.push(Warning::new("internet_added", message));
+        }
 
         let mut contents = files.iter().zip(&transformed.dex);
         let mut plans: Vec<Plan> = Vec::new();
@@ -107,7 +119,14 @@ impl Apk {
             let app_dex = own.map(|(entry, (file, change))| AppDex { entry, bytes: &file.bytes, change }).collect();
             let added = transformed.added.iter().map(Vec::as_slice).chain([options.agent_dex]);
             let added_dex = if part.split.is_none() { added.collect() } else { Vec::new() };
-            plans.push(Plan { part, app_dex, added_dex, target_sdk: info.target_sdk, key: options.key });
+            plans.push(Plan {
+                part,
+                app_dex,
+                added_dex,
+                target_sdk: info.target_sdk,
+                key: options.key,
+                tester: options.tester,
+            });
         }
         report.agent_dex = crate::part::dex_name(plans[0].dex_count() - 1);
 

@@ -1,6 +1,7 @@
 package dev.retake.agent;
 
 import android.app.Application;
+import android.os.Process;
 import android.os.SystemClock;
 import dev.retake.agent.input.InputPlayer;
 import dev.retake.agent.record.Recorder;
@@ -20,22 +21,22 @@ import org.json.JSONException;
 import org.json.JSONObject;
 
 /** Answers the host's requests. It observes and acts; all matching and judging is the host's. */
-final class Agent implements Port.Server {
+public final class Agent implements Port.Server {
   private static final int OLDEST_PROTOCOL = 1;
   private static final int NEWEST_PROTOCOL = 2;
   private static final long FRAME_MILLIS = 16;
 
-  private final Port port;
-  private final MainThread main;
-  private final Windows windows;
-  private final ScreenReader screens;
-  private final Recorder recorder;
-  private final InputPlayer player;
-
-  private final AppData data;
+  public final Windows windows;
+  public final ScreenReader screens;
+  public final Recorder recorder;
 
   /** Null when the host has no plan for it. */
-  private final World world;
+  public final World world;
+
+  private final Port port;
+  private final MainThread main;
+  private final InputPlayer player;
+  private final AppData data;
 
   private Agent(Application app, Port port) {
     this.port = port;
@@ -64,10 +65,15 @@ final class Agent implements Port.Server {
     }
   }
 
-  static void start(Application app, Port port) {
+  public static Agent start(Application app, Port port) {
     reportCrashes(port);
-    port.serve(new Agent(app, port));
-    port.announce(Json.of("event", "hello", "oldest", OLDEST_PROTOCOL, "newest", NEWEST_PROTOCOL));
+    Agent agent = new Agent(app, port);
+    port.serve(agent);
+    JSONObject hello = Json.of("event", "hello", "pid", Process.myPid());
+    Json.put(hello, "oldest", OLDEST_PROTOCOL);
+    Json.put(hello, "newest", NEWEST_PROTOCOL);
+    port.announce(hello);
+    return agent;
   }
 
   private static void reportCrashes(final Port port) {
@@ -76,7 +82,9 @@ final class Agent implements Port.Server {
         new Thread.UncaughtExceptionHandler() {
           @Override
           public void uncaughtException(Thread thread, Throwable thrown) {
-            port.announce(Json.of("event", "crash", "crash", Crashes.describe(thread, thrown)));
+            JSONObject crash = Crashes.describe(thread, thrown);
+            port.announce(
+                Json.of("event", "crash", "crash", crash, "time", SystemClock.uptimeMillis()));
             system.uncaughtException(thread, thrown);
           }
         });

@@ -5,7 +5,9 @@ import android.content.ContentProvider;
 import android.content.ContentValues;
 import android.database.Cursor;
 import android.net.Uri;
-import dev.retake.port.Port;
+import dev.retake.agent.phone.AgentInstrumentation;
+import dev.retake.agent.phone.CablePort;
+import dev.retake.agent.tester.Tester;
 import dev.retake.port.Ports;
 
 /** Starts the agent before {@code Application.onCreate}. It provides no content. */
@@ -14,9 +16,13 @@ public final class AgentProvider extends ContentProvider {
 
   @Override
   public boolean onCreate() {
-    Port port = Ports.installed();
-    if (port != null) {
-      Agent.start((Application) getContext().getApplicationContext(), port);
+    Application app = (Application) getContext().getApplicationContext();
+    if (Ports.installed() != null) {
+      Agent.start(app, Ports.installed());
+    } else if (AgentInstrumentation.running() != null) {
+      Agent.start(app, CablePort.open(app, AgentInstrumentation.running()));
+    } else {
+      Tester.start(app);
     }
     return true;
   }

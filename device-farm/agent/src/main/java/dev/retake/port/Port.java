@@ -30,8 +30,8 @@ public interface Port {
   void inject(Runnable first, InputEvent... events);
 
   /**
-   * The whole display: its width and height, with RGBA rows as the blob. Its sides are divided by
-   * {@code shrink}.
+   * The whole display: its width and height, with RGBA rows as the blob, or a PNG if {@code png} is
+   * set. Its sides are divided by {@code shrink}.
    */
   Message frame(int shrink);
 

@@ -34,10 +34,15 @@ public final class ScreenReader {
   }
 
   @SuppressWarnings("deprecation") // Its replacement begins at API 30.
-  public Screen read() {
+  public static DisplayMetrics display(Application app) {
     DisplayMetrics display = new DisplayMetrics();
     DisplayManager displays = (DisplayManager) app.getSystemService(Context.DISPLAY_SERVICE);
     displays.getDisplay(Display.DEFAULT_DISPLAY).getRealMetrics(display);
+    return display;
+  }
+
+  public Screen read() {
+    DisplayMetrics display = display(app);
     Rect whole = new Rect(0, 0, display.widthPixels, display.heightPixels);
 
     Screen screen = new Screen();

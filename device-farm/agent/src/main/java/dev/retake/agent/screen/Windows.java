@@ -165,7 +165,7 @@ public final class Windows {
   private final class WatchedList extends ArrayList<View> {
     @Override
     public boolean add(View root) {
-      if (Looper.myLooper() == Looper.getMainLooper()) {
+      if (Looper.myLooper() == Looper.getMainLooper() && !(root instanceof AgentView)) {
         added(root);
       }
       return super.add(root);

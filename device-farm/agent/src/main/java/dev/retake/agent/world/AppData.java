@@ -20,7 +20,7 @@ import org.json.JSONObject;
 public final class AppData {
   private static final long MAX_BYTES = 64 << 20;
   private static final List<String> NOT_KEPT =
-      Arrays.asList("data/cache", "data/code_cache", "data/lib");
+      Arrays.asList("data/cache", "data/code_cache", "data/lib", "data/no_backup/retake");
 
   private final Map<String, File> roots = new TreeMap<>();
 

@@ -54,8 +54,13 @@ public final class World implements Listener {
       schedule
     };
     for (Source source : all) {
-      sources.put(source.name, source);
+      add(source);
     }
+  }
+
+  /** Only before the app's own code runs. */
+  public void add(Source source) {
+    sources.put(source.name, source);
   }
 
   /** It must be called on the main thread, before the app's own code runs. */

@@ -54,7 +54,11 @@ final class Device {
     }
     system = SystemServer.start(settings, display);
     port = new AgentPort(system, plan);
-    Ports.install(port);
+    if (boot.optBoolean("bare")) {
+      Bare.begin(port);
+    } else {
+      Ports.install(port);
+    }
     SavedTasks.restore(boot.getJSONArray("tasks"), system.tasks);
     MainThread.start(settings.maxThreads());
     RuntimeEnvironment.setActivityThread(ActivityThread.currentActivityThread());
@@ -80,6 +84,12 @@ final class Device {
     JSONObject answer = new JSONObject();
     if (request.getString("op").equals("save")) {
       port.sleepUntil(Clock.uptimeMillis() + BACKGROUND_MILLIS);
+    } else if (request.getString("op").equals("tap")) {
+      boolean found = new Hand(port).tap(request.getString("words"));
+      return Json.of("refused", found ? null : "nothing shows these words");
+    } else if (request.getString("op").equals("type")) {
+      new Hand(port).type(request.getString("text"));
+      return answer;
     }
     synchronized (Clock.SYSTEM) {
       perform(request, answer);

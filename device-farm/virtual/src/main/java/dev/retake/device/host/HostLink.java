@@ -2,13 +2,17 @@ package dev.retake.device.host;
 
 import dev.retake.port.Message;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.json.JSONException;
@@ -22,6 +26,8 @@ public final class HostLink {
   public enum Channel {
     SYSTEM,
     AGENT,
+    /** The bytes of the agent's socket on a bare device, in place of JSON. None is its end. */
+    SOCKET,
   }
 
   public record Request(Channel channel, JSONObject json) {}
@@ -31,6 +37,8 @@ public final class HostLink {
   private static final DataOutputStream OUT =
       new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
   private static final BlockingQueue<Received> RECEIVED = new LinkedBlockingQueue<>();
+
+  private static final BlockingQueue<byte[]> FOR_SOCKET = new LinkedBlockingQueue<>();
 
   private HostLink() {}
 
@@ -47,14 +55,53 @@ public final class HostLink {
   }
 
   public static void send(Channel channel, Message message) {
-    byte[] json = message.json.toString().getBytes(StandardCharsets.UTF_8);
+    send(channel, message.json.toString().getBytes(StandardCharsets.UTF_8), message.blob);
+  }
+
+  public static InputStream socketInput() {
+    return new InputStream() {
+      private InputStream piece = InputStream.nullInputStream();
+
+      @Override
+      public int read() throws IOException {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+      }
+
+      @Override
+      public int read(byte[] into, int offset, int length) throws IOException {
+        try {
+          piece = piece.available() > 0 ? piece : new ByteArrayInputStream(FOR_SOCKET.take());
+        } catch (InterruptedException interrupted) {
+          throw new IOException(interrupted);
+        }
+        return piece.read(into, offset, length);
+      }
+    };
+  }
+
+  public static OutputStream socketOutput() {
+    return new OutputStream() {
+      @Override
+      public void write(int value) {
+        write(new byte[] {(byte) value}, 0, 1);
+      }
+
+      @Override
+      public void write(byte[] bytes, int offset, int length) {
+        send(Channel.SOCKET, Arrays.copyOfRange(bytes, offset, offset + length), new byte[0]);
+      }
+    };
+  }
+
+  private static void send(Channel channel, byte[] json, byte[] blob) {
     synchronized (OUT) {
       try {
         OUT.writeByte(channel.ordinal());
         OUT.writeInt(json.length);
-        OUT.writeInt(message.blob.length);
+        OUT.writeInt(blob.length);
         OUT.write(json);
-        OUT.write(message.blob);
+        OUT.write(blob);
         OUT.flush();
       } catch (IOException hostIsGone) {
         Runtime.getRuntime().halt(0);
@@ -74,7 +121,11 @@ public final class HostLink {
         int blob = in.readInt();
         in.readFully(json);
         in.skipNBytes(blob);
-        RECEIVED.add(new Received(channel, new String(json, StandardCharsets.UTF_8)));
+        if (channel == Channel.SOCKET) {
+          FOR_SOCKET.add(json);
+        } else {
+          RECEIVED.add(new Received(channel, new String(json, StandardCharsets.UTF_8)));
+        }
       }
     } catch (IOException hostIsGone) {
       Runtime.getRuntime().halt(0);

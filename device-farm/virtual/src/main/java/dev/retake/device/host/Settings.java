@@ -14,6 +14,7 @@ import org.json.JSONObject;
  * @param root the folder that holds the device's {@code data} and {@code storage}
  * @param apk the base APK, whose folder holds only that and the app's splits
  * @param proxy the socket of the host's proxy, or null when the app has no network
+ * @param instrumentation the class to start the process under, or null
  * @param uptime where the clock starts, so that it goes on from an earlier process
  */
 public record Settings(
@@ -26,7 +27,8 @@ public record Settings(
     long epochAtZeroUptime,
     int maxThreads,
     String proxy,
-    boolean proxiesLoopback) {
+    boolean proxiesLoopback,
+    String instrumentation) {
 
   public static Settings of(JSONObject boot) throws JSONException {
     List<Path> classes = new ArrayList<>();
@@ -44,7 +46,8 @@ public record Settings(
         boot.getLong("epoch"),
         boot.getInt("max_threads"),
         Json.string(boot, "proxy"),
-        boot.getBoolean("proxies_loopback"));
+        boot.getBoolean("proxies_loopback"),
+        Json.string(boot, "instrumentation"));
   }
 
   public Path sharedStorage() {

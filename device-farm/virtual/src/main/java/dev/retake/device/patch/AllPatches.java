@@ -1,5 +1,6 @@
 package dev.retake.device.patch;
 
+import dev.retake.device.boot.Bare;
 import dev.retake.device.window.Drawing;
 import dev.retake.device.window.Fingers;
 import dev.retake.device.window.SoftSurface;
@@ -11,6 +12,7 @@ public final class AllPatches {
   public static final List<Class<?>> HOLDERS =
       List.of(
           AnimationPatches.class,
+          Bare.class,
           CodePatches.class,
           Fingers.class,
           Gifs.class,

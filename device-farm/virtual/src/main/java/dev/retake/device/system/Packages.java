@@ -1,8 +1,10 @@
 package dev.retake.device.system;
 
+import android.content.ComponentName;
 import android.content.pm.ApplicationInfo;
 import android.content.pm.FeatureInfo;
 import android.content.pm.InstallSourceInfo;
+import android.content.pm.InstrumentationInfo;
 import android.content.pm.PackageInfo;
 import android.content.pm.PackageManager;
 import android.content.pm.PackageParser;
@@ -46,6 +48,24 @@ public final class Packages {
     android.flags = ApplicationInfo.FLAG_SYSTEM | ApplicationInfo.FLAG_INSTALLED;
     android.targetSdkVersion = Build.VERSION.SDK_INT;
     return android;
+  }
+
+  public InstrumentationInfo getInstrumentationInfo(ComponentName name) {
+    for (PackageParser.Instrumentation declared : app.instrumentation) {
+      if (declared.getComponentName().equals(name)) {
+        InstrumentationInfo info = new InstrumentationInfo(declared.info);
+        info.sourceDir = app.applicationInfo.sourceDir;
+        info.publicSourceDir = info.sourceDir;
+        info.nativeLibraryDir = String.valueOf(app.applicationInfo.nativeLibraryDir);
+        info.dataDir = app.applicationInfo.dataDir;
+        return info;
+      }
+    }
+    return null;
+  }
+
+  public InstrumentationInfo getInstrumentationInfoAsUser(ComponentName name) {
+    return getInstrumentationInfo(name);
   }
 
   public PackageInfo getPackageInfo(String name, long flags) {

@@ -7,6 +7,7 @@ import android.app.IAlarmManager;
 import android.app.IApplicationThread;
 import android.app.INotificationManager;
 import android.app.job.IJobScheduler;
+import android.content.ComponentName;
 import android.content.Context;
 import android.content.IContentService;
 import android.content.pm.ApplicationInfo;
@@ -158,6 +159,7 @@ public final class SystemServer {
     List<ProviderInfo> providers = new ArrayList<>(components.providers(details));
     providers.removeIf(provider -> !provider.processName.equals(app.processName));
     long now = Clock.uptimeMillis();
+    String instrumentation = settings.instrumentation();
     process.send(
         "bindApplication",
         "processName",
@@ -168,6 +170,8 @@ public final class SystemServer {
         providers,
         "providerList",
         Level.API >= 30 ? ProviderInfoList.fromList(providers) : null,
+        "instrumentationName",
+        instrumentation == null ? null : new ComponentName(app.packageName, instrumentation),
         "config",
         display.configuration(),
         "compatInfo",

@@ -1,4 +1,4 @@
-//! The framing of a device's standard input and output, which carry the system's messages and the agent's.
+//! The framing of messages: on a virtual device's standard input and output, on the agent's socket, and in a tester's take.
 //!
 //! Each message is a channel byte, the lengths of its JSON and its blob as big-endian 32-bit numbers, and then those.
 
@@ -8,31 +8,34 @@ use std::io::{self, Read, Write};
 const MAX_PART: usize = 80 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Channel {
+pub enum Channel {
     System,
     Agent,
+    /// The bytes of the agent's socket on a bare virtual device, in place of JSON.
+    Socket,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Message {
+pub struct Message {
     pub channel: Channel,
     pub json: Vec<u8>,
     pub blob: Vec<u8>,
 }
 
-pub(super) fn write(out: &mut impl Write, channel: Channel, json: &[u8]) -> io::Result<()> {
+pub fn write(out: &mut impl Write, channel: Channel, json: &[u8]) -> io::Result<()> {
     let length = u32::try_from(json.len()).map_err(io::Error::other)?;
     out.write_all(&[&[channel as u8][..], &length.to_be_bytes(), &[0; 4], json].concat())?;
     out.flush()
 }
 
-pub(super) fn read(from: &mut impl Read) -> io::Result<Message> {
+pub fn read(from: &mut impl Read) -> io::Result<Message> {
     let mut header = [0; 9];
     from.read_exact(&mut header)?;
     let [channel, j0, j1, j2, j3, b0, b1, b2, b3] = header;
     let channel = match channel {
         0 => Channel::System,
         1 => Channel::Agent,
+        2 => Channel::Socket,
         other => return Err(io::Error::new(io::ErrorKind::InvalidData, format!("unknown channel {other}"))),
     };
     let json = read_part(from, u32::from_be_bytes([j0, j1, j2, j3]) as usize)?;

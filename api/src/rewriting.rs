@@ -1,0 +1,36 @@
+//! A stored build with the agent in it, signed with its organization's key.
+
+use std::path::{Path, PathBuf};
+
+use retake_apk::{RewriteReport, SigningKey};
+use retake_store::{BuildId, Tenant};
+
+use crate::App;
+use crate::problem::{Problem, Result};
+
+pub type Rewriter = dyn Fn(&Path, &SigningKey, Rewriting<'_>) -> Result<Rewritten, retake_apk::Error> + Send + Sync;
+
+/// What to add besides the agent and the built-in interceptors.
+#[derive(Clone, Copy, Default)]
+pub struct Rewriting<'a> {
+    /// The text of an interceptor file.
+    pub interceptors: &'a str,
+    /// The agent's settings for recording with no cable.
+    pub tester: Option<&'a str>,
+}
+
+pub struct Rewritten {
+    /// It must not change.
+    pub apk: PathBuf,
+    /// Equal for equal rewrites.
+    pub key: String,
+    pub report: RewriteReport,
+}
+
+impl App {
+    pub(crate) fn rewrite(&self, tenant: &Tenant, build: &BuildId, how: Rewriting<'_>) -> Result<Rewritten> {
+        let (uploaded, scratch) = (tenant.build_file(build)?, self.store.scratch()?);
+        let key = SigningKey::from_pem(tenant.signing_key()?.as_bytes()).map_err(Problem::internal)?;
+        Ok((self.rewriter)(&uploaded.local(&scratch.path().join("app"))?, &key, how)?)
+    }
+}

@@ -1,0 +1,168 @@
+//! How a user names a device: by a profile, by a serial, or by a filter such as `tablet,real,min-api=30`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{API_LEVELS, DEFAULT_API_LEVEL, FormFactor, Profile, ProfileError, RealDevice};
+
+const LONGEST_SERIAL: usize = 128;
+
+/// At least one of its two sides is present. The virtual one is tried first.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Choice {
+    /// It parses back to the same choice.
+    pub name: String,
+    pub profile: Option<Profile>,
+    pub real: Option<RealFilter>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RealFilter {
+    pub serial: Option<String>,
+    pub form_factor: Option<FormFactor>,
+    pub min_api: Option<u32>,
+    pub max_api: Option<u32>,
+    /// To set on the device, as names and values.
+    pub options: Vec<(String, String)>,
+}
+
+impl RealFilter {
+    pub fn admits(&self, device: &RealDevice) -> bool {
+        self.serial.as_ref().is_none_or(|serial| *serial == device.serial)
+            && self.form_factor.is_none_or(|kind| kind == device.form_factor)
+            && self.admits_level(device.api)
+    }
+
+    fn admits_level(&self, api: u32) -> bool {
+        (self.min_api.unwrap_or(0)..=self.max_api.unwrap_or(u32::MAX)).contains(&api)
+    }
+
+    fn set(&mut self, option: &str, value: &str) -> Result<(), ProfileError> {
+        let bad = |expected| ProfileError::BadValue { option: option.to_owned(), value: value.to_owned(), expected };
+        let level = || value.parse().map(Some).map_err(|_| bad("an API level, like 34"));
+        match option {
+            "api" => (self.min_api, self.max_api) = (level()?, level()?),
+            "min-api" => self.min_api = level()?,
+            "max-api" => self.max_api = level()?,
+            _ => {
+                Profile::typical(FormFactor::Foldable).set(option, value)?;
+                self.options.push((option.to_owned(), value.to_owned()));
+            }
+        }
+        Ok(())
+    }
+
+    /// The virtual device that fits, if one does.
+    fn profile(&self) -> Result<Option<Profile>, ProfileError> {
+        let levels = [DEFAULT_API_LEVEL].into_iter().chain(API_LEVELS.into_iter().rev());
+        let Some(api) = levels.into_iter().find(|&api| self.admits_level(api)) else { return Ok(None) };
+        let level = (api != DEFAULT_API_LEVEL).then(|| format!(",api={api}"));
+        let options = self.options.iter().map(|(option, value)| format!(",{option}={value}"));
+        let model = Profile::typical(self.form_factor.unwrap_or(FormFactor::Phone)).name;
+        (model + &level.into_iter().chain(options).collect::<String>()).parse().map(Some)
+    }
+}
+
+impl Choice {
+    /// The error for a choice that no device serves. A word that is no device's serial is most likely a mistyped model.
+    pub fn unserved(&self, why: &str) -> String {
+        match self.real.as_ref().and_then(|filter| filter.serial.clone()).filter(|_| why.is_empty()) {
+            Some(word) => format!("{}, and the serials of real ones", ProfileError::UnknownDevice(word)),
+            None if why.is_empty() => format!("there is no real device that is {:?}", self.name),
+            None => format!("no real device that is {:?} can run the app: {why}", self.name),
+        }
+    }
+}
+
+impl FromStr for Choice {
+    type Err = ProfileError;
+
+    fn from_str(text: &str) -> Result<Self, ProfileError> {
+        let parts: Vec<_> = text.split(',').map(str::trim).collect();
+        let (name, mut filter) = (parts.join(","), RealFilter::default());
+        let named = match text.parse::<Profile>() {
+            Err(ProfileError::UnknownDevice(_)) => None,
+            parsed => Some(parsed?),
+        };
+        let (mut may_be_virtual, mut may_be_real) = (true, true);
+        for (index, &part) in parts.iter().enumerate() {
+            match (part, part.split_once('=')) {
+                (_, Some((option, value))) if index > 0 => filter.set(option, value)?,
+                _ if named.is_some() => filter.form_factor = named.as_ref().map(|profile| profile.form_factor),
+                ("phone", _) => filter.form_factor = Some(FormFactor::Phone),
+                ("foldable", _) => filter.form_factor = Some(FormFactor::Foldable),
+                ("tablet", _) => filter.form_factor = Some(FormFactor::Tablet),
+                ("real", _) => may_be_virtual = false,
+                ("virtual", _) => may_be_real = false,
+                ("any", _) => {}
+                _ if index > 0 => return Err(ProfileError::UnknownOption(part.to_owned())),
+                _ if is_serial(part) => (filter.serial, may_be_virtual) = (Some(part.to_owned()), false),
+                _ => return Err(ProfileError::UnknownDevice(part.to_owned())),
+            }
+        }
+        let profile = if named.is_none() && may_be_virtual { filter.profile()? } else { named };
+        let real = may_be_real.then_some(filter);
+        if profile.is_none() && real.is_none() {
+            let expected = "a level that virtual devices have: 28, 33, 35 or 36";
+            return Err(ProfileError::BadValue { option: "virtual".to_owned(), value: name, expected });
+        }
+        Ok(Self { name, profile, real })
+    }
+}
+
+pub(crate) fn is_serial(text: &str) -> bool {
+    (1..=LONGEST_SERIAL).contains(&text.len())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "._-:[]%".contains(c))
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::real::tests::phone;
+
+    #[test]
+    fn each_way_of_naming_gives_its_virtual_device_and_its_real_ones() {
+        for (text, profile, admits_the_phone) in [
+            ("pixel-8, theme=dark", Some("pixel-8,theme=dark"), true),
+            ("pixel-8,api=33", Some("pixel-8,api=33"), false),
+            ("nexus-7", Some("nexus-7"), false),
+            ("any", Some("pixel-8"), true),
+            ("tablet,max-api=34,locale=ar", Some("pixel-tablet,api=33,locale=ar"), false),
+            ("phone,api=31", None, true),
+            ("phone,virtual", Some("pixel-8"), false),
+            ("real,min-api=32", None, false),
+            ("192.0.2.7:5555,font-scale=1.3", None, true),
+            ("another-serial", None, false),
+        ] {
+            let choice: Choice = text.parse().unwrap();
+            assert_eq!(choice.profile.as_ref().map(|profile| profile.name.as_str()), profile, "{text}");
+            assert_eq!(choice.real.as_ref().is_some_and(|filter| filter.admits(&phone())), admits_the_phone, "{text}");
+            assert_eq!(choice.name.parse(), Ok(choice));
+        }
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        for (text, expected) in [
+            ("a b; reboot", "unknown device"),
+            ("", "unknown device"),
+            ("real,tablets", "unknown device option \"tablets\""),
+            ("real,min-api=new", "an API level"),
+            ("real,locale=$(id)", "a language tag"),
+            ("virtual,api=31", "28, 33, 35 or 36"),
+            ("real,virtual", "28, 33, 35 or 36"),
+        ] {
+            let message = text.parse::<Choice>().unwrap_err().to_string();
+            assert!(message.contains(expected), "{text}: {message}");
+        }
+    }
+}

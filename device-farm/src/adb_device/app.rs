@@ -1,0 +1,122 @@
+//! An app on a real device: installing it, wiping it, and giving it files.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use retake_adb::install::Cause;
+use retake_adb::{Handle, outputs};
+use retake_apk::{Apk, ApkInfo};
+use retake_device::DeviceError;
+
+use super::adjustments::Adjustments;
+use crate::error::{At, FarmError};
+use crate::settings::FarmSettings;
+
+/// From here on Android refuses an app that targets a very old one, unless it is told not to.
+const BLOCKS_OLD_TARGETS: u32 = 34;
+/// Bring a task that exists to the front, as a launcher does.
+const LAUNCHER_FLAGS: &str = "0x10200000";
+
+pub(super) struct InstalledApp {
+    pub info: ApkInfo,
+    handle: Handle,
+    /// Apps can read below `/data/local/tmp` but not list it, so only this one learns the name.
+    pub world: String,
+}
+
+impl InstalledApp {
+    pub fn install(
+        handle: &Handle,
+        api: u32,
+        apk: &Path,
+        settings: &FarmSettings,
+        adjustments: &mut Adjustments,
+    ) -> Result<Self, DeviceError> {
+        let app = Apk::open_with(apk, &settings.apk_limits.for_rewritten()).map_err(FarmError::from)?;
+        let (info, folder) = (app.info().clone(), tempfile::Builder::new().rand_bytes(24).tempdir().at(apk)?);
+        let files = app.extract(folder.path()).map_err(FarmError::from)?;
+        let package = info.package.as_str();
+        let flags = ["-r", "-t", "-g", "--bypass-low-target-sdk-block"];
+        let flags = &flags[..if api >= BLOCKS_OLD_TARGETS { 4 } else { 3 }];
+        let is_there = handle.try_run(&["pm", "path", package])?.text.starts_with("package:");
+        let uninstall = ["pm", "uninstall", package];
+        if !is_there {
+            adjustments.at_the_end("app", &uninstall)?;
+        }
+        let mut verdict = handle.install(&files, flags)?;
+        if settings.replaces_apps && verdict.as_ref().is_err_and(|it| it.cause() == Cause::InstalledCopy) {
+            handle.try_run(&uninstall)?;
+            verdict = handle.install(&files, flags)?;
+        }
+        verdict.map_err(|rejection| match rejection.cause() {
+            Cause::Unfit => DeviceError::Unsupported(rejection.to_string()),
+            Cause::InstalledCopy => {
+                DeviceError::Unsupported(format!("{rejection}; --replace-app removes that copy, with its data"))
+            }
+            Cause::Other => DeviceError::Fault(rejection.to_string()),
+        })?;
+        adjustments.at_the_end("app", &uninstall)?;
+        let world = format!("/data/local/tmp/retake{}", folder.path().file_name().unwrap_or_default().display());
+        adjustments.at_the_end("world", &["rm", "-rf", &world])?;
+        let installed = Self { info, handle: handle.clone(), world };
+        is_there.then(|| installed.clear_data().and_then(|()| installed.set_permissions(false))).transpose()?;
+        Ok(installed)
+    }
+
+    pub fn clear_data(&self) -> Result<(), DeviceError> {
+        Ok(self.handle.run(&["pm", "clear", &self.info.package]).map(drop)?)
+    }
+
+    pub fn stop(&self) -> Result<(), DeviceError> {
+        Ok(self.handle.run(&["am", "force-stop", &self.info.package]).map(drop)?)
+    }
+
+    /// Those that are no runtime permissions cannot be changed, and say so.
+    pub fn set_permissions(&self, are_denied: bool) -> Result<(), DeviceError> {
+        for permission in &self.info.permissions {
+            self.handle.try_run(&[
+                "pm",
+                if are_denied { "revoke" } else { "grant" },
+                &self.info.package,
+                permission,
+            ])?;
+        }
+        Ok(())
+    }
+
+    pub fn set_locale(&self, tag: &str) -> Result<(), DeviceError> {
+        Ok(self.handle.run(&["cmd", "locale", "set-app-locales", &self.info.package, "--locales", tag]).map(drop)?)
+    }
+
+    pub fn stage(&self, folder: &Path) -> Result<(), DeviceError> {
+        self.handle.run(&["rm", "-rf", &self.world])?;
+        for entry in fs::read_dir(folder).at(folder)? {
+            let entry = entry.at(folder)?;
+            let there = format!("{}/{}", self.world, entry.file_name().display());
+            self.handle.push(File::open(entry.path()).at(folder)?, &there)?;
+        }
+        Ok(())
+    }
+
+    /// Returns once the activity has drawn, or its process has died.
+    pub fn open(&self, link: Option<&str>) -> Result<(), DeviceError> {
+        let package = self.info.package.as_str();
+        let launcher = self.info.launcher.as_ref().map(|activity| format!("{package}/{}", activity.name));
+        let intent = match (link, &launcher) {
+            (Some(link), _) => vec!["-a", "android.intent.action.VIEW", "-d", link, "-p", package],
+            (None, Some(component)) => {
+                let [main, category] = ["android.intent.action.MAIN", "android.intent.category.LAUNCHER"];
+                vec!["-a", main, "-c", category, "-f", LAUNCHER_FLAGS, "-n", component]
+            }
+            (None, None) => return Err(DeviceError::Refused("the app has no launcher activity".to_owned())),
+        };
+        let printed = self.handle.try_run(&[&["am", "start", "-W"], &intent[..]].concat())?.text;
+        match (outputs::start_error(&printed).or(outputs::thrown(&printed)), link) {
+            (None, _) => Ok(()),
+            (Some(why), Some(link)) if why.contains("unable to resolve") => {
+                Err(DeviceError::Refused(format!("the app has no activity that opens {link}")))
+            }
+            (Some(why), _) => Err(DeviceError::Fault(format!("Android does not start the app: {why}"))),
+        }
+    }
+}

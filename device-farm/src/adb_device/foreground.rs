@@ -1,0 +1,51 @@
+//! Keeps the system's own windows from standing between the input and the app.
+
+use retake_adb::{Handle, outputs};
+use retake_device::DeviceError;
+
+const BACK: &[&str] = &["input", "keyevent", "KEYCODE_BACK"];
+const CLOSE_DIALOGS: &[&str] = &["am", "broadcast", "-a", "android.intent.action.CLOSE_SYSTEM_DIALOGS"];
+const UNLOCK: &[&str] = &["wm", "dismiss-keyguard"];
+const MOST_IN_A_ROW: usize = 4;
+
+/// Parts of windows' titles, and what closes each. Back refuses a permission, which is asked only when it is to be.
+const OBSTACLES: [(&str, &[&[&str]]); 11] = [
+    ("Application Error: ", &[CLOSE_DIALOGS]),
+    ("Application Not Responding: ", &[CLOSE_DIALOGS]),
+    ("DeprecatedTargetSdkVersionDialog", &[BACK]),
+    ("DeprecatedAbiDialog", &[BACK]),
+    ("UnsupportedCompileSdkDialog", &[BACK]),
+    ("UnsupportedDisplaySizeDialog", &[BACK]),
+    (".GrantPermissionsActivity", &[BACK]),
+    (".ReviewPermissionsActivity", &[]),
+    ("NotificationShade", &[CLOSE_DIALOGS, UNLOCK]),
+    ("StatusBar", &[CLOSE_DIALOGS, UNLOCK]),
+    ("Keyguard", &[UNLOCK]),
+];
+
+pub(super) fn wake(handle: &Handle) -> Result<(), DeviceError> {
+    handle.run(&["input", "keyevent", "KEYCODE_WAKEUP"])?;
+    handle.try_run(UNLOCK)?;
+    clear(handle, "").map(drop)
+}
+
+/// True if something was closed. The windows of the app `package` and of other apps stay.
+pub(super) fn clear(handle: &Handle, package: &str) -> Result<bool, DeviceError> {
+    let mut closed = 0;
+    loop {
+        let windows = handle.run(&["dumpsys", "window"])?;
+        let title = outputs::focused_window(&windows).filter(|title| !title.starts_with(&format!("{package}/")));
+        let title = title.unwrap_or_default();
+        let Some((_, commands)) = OBSTACLES.iter().find(|(part, _)| title.contains(part)) else {
+            return Ok(closed > 0);
+        };
+        if closed == MOST_IN_A_ROW {
+            return Err(DeviceError::Fault(format!("its window {title:?} stays in front; is the device locked?")));
+        }
+        for command in *commands {
+            handle.try_run(command)?;
+        }
+        closed += 1;
+        std::thread::sleep(std::time::Duration::from_millis(400));
+    }
+}

@@ -1,0 +1,163 @@
+//! The devices of one adb server: which there are, which are well, and who has which.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use retake_adb::{Handle, Listed, Server};
+use retake_device::{Cancel, DeviceError, Needs, RealDevice, RealFilter};
+use serde::Serialize;
+
+use super::adjustments;
+use super::describe::{check_health, describe};
+use crate::cache;
+use crate::error::At;
+
+const LOOK_EVERY: Duration = Duration::from_millis(250);
+/// How long a device that has failed is left alone, and so how often one that is unwell is examined.
+const REST: Duration = Duration::from_secs(5);
+/// How long a job waits while every device that could take it is unwell or gone.
+const RECOVERY: Duration = Duration::from_secs(30);
+
+/// A device that adb lists.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Attached {
+    pub serial: String,
+    /// Absent if it has never answered.
+    pub device: Option<RealDevice>,
+    /// Why it is set aside.
+    pub trouble: Option<String>,
+}
+
+#[derive(Clone, Default)]
+struct Known {
+    device: Option<RealDevice>,
+    /// The connection on which it was last found well.
+    well_on: Option<Option<u64>>,
+    trouble: Option<(String, Instant)>,
+}
+
+pub(crate) struct Rack {
+    server: Server,
+    /// Other processes of this user keep their locks here too.
+    locks: PathBuf,
+    known: Arc<Mutex<HashMap<String, Known>>>,
+}
+
+/// The sole use of a device, until it is dropped.
+pub(crate) struct Lease {
+    pub device: RealDevice,
+    pub handle: Handle,
+    known: Arc<Mutex<HashMap<String, Known>>>,
+    _lock: File,
+}
+
+impl Rack {
+    pub fn new(server: Server, locks: PathBuf) -> Self {
+        Self { server, locks, known: Arc::default() }
+    }
+
+    pub fn survey(&self, cancel: &Cancel) -> Result<Vec<Attached>, retake_adb::Error> {
+        let listed = self.server.devices(cancel)?;
+        // One that hangs holds up the others only once.
+        Ok(std::thread::scope(|scope| {
+            let looks: Vec<_> = listed.iter().map(|listed| scope.spawn(|| self.look_at(listed, cancel))).collect();
+            looks.into_iter().filter_map(|look| look.join().ok()).collect()
+        }))
+    }
+
+    fn look_at(&self, listed: &Listed, cancel: &Cancel) -> Attached {
+        let serial = &listed.serial;
+        let mut known = lock(&self.known).get(serial).cloned().unwrap_or_default();
+        let is_resting = known.trouble.as_ref().is_some_and(|(_, since)| since.elapsed() < REST);
+        if listed.trouble().is_none() && !is_resting && known.well_on != Some(listed.transport) {
+            let handle = self.server.device(serial, cancel);
+            // A device that is in use has a job's settings, which are not its own.
+            let free = self.lock_device(serial).ok().flatten();
+            let examined = check_health(&handle).and_then(|()| match (&free, &known.device) {
+                (None, Some(device)) => Ok(device.clone()),
+                (None, None) => describe(&handle),
+                (Some(_), _) => adjustments::undo_leftovers(&handle).and_then(|()| describe(&handle)),
+            });
+            known = match examined {
+                Ok(device) => Known { device: Some(device), well_on: Some(listed.transport), trouble: None },
+                Err(error) => Known { well_on: None, trouble: Some((error.to_string(), Instant::now())), ..known },
+            };
+            lock(&self.known).insert(serial.clone(), known.clone());
+        }
+        let trouble = listed.trouble().or(known.trouble.map(|(why, _)| why));
+        Attached { serial: serial.clone(), device: known.device, trouble }
+    }
+
+    /// Waits for a device that is well and free.
+    pub fn lease(&self, filter: &RealFilter, needs: &Needs, cancel: &Cancel) -> Result<Lease, DeviceError> {
+        let mut last_well = Instant::now();
+        loop {
+            let mut troubles = Vec::new();
+            for Attached { serial, device, trouble } in self.survey(cancel)? {
+                match (device.filter(|device| device.serves(filter, needs)), trouble) {
+                    (None, _) => {}
+                    (Some(_), Some(trouble)) => troubles.push(format!("{serial}: {trouble}")),
+                    (Some(_), None) => {
+                        last_well = Instant::now();
+                        if let Some(lease) = self.try_lease(&serial, cancel)? {
+                            return Ok(lease);
+                        }
+                    }
+                }
+            }
+            if last_well.elapsed() > RECOVERY {
+                let why = if troubles.is_empty() { "it is unplugged".to_owned() } else { troubles.join("; ") };
+                return Err(DeviceError::Fault(format!("no device can take it: {why}")));
+            }
+            std::thread::sleep(LOOK_EVERY);
+        }
+    }
+
+    /// It is described anew, since its owner may have changed a setting.
+    fn try_lease(&self, serial: &str, cancel: &Cancel) -> Result<Option<Lease>, DeviceError> {
+        let Some(_lock) = self.lock_device(serial)? else { return Ok(None) };
+        let handle = self.server.device(serial, cancel);
+        match check_health(&handle).and_then(|()| adjustments::undo_leftovers(&handle)).and_then(|()| describe(&handle))
+        {
+            Ok(device) => Ok(Some(Lease { device, handle, known: Arc::clone(&self.known), _lock })),
+            Err(DeviceError::Cancelled) => Err(DeviceError::Cancelled),
+            Err(error) => {
+                set_aside(&self.known, serial, &error);
+                Ok(None)
+            }
+        }
+    }
+
+    fn lock_device(&self, serial: &str) -> Result<Option<File>, DeviceError> {
+        let path = self.locks.join(cache::key(&[self.server.address.as_bytes(), serial.as_bytes()]));
+        let file = fs::create_dir_all(&self.locks).and_then(|()| File::create(&path)).at(&path)?;
+        Ok(file.try_lock().is_ok().then_some(file))
+    }
+}
+
+impl Lease {
+    /// Passes a result on, and sets the device aside if that is a fault.
+    pub fn watch<T>(&self, result: Result<T, DeviceError>) -> Result<T, DeviceError> {
+        result.map_err(|error| match error {
+            DeviceError::Fault(ref why) => {
+                set_aside(&self.known, &self.device.serial, &error);
+                DeviceError::Fault(format!("{}: {why}", self.device.serial))
+            }
+            error => error,
+        })
+    }
+}
+
+fn set_aside(known: &Mutex<HashMap<String, Known>>, serial: &str, why: &DeviceError) {
+    tracing::warn!(serial, %why, "a device is set aside");
+    if let Some(known) = lock(known).get_mut(serial) {
+        (known.well_on, known.trouble) = (None, Some((why.to_string(), Instant::now())));
+    }
+}
+
+fn lock(known: &Mutex<HashMap<String, Known>>) -> MutexGuard<'_, HashMap<String, Known>> {
+    known.lock().unwrap_or_else(PoisonError::into_inner)
+}

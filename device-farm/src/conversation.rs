@@ -1,0 +1,153 @@
+//! What every back end makes of the agent's messages.
+
+use retake_device::protocol::{self, AgentEvent, Answer, Request};
+use retake_device::wire::Message;
+use retake_device::{DeviceError, Event, Frame, LogLevel, LogLine};
+use retake_recording::Screen;
+use retake_recording::journal::{Crash, Observation};
+use retake_recording::world::{AppState, StreamEvent};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+/// How much may wait to be taken. Past it the log is dropped, and a journal is over the limit.
+const MAX_UNTAKEN_BYTES: usize = 32 << 20;
+
+/// What outlasts the app's process: the time, and the events that nobody has taken yet.
+#[derive(Default)]
+pub(crate) struct Inbox {
+    pub now: u64,
+    pub last_change: u64,
+    events: Vec<Event>,
+    untaken_bytes: usize,
+}
+
+/// What the agent of one process has said of it.
+#[derive(Default)]
+pub(crate) struct Agent {
+    /// The protocol versions that it speaks.
+    pub versions: Option<(u32, u32)>,
+    pub pid: u32,
+    pub crash: Option<Crash>,
+}
+
+pub(crate) struct Reply {
+    answer: Answer,
+    pub message: Message,
+}
+
+impl Inbox {
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.untaken_bytes = 0;
+        std::mem::take(&mut self.events)
+    }
+
+    pub fn log(&mut self, line: LogLine) -> Result<(), DeviceError> {
+        self.now = self.now.max(line.time);
+        let bytes = size_of::<Event>() + line.tag.len() + line.message.len();
+        self.keep(Event::Log(line), bytes)
+    }
+
+    pub fn answered(&mut self, message: Message) -> Result<Reply, DeviceError> {
+        let answer: Answer = parse(&message)?;
+        self.now = self.now.max(answer.time);
+        self.last_change = self.last_change.max(answer.changed);
+        answer.error().map_or(Ok(Reply { answer, message }), Err)
+    }
+
+    pub fn hear(&mut self, agent: &mut Agent, message: Message) -> Result<(), DeviceError> {
+        match parse(&message)? {
+            AgentEvent::Stream(event) => {
+                let size = message.json.len() + message.blob.len();
+                self.keep(Event::Stream(StreamEvent { bytes: message.blob, ..event }), size)?;
+            }
+            AgentEvent::Hello { oldest, newest, pid } => (agent.versions, agent.pid) = (Some((oldest, newest)), pid),
+            AgentEvent::Crash { crash, time } => (agent.crash, self.now) = (Some(crash), self.now.max(time)),
+            AgentEvent::Fault { detail } => return Err(DeviceError::Fault(detail)),
+            AgentEvent::Journal { entry } => {
+                if let Observation::Screen { screen } = &entry.observation {
+                    screen.validate().map_err(garbled)?;
+                }
+                self.now = self.now.max(entry.time);
+                self.keep(Event::Journal(entry), message.json.len())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, event: Event, bytes: usize) -> Result<(), DeviceError> {
+        let had_room = self.untaken_bytes <= MAX_UNTAKEN_BYTES;
+        match event {
+            Event::Log(_) if !had_room => return Ok(()),
+            Event::Journal(_) | Event::Stream(_) if self.untaken_bytes > 8 * MAX_UNTAKEN_BYTES => {
+                return Err(DeviceError::OverLimit("the app flooded the journal".to_owned()));
+            }
+            event => self.events.push(event),
+        }
+        self.untaken_bytes += bytes;
+        if had_room && self.untaken_bytes > MAX_UNTAKEN_BYTES {
+            let message = "The app logs too much; the rest of this step's log is left out".to_owned();
+            let (time, level, tag) = (self.now, LogLevel::Warning, "Retake".to_owned());
+            self.events.push(Event::Log(LogLine { time, level, tag, message }));
+        }
+        Ok(())
+    }
+}
+
+impl Agent {
+    /// What to ask once the app has been launched.
+    pub fn start(&self, record: bool, needs_streams: bool) -> Result<Request<'static>, DeviceError> {
+        let (oldest, newest) = self.versions.ok_or_else(|| DeviceError::Fault("the agent did not start".to_owned()))?;
+        let protocol = protocol::negotiate(oldest, newest)?;
+        if protocol < protocol::STREAMS_SINCE && needs_streams {
+            return Err(too_old());
+        }
+        Ok(Request::Start { protocol, record })
+    }
+}
+
+impl Reply {
+    pub fn screen(self) -> Result<Screen, DeviceError> {
+        let screen = self.answer.screen.ok_or_else(|| garbled("no tree"))?;
+        screen.validate().map_err(garbled)?;
+        Ok(screen)
+    }
+
+    pub fn frame(self) -> Result<Frame, DeviceError> {
+        let Self { answer: Answer { png, width, height, .. }, message: Message { blob, .. } } = self;
+        let frame = if png { Frame::from_png(&blob) } else { Frame::new(width, height, blob) };
+        frame.ok_or_else(|| garbled("a frame of no such size"))
+    }
+
+    pub fn state(self) -> Result<AppState, DeviceError> {
+        AppState::new(self.message.blob).map_err(garbled)
+    }
+}
+
+/// Whether it came unasked.
+pub(crate) fn is_event(message: &Message) -> Result<bool, DeviceError> {
+    #[derive(Deserialize)]
+    struct Kind {
+        event: Option<IgnoredAny>,
+    }
+    Ok(parse::<Kind>(message)?.event.is_some())
+}
+
+pub(crate) fn parse<T: DeserializeOwned>(message: &Message) -> Result<T, DeviceError> {
+    serde_json::from_slice(&message.json).map_err(garbled)
+}
+
+pub(crate) fn to_json(request: &impl serde::Serialize) -> Result<Vec<u8>, DeviceError> {
+    serde_json::to_vec(request).map_err(|error| DeviceError::Fault(error.to_string()))
+}
+
+pub(crate) fn garbled(what: impl std::fmt::Display) -> DeviceError {
+    DeviceError::Fault(format!("the device sent something unreadable: {what}"))
+}
+
+pub(crate) fn not_running() -> DeviceError {
+    DeviceError::Refused("the app is not running".to_owned())
+}
+
+pub(crate) fn too_old() -> DeviceError {
+    DeviceError::Unsupported("the app was rewritten by an older Retake; rewrite it with this one".to_owned())
+}

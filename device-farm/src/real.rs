@@ -1,0 +1,132 @@
+//! The farm's real devices, and the way of a replay from a virtual one to them.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use retake_device::{Cancel, Choice, Device, DeviceError, Profile, RealFilter};
+use retake_recording::Recording;
+use retake_replay::{Cancelled, ReplayOptions};
+use retake_report::{Outcome, ReplayReport};
+
+use crate::adb_device::{AdbDevice, Attached, Lease};
+use crate::farm::replay_on;
+use crate::{Farm, PreparedApp};
+
+const ATTEMPTS: usize = 3;
+
+impl Farm {
+    /// What adb lists now. The error says why it cannot be asked.
+    pub fn attached(&self, cancel: &Cancel) -> Result<Vec<Attached>, String> {
+        self.rack.as_ref().ok_or("adb is off")?.survey(cancel).map_err(|error| error.to_string())
+    }
+
+    /// The virtual device of a choice, or else a real one that is attached. The error says why there is neither.
+    pub fn resolve(&self, choice: &Choice, app: &PreparedApp, cancel: &Cancel) -> Result<Profile, String> {
+        choice.profile.clone().map_or_else(|| self.resolve_real(choice, app, cancel), Ok)
+    }
+
+    fn resolve_real(&self, choice: &Choice, app: &PreparedApp, cancel: &Cancel) -> Result<Profile, String> {
+        let filter = choice.real.as_ref().ok_or_else(|| choice.unserved(""))?;
+        let (mut attached, needs) = (self.attached(cancel).unwrap_or_default(), app.report.app.needs());
+        attached.sort_by_key(|it| it.trouble.is_some());
+        let devices = || attached.iter().filter_map(|it| it.device.as_ref());
+        if let Some(device) = devices().find(|device| device.serves(filter, &needs)) {
+            return Ok(device.profile(filter));
+        }
+        let mute = attached
+            .iter()
+            .filter(|it| it.device.is_none() && filter.serial.as_ref().is_none_or(|own| *own == it.serial));
+        let mute = mute.filter_map(|it| Some(format!("{}: {}", it.serial, it.trouble.as_ref()?)));
+        let whys: Vec<_> =
+            filter.shortfall(devices(), &needs).into_iter().filter(|why| !why.is_empty()).chain(mute).collect();
+        Err(choice.unserved(&whys.join("; ")))
+    }
+
+    /// Replays on the second choice. What its virtual device cannot run moves to a real one, if one is attached, and
+    /// an error on a real one moves to another. The first is what a script's bare coordinates are meant for.
+    pub fn replay_anywhere(
+        &self,
+        app: &PreparedApp,
+        [first, choice]: [&Choice; 2],
+        recording: &Recording,
+        options: &ReplayOptions,
+        out_dir: &Path,
+        cancel: &Cancel,
+    ) -> Result<ReplayReport, Cancelled> {
+        if choice.profile.is_some() {
+            let report = self.replay_virtual(app, [first, choice], recording, options, out_dir, cancel)?;
+            if report.outcome != Outcome::Unsupported || self.resolve_real(choice, app, cancel).is_err() {
+                return Ok(report);
+            }
+        }
+        let attempt = || {
+            let _ = std::fs::remove_dir_all(out_dir);
+            self.replay_real(app, choice, recording, options, out_dir, cancel)
+        };
+        let (mut report, mut failures) = (attempt()?, Vec::new());
+        while report.outcome == Outcome::Error && report.ran_on.is_some() && failures.len() + 1 < ATTEMPTS {
+            failures.push(format!("an earlier attempt ended in an error: {}", report.reason.unwrap_or_default()));
+            report = attempt()?;
+        }
+        report.notices.extend(failures);
+        Ok(report)
+    }
+
+    pub fn replay_virtual(
+        &self,
+        app: &PreparedApp,
+        [first, choice]: [&Choice; 2],
+        recording: &Recording,
+        options: &ReplayOptions,
+        out_dir: &Path,
+        cancel: &Cancel,
+    ) -> Result<ReplayReport, Cancelled> {
+        let Some(profile) = &choice.profile else {
+            return replay_on(Err(neither("virtual")), app, &choice.name, recording, options, out_dir);
+        };
+        let profiles = [first.profile.as_ref().unwrap_or(profile), profile];
+        let report = self.replay_from(app, profiles, recording, options, out_dir, cancel)?;
+        let ran_on = (profile.name != choice.name).then(|| profile.name.clone());
+        Ok(ReplayReport { device: choice.name.clone(), ran_on, ..report })
+    }
+
+    /// One attempt, on whichever real device of the choice is free first.
+    pub fn replay_real(
+        &self,
+        app: &PreparedApp,
+        choice: &Choice,
+        recording: &Recording,
+        options: &ReplayOptions,
+        out_dir: &Path,
+        cancel: &Cancel,
+    ) -> Result<ReplayReport, Cancelled> {
+        let mut ran_on = None;
+        let device = choice.real.as_ref().ok_or_else(|| neither("real")).and_then(|filter| {
+            let lease = self.lease(filter, app, cancel)?;
+            ran_on = Some(lease.device.title());
+            let profile = lease.device.profile(filter);
+            self.real_device(lease, app, profile)
+        });
+        let report = replay_on(device, app, &choice.name, recording, options, out_dir)?;
+        Ok(ReplayReport { device: choice.name.clone(), ran_on, ..report })
+    }
+
+    pub(crate) fn lease(&self, filter: &RealFilter, app: &PreparedApp, cancel: &Cancel) -> Result<Lease, DeviceError> {
+        self.rack.as_ref().ok_or_else(|| neither("real"))?.lease(filter, &app.report.app.needs(), cancel)
+    }
+
+    pub(crate) fn real_device(
+        &self,
+        lease: Lease,
+        app: &PreparedApp,
+        profile: Profile,
+    ) -> Result<Box<dyn Device + Send>, DeviceError> {
+        let mut device = AdbDevice::open(Arc::clone(&self.host), lease, profile)?;
+        device.install(&app.apk)?;
+        Ok(Box::new(device))
+    }
+}
+
+fn neither(kind: &str) -> DeviceError {
+    DeviceError::Fault(format!("there is no such {kind} device here"))
+}

@@ -1,0 +1,162 @@
+//! Tries each thing that Retake asks of a device, with the sample app.
+
+use std::path::Path;
+
+use retake_device::{Cancel, Change, Device, DeviceError, Event, Launch, Orientation, Profile, Theme, Until};
+use retake_recording::{Env, Flow, Recording};
+use retake_replay::{RecordOptions, ReplayOptions};
+use retake_report::Outcome;
+
+use crate::doctor::{Check, Health};
+use crate::{Farm, PreparedApp};
+
+const REST: Until = Until::Settled { quiet: 400, limit: 3000 };
+/// It taps, types, presses Back and scrolls.
+const FLOW: &str = include_str!("../../sample/flow.yaml");
+
+type Found = Result<String, String>;
+type Trial = fn(&mut dyn Device) -> Found;
+
+/// Each leaves the app running. A replay needs the first three.
+const TRIALS: [(&str, Trial); 8] = [
+    ("start", |device| {
+        device
+            .launch(&Launch::default())
+            .and_then(|()| device.advance(REST))
+            .map(|()| "the agent answers".to_owned())
+            .map_err(text)
+    }),
+    ("tree", tree),
+    ("frame", frame),
+    ("log", log),
+    ("state", |device| {
+        Ok(format!("{} bytes of the app's data were read", device.save_state().map_err(text)?.bytes().len()))
+    }),
+    ("rotation", rotation),
+    ("theme", theme),
+    ("home", home),
+];
+const ESSENTIAL: usize = 3;
+
+impl Farm {
+    /// `sample` is the sample app. Each check is given to `done` as soon as it is known.
+    pub fn self_test(&self, sample: &PreparedApp, profile: &Profile, cancel: &Cancel, mut done: impl FnMut(Check)) {
+        let mut check = |name, found: Found, otherwise| {
+            let health = if found.is_ok() { Health::Good } else { otherwise };
+            done(Check { name, health, detail: found.unwrap_or_else(|why| why) });
+            health != Health::Bad && !cancel.is_cancelled()
+        };
+        let mut device = match self.device(sample, profile, cancel) {
+            Ok(device) => device,
+            Err(error) => {
+                check("install", Err(text(error)), Health::Bad);
+                return;
+            }
+        };
+        check("install", Ok(format!("{}, API level {}", profile.model, profile.api)), Health::Bad);
+        for (index, (name, trial)) in TRIALS.into_iter().enumerate() {
+            if !check(name, trial(device.as_mut()), if index < ESSENTIAL { Health::Bad } else { Health::Warning }) {
+                return;
+            }
+        }
+        let folder = tempfile::tempdir().map_err(text);
+        let recording = folder.as_ref().map_err(Clone::clone).and_then(|it| record(device.as_mut(), sample, it.path()));
+        let steps =
+            recording.as_ref().map(|it| format!("{} steps, with taps, text, Back and scrolling", it.steps.len()));
+        if let (true, Ok(folder), Ok(recording)) =
+            (check("record", steps.map_err(Clone::clone), Health::Bad), folder, recording)
+        {
+            check("replay", replay(device.as_mut(), sample, &recording, folder.path()), Health::Bad);
+            drop(device);
+            check("settings", self.settings(sample, profile, cancel), Health::Warning);
+        }
+    }
+
+    fn settings(&self, sample: &PreparedApp, usual: &Profile, cancel: &Cancel) -> Found {
+        let mut profile = usual.clone();
+        (profile.size, profile.dpi) = ((usual.size.0 / 4 * 3, usual.size.1 / 4 * 3), usual.dpi / 4 * 3);
+        (profile.font_scale, profile.locale) = (1.3, "de-DE".to_owned());
+        let mut device = self.device(sample, &profile, cancel).map_err(text)?;
+        let screen = device.launch(&Launch::default()).and_then(|()| device.screen()).map_err(text)?;
+        let has = ((screen.width.unsigned_abs(), screen.height.unsigned_abs()), screen.dpi);
+        let detail = "it takes a size, a density, a font scale and a language; the app saw the first two";
+        expect(
+            has == (profile.screen_size(), profile.dpi),
+            detail,
+            "the app does not see the size and density that were set",
+        )
+    }
+}
+
+fn tree(device: &mut dyn Device) -> Found {
+    let nodes: usize = device.screen().map_err(text)?.windows.iter().map(|window| window.nodes.len()).sum();
+    expect(nodes > 1, &format!("{nodes} views"), "the app shows no window; is the device locked?")
+}
+
+fn frame(device: &mut dyn Device) -> Found {
+    let frame = device.frame().map_err(text)?;
+    let is_blank = frame.rgba().chunks(4).all(|pixel| *pixel == frame.rgba()[..4]);
+    expect(!is_blank, &format!("{}x{}", frame.width(), frame.height()), "the screenshot is blank")
+}
+
+fn log(device: &mut dyn Device) -> Found {
+    let lines = device.take_events().iter().filter(|event| matches!(event, Event::Log(_))).count();
+    expect(lines > 0, &format!("{lines} lines of the app's"), "logcat gives none of the app's lines")
+}
+
+fn rotation(device: &mut dyn Device) -> Found {
+    let mut is_wide_when = |orientation| {
+        let screen = device
+            .configure(&Change::Rotate { orientation })
+            .and_then(|()| device.advance(REST))
+            .and_then(|()| device.screen());
+        screen.map(|screen| screen.width > screen.height).map_err(text)
+    };
+    let turns = is_wide_when(Orientation::Landscape)? & !is_wide_when(Orientation::Portrait)?;
+    expect(turns, "it turns both ways", "it does not turn")
+}
+
+fn theme(device: &mut dyn Device) -> Found {
+    let usual = device.profile().theme;
+    let other = if usual == Theme::Dark { Theme::Light } else { Theme::Dark };
+    [other, usual].into_iter().try_for_each(|theme| device.configure(&Change::Theme { theme })).map_err(text)?;
+    Ok("it takes light and dark".to_owned())
+}
+
+fn home(device: &mut dyn Device) -> Found {
+    let in_front = |device: &mut dyn Device, done: Result<(), DeviceError>| {
+        done.and_then(|()| device.advance(REST))
+            .and_then(|()| device.screen())
+            .map(|it| it.activity.is_some())
+            .map_err(text)
+    };
+    let went = device.configure(&Change::Home);
+    let has_left = !in_front(device, went)?;
+    let came = device.launch(&Launch::default());
+    expect(in_front(device, came)? && has_left, "the app leaves and returns", "the app does not leave and return")
+}
+
+fn record(device: &mut dyn Device, sample: &PreparedApp, folder: &Path) -> Result<Recording, String> {
+    let (script, file) = (folder.join("flow.yaml"), folder.join("sample.retake"));
+    std::fs::write(&script, FLOW).map_err(text)?;
+    let flow = Flow::load(&script, &Env::default()).map_err(text)?;
+    device.install(&sample.apk).map_err(text)?;
+    retake_replay::record(device, &sample.identity, &flow, &RecordOptions::default(), &file).map_err(text)?;
+    Recording::load(&file, &Env::default()).map_err(text)
+}
+
+fn replay(device: &mut dyn Device, sample: &PreparedApp, recording: &Recording, folder: &Path) -> Found {
+    device.install(&sample.apk).map_err(text)?;
+    let report = retake_replay::replay(device, recording, &ReplayOptions::default(), &folder.join("out"));
+    let report = report.map_err(|_| "cancelled")?;
+    let alike = format!("{} of {} snapshots are alike", report.fidelity.matched, report.fidelity.checked);
+    expect(report.outcome == Outcome::Passed, &alike, &report.reason.unwrap_or_default())
+}
+
+fn expect(holds: bool, good: &str, bad: &str) -> Found {
+    if holds { Ok(good.to_owned()) } else { Err(bad.to_owned()) }
+}
+
+fn text(error: impl ToString) -> String {
+    error.to_string()
+}

@@ -1,0 +1,121 @@
+//! One leased job on a host: fetch its inputs, replay, and send what was found.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::anyhow;
+use retake_device::Cancel;
+use retake_device_farm::PreparedApp;
+use retake_report::{Outcome, ReplayReport};
+use retake_workers::Task;
+use retake_workers::hosting::{Assignment, REPORT, UNREWRITABLE};
+use zip::write::SimpleFileOptions;
+
+use super::link::Trouble;
+use super::{Host, pause};
+use crate::failure::Failure;
+
+/// Also the longest that a cancelled replay goes on.
+const BEAT_EVERY: Duration = Duration::from_secs(1);
+const RETRY_EVERY: Duration = Duration::from_secs(1);
+/// Long enough for a server to restart.
+const TRIES: u32 = 120;
+
+struct Job<'a> {
+    host: &'a Host,
+    assignment: &'a Assignment,
+    cancel: Cancel,
+}
+
+pub(super) fn hold(host: &Host, assignment: &Assignment) {
+    let span = tracing::info_span!("job", subject = assignment.subject);
+    let (job, done) = (Job { host, assignment, cancel: Cancel::default() }, Cancel::default());
+    let result = thread::scope(|scope| {
+        scope.spawn(|| job.beat(&done));
+        let result = span.in_scope(|| catch_unwind(AssertUnwindSafe(|| job.work())));
+        done.cancel();
+        result.unwrap_or_else(|_| Err(anyhow!("it panicked")))
+    });
+    span.in_scope(|| match result {
+        Ok(outcome) => tracing::info!(device = assignment.device, outcome = outcome.name(), "replay finished"),
+        Err(_) if host.stopping.is_cancelled() => drop(host.link.hand_back(assignment)),
+        Err(_) if job.cancel.is_cancelled() => tracing::info!("the job was cancelled or taken over"),
+        // Its lease runs out, and it is tried again.
+        Err(error) => tracing::error!(%error, "the job failed"),
+    });
+}
+
+impl Job<'_> {
+    fn beat(&self, done: &Cancel) {
+        let every = BEAT_EVERY.min(Duration::from_millis(self.assignment.lease_ms / 4));
+        loop {
+            pause(every, || done.is_cancelled() || self.host.stopping.is_cancelled());
+            if done.is_cancelled()
+                || self.host.stopping.is_cancelled()
+                || matches!(self.host.link.heartbeat(self.assignment), Err(Trouble::Refused(_)))
+            {
+                return if !done.is_cancelled() {
+                    self.cancel.cancel()
+                };
+            }
+        }
+    }
+
+    fn work(&self) -> anyhow::Result<Outcome> {
+        let (folder, Assignment { device, recording_name, .. }) = (tempfile::tempdir()?, self.assignment);
+        let (out, zip) = (folder.path().join("out"), folder.path().join("result.zip"));
+        std::fs::create_dir(&out)?;
+        let mut report = self.replay(folder.path(), &out).unwrap_or_else(|error| {
+            // The server refuses an app that it cannot rewrite, and would do so again.
+            let is_the_apps = error.downcast_ref::<Failure>().is_some_and(|it| it.code == UNREWRITABLE);
+            let outcome = if is_the_apps { Outcome::Unsupported } else { Outcome::Error };
+            ReplayReport::not_started(device, recording_name, outcome, format!("{error:#}"))
+        });
+        pack(&mut report, &out, &zip)?;
+        self.patiently(|| self.host.link.finish(self.assignment, &zip))?;
+        Ok(report.outcome)
+    }
+
+    fn replay(&self, folder: &Path, out: &Path) -> anyhow::Result<ReplayReport> {
+        let (Host { link, devices, .. }, assignment) = (self.host, self.assignment);
+        let app = self.patiently(|| link.app(assignment))?;
+        let fetch =
+            |to: &Path| self.patiently(|| link.download(assignment, "job/app/file", to)).map_err(io::Error::other);
+        let app = PreparedApp::new(devices.farm.cached_app(&app.key, &self.cancel, fetch)?, app.report, app.sha256);
+        let recording = folder.join("recording");
+        self.patiently(|| link.download(assignment, "job/recording", &recording))?;
+        let Assignment { recording_name, device, first_device, options, serial, .. } = assignment;
+        let task = Task { recording: &recording, recording_name, device, first_device, options, out };
+        devices.play(&app, &task, serial.as_deref(), &self.cancel)?.ok_or_else(|| Failure::cancelled().into())
+    }
+
+    fn patiently<T>(&self, ask: impl Fn() -> Result<T, Trouble>) -> Result<T, Failure> {
+        for _ in (0..TRIES).take_while(|_| !self.cancel.is_cancelled()) {
+            match ask() {
+                Ok(answer) => return Ok(answer),
+                Err(Trouble::Refused(failure)) => return Err(failure),
+                Err(Trouble::Passing(why)) => tracing::warn!(why, "the server does not answer; trying again"),
+            }
+            pause(RETRY_EVERY, || self.cancel.is_cancelled());
+        }
+        Err(anyhow!("the server does not answer").into())
+    }
+}
+
+fn pack(report: &mut ReplayReport, out: &Path, to: &Path) -> anyhow::Result<()> {
+    let mut zip = zip::ZipWriter::new(io::BufWriter::new(File::create(to)?));
+    zip.start_file(REPORT, SimpleFileOptions::default())?;
+    serde_json::to_writer(io::BufWriter::new(&mut zip), report)?;
+    for name in report.paths_mut().map(|name| name.replace('\\', "/")).collect::<BTreeSet<_>>() {
+        let method =
+            if name.ends_with(".png") { zip::CompressionMethod::Stored } else { zip::CompressionMethod::Deflated };
+        zip.start_file(&name, SimpleFileOptions::default().compression_method(method))?;
+        io::copy(&mut File::open(out.join(&name))?, &mut zip)?;
+    }
+    Ok(io::Write::flush(&mut zip.finish()?)?)
+}

@@ -1,0 +1,53 @@
+//! What a host and a server say to each other. Hosts are upgraded at their own pace, so fields are only ever added.
+
+use retake_device::RealDevice;
+use retake_store::RunOptions;
+use serde::{Deserialize, Serialize};
+
+pub const PREFIX: &str = "/host/v1";
+/// The header that names the job in each request about it.
+pub const TICKET: &str = "retake-ticket";
+/// The entry of a result's zip that holds the report. The others are its files.
+pub const REPORT: &str = "report.json";
+
+/// The code of the refusal of an app that is itself at fault.
+pub const UNREWRITABLE: &str = "unrewritable_app";
+
+/// A host's real devices, each with why it is set aside.
+#[derive(Serialize, Deserialize)]
+pub struct Presence {
+    pub name: String,
+    pub devices: Vec<(RealDevice, Option<String>)>,
+}
+
+/// The devices that are free.
+#[derive(Serialize, Deserialize)]
+pub struct Offer {
+    pub has_virtual: bool,
+    pub real: Vec<RealDevice>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Assignment {
+    pub ticket: String,
+    /// For the log.
+    pub subject: String,
+    /// How long the lease lasts after each heartbeat.
+    pub lease_ms: u64,
+    /// The real device to use. Absent for a virtual one.
+    pub serial: Option<String>,
+    pub device: String,
+    pub first_device: String,
+    pub recording_name: String,
+    pub options: RunOptions,
+}
+
+/// The job's app. The server rewrites it, so no host has an organization's key.
+#[derive(Serialize, Deserialize)]
+pub struct HostedApp {
+    /// Equal for equal rewrites.
+    pub key: String,
+    /// Of the app as it was uploaded.
+    pub sha256: String,
+    pub report: retake_apk::RewriteReport,
+}
