@@ -53,8 +53,11 @@ impl World {
             schema
         });
         let store = Store::open(&place).unwrap();
-        let unchanged = Box::new(|apk: &std::path::Path, _: &SigningKey, _: Rewriting<'_>| {
-            Ok(Rewritten { apk: apk.to_owned(), key: String::new(), report: Default::default() })
+        let cache = folder.path().to_owned();
+        let unchanged = Box::new(move |apk: &std::path::Path, _: &SigningKey, _: Rewriting<'_>| {
+            let kept = tempfile::NamedTempFile::new_in(&cache).unwrap().keep().unwrap().1;
+            std::fs::copy(apk, &kept).unwrap();
+            Ok(Rewritten { apk: kept, key: String::new(), report: Default::default() })
         });
         let server =
             Server::start(store.clone(), settings.clone(), unchanged, TcpListener::bind("127.0.0.1:0").unwrap())

@@ -99,12 +99,16 @@ pub struct Crash {
 const PLATFORM: [&str; 9] =
     ["android.", "com.android.", "dalvik.", "java.", "javax.", "jdk.", "kotlin.", "libcore.", "sun."];
 
-/// The app's innermost frame of the innermost cause, or failing that the innermost frame.
+const LIBRARIES: [&str; 4] = ["androidx.", "com.google.android.material.", "dev.retake.agent.", "kotlinx."];
+
+/// The app's innermost frame of the innermost cause, or failing that a library's, or else the innermost frame.
 pub fn crash_origin(stack: &str) -> Option<&str> {
     fn frames(cause: &str) -> impl Iterator<Item = &str> {
         cause.lines().filter_map(|line| line.trim_start().strip_prefix("at ")?.split('(').next()?.rsplit('/').next())
     }
     let causes = || stack.rsplit("\nCaused by: ");
-    let is_own = |frame: &&str| !PLATFORM.iter().any(|prefix| frame.starts_with(prefix));
-    causes().flat_map(frames).find(is_own).or_else(|| causes().flat_map(frames).next())
+    let outside = |lists: &[&[&str]]| {
+        causes().flat_map(frames).find(|frame| !lists.iter().copied().flatten().any(|prefix| frame.starts_with(prefix)))
+    };
+    outside(&[&PLATFORM, &LIBRARIES]).or_else(|| outside(&[&PLATFORM])).or_else(|| outside(&[]))
 }

@@ -57,7 +57,7 @@ impl InstalledApp {
         })?;
         adjustments.at_the_end("app", &uninstall)?;
         let world = format!("/data/local/tmp/retake{}", folder.path().file_name().unwrap_or_default().display());
-        adjustments.at_the_end("world", &["rm", "-rf", &world])?;
+        adjustments.at_the_end(&world, &["rm", "-rf", &world])?;
         let installed = Self { info, handle: handle.clone(), world };
         is_there.then(|| installed.clear_data().and_then(|()| installed.set_permissions(false))).transpose()?;
         Ok(installed)

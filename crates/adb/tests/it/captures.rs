@@ -54,7 +54,7 @@ fn every_capture_of_a_command_gives_its_values() {
         "instrument-failed-test" => {
             let Report { statuses, results, code, .. } = Report::of(text);
             assert_eq!((statuses, code), (vec![1, -2, 1, 0, 1, 0, 1, 0], Some(-1)));
-            assert!(results["stream"].ends_with("Tests run: 4,  Failures: 1") && !results.contains_key("shortMsg"));
+            assert!(results.is_empty(), "a failed test is no death of the process");
         }
         "uiautomator-dump-error" => {
             assert!(outputs::thrown(text).unwrap().starts_with("java.io.FileNotFoundException: "))
