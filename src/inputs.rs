@@ -7,7 +7,7 @@ use std::path::Path;
 use retake_apk::Apk;
 use retake_device::{Cancel, Choice, HostPattern, Profile, StandIn};
 use retake_device_farm::{Farm, FarmSettings, PreparedApp};
-use retake_recording::{Env, Recording, Secrets, UserPattern};
+use retake_recording::{Env, Recording, UserPattern};
 
 use crate::failure::Failure;
 use crate::progress::Status;
@@ -48,7 +48,7 @@ pub struct Running {
     #[command(flatten)]
     adb: Adb,
     #[command(flatten)]
-    signing: Signing,
+    pub signing: Signing,
 }
 
 #[derive(clap::Args)]
@@ -76,7 +76,7 @@ impl Variables {
 }
 
 impl SecretValues {
-    pub fn read(&self) -> Result<Secrets, Failure> {
+    pub fn read<T: FromIterator<(String, String)>>(&self) -> Result<T, Failure> {
         self.secret.iter().map(|given| pair("--secret", given)).collect()
     }
 }
@@ -125,6 +125,12 @@ fn certificates(path: &str) -> anyhow::Result<String> {
 
 pub fn choice(name: &str) -> Result<Choice, Failure> {
     name.parse().map_err(|error| Failure::bad_input("unknown_device", error))
+}
+
+/// The virtual device that it was made on, or else the usual phone.
+pub fn virtual_choice_of(recording: &Recording) -> Choice {
+    let own = recording.header.device.as_ref().and_then(|device| device.name.parse::<Choice>().ok());
+    own.filter(|choice| choice.profile.is_some()).unwrap_or_else(|| "pixel-8".parse().expect("it is a profile"))
 }
 
 /// It is refused at once if there is no such device.

@@ -6,6 +6,7 @@ mod inputs;
 mod interrupt;
 mod output;
 mod progress;
+mod search;
 mod server;
 mod signing;
 mod start;
@@ -15,7 +16,7 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
-use commands::{devices, doctor, export, import, inspect, record, replay, rewrite};
+use commands::{devices, doctor, explore, export, import, inspect, minimize, races, record, replay, rewrite};
 use failure::Failure;
 use output::Output;
 
@@ -38,6 +39,12 @@ enum Command {
     Record(Box<record::Args>),
     /// Replay recordings on devices, and judge each
     Replay(Box<replay::Args>),
+    /// Find an app's crashes with no recording, prove them, and cut them down to a few steps
+    Explore(Box<explore::Args>),
+    /// Cut a recording of a crash down to the steps that it needs
+    Minimize(Box<minimize::Args>),
+    /// Find event races in a recording, flip them, and say which do harm
+    Races(Box<races::Args>),
     /// Turn a Maestro flow, a Robo script, or a getevent or Monkey log into a recording
     Import(import::Args),
     /// Write a recording as a Maestro flow or a Robo script
@@ -63,6 +70,9 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Record(args) => record::run(&args, output),
         Command::Replay(args) => replay::run(&args, output),
+        Command::Explore(args) => explore::run(&args, output),
+        Command::Minimize(args) => minimize::run(&args, output),
+        Command::Races(args) => races::run(&args, output),
         Command::Import(args) => import::run(&args, output),
         Command::Export(args) => export::run(&args, output),
         Command::Inspect(args) => inspect::run(&args, output),

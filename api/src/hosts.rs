@@ -6,10 +6,15 @@ use std::path::Path;
 
 use actix_web::web::{self, Json, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse, delete, get, post, put};
-use retake_report::ReplayReport;
-use retake_store::{Host, Job, Replay};
-use retake_workers::hosting::{Assignment, HostedApp, Offer, PREFIX, Presence, REPORT, TICKET, UNREWRITABLE};
+use retake_report::search::{SearchProgress, Searched};
+use retake_report::{Outcome, ReplayReport};
+use retake_store::{BuildId, Host, Job, Replay, SearchInputs};
+use retake_workers::hosting::{
+    Assignment, HostedApp, Offer, PREFIX, Presence, REPORT, SearchAssignment, TICKET, UNREWRITABLE,
+};
+use retake_workers::search;
 use retake_workers::verdict::{conclude, exhausted, failure};
+use serde::de::DeserializeOwned;
 
 use crate::auth::bearer_token;
 use crate::download::{self, Caching, Source};
@@ -23,7 +28,9 @@ const MOST_FILES: usize = 200_000;
 
 pub fn routes(config: &mut ServiceConfig) {
     let scope = web::scope(PREFIX).service(announce).service(lease).service(beat).service(hand_back);
-    config.service(scope.service(describe_app).service(app_file).service(recording_file).service(finish));
+    config.service(
+        scope.service(describe_app).service(app_file).service(recording_file).service(progress).service(finish),
+    );
 }
 
 async fn host(request: &HttpRequest) -> Result<Host> {
@@ -46,6 +53,13 @@ fn replay_of(job: &Job) -> Result<Replay> {
     Ok(job.tenant.replay(&job.subject.parse()?)?)
 }
 
+fn build_of(job: &Job) -> Result<BuildId> {
+    Ok(match job.search_inputs()? {
+        Some(inputs) => inputs.search.build_id,
+        None => job.tenant.run(&replay_of(job)?.run_id)?.build_id,
+    })
+}
+
 fn no_content((): ()) -> HttpResponse {
     HttpResponse::NoContent().finish()
 }
@@ -63,27 +77,47 @@ async fn lease(request: HttpRequest, body: Body<Offer>) -> Result<Json<Option<As
     blocking(move || {
         let term = app.settings.work.lease;
         while let Some((job, ticket)) = host.claim(offer.has_virtual, &offer.real, term)? {
-            let replay = replay_of(&job)?;
-            if let Some(found) = exhausted(&job, &replay) {
-                job.finish_replay(&found)?;
-                continue;
-            }
             let device = job.wants.as_ref().and_then(|wants| offer.real.iter().find(|device| wants.is_met_by(device)));
-            let inputs = job.tenant.replay_inputs(&replay)?;
-            return Ok(Json(Some(Assignment {
-                ticket,
-                subject: job.subject,
-                lease_ms: term.as_millis() as u64,
-                serial: device.map(|device| device.serial.clone()),
-                device: replay.device,
-                first_device: inputs.first_device,
-                recording_name: replay.recording_name,
-                options: inputs.options,
-            })));
+            let (subject, serial) = (job.subject.clone(), device.map(|device| device.serial.clone()));
+            let leased =
+                Assignment { ticket, subject, lease_ms: term.as_millis() as u64, serial, ..Assignment::default() };
+            if let Some(assignment) = assign(&job, leased)? {
+                return Ok(Json(Some(assignment)));
+            }
         }
         Ok(Json(None))
     })
     .await
+}
+
+/// `None` for a job that has had all its attempts, and is now ended.
+fn assign(job: &Job, leased: Assignment) -> Result<Option<Assignment>> {
+    if let Some(SearchInputs { search, part, recording, options, .. }) = job.search_inputs()? {
+        if let Some(failed) = search::exhausted(job) {
+            return Ok(job.finish_part(&part, &failed, &Default::default(), None).map(|()| None)?);
+        }
+        let search = Some(SearchAssignment { kind: search.kind, has_recording: recording.is_some(), options });
+        return Ok(Some(Assignment { device: part.device, search, ..leased }));
+    }
+    let replay = replay_of(job)?;
+    if let Some(found) = exhausted(job, &replay) {
+        return Ok(job.finish_replay(&found).map(|()| None)?);
+    }
+    let (inputs, Replay { device, recording_name, .. }) = (job.tenant.replay_inputs(&replay)?, replay);
+    Ok(Some(Assignment {
+        device,
+        first_device: inputs.first_device,
+        recording_name,
+        options: inputs.options,
+        ..leased
+    }))
+}
+
+#[put("/job/progress")]
+async fn progress(request: HttpRequest, body: Body<SearchProgress>) -> Result<HttpResponse> {
+    host(&request).await?;
+    let told = body.read().await?;
+    on_job(&request, move |_, job| Ok(job.report_progress(&told)?)).await.map(no_content)
 }
 
 #[post("/job/heartbeat")]
@@ -99,7 +133,7 @@ async fn hand_back(request: HttpRequest) -> Result<HttpResponse> {
 #[get("/job/app")]
 async fn describe_app(request: HttpRequest) -> Result<Json<HostedApp>> {
     on_job(&request, |app, job| {
-        let build = job.tenant.build(&job.tenant.run(&replay_of(job)?.run_id)?.build_id)?;
+        let build = job.tenant.build(&build_of(job)?)?;
         let rewritten = app.rewrite(&job.tenant, &build.id, Rewriting::default());
         let rewritten = rewritten
             .map_err(|it| if matches!(it.status, 413 | 422) { Problem::refused(UNREWRITABLE, it) } else { it })?;
@@ -111,7 +145,7 @@ async fn describe_app(request: HttpRequest) -> Result<Json<HostedApp>> {
 #[get("/job/app/file")]
 async fn app_file(request: HttpRequest) -> Result<HttpResponse> {
     let file = on_job(&request, |app, job| {
-        let build = job.tenant.run(&replay_of(job)?.run_id)?.build_id;
+        let build = build_of(job)?;
         Source::local(&app.rewrite(&job.tenant, &build, Rewriting::default())?.apk)
     });
     download::serve(&request, file.await?, "", Caching::Checked).await
@@ -119,7 +153,10 @@ async fn app_file(request: HttpRequest) -> Result<HttpResponse> {
 
 #[get("/job/recording")]
 async fn recording_file(request: HttpRequest) -> Result<HttpResponse> {
-    let file = on_job(&request, |_, job| Ok(job.tenant.recording_file(&replay_of(job)?.recording_id)?));
+    let file = on_job(&request, |_, job| match job.search_inputs()? {
+        Some(inputs) => inputs.recording.ok_or_else(|| Problem::not_found("this search has no recording")),
+        None => Ok(job.tenant.recording_file(&replay_of(job)?.recording_id)?),
+    });
     download::serve(&request, file.await?, "", Caching::Checked).await
 }
 
@@ -130,10 +167,15 @@ async fn finish(request: HttpRequest, payload: web::Payload) -> Result<HttpRespo
     let upload = Form { what: "a result", limit, too_large: "result_too_large", text_fields: &[] };
     let upload = upload.receive(&request, payload).await?;
     let finished = on_job(&request, move |app, job| {
-        let (replay, out) = (replay_of(job)?, app.store.scratch()?);
+        let (out, unreadable) = (app.store.scratch()?, |error| format!("the host's result is unreadable: {error}"));
+        if let Some(inputs) = job.search_inputs()? {
+            let searched = unpack(&upload.path, out.path(), limit)
+                .unwrap_or_else(|error| Searched::failed(Outcome::Error, unreadable(error)));
+            return Ok(search::conclude(job, &inputs, searched, out.path(), &app.settings.work)?);
+        }
+        let replay = replay_of(job)?;
         let inputs = job.tenant.replay_inputs(&replay)?;
-        let report = unpack(&upload.path, out.path(), limit)
-            .map_err(|error| format!("the host's result is unreadable: {error}"));
+        let report = unpack(&upload.path, out.path(), limit).map_err(unreadable);
         let found = report.and_then(|report| {
             let report =
                 ReplayReport { device: replay.device.clone(), recording: replay.recording_name.clone(), ..report };
@@ -146,7 +188,7 @@ async fn finish(request: HttpRequest, payload: web::Payload) -> Result<HttpRespo
 }
 
 /// Writes only plain files, only below `out`, and no more than `room` bytes.
-fn unpack(zip: &Path, out: &Path, mut room: u64) -> io::Result<ReplayReport> {
+fn unpack<T: DeserializeOwned>(zip: &Path, out: &Path, mut room: u64) -> io::Result<T> {
     let mut zip = zip::ZipArchive::new(File::open(zip)?)?;
     for index in 0..zip.len().min(MOST_FILES) {
         let entry = zip.by_index(index)?;

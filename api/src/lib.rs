@@ -15,6 +15,7 @@ mod recorder;
 mod request;
 mod rest;
 mod rewriting;
+mod searches;
 mod server;
 mod testers;
 mod upload;

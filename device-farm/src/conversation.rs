@@ -2,7 +2,7 @@
 
 use retake_device::protocol::{self, AgentEvent, Answer, Request};
 use retake_device::wire::Message;
-use retake_device::{DeviceError, Event, Frame, LogLevel, LogLine};
+use retake_device::{DeviceError, Event, Frame, LogLevel, LogLine, Probed, Sight};
 use retake_recording::Screen;
 use retake_recording::journal::{Crash, Observation};
 use retake_recording::world::{AppState, StreamEvent};
@@ -47,6 +47,11 @@ impl Inbox {
         self.keep(Event::Log(line), bytes)
     }
 
+    pub fn probed(&mut self, probed: Probed, message: Message) -> Result<(), DeviceError> {
+        let size = message.json.len() + message.blob.len();
+        self.keep(Event::Probed(Probed { trace: message.blob, ..probed }), size)
+    }
+
     pub fn answered(&mut self, message: Message) -> Result<Reply, DeviceError> {
         let answer: Answer = parse(&message)?;
         self.now = self.now.max(answer.time);
@@ -78,7 +83,7 @@ impl Inbox {
         let had_room = self.untaken_bytes <= MAX_UNTAKEN_BYTES;
         match event {
             Event::Log(_) if !had_room => return Ok(()),
-            Event::Journal(_) | Event::Stream(_) if self.untaken_bytes > 8 * MAX_UNTAKEN_BYTES => {
+            Event::Journal(_) | Event::Stream(_) | Event::Probed(_) if self.untaken_bytes > 8 * MAX_UNTAKEN_BYTES => {
                 return Err(DeviceError::OverLimit("the app flooded the journal".to_owned()));
             }
             event => self.events.push(event),
@@ -110,6 +115,12 @@ impl Reply {
         let screen = self.answer.screen.ok_or_else(|| garbled("no tree"))?;
         screen.validate().map_err(garbled)?;
         Ok(screen)
+    }
+
+    pub fn sight(mut self) -> Result<Sight, DeviceError> {
+        let (input_types, activities) =
+            (std::mem::take(&mut self.answer.input_types), std::mem::take(&mut self.answer.activities));
+        Ok(Sight { screen: self.screen()?, input_types, activities })
     }
 
     pub fn frame(self) -> Result<Frame, DeviceError> {

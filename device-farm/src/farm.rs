@@ -98,7 +98,7 @@ impl Farm {
         self.virtual_device(profile, cancel).map(BareDevice::new)
     }
 
-    fn virtual_device(&self, profile: Profile, cancel: &Cancel) -> Result<VirtualDevice, DeviceError> {
+    pub(crate) fn virtual_device(&self, profile: Profile, cancel: &Cancel) -> Result<VirtualDevice, DeviceError> {
         let network = Network {
             allowed: self.allowed_hosts.clone(),
             private: self.host.settings.private_hosts.clone(),

@@ -3,6 +3,7 @@
 //! The command line and the server's workers both go through [`Farm`]. It knows nothing of tenants or the database.
 
 mod adb_device;
+mod bench;
 mod cache;
 mod conversation;
 mod doctor;
@@ -17,6 +18,7 @@ mod settings;
 mod virtual_device;
 
 pub use adb_device::Attached;
+pub use bench::FarmBench;
 pub use doctor::{Check, Health};
 pub use error::FarmError;
 pub use farm::Farm;

@@ -33,6 +33,8 @@ pub struct Extras<'a> {
     pub interceptors: &'a str,
     /// The agent's settings for recording with no cable.
     pub tester: Option<&'a str>,
+    /// Intercept nothing, not even what is built in.
+    pub unhooked: bool,
 }
 
 impl PreparedApp {
@@ -65,21 +67,20 @@ pub(crate) fn prepare(
     cache: &Cache,
     apk: &Path,
     key: &SigningKey,
-    Extras { interceptors, tester }: Extras<'_>,
+    Extras { interceptors, tester, unhooked }: Extras<'_>,
     limits: &Limits,
 ) -> Result<PreparedApp, FarmError> {
     let app = Apk::open_with(apk, limits)?;
     let sha256 = cache::sha256_of(apk).at(apk)?;
-    let made_by = format!("{} {FORMAT_VERSION} {}", env!("CARGO_PKG_VERSION"), key.fingerprint());
+    let made_by = format!("{} {FORMAT_VERSION} {} {unhooked}", env!("CARGO_PKG_VERSION"), key.fingerprint());
     let texts =
         [&sha256, &made_by, retake_intercept::VERSION, interceptors, tester.unwrap_or_default()].map(str::as_bytes);
     let name = cache::key(&[&texts[..], &[AGENT_DEX]].concat());
     let entry = cache.get_or_fill("apps", &name, &Cancel::default(), |entry| {
         let all = Interceptors::with_text(interceptors)?;
-        let report = app.rewrite(
-            entry.join("app.apk"),
-            &rewrite_options(key).with_transform(&all).with_tester(tester).with_limits(*limits),
-        )?;
+        let bare = RewriteOptions::new(AGENT_DEX, key);
+        let options = if unhooked { bare } else { bare.with_transform(&all) };
+        let report = app.rewrite(entry.join("app.apk"), &options.with_tester(tester).with_limits(*limits))?;
         serde_json::to_vec(&report)
             .map_err(Into::into)
             .and_then(|json| fs::write(entry.join("report.json"), json))

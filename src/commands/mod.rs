@@ -1,12 +1,16 @@
-//! One file for each command that runs on this machine alone.
+//! One file for each command but those of a server.
 
 pub mod devices;
 pub mod doctor;
+pub mod explore;
 pub mod export;
 pub mod import;
 pub mod inspect;
+pub mod minimize;
+pub mod races;
 pub mod record;
 pub mod replay;
 pub mod rewrite;
+mod searching;
 
 pub type Exit = Result<std::process::ExitCode, crate::failure::Failure>;

@@ -155,7 +155,7 @@ pub(super) fn secrets_advice(names: &[String]) -> String {
 }
 
 /// A script as it was written, or as `retake import` stored it.
-fn script(path: &Path, env: &Env) -> Result<Flow, Failure> {
+pub(super) fn script(path: &Path, env: &Env) -> Result<Flow, Failure> {
     Flow::load(path, env).or_else(|_| {
         let not_a_script =
             || Failure::bad_input("not_a_script", "this is already a recording; replay it instead").about(path);

@@ -23,7 +23,7 @@ use crate::progress::Status;
 /// The exit code for a result that cannot be known, after which CI may try again.
 const UNKNOWN: u8 = 15;
 const RETRY_EVERY: Duration = Duration::from_secs(1);
-const POLL_EVERY: Duration = Duration::from_millis(500);
+pub(super) const POLL_EVERY: Duration = Duration::from_millis(500);
 /// Long enough for a server to restart.
 const PATIENCE: Duration = Duration::from_secs(180);
 /// A server that has never answered is more likely mistyped than restarting.
@@ -65,6 +65,13 @@ pub struct Client {
 }
 
 impl Client {
+    /// With the token that the environment has.
+    pub fn connect(origin: &str, cancel: &Cancel) -> anyhow::Result<Self> {
+        let token = std::env::var("RETAKE_TOKEN").ok().filter(|token| !token.trim().is_empty());
+        let missing = || Failure::bad_input("missing_token", "--server needs an API token in RETAKE_TOKEN");
+        Self::new(origin, token.ok_or_else(missing)?.trim(), cancel.clone())
+    }
+
     pub fn new(origin: &str, token: &str, cancel: Cancel) -> anyhow::Result<Self> {
         let http = http_client(origin)?;
         Ok(Self { origin: origin.to_owned(), token: token.to_owned(), http, cancel, has_answered: Cell::new(false) })
@@ -137,8 +144,8 @@ impl Client {
     }
 
     /// Asks once, and even when this client has been cancelled.
-    pub fn cancel_run(&self, id: &str) -> anyhow::Result<()> {
-        self.request(Method::POST, &format!("runs/{id}/cancel")).timeout(FIRST_PATIENCE).send()?.error_for_status()?;
+    pub fn cancel(&self, route: &str) -> anyhow::Result<()> {
+        self.request(Method::POST, &format!("{route}/cancel")).timeout(FIRST_PATIENCE).send()?.error_for_status()?;
         Ok(())
     }
 
@@ -172,11 +179,11 @@ impl Client {
         self.send(|| Ok(request().multipart(Form::new().file("file", file)?))).map(drop)
     }
 
-    fn get<T: DeserializeOwned>(&self, route: &str) -> anyhow::Result<T> {
+    pub(super) fn get<T: DeserializeOwned>(&self, route: &str) -> anyhow::Result<T> {
         parse(&self.bytes(route)?)
     }
 
-    fn post<T: DeserializeOwned>(&self, route: &str, body: &Value) -> anyhow::Result<T> {
+    pub(super) fn post<T: DeserializeOwned>(&self, route: &str, body: &Value) -> anyhow::Result<T> {
         let key = idempotency_key();
         parse(&self.send(|| Ok(self.request(Method::POST, route).header("idempotency-key", &key).json(body)))?)
     }
@@ -185,7 +192,7 @@ impl Client {
         self.http.request(method, format!("{}/api/v1/{route}", self.origin)).bearer_auth(&self.token)
     }
 
-    fn bytes(&self, route: &str) -> anyhow::Result<Vec<u8>> {
+    pub(super) fn bytes(&self, route: &str) -> anyhow::Result<Vec<u8>> {
         self.send(|| Ok(self.request(Method::GET, route)))
     }
 
@@ -239,6 +246,6 @@ fn idempotency_key() -> String {
 }
 
 /// A name from a server must not lead out of the folder that it is saved in.
-fn is_plain_path(name: &str) -> bool {
+pub(super) fn is_plain_path(name: &str) -> bool {
     name.split('/').all(|part| !matches!(part, "" | "." | "..") && !part.contains(['\\', ':']))
 }

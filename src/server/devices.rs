@@ -10,8 +10,15 @@ use retake_device_farm::{Extras, Farm, FarmError, FarmSettings, PreparedApp};
 use retake_recording::Recording;
 use retake_replay::{Pace, Person, RecordError, RecordOptions, ReplayOptions, outcome_of};
 use retake_report::ReplayReport;
-use retake_store::{Expect, RunOptions};
+use retake_report::search::Searched;
+use retake_store::{Expect, RunOptions, SearchKind};
+use retake_workers::search::SearchTask;
 use retake_workers::{Replayer, Task, Upload};
+
+use crate::search::Search;
+
+/// A search for races takes this many devices, though it counts as one job.
+const FLIPS_AT_ONCE: usize = 2;
 
 pub struct Devices {
     pub farm: Farm,
@@ -53,13 +60,41 @@ impl Devices {
                 .ok(),
         })
     }
+
+    /// The same for a search.
+    pub fn search_in(
+        &self,
+        app: &PreparedApp,
+        task: &SearchTask<'_>,
+        serial: Option<&str>,
+        cancel: &Cancel,
+    ) -> anyhow::Result<Option<Searched>> {
+        let recording = task.recording.map(|file| Recording::load_upload(file, &self.recording_limits)).transpose()?;
+        let hosts = task.options.allow_hosts.iter().map(|host| host.parse()).collect::<Result<Vec<_>, _>>()?;
+        let (farm, mut choice) = (self.farm.allowing(&hosts), task.device.parse::<Choice>()?);
+        choice.real.iter_mut().for_each(|filter| filter.serial = serial.map(str::to_owned));
+        let profile = farm.resolve(&choice, app, cancel).map_err(anyhow::Error::msg)?;
+        let SearchTask { options, out, progress, .. } = *task;
+        let search = Search { farm: &farm, app, profile: &profile, key: None, options, out, progress, cancel };
+        Ok(match (task.kind, recording) {
+            (SearchKind::Races, recording) => search.races(
+                recording.ok_or_else(|| anyhow::anyhow!("it has no recording"))?,
+                FLIPS_AT_ONCE.min(farm.capacity()),
+            ),
+            (_, Some(script)) if options.script && script.to_flow().is_some() => {
+                search.explore(script.state().cloned(), script.to_flow(), None)
+            }
+            (_, Some(prefix)) => search.explore_after(&prefix),
+            (_, None) => search.explore(None, None, None),
+        })
+    }
 }
 
 /// Prepares apps as devices get them. It needs no JDK.
 pub fn rewriter(apk_limits: retake_apk::Limits) -> Box<Rewriter> {
     Box::new(move |apk, key, Rewriting { interceptors, tester }| {
         let prepared = Farm::open(FarmSettings { apk_limits, ..Default::default() })
-            .and_then(|it| it.prepare_with(apk, key, Extras { interceptors, tester }));
+            .and_then(|it| it.prepare_with(apk, key, Extras { interceptors, tester, unhooked: false }));
         prepared.map(|app| Rewritten { key: app.key(), apk: app.apk, report: app.report }).map_err(
             |error| match error {
                 FarmError::Apk(error) => error,
@@ -84,6 +119,17 @@ impl Replayer for Devices {
             }
         };
         self.play(&app, task, None, cancel)
+    }
+
+    fn search(&self, upload: &Upload<'_>, task: &SearchTask<'_>, cancel: &Cancel) -> anyhow::Result<Option<Searched>> {
+        match self
+            .farm
+            .prepare(upload.apk, &SigningKey::from_pem(upload.signing_key.as_bytes())?)
+            .map_err(DeviceError::from)
+        {
+            Ok(app) => self.search_in(&app, task, None, cancel),
+            Err(error) => Ok(Some(Searched::failed(outcome_of(&error), error))),
+        }
     }
 }
 

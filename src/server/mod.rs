@@ -6,6 +6,7 @@ mod demo;
 mod devices;
 mod host;
 pub mod remote;
+pub mod remote_search;
 mod serve;
 mod settings;
 mod stop;

@@ -16,8 +16,6 @@ use crate::failure::Failure;
 use crate::output::note;
 use crate::progress::Status;
 
-const TOKEN_VARIABLE: &str = "RETAKE_TOKEN";
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "On a server")]
 pub struct RemoteArgs {
@@ -69,10 +67,7 @@ impl RemoteArgs {
     /// Uploads what the server lacks and starts the run. `None` when no server was named.
     pub fn start(&self, request: &Request<'_>, status: &Status, cancel: &Cancel) -> anyhow::Result<Option<RemoteRun>> {
         let Some(server) = &self.server else { return Ok(None) };
-        let token = std::env::var(TOKEN_VARIABLE).ok().filter(|token| !token.trim().is_empty());
-        let missing =
-            || Failure::bad_input("missing_token", format!("--server needs an API token in {TOKEN_VARIABLE}"));
-        let client = Client::new(server, token.ok_or_else(missing)?.trim(), cancel.clone())?;
+        let client = Client::connect(server, cancel)?;
         if let Some(mapping) = &self.mapping {
             File::open(mapping).map_err(|error| Failure::bad_input("unreadable_file", error).about(mapping))?;
         }
@@ -124,10 +119,14 @@ fn upload(client: &Client, file: &Path, recording: &Recording, has_new_state: bo
     if start == b"PK" && !has_new_state {
         return client.upload("recordings", file, &name);
     }
+    upload_sealed(client, recording)
+}
+
+pub(super) fn upload_sealed(client: &Client, recording: &Recording) -> anyhow::Result<String> {
     let folder = tempfile::tempdir()?;
     let sealed = folder.path().join("flow.retake");
     recording.save(&sealed)?;
-    client.upload("recordings", &sealed, &name)
+    client.upload("recordings", &sealed, &[("name", &recording.name)])
 }
 
 impl RemoteRun {
@@ -159,7 +158,7 @@ impl RemoteRun {
             reports[index] = Some(report);
             Ok(())
         });
-        if followed.is_err() && client.is_cancelled() && client.cancel_run(&id).is_err() {
+        if followed.is_err() && client.is_cancelled() && client.cancel(&format!("runs/{id}")).is_err() {
             note("The server did not take the cancellation, so the run may go on");
         }
         let run = followed?;

@@ -125,7 +125,19 @@ fn a_tester_records_with_no_cable_and_a_crash_arrives_at_the_next_start() {
 
     for (recording, options, steps) in [
         (&recordings[0], json!({"expect": "crash"}), &["Launch the app", "Tap \"Crash\"", "Tap \"Throw another\""][..]),
-        (&recordings[1], json!({"secrets": {"password": "open-sesame"}}), &["Launch the app", "Tap \"Login\"", "Tap \"Username\"", "Type \"zoe\" in \"Username\"", "Tap \"Password\"", "Type \"${password}\" in \"Password\"", "Press Done on the keyboard"]),
+        (
+            &recordings[1],
+            json!({"secrets": {"password": "open-sesame"}}),
+            &[
+                "Launch the app",
+                "Tap \"Login\"",
+                "Tap \"Username\"",
+                "Type \"zoe\" in \"Username\"",
+                "Tap \"Password\"",
+                "Type \"${password}\" in \"Password\"",
+                "Press Done on the keyboard",
+            ],
+        ),
     ] {
         let asked = json!({"build": build, "recordings": [recording["id"]], "devices": ["small-phone", "pixel-tablet"], "options": options});
         let run = site.ended(text(&site.api("runs", &["-d", &asked.to_string()])["id"]));

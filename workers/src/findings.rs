@@ -6,7 +6,7 @@ use std::path::{Component, Path};
 use anyhow::{Context, ensure};
 use proguard::{ProguardMapper, ProguardMapping};
 use retake_recording::journal::crash_origin;
-use retake_report::{ComparedStep, CrashReport, Outcome, ReplayReport};
+use retake_report::{ComparedStep, Outcome, ReplayReport};
 use retake_store::{Content, Findings, ReplayInputs};
 
 use crate::pixels;
@@ -17,7 +17,7 @@ pub fn gather(report: ReplayReport, inputs: &ReplayInputs, out: &Path) -> anyhow
     add_files(&mut found, out)?;
     if let Some(crash) = &mut found.report.crash {
         if let Some(mapping) = &inputs.mapping {
-            retrace(crash, &mapping.read_all()?)?;
+            retrace(&mut crash.exception, &mut crash.stack, &mapping.read_all()?)?;
         }
         found.crash_method = crash_origin(&crash.stack).unwrap_or_default().to_owned();
     }
@@ -33,11 +33,11 @@ pub fn gather(report: ReplayReport, inputs: &ReplayInputs, out: &Path) -> anyhow
 }
 
 /// Undoes R8's renaming.
-fn retrace(crash: &mut CrashReport, mapping: &[u8]) -> anyhow::Result<()> {
+pub(crate) fn retrace(exception: &mut String, stack: &mut String, mapping: &[u8]) -> anyhow::Result<()> {
     let mapper = ProguardMapper::new(ProguardMapping::new(mapping));
-    crash.stack = mapper.remap_stacktrace(&crash.stack)?;
-    if let Some(class) = mapper.remap_class(&crash.exception) {
-        crash.exception = class.to_owned();
+    *stack = mapper.remap_stacktrace(stack)?;
+    if let Some(class) = mapper.remap_class(exception) {
+        *exception = class.to_owned();
     }
     Ok(())
 }
@@ -59,7 +59,7 @@ fn add_files(found: &mut Findings, out: &Path) -> anyhow::Result<()> {
 }
 
 /// Devices run hostile code, so nothing is taken from outside `out`, even through a link.
-fn add_file(files: &mut BTreeMap<String, Content>, name: &mut String, out: &Path) -> anyhow::Result<()> {
+pub(crate) fn add_file(files: &mut BTreeMap<String, Content>, name: &mut String, out: &Path) -> anyhow::Result<()> {
     *name = name.replace('\\', "/");
     if !files.contains_key(name) {
         let path = out.join(&name).canonicalize().with_context(|| format!("the replay did not write {name:?}"))?;

@@ -1,7 +1,7 @@
 //! What a host and a server say to each other. Hosts are upgraded at their own pace, so fields are only ever added.
 
 use retake_device::RealDevice;
-use retake_store::RunOptions;
+use retake_store::{RunOptions, SearchKind, SearchOptions};
 use serde::{Deserialize, Serialize};
 
 pub const PREFIX: &str = "/host/v1";
@@ -27,7 +27,7 @@ pub struct Offer {
     pub real: Vec<RealDevice>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Assignment {
     pub ticket: String,
     /// For the log.
@@ -40,6 +40,15 @@ pub struct Assignment {
     pub first_device: String,
     pub recording_name: String,
     pub options: RunOptions,
+    /// With it, the job is no replay, and its result's report is that of a search.
+    pub search: Option<SearchAssignment>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SearchAssignment {
+    pub kind: SearchKind,
+    pub has_recording: bool,
+    pub options: SearchOptions,
 }
 
 /// The job's app. The server rewrites it, so no host has an organization's key.

@@ -1,10 +1,11 @@
-//! The job loop and its jobs: replays, webhook deliveries and the sweep.
+//! The job loop and its jobs: replays, searches, webhook deliveries and the sweep.
 
 mod findings;
 pub mod hosting;
 mod lease;
 mod pixels;
 mod replay;
+pub mod search;
 pub mod verdict;
 mod webhook;
 

@@ -5,9 +5,11 @@ use std::path::Path;
 
 use anyhow::{anyhow, ensure};
 use retake_device::Cancel;
+use retake_report::search::Searched;
 use retake_report::{Outcome, ReplayReport};
 use retake_store::{Error, Findings, Job, Replay, Result, RunOptions};
 
+use crate::search::{self, SearchTask};
 use crate::verdict::{conclude, exhausted, failure};
 use crate::{Context, findings, pause};
 
@@ -21,6 +23,9 @@ pub trait Replayer: Send + Sync {
 
     /// `None` when it stopped for `cancel`. An error is a fault of ours, as [`Outcome::Error`] is.
     fn replay(&self, app: &Upload<'_>, task: &Task<'_>, cancel: &Cancel) -> anyhow::Result<Option<ReplayReport>>;
+
+    /// The same for a search.
+    fn search(&self, app: &Upload<'_>, task: &SearchTask<'_>, cancel: &Cancel) -> anyhow::Result<Option<Searched>>;
 }
 
 /// An app as it was uploaded.
@@ -43,6 +48,9 @@ pub struct Task<'a> {
 }
 
 pub fn run(context: &Context, replayer: &dyn Replayer, job: &Job, cancel: &Cancel) -> Result<()> {
+    if let Some(inputs) = patiently(context, cancel, || job.search_inputs())? {
+        return search::run(context, replayer, job, &inputs, cancel);
+    }
     let id = job.subject.parse()?;
     let replay = patiently(context, cancel, || job.tenant.replay(&id))?;
     let scratch = context.store.scratch()?;
@@ -62,8 +70,13 @@ pub fn run(context: &Context, replayer: &dyn Replayer, job: &Job, cancel: &Cance
 /// Ends the replays whose real devices have all gone.
 pub fn end_stranded(context: &Context) -> Result<()> {
     while let Some(job) = context.store.claim_stranded(context.settings.lease)? {
-        let replay = job.tenant.replay(&job.subject.parse()?)?;
-        job.finish_replay(&failure(&replay, "no host has a device for it any more".to_owned()))?;
+        let why = "no host has a device for it any more";
+        match job.search_inputs()? {
+            Some(inputs) => {
+                job.finish_part(&inputs.part, &Searched::failed(Outcome::Error, why), &Default::default(), None)?
+            }
+            None => job.finish_replay(&failure(&job.tenant.replay(&job.subject.parse()?)?, why.to_owned()))?,
+        }
     }
     Ok(())
 }

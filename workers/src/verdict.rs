@@ -5,7 +5,7 @@ use std::time::Duration;
 use retake_report::{Outcome, ReplayReport};
 use retake_store::{Findings, Job, Replay, Result};
 
-const MAX_ATTEMPTS: u32 = 3;
+pub(crate) const MAX_ATTEMPTS: u32 = 3;
 
 pub fn failure(replay: &Replay, reason: String) -> Findings {
     Findings::of(ReplayReport::not_started(&replay.device, &replay.recording_name, Outcome::Error, reason))

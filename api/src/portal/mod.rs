@@ -7,6 +7,7 @@ mod editing;
 mod files;
 mod recordings;
 mod runs;
+mod searches;
 mod settings;
 mod shared;
 mod sharing;
@@ -44,6 +45,7 @@ pub fn routes(config: &mut web::ServiceConfig) {
         .configure(editing::routes)
         .configure(recordings::routes)
         .configure(runs::routes)
+        .configure(searches::routes)
         .configure(settings::routes)
         .configure(shared::routes)
         .configure(sharing::routes)

@@ -14,6 +14,7 @@ pub mod recordings;
 mod replays;
 mod results;
 pub mod runs;
+mod searches;
 mod secrets;
 mod sessions;
 pub mod shares;
@@ -65,6 +66,14 @@ pub fn routes(config: &mut ServiceConfig<'_>) {
         .service(replays::get_replay)
         .service(replays::list_steps)
         .service(replays::download_replay_file)
+        .service(searches::create_search)
+        .service(searches::list_searches)
+        .service(searches::get_search)
+        .service(searches::get_search_junit)
+        .service(searches::download_search_file)
+        .service(searches::keep_paths)
+        .service(searches::cancel_search)
+        .service(searches::delete_search)
         .service(baselines::approve_replay)
         .service(baselines::list_baselines)
         .service(baselines::delete_baseline)

@@ -5,8 +5,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use retake_device::{Cancel, Frame};
+use retake_report::search::{SearchProgress, SearchReport, Searched};
 use retake_report::{Outcome, ReplayReport};
 use retake_store::RunOptions;
+use retake_workers::search::SearchTask;
 use retake_workers::{Replayer, Task, Upload};
 use serde_json::json;
 
@@ -69,6 +71,26 @@ impl Replayer for Devices {
             report.log = Some("../outside".to_owned());
         }
         Ok(Some(report))
+    }
+
+    /// It reaches the sample app's one activity, and with the seed 13 proves a crash there.
+    fn search(&self, _: &Upload<'_>, task: &SearchTask<'_>, cancel: &Cancel) -> anyhow::Result<Option<Searched>> {
+        (task.progress)(SearchProgress { doing: "Exploring".to_owned(), done: 1, total: 2 });
+        if task.options.strategy.is_some() {
+            eventually(|| cancel.is_cancelled().then_some(()));
+            return Ok(None);
+        }
+        fs::copy(retake_testkit::checkout().join("sample/sample.retake"), task.out.join("way.retake"))?;
+        let finding = json!({
+            "verdict": "verified", "reason": "it <b>recurs</b>", "signature": "java.lang.Error in App.tap", "exception": "java.lang.Error",
+            "stack": "\0", "recording": "way.retake", "steps": ["Launch the app"], "found_after": 2, "devices": [task.device],
+        });
+        let report = json!({
+            "actions": 2, "activities": {"visited": 1, "total": 1, "missed": []}, "recordings": ["way.retake"], "devices": [],
+            "paths": [{"activity": "a.Main", "device": task.device, "recording": "way.retake"}],
+            "findings": Vec::from_iter((task.options.seed == 13).then_some(finding)),
+        });
+        Ok(Some(serde_json::from_value::<SearchReport>(report)?.into()))
     }
 }
 

@@ -58,6 +58,22 @@ pub struct Activity {
     pub enabled: bool,
     /// Its `android:process`, when that is not the app's main one.
     pub process: Option<String>,
+    /// The intents that it declares. None if a caller needs a permission.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub intents: Vec<DeclaredIntent>,
+}
+
+/// One action of an intent filter, with the first data that the filter names. An exported activity with no filter
+/// has one that is empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DeclaredIntent {
+    pub action: Option<String>,
+    pub scheme: Option<String>,
+    pub host: Option<String>,
+    /// A whole path, its start, or a pattern.
+    pub path: Option<String>,
+    pub mime_type: Option<String>,
 }
 
 impl ApkInfo {

@@ -24,7 +24,7 @@ mod zip;
 
 pub use apk::{Apk, DexFile, Icon};
 pub use error::{Error, Result};
-pub use info::{Activity, ApkInfo, Warning};
+pub use info::{Activity, ApkInfo, DeclaredIntent, Warning};
 pub use limits::Limits;
 pub use rewrite::{
     AGENT_INSTRUMENTATION, AGENT_PROVIDER, DexChange, DexTransform, FORMAT_VERSION, MIN_SDK, RewriteOptions,

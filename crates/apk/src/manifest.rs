@@ -2,7 +2,7 @@
 
 use crate::res::xml::{AndroidAttribute, Element, Value};
 use crate::res::{Resolved, ResourceTable, kind};
-use crate::{Activity, ApkInfo, Error, Result};
+use crate::{Activity, ApkInfo, DeclaredIntent, Error, Result};
 
 pub(crate) mod attr {
     use crate::res::xml::AndroidAttribute as A;
@@ -10,6 +10,7 @@ pub(crate) mod attr {
     pub const LABEL: A = A("label", 0x0101_0001);
     pub const ICON: A = A("icon", 0x0101_0002);
     pub const NAME: A = A("name", 0x0101_0003);
+    pub const PERMISSION: A = A("permission", 0x0101_0006);
     pub const SHARED_USER_ID: A = A("sharedUserId", 0x0101_000b);
     pub const HAS_CODE: A = A("hasCode", 0x0101_000c);
     pub const ENABLED: A = A("enabled", 0x0101_000e);
@@ -20,6 +21,10 @@ pub(crate) mod attr {
     pub const INIT_ORDER: A = A("initOrder", 0x0101_001a);
     pub const TARGET_PACKAGE: A = A("targetPackage", 0x0101_0021);
     pub const VALUE: A = A("value", 0x0101_0024);
+    pub const MIME_TYPE: A = A("mimeType", 0x0101_0026);
+    pub const SCHEME: A = A("scheme", 0x0101_0027);
+    pub const HOST: A = A("host", 0x0101_0028);
+    pub const PATHS: [A; 3] = [A("path", 0x0101_002a), A("pathPrefix", 0x0101_002b), A("pathPattern", 0x0101_002c)];
     pub const TARGET_ACTIVITY: A = A("targetActivity", 0x0101_0202);
     pub const MIN_SDK: A = A("minSdkVersion", 0x0101_020c);
     pub const VERSION_CODE: A = A("versionCode", 0x0101_021b);
@@ -40,6 +45,8 @@ pub(crate) mod attr {
 pub(crate) const FORMAT_KEY: &str = "dev.retake.format";
 /// The level that Android gives to a preview that has no number yet.
 pub(crate) const PREVIEW_SDK: u32 = 10_000;
+/// For one activity.
+const MAX_INTENTS: usize = 16;
 /// Densities from here up mean "any" and "none".
 const ANY_DENSITY: u16 = 0xfffe;
 
@@ -201,13 +208,32 @@ impl<'a> Manifest<'a> {
             "activity-alias" => Some(self.class(package, element, attr::TARGET_ACTIVITY)?),
             _ => return None,
         };
+        let exported = self.flag(element, attr::EXPORTED).unwrap_or(element.named("intent-filter").next().is_some());
+        let is_open = exported && self.text(element, attr::PERMISSION).is_none();
         Some(Activity {
+            intents: if is_open { self.intents(element) } else { Vec::new() },
             name: self.class(package, element, attr::NAME)?,
             alias_of,
-            exported: self.flag(element, attr::EXPORTED).unwrap_or(element.named("intent-filter").next().is_some()),
+            exported,
             enabled: self.flag(element, attr::ENABLED).unwrap_or(true),
             process: self.text(element, attr::PROCESS).filter(|own| own != main_process),
         })
+    }
+
+    fn intents(&self, activity: &Element) -> Vec<DeclaredIntent> {
+        let mut intents = Vec::new();
+        for filter in activity.named("intent-filter").take(MAX_INTENTS) {
+            let data = |attribute| filter.named("data").find_map(|data| self.text(data, attribute));
+            intents.extend(filter.named("action").take(MAX_INTENTS).map(|action| DeclaredIntent {
+                action: self.text(action, attr::NAME),
+                scheme: data(attr::SCHEME),
+                host: data(attr::HOST),
+                path: attr::PATHS.into_iter().find_map(data),
+                mime_type: data(attr::MIME_TYPE),
+            }));
+        }
+        intents.resize(intents.len().clamp(1, MAX_INTENTS), DeclaredIntent::default());
+        intents
     }
 
     fn is_main(&self, activity: &Element, category: &str) -> bool {

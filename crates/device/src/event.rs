@@ -11,6 +11,7 @@ pub enum Event {
     Log(LogLine),
     Journal(Entry),
     Stream(StreamEvent),
+    Probed(crate::Probed),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -10,6 +10,7 @@ mod frame;
 mod input;
 pub mod live;
 mod network;
+mod probe;
 mod profile;
 pub mod protocol;
 mod real;
@@ -30,9 +31,10 @@ pub use event::{Event, LogLevel, LogLine};
 pub use frame::Frame;
 pub use input::{Input, TimedInput};
 pub use network::{BadHost, HostPattern, Network, StandIn};
+pub use probe::{Act, Bench, Direct, Probed, Probes, Setup, Sight};
 pub use profile::{API_LEVELS, DEFAULT_API_LEVEL, FormFactor, Orientation, Profile, ProfileError, Theme};
 pub use real::{Needs, RealDevice};
-pub use world::{Cue, Plan, World};
+pub use world::{Cue, FlipPlan, Plan, World};
 
 /// A phone or tablet, virtual or real. Times are milliseconds of its uptime.
 ///
@@ -88,6 +90,10 @@ pub trait Device {
         Err(no_streams())
     }
 
+    fn act(&mut self, _act: &Act) -> Result<Sight, DeviceError> {
+        Err(DeviceError::Unsupported("this device cannot call an app's handlers".to_owned()))
+    }
+
     /// The running app's private data.
     fn save_state(&mut self) -> Result<AppState, DeviceError> {
         Err(no_streams())
@@ -111,6 +117,8 @@ pub enum Capability {
     WebView,
     /// It has [`Change::KillProcess`].
     ProcessDeath,
+    /// It has [`Change::Interrupt`] and the changes after that.
+    SystemEvents,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -158,6 +166,17 @@ pub enum Change {
     Home,
     /// End the process of an app in the background, as the system does. Its saved state survives.
     KillProcess,
+    /// Pause and resume the app, as a dialog of the system's does.
+    Interrupt,
+    Broadcast {
+        action: String,
+    },
+    Network {
+        connected: bool,
+    },
+    Storage {
+        mounted: bool,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -7,10 +7,10 @@ use retake_recording::journal::{Crash, Entry};
 use retake_recording::world::{Feed, StreamEvent};
 use serde::{Deserialize, Serialize};
 
-use crate::{Cue, DeviceError, TimedInput, Until};
+use crate::{Act, Cue, DeviceError, TimedInput, Until};
 
 /// The versions that this host speaks. An agent lives on in the APKs that it was put into, so old ones stay.
-pub const VERSIONS: std::ops::RangeInclusive<u32> = 1..=2;
+pub const VERSIONS: std::ops::RangeInclusive<u32> = 1..=3;
 /// The first version that has cues, feeds and states.
 pub const STREAMS_SINCE: u32 = 2;
 
@@ -29,6 +29,8 @@ pub enum Request<'a> {
         batch: &'a [TimedInput],
     },
     Advance(Until),
+    /// From version 3 on.
+    Act(&'a Act),
     Cue {
         cue: &'a Cue,
     },
@@ -47,6 +49,8 @@ pub struct Answer {
     /// The uptime at which one of the app's windows last came, went or drew.
     pub changed: u64,
     pub screen: Option<Screen>,
+    pub input_types: Vec<(usize, usize, i32)>,
+    pub activities: Vec<String>,
     /// Of the frame in the blob.
     pub width: u32,
     pub height: u32,
@@ -120,7 +124,7 @@ mod tests {
 
     #[test]
     fn a_newer_agent_is_met_halfway_or_refused() {
-        assert_eq!(negotiate(1, 7), Ok(2));
+        assert_eq!(negotiate(1, 7), Ok(3));
         assert!(matches!(negotiate(6, 7), Err(DeviceError::Unsupported(_))));
     }
 }

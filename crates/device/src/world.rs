@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use retake_recording::world::{Feed, Watch};
+use retake_recording::world::{Feed, Hold, Watch};
 use serde::Serialize;
 
 /// For the app's next process.
@@ -32,6 +32,15 @@ pub struct Plan {
     pub feeds: Vec<Feed>,
     pub watch: Vec<Watch>,
     pub private_names: &'static str,
+    /// With it, the agent names each point at which it could hold the app.
+    pub flip: Option<FlipPlan>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct FlipPlan {
+    pub hold: Option<Hold>,
+    /// With no hold: the step from which the recorded order is no longer kept.
+    pub step: u32,
 }
 
 /// A step begins. Events that came after it in the recording keep their distance from this moment.

@@ -86,6 +86,8 @@ pub struct Draft {
     typing: Option<String>,
     /// The name that the host gave to the next secret to be typed.
     announced: Option<String>,
+    /// What the next password field will hold, if that is no secret.
+    disclosed: Option<String>,
 }
 
 /// Follows the steps of a draft as it grows.
@@ -123,6 +125,7 @@ impl Draft {
             screen: Screen::default(),
             typing: None,
             announced: None,
+            disclosed: None,
         })
     }
 
@@ -138,7 +141,12 @@ impl Draft {
 
     /// Says which secret the next password field will hold. Otherwise it is named after the field.
     pub fn announce_secret(&mut self, name: &str) {
-        self.announced = Some(name.to_owned());
+        (self.announced, self.disclosed) = (Some(name.to_owned()), None);
+    }
+
+    /// Says what the next password field will hold, which is made up and may be kept.
+    pub fn disclose(&mut self, text: &str) {
+        self.disclosed = Some(text.to_owned());
     }
 
     pub fn observe(&mut self, Entry { time, observation }: Entry) -> io::Result<()> {
@@ -151,6 +159,9 @@ impl Draft {
             }
             Observation::Text { field, text: Some(text) } => {
                 Observation::Text { field, text: Some(self.secrets.scrub(&text)) }
+            }
+            Observation::Text { field, text: None } if self.disclosed.is_some() => {
+                Observation::Text { field, text: self.disclosed.clone() }
             }
             Observation::Text { field, text: None } => {
                 let name = self.announced.take().or(typing).unwrap_or_else(|| self.new_name(field));

@@ -50,10 +50,20 @@ impl Recording {
             }
             Edit::CheckAfter(_, check) => self.steps.insert(index + 1, self.check_after(index, check)?),
         }
+        self.note_edit();
+        Ok(())
+    }
+
+    /// Keeps the crash, and the streams with their times.
+    pub fn replace_steps(&mut self, steps: Vec<Step>) {
+        self.steps = steps;
+        self.note_edit();
+    }
+
+    fn note_edit(&mut self) {
         let steps = serde_json::to_string(&self.steps).expect("steps are plain data");
         self.header.secrets.retain(|name| steps.contains(&Secrets::placeholder(name)));
         self.is_edited = true;
-        Ok(())
     }
 
     fn check_after(&self, index: usize, check: Check) -> Result<Step, EditError> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::world::Watch;
+use crate::world::{Flip, Watch};
 
 /// The newest version of the format, which is the one written.
 pub const FORMAT_VERSION: u32 = 2;
@@ -28,6 +28,9 @@ pub struct Header {
     /// The hooks that could not attach, in words.
     #[serde(default)]
     pub gaps: Vec<String>,
+    /// Present in a recording that shows a race.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flip: Option<Flip>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

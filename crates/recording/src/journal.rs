@@ -96,6 +96,13 @@ pub struct Crash {
     pub stack: String,
 }
 
+impl Crash {
+    /// Equal for crashes that are one finding: the exception, and the method that it came from.
+    pub fn signature(&self) -> String {
+        format!("{} in {}", self.exception, crash_origin(&self.stack).unwrap_or("an unknown method"))
+    }
+}
+
 const PLATFORM: [&str; 9] =
     ["android.", "com.android.", "dalvik.", "java.", "javax.", "jdk.", "kotlin.", "libcore.", "sun."];
 

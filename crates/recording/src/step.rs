@@ -103,11 +103,28 @@ pub enum GestureKind {
 #[serde(tag = "act", rename_all = "snake_case")]
 pub enum SystemAct {
     Launch(Launch),
-    Rotate { landscape: bool },
-    Fold { folded: bool },
-    Theme { dark: bool },
+    Rotate {
+        landscape: bool,
+    },
+    Fold {
+        folded: bool,
+    },
+    Theme {
+        dark: bool,
+    },
     Home,
     KillProcess,
+    /// Something covers the app for a moment, which pauses and resumes it.
+    Interrupt,
+    Broadcast {
+        action: String,
+    },
+    Network {
+        connected: bool,
+    },
+    Storage {
+        mounted: bool,
+    },
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -284,6 +301,7 @@ impl fmt::Display for SystemAct {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             Self::Launch(Launch { link: Some(link), .. }) => return write!(out, "Open {}", quote(link)),
+            Self::Launch(Launch { deny_permissions: true, .. }) => "Launch the app, and deny it every permission",
             Self::Launch(Launch { clear_data: true, .. }) => "Launch the app with no data",
             Self::Launch(_) => "Launch the app",
             Self::Rotate { landscape: true } => "Turn to landscape",
@@ -294,6 +312,12 @@ impl fmt::Display for SystemAct {
             Self::Theme { dark: false } => "Switch to the light theme",
             Self::Home => "Go to the home screen",
             Self::KillProcess => "End the app's process",
+            Self::Interrupt => "Cover the app for a moment",
+            Self::Broadcast { action } => return write!(out, "Broadcast {}", quote(action)),
+            Self::Network { connected: true } => "Connect the network",
+            Self::Network { connected: false } => "Cut off the network",
+            Self::Storage { mounted: true } => "Put the shared storage back",
+            Self::Storage { mounted: false } => "Take out the shared storage",
         })
     }
 }

@@ -4,7 +4,7 @@ use retake_device::{Input, TimedInput};
 use retake_recording::journal::{Key, Phase, Pointer, Touch};
 use retake_recording::step::Timed;
 
-pub(crate) type Point = (f32, f32);
+pub type Point = (f32, f32);
 
 const FRAME: u64 = 16;
 const TAP: u64 = 48;
@@ -13,21 +13,31 @@ fn touch(after: u64, phase: Phase, (x, y): Point) -> TimedInput {
     TimedInput { after, input: Input::Touch(Touch { phase, pointer: 0, pointers: vec![Pointer { id: 0, x, y }] }) }
 }
 
-pub(crate) fn press(at: Point, hold: u64) -> Vec<TimedInput> {
+pub fn press(at: Point, hold: u64) -> Vec<TimedInput> {
     vec![touch(0, Phase::Down, at), touch(hold, Phase::Up, at)]
 }
 
-pub(crate) fn tap(at: Point) -> Vec<TimedInput> {
+pub fn tap(at: Point) -> Vec<TimedInput> {
     press(at, TAP)
 }
 
-pub(crate) fn taps(at: Point, count: u32, pause: u64) -> Vec<TimedInput> {
+pub fn taps(at: Point, count: u32, pause: u64) -> Vec<TimedInput> {
     let starts = (0..u64::from(count)).map(|index| index * (TAP + pause));
     starts.flat_map(|start| [touch(start, Phase::Down, at), touch(start + TAP, Phase::Up, at)]).collect()
 }
 
+/// Two fingers come down one just after the other, and lift in the same instant.
+pub fn together(first: Point, second: Point) -> Vec<TimedInput> {
+    let pointers = [(0, first), (1, second)].map(|(id, (x, y))| Pointer { id, x, y }).to_vec();
+    let other = |after, phase| TimedInput {
+        after,
+        input: Input::Touch(Touch { phase, pointer: 1, pointers: pointers.clone() }),
+    };
+    vec![touch(0, Phase::Down, first), other(FRAME, Phase::Down), other(TAP, Phase::Up), touch(TAP, Phase::Up, first)]
+}
+
 /// Lifts while it is still moving, which flings.
-pub(crate) fn swipe(from: Point, to: Point, duration: u64) -> Vec<TimedInput> {
+pub fn swipe(from: Point, to: Point, duration: u64) -> Vec<TimedInput> {
     let moves = (duration / FRAME).max(2);
     let mut batch = vec![touch(0, Phase::Down, from)];
     batch.extend((1..=moves).map(|index| {
@@ -39,7 +49,7 @@ pub(crate) fn swipe(from: Point, to: Point, duration: u64) -> Vec<TimedInput> {
 }
 
 /// Comes to rest before it lifts, so that the content moves no further than the finger.
-pub(crate) fn drag(from: Point, to: Point) -> Vec<TimedInput> {
+pub fn drag(from: Point, to: Point) -> Vec<TimedInput> {
     let duration = 6 * FRAME;
     let mut batch = swipe(from, to, duration);
     batch.pop();
@@ -50,12 +60,12 @@ pub(crate) fn drag(from: Point, to: Point) -> Vec<TimedInput> {
     batch
 }
 
-pub(crate) fn key(code: i32) -> Vec<TimedInput> {
+pub fn key(code: i32) -> Vec<TimedInput> {
     [(0, true), (TAP, false)]
         .map(|(after, down)| TimedInput { after, input: Input::Key(Key { code, down, meta: 0 }) })
         .into()
 }
 
-pub(crate) fn keys(keys: &[Timed<Key>]) -> Vec<TimedInput> {
+pub fn keys(keys: &[Timed<Key>]) -> Vec<TimedInput> {
     keys.iter().map(|key| TimedInput { after: key.after, input: Input::Key(key.value) }).collect()
 }

@@ -2,8 +2,9 @@
 
 mod aim;
 mod artifacts;
+mod driver;
 mod engine;
-mod finger;
+pub mod finger;
 mod gesture;
 mod judge;
 mod live;
@@ -21,10 +22,12 @@ mod witness;
 mod wording;
 mod world;
 
-pub use engine::{Cancelled, outcome_of, replay};
+pub use driver::{Driver, Wanted, drive, is_reachable, record_driven, scroll_stroke, touch_point};
+pub use engine::{Cancelled, Checkpoint, FlipState, Observed, Purpose, observe, outcome_of, replay};
 pub use live::{Person, record_live};
 pub use matching::locate;
 pub use options::{InputError, Pace, ReplayOptions};
 pub use record::{RecordError, RecordOptions, Recorded, record};
 pub use segments::{Segment, segments};
+pub use session::{Going, Stop};
 pub use targets::{lacks_targets, with_targets};

@@ -142,7 +142,7 @@ pub(crate) fn record_with(
     })
 }
 
-fn play(session: &mut Session, flow: &Flow) -> Going<()> {
+pub(crate) fn play(session: &mut Session, flow: &Flow) -> Going<()> {
     let mut player = Player::default();
     let times = flow.commands.iter().skip(1).map(|next| next.at).chain([None]);
     flow.commands.iter().zip(times).try_for_each(|(command, next)| match player.play(session, command, next) {

@@ -6,11 +6,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use retake_device::{
-    Capability, Change, Device, DeviceError, Event, Frame, Input, Orientation, Theme, TimedInput, Until,
+    Act, Capability, Change, Device, DeviceError, Event, Frame, Input, Orientation, Probed, Sight, Theme, TimedInput,
+    Until,
 };
 use retake_recording::step::SystemAct;
 use retake_recording::world::{Feed, Kind, StreamEvent};
-use retake_recording::{Check, Draft, Node, RecordingError, Secrets, Tree};
+use retake_recording::{Check, Draft, Node, RecordingError, Screen, Secrets, Tree};
 use retake_report::Adaptation;
 
 use crate::witness::{Shot, Witness};
@@ -31,12 +32,12 @@ const LONGEST_WAIT: u64 = 2000;
 
 /// Why a run cannot go on.
 #[derive(Debug)]
-pub(crate) enum Stop {
+pub enum Stop {
     Diverged(String),
     Device(DeviceError),
 }
 
-pub(crate) type Going<T> = Result<T, Stop>;
+pub type Going<T> = Result<T, Stop>;
 
 impl From<DeviceError> for Stop {
     fn from(error: DeviceError) -> Self {
@@ -74,6 +75,8 @@ pub(crate) struct Session<'a> {
     pub due: Option<u64>,
     /// What has been done in this step that the step did not ask for.
     pub adaptations: Vec<Adaptation>,
+    /// What the probes have reported.
+    pub probed: Vec<Probed>,
     /// The screen that was read last.
     pub latest: Rc<Tree>,
     /// Nothing has happened on the device since `latest` was read.
@@ -84,7 +87,7 @@ pub(crate) struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(device: &'a mut dyn Device, secrets: Secrets) -> Self {
-        let (witness, draft, staging, uncued, due, adaptations, latest) = Default::default();
+        let (witness, draft, staging, uncued, due, adaptations, probed, latest) = Default::default();
         Self {
             device,
             secrets,
@@ -94,6 +97,7 @@ impl<'a> Session<'a> {
             uncued,
             due,
             adaptations,
+            probed,
             latest,
             is_current: false,
             exited: false,
@@ -117,13 +121,26 @@ impl<'a> Session<'a> {
     /// An app that has ended its process shows an empty screen.
     pub fn look(&mut self) -> Going<Rc<Tree>> {
         if !(self.is_current && self.is_simulated()) {
-            let mut screen = self.call(|device| device.screen())?.unwrap_or_default();
-            self.secrets.scrub_screen(&mut screen);
-            self.latest = Rc::new(Tree::new(screen).map_err(|error| DeviceError::Fault(error.to_string()))?);
-            self.is_current = true;
-            self.witness.iter_mut().for_each(|witness| witness.note_screen(&self.latest));
+            let screen = self.call(|device| device.screen())?.unwrap_or_default();
+            self.see(screen)?;
         }
         Ok(Rc::clone(&self.latest))
+    }
+
+    /// The sight's screen becomes `latest`, and while recording the outcome of the latest step.
+    pub fn rest(&mut self, act: &Act) -> Going<Sight> {
+        let mut sight = self.call(|device| device.act(act))?.unwrap_or_default();
+        self.see(std::mem::take(&mut sight.screen))?;
+        self.draft.is_some().then(|| self.mark()).transpose()?;
+        Ok(sight)
+    }
+
+    fn see(&mut self, mut screen: Screen) -> Going<()> {
+        self.secrets.scrub_screen(&mut screen);
+        self.latest = Rc::new(Tree::new(screen).map_err(|error| DeviceError::Fault(error.to_string()))?);
+        self.is_current = true;
+        self.witness.iter_mut().for_each(|witness| witness.note_screen(&self.latest));
+        Ok(())
     }
 
     pub fn frame(&mut self) -> Going<Option<Frame>> {
@@ -158,7 +175,9 @@ impl<'a> Session<'a> {
     pub fn act(&mut self, batch: Vec<TimedInput>) -> Going<()> {
         let is_touch = batch.iter().any(|timed| matches!(timed.input, Input::Touch(_)));
         // On a real clock, taking a frame would upset the timing.
-        if let Some(witness) = self.witness.as_ref().filter(|_| is_touch && self.is_simulated()) {
+        if let Some(witness) =
+            self.witness.as_ref().filter(|witness| is_touch && self.is_simulated() && !witness.is_brief)
+        {
             if witness.shot.as_ref().is_none_or(|shot| shot.tree.screen() != self.latest.screen()) {
                 self.shoot()?;
             }
@@ -265,6 +284,10 @@ impl<'a> Session<'a> {
             &SystemAct::Theme { dark } => Change::Theme { theme: if dark { Theme::Dark } else { Theme::Light } },
             SystemAct::Home => Change::Home,
             SystemAct::KillProcess => Change::KillProcess,
+            SystemAct::Interrupt => Change::Interrupt,
+            SystemAct::Broadcast { action } => Change::Broadcast { action: action.clone() },
+            &SystemAct::Network { connected } => Change::Network { connected },
+            &SystemAct::Storage { mounted } => Change::Storage { mounted },
         };
         let result = self.call(|device| device.configure(&change));
         self.note_system(act, result)
@@ -325,6 +348,7 @@ impl<'a> Session<'a> {
                 (Event::Journal(entry), _, Some(draft)) => draft.observe(entry)?,
                 (Event::Stream(event), Some(witness), _) => witness.timeline.note(event, &self.secrets),
                 (Event::Stream(event), ..) => recorded.push(event),
+                (Event::Probed(probed), ..) => self.probed.push(probed),
                 _ => {}
             }
         }

@@ -31,12 +31,15 @@ pub(crate) struct Witness {
     /// Text has been added to a field whose whole content has not been seen yet.
     pub is_typing: bool,
     pub timeline: Timeline,
+    /// Only the verdict is wanted, and no frames.
+    pub is_brief: bool,
 }
 
 impl Witness {
-    pub fn new(log: File) -> Self {
+    pub fn new(log: File, is_brief: bool) -> Self {
         Self {
             log: LineWriter::new(log),
+            is_brief,
             logged_bytes: 0,
             shot: None,
             touched: None,

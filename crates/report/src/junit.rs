@@ -121,8 +121,8 @@ fn details(case: &TestCase<'_>) -> String {
     lines.join("\n")
 }
 
-struct Text<'a>(&'a str);
-struct Attribute<'a>(&'a str);
+pub(crate) struct Text<'a>(pub &'a str);
+pub(crate) struct Attribute<'a>(pub &'a str);
 
 impl Display for Text<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -6,6 +6,7 @@ mod mask;
 pub mod page;
 mod pixels;
 mod result;
+pub mod search;
 pub mod viewer;
 
 pub use junit::{TestCase, junit, junit_of_cases};

@@ -12,6 +12,7 @@ pub const STYLE: &str = concat!(
     include_str!("../../../templates/assets/inspector.css"),
     include_str!("../../../templates/assets/portal.css"),
     include_str!("../../../templates/assets/recorder.css"),
+    include_str!("../../../templates/assets/search.css"),
 );
 pub const COPY_SCRIPT: &str = include_str!("../../../templates/assets/copy.js");
 pub const VIEWER_SCRIPT: &str = include_str!("../../../templates/assets/viewer.js");

@@ -8,8 +8,8 @@ use crate::columns::{Parsed, as_name, checked_name};
 use crate::db::Conn;
 use crate::error::Found;
 use crate::files::{Quota, UPLOAD};
-use crate::schema::{builds, runs};
-use crate::{BuildId, Content, Error, IdempotencyKey, Page, PageRequest, Result, RunId, StoredFile, Tenant, Time};
+use crate::schema::{builds, runs, searches};
+use crate::{BuildId, Content, Error, IdempotencyKey, Page, PageRequest, Result, StoredFile, Tenant, Time};
 
 const ICON: &str = "icon.";
 
@@ -170,8 +170,13 @@ impl Tenant {
         self.write(|conn| {
             self.load_build(conn, id)?;
             let user = runs::table.filter(runs::build_id.eq(id)).select(runs::id);
-            if let Some(run) = user.first::<RunId>(conn).optional()? {
-                return Err(Error::Conflict { code: "in_use", detail: format!("{run} uses this build") });
+            let search = searches::table
+                .filter(searches::build_id.eq(id))
+                .select(searches::id)
+                .first::<String>(conn)
+                .optional()?;
+            if let Some(user) = user.first::<String>(conn).optional()?.or(search) {
+                return Err(Error::Conflict { code: "in_use", detail: format!("{user} uses this build") });
             }
             self.detach(conn, id.as_str())?;
             self.detach(conn, &mapping_owner(id))?;

@@ -3,6 +3,7 @@
 use diesel::backend::Backend;
 use diesel::deserialize::{FromSql, Queryable};
 use diesel::sql_types::{Nullable, Text};
+use retake_report::search::{SearchProgress, Searched};
 use retake_report::{Outcome, ReplayReport};
 
 use crate::{Error, Result};
@@ -108,6 +109,22 @@ impl TryFrom<Parsed> for Option<Outcome> {
 }
 
 impl TryFrom<Parsed> for Option<ReplayReport> {
+    type Error = Error;
+
+    fn try_from(Parsed(json): Parsed) -> Result<Self> {
+        Ok(json.as_deref().map(serde_json::from_str).transpose()?)
+    }
+}
+
+impl TryFrom<Parsed> for Option<Searched> {
+    type Error = Error;
+
+    fn try_from(Parsed(json): Parsed) -> Result<Self> {
+        Ok(json.as_deref().map(serde_json::from_str).transpose()?)
+    }
+}
+
+impl TryFrom<Parsed> for Option<SearchProgress> {
     type Error = Error;
 
     fn try_from(Parsed(json): Parsed) -> Result<Self> {

@@ -59,6 +59,8 @@ ids! {
     RecordingId "rec" "recording";
     ReplayId "rpl" "replay";
     RunId "run" "run";
+    SearchId "sch" "search";
+    SearchPartId "prt" "search";
     SessionId "ses" "session";
     ShareId "shr" "share link";
     TesterLinkId "tst" "tester link";

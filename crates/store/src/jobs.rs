@@ -17,6 +17,7 @@ use crate::{Error, KnownDevice, OrgId, Result, State, Store, Tenant, Time, Wants
 text_enum! {
     /// A kind of job. Each has workers of its own, so that slow ones hold up no others.
     Queue {
+        /// All that needs a device: replays, and the parts of searches.
         Replay = "replay",
         Webhook = "webhook",
     }
@@ -27,7 +28,7 @@ type LeasedRow<'a> = Filter<jobs::table, And<Equal<jobs::subject, &'a str>, Equa
 /// A job that this process has leased.
 pub struct Job {
     pub tenant: Tenant,
-    /// The id of the replay or delivery.
+    /// The id of the replay, search part or delivery.
     pub subject: String,
     /// Counted from 1.
     pub attempt: u32,
@@ -174,10 +175,17 @@ impl Tenant {
         if queue == Queue::Replay {
             let organization = organizations::table.find(&self.org);
             diesel::update(organization).set(organizations::last_lease.eq(&lease)).execute(conn)?;
-            self.mark_replay(conn, &subject.parse()?, State::Running, attempts + 1)?;
+            self.mark_subject(conn, &subject, State::Running, attempts + 1)?;
         }
         let wants = wants.as_deref().map(serde_json::from_str).transpose()?;
         Ok(Some(Job { tenant: self.clone(), subject, attempt: attempts.unsigned_abs() + 1, wants, queue, lease }))
+    }
+
+    fn mark_subject(&self, conn: &mut Conn, subject: &str, state: State, attempts: i32) -> Result<()> {
+        match subject.parse() {
+            Ok(part) => self.mark_part(conn, &part, state),
+            Err(_) => self.mark_replay(conn, &subject.parse()?, state, attempts),
+        }
     }
 
     pub(crate) fn leased(&self, subject: String, lease: String) -> Result<Job> {
@@ -224,7 +232,7 @@ impl Job {
             (jobs::lease.eq(None::<String>), jobs::ready_at.eq(Time::now() + delay), jobs::attempts.eq(attempts));
         held(diesel::update(self.row()).set(free).execute(conn)?)?;
         match self.queue {
-            Queue::Replay => self.tenant.mark_replay(conn, &self.subject.parse()?, State::Queued, attempts),
+            Queue::Replay => self.tenant.mark_subject(conn, &self.subject, State::Queued, attempts),
             Queue::Webhook => Ok(()),
         }
     }

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use crate::columns::checked_name;
 use crate::db::Conn;
 use crate::error::Found;
-use crate::schema::{blobs, files, garbage, organizations, runs};
+use crate::schema::{blobs, files, garbage, organizations, runs, searches};
 use crate::{Error, OrgId, Result, Store, Tenant, Time};
 
 const SIGNING_KEY: &str = "signing key";
@@ -133,7 +133,8 @@ impl Tenant {
             for key in keys.load::<String>(conn)? {
                 diesel::insert_into(garbage::table).values(garbage::object_key.eq(key)).execute(conn)?;
             }
-            // These two refer to rows that the cascade would otherwise reach first.
+            // These refer to rows that the cascade would otherwise reach first.
+            diesel::delete(searches::table.filter(searches::org_id.eq(&self.org))).execute(conn)?;
             diesel::delete(runs::table.filter(runs::org_id.eq(&self.org))).execute(conn)?;
             diesel::delete(files::table.filter(files::org_id.eq(&self.org))).execute(conn)?;
             diesel::delete(organizations::table.find(&self.org)).execute(conn)?;

@@ -26,7 +26,7 @@ text_enum! {
 }
 
 impl State {
-    const OPEN: [Self; 2] = [Self::Queued, Self::Running];
+    pub(crate) const OPEN: [Self; 2] = [Self::Queued, Self::Running];
 
     pub fn is_over(self) -> bool {
         !Self::OPEN.contains(&self)

@@ -309,6 +309,36 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    searches (id) {
+        id -> Text,
+        org_id -> Text,
+        build_id -> Text,
+        kind -> Text,
+        origin -> Text,
+        sealed_options -> Text,
+        state -> Text,
+        outcome -> Nullable<Text>,
+        created_at -> BigInt,
+        ended_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    search_parts (id) {
+        id -> Text,
+        org_id -> Text,
+        search_id -> Text,
+        position -> Integer,
+        device -> Text,
+        state -> Text,
+        progress -> Nullable<Text>,
+        result -> Nullable<Text>,
+        run_id -> Nullable<Text>,
+    }
+}
+
+diesel::allow_tables_to_appear_in_same_query!(builds, searches);
 diesel::allow_tables_to_appear_in_same_query!(blobs, files);
 diesel::allow_tables_to_appear_in_same_query!(builds, runs);
 diesel::allow_tables_to_appear_in_same_query!(jobs, organizations);

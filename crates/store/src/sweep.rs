@@ -5,9 +5,9 @@ use std::time::SystemTime;
 use diesel::dsl::{exists, not};
 use diesel::prelude::*;
 
-use crate::schema::{blobs, builds, garbage, idempotency_keys, organizations, runs, sessions};
+use crate::schema::{blobs, builds, garbage, idempotency_keys, organizations, runs, searches, sessions};
 use crate::time::days;
-use crate::{BuildId, Error, OrgId, Result, RunId, Store, Tenant, Time};
+use crate::{BuildId, Error, OrgId, Result, RunId, SearchId, Store, Tenant, Time};
 
 const BATCH: i64 = 200;
 
@@ -73,15 +73,20 @@ impl Tenant {
         let old = runs::table.filter(runs::org_id.eq(&self.org)).filter(runs::ended_at.lt(before));
         let old_runs: Vec<RunId> = old.select(runs::id).limit(BATCH).load(&mut self.read()?)?;
         old_runs.iter().try_for_each(|id| unless_overtaken(self.delete_run(id)))?;
+        let old = searches::table.filter(searches::org_id.eq(&self.org)).filter(searches::ended_at.lt(before));
+        let old_searches: Vec<SearchId> = old.select(searches::id).limit(BATCH).load(&mut self.read()?)?;
+        old_searches.iter().try_for_each(|id| unless_overtaken(self.delete_search(id)))?;
+
         let old_builds: Vec<BuildId> = builds::table
             .filter(builds::org_id.eq(&self.org))
             .filter(builds::created_at.lt(before))
             .filter(not(exists(runs::table.filter(runs::build_id.eq(builds::id)))))
+            .filter(not(exists(searches::table.filter(searches::build_id.eq(builds::id)))))
             .select(builds::id)
             .limit(BATCH)
             .load(&mut self.read()?)?;
         old_builds.iter().try_for_each(|id| unless_overtaken(self.delete_build(id)))?;
-        Ok(old_runs.len() + old_builds.len())
+        Ok(old_runs.len() + old_searches.len() + old_builds.len())
     }
 }
 

@@ -75,6 +75,9 @@ impl Adjustments {
             }
             Change::Home => Ok(self.handle.run(&["input", "keyevent", "KEYCODE_HOME"]).map(drop)?),
             Change::KillProcess => Err(unsupported("end the app's process and keep its saved state")),
+            Change::Interrupt | Change::Broadcast { .. } | Change::Network { .. } | Change::Storage { .. } => {
+                Err(unsupported("stand in for the system's events"))
+            }
         }
     }
 

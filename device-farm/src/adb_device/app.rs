@@ -103,6 +103,10 @@ impl InstalledApp {
         let package = self.info.package.as_str();
         let launcher = self.info.launcher.as_ref().map(|activity| format!("{package}/{}", activity.name));
         let intent = match (link, &launcher) {
+            (Some(link), _) if link.starts_with("intent:") && !stays_in(link, package) => {
+                return Err(DeviceError::Refused("an intent must name a component of the app".to_owned()));
+            }
+            (Some(link), _) if link.starts_with("intent:") => vec![link],
             (Some(link), _) => vec!["-a", "android.intent.action.VIEW", "-d", link, "-p", package],
             (None, Some(component)) => {
                 let [main, category] = ["android.intent.action.MAIN", "android.intent.category.LAUNCHER"];
@@ -118,5 +122,34 @@ impl InstalledApp {
             }
             (Some(why), _) => Err(DeviceError::Fault(format!("Android does not start the app: {why}"))),
         }
+    }
+}
+
+/// The shell may start any app on the device, and grant it access to files.
+fn stays_in(intent: &str, package: &str) -> bool {
+    let fields = || intent.rsplit_once('#').into_iter().flat_map(|(_, fields)| fields.split(';'));
+    let is_own = |field: &str| {
+        field.strip_prefix("component=").and_then(|name| name.split_once('/')).is_some_and(|name| name.0 == package)
+    };
+    let is_plain = |field: &str| {
+        matches!(field, "Intent" | "end")
+            || ["action=", "category=", "scheme=", "type=", "S."].iter().any(|key| field.starts_with(key))
+    };
+    fields().any(is_own) && fields().all(|field| is_own(field) || is_plain(field))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::stays_in;
+
+    #[test]
+    fn an_intent_reaches_only_the_app() {
+        let stays = |fields| stays_in(&format!("intent:#Intent;{fields};end"), "a.b");
+        assert!(stays("action=x;component=a.b/.C;S.query=y"));
+        assert!(
+            !["action=x", "component=a.bc/.C", "component=a.b/.C;component=c.d/.E", "component=a.b/.C;SEL"]
+                .into_iter()
+                .any(stays)
+        );
     }
 }

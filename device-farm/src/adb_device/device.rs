@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use retake_device::protocol::Request;
 use retake_device::{
-    Capability, Change, Cue, Device, DeviceError, Event, Frame, Launch, Profile, TimedInput, Until, World,
+    Act, Capability, Change, Cue, Device, DeviceError, Event, Frame, Launch, Profile, Sight, TimedInput, Until, World,
 };
 use retake_recording::Screen;
 use retake_recording::world::{AppState, Feed};
@@ -77,6 +77,14 @@ impl AdbDevice {
         self.app.as_ref().ok_or_else(|| DeviceError::Fault("no app is installed".to_owned()))
     }
 
+    /// Whether a window of the system's was closed.
+    fn clear_the_way(&mut self, screen: &Screen) -> Result<bool, DeviceError> {
+        let may_be_covered = screen.windows.iter().all(|window| !window.focused);
+        let was_covered = may_be_covered
+            && self.lease.watch(foreground::clear(&self.lease.handle, &self.installed()?.info.package))?;
+        was_covered.then(|| self.advance(CHANGE_ARRIVES)).transpose().map(|_| was_covered)
+    }
+
     fn start_process(&mut self, launch: &Launch) -> Result<Process, DeviceError> {
         let app = self.installed()?;
         app.stop()?;
@@ -140,12 +148,7 @@ impl Device for AdbDevice {
 
     fn screen(&mut self) -> Result<Screen, DeviceError> {
         let screen = self.ask(&Request::Screen)?.screen()?;
-        let may_be_covered = screen.windows.iter().all(|window| !window.focused);
-        if may_be_covered && self.lease.watch(foreground::clear(&self.lease.handle, &self.installed()?.info.package))? {
-            self.advance(CHANGE_ARRIVES)?;
-            return self.ask(&Request::Screen)?.screen();
-        }
-        Ok(screen)
+        if self.clear_the_way(&screen)? { self.ask(&Request::Screen)?.screen() } else { Ok(screen) }
     }
 
     fn frame(&mut self) -> Result<Frame, DeviceError> {
@@ -173,6 +176,15 @@ impl Device for AdbDevice {
         match self.process {
             Err(DeviceError::Refused(_)) => Ok(()),
             _ => self.advance(CHANGE_ARRIVES),
+        }
+    }
+
+    fn act(&mut self, act: &Act) -> Result<Sight, DeviceError> {
+        let sight = self.ask(&Request::Act(act))?.sight()?;
+        if self.clear_the_way(&sight.screen)? {
+            self.ask(&Request::Act(&Act { direct: None, ..*act }))?.sight()
+        } else {
+            Ok(sight)
         }
     }
 

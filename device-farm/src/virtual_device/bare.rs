@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::device::VirtualDevice;
 use super::screen::ScreenState;
 use super::session::{SystemEvent, SystemRequest};
-use crate::conversation::{is_event, not_running, parse, to_json};
+use crate::conversation::{garbled, is_event, not_running, parse, to_json};
 
 /// No phone is used the moment that it is switched on.
 const FIRST_UPTIME: u64 = 3_600_000;
@@ -106,6 +106,7 @@ impl BareDevice {
             Channel::Socket => BareEvent::Socket(message.json),
             _ if !is_event(&message)? => BareEvent::Answer(parse(&message)?),
             _ => match parse(&message)? {
+                SystemEvent::Probed(_) => return Err(garbled("a bare device has no probes")),
                 SystemEvent::Log(line) => BareEvent::Log(line),
                 SystemEvent::Listening { name } => BareEvent::Listening(name),
                 SystemEvent::Died(death) => BareEvent::Ended(death.into()),

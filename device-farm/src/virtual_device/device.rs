@@ -5,8 +5,8 @@ use std::sync::Arc;
 use retake_device::protocol::Request;
 use retake_device::wire::Channel;
 use retake_device::{
-    Cancel, Capability, Change, Cue, Device, DeviceError, Event, Frame, Launch, Network, Profile, TimedInput, Until,
-    World,
+    Act, Cancel, Capability, Change, Cue, Device, DeviceError, Event, Frame, Launch, Network, Probes, Profile, Sight,
+    TimedInput, Until, World,
 };
 use retake_recording::Screen;
 use retake_recording::world::{AppState, Feed};
@@ -20,7 +20,7 @@ use super::pool::{Key, Warm};
 use super::proxy::Proxy;
 use super::runtime::Runtime;
 use super::screen::ScreenState;
-use super::session::{Session, SystemRequest};
+use super::session::{Outages, Session, SystemRequest};
 use crate::cache;
 use crate::conversation::{Inbox, Reply, not_running, parse};
 use crate::error::At;
@@ -51,6 +51,9 @@ pub(crate) struct VirtualDevice {
     pub(super) guard: Guard,
     pub(super) inbox: Inbox,
     world: Option<World>,
+    /// To be set before the app is installed.
+    pub(crate) probes: Option<Probes>,
+    outages: Outages,
     /// The back stack of a process that the system has ended.
     saved_tasks: Vec<serde_json::Value>,
 }
@@ -84,6 +87,8 @@ impl VirtualDevice {
             key: None,
             keeps_warm,
             world: None,
+            probes: None,
+            outages: Outages::default(),
             proxy,
             proxies_loopback,
             guard,
@@ -112,18 +117,26 @@ impl VirtualDevice {
 
     /// Ends the process at once. Its data stays as it is.
     fn kill(&mut self) {
-        self.jvm.take_if(|_| !self.is_clean);
-        self.ended = Some(not_running());
+        self.end_process(true);
     }
 
-    /// Ends the process and wipes its data. A reset lets the app's threads unwind, which is safe only for data that goes.
     pub(super) fn wipe(&mut self) -> Result<(), DeviceError> {
-        let limits = self.host.settings.limits;
-        let reset = |jvm: &mut Session| jvm.reset(limits).inspect_err(|why| tracing::debug!("a JVM is spent: {why}"));
-        self.jvm.take_if(|jvm| !self.is_clean && (self.key.is_none() || reset(jvm).is_err()));
-        (self.is_clean, self.ended) = (self.jvm.is_some(), Some(not_running()));
+        self.end_process(false);
         self.saved_tasks.clear();
         Ok(self.installed()?.clear_data()?)
+    }
+
+    fn end_process(&mut self, keep_files: bool) {
+        let limits = self.host.settings.limits;
+        let reset = |jvm: &mut Session| {
+            jvm.reset(limits, keep_files).inspect_err(|why| tracing::debug!("a JVM is spent: {why}"))
+        };
+        self.jvm.take_if(|jvm| !self.is_clean && (self.key.is_none() || reset(jvm).is_err()));
+        (self.is_clean, self.ended) = (self.jvm.is_some(), Some(not_running()));
+    }
+
+    fn sees_accesses(&self) -> bool {
+        self.probes.as_ref().is_some_and(|probes| *probes != Probes::Methods)
     }
 
     fn start_jvm(&self, layout: &Layout) -> Result<Session, DeviceError> {
@@ -133,6 +146,7 @@ impl VirtualDevice {
             Err(_) => unconfined(&java, folder),
         };
         command.arg(format!("-Dretake.reusable={}", self.key.is_some()));
+        command.arg(format!("-Dretake.accesses={}", self.sees_accesses()));
         command.args(self.runtime.device_arguments(&layout.root.join("tmp"), &self.host.settings.limits)?);
         let jvm = Jvm::start(command).map_err(|error| DeviceError::Fault(format!("cannot start Java: {error}")))?;
         Ok(Session::new(jvm, folder))
@@ -176,6 +190,8 @@ impl VirtualDevice {
             certificates: &host.settings.certificates,
             world: &layout.world,
             plan: world.as_ref().map(|world| &world.plan),
+            probes: self.probes.as_ref(),
+            outages: self.outages,
             bare: bare.is_some(),
             instrumentation: bare.flatten(),
         };
@@ -200,7 +216,7 @@ impl Device for VirtualDevice {
     }
 
     fn supports(&self, capability: Capability) -> bool {
-        matches!(capability, Capability::Streams | Capability::ProcessDeath)
+        matches!(capability, Capability::Streams | Capability::ProcessDeath | Capability::SystemEvents)
             || (capability == Capability::SimulatedTime && !self.profile.wall_clock)
     }
 
@@ -208,7 +224,11 @@ impl Device for VirtualDevice {
         (self.jvm, self.ended, self.is_clean) = (None, Some(not_running()), false);
         self.saved_tasks.clear();
         let apk_sha256 = cache::sha256_of(apk).at(apk)?;
-        self.key = self.keeps_warm.then(|| Key { apk_sha256: apk_sha256.clone(), profile: self.profile.clone() });
+        self.key = self.keeps_warm.then(|| Key {
+            apk_sha256: apk_sha256.clone(),
+            profile: self.profile.clone(),
+            sees_accesses: self.sees_accesses(),
+        });
         match self.key.as_ref().and_then(|key| self.host.pool.take(key)) {
             Some(Warm { session, app }) => (self.jvm, self.is_clean, self.app) = (Some(session), true, Some(app)),
             None => self.app = Some(InstalledApp::install(&self.host, apk, &apk_sha256, &self.cancel)?),
@@ -266,6 +286,12 @@ impl Device for VirtualDevice {
         match *change {
             Change::Home => return self.ask(Channel::System, &SystemRequest::Home).map(drop),
             Change::KillProcess => return self.kill_process(),
+            Change::Interrupt => return self.ask(Channel::System, &SystemRequest::Interrupt).map(drop),
+            Change::Broadcast { ref action } => {
+                return self.ask(Channel::System, &SystemRequest::Broadcast { action }).map(drop);
+            }
+            Change::Network { connected } => self.outages.network = !connected,
+            Change::Storage { mounted } => self.outages.storage = !mounted,
             Change::Rotate { orientation } => self.held.orientation = Some(orientation),
             Change::Theme { theme } => self.held.theme = theme,
             Change::Fold { folded } if self.held.folded_size.is_some() => self.held.folded = folded,
@@ -275,7 +301,15 @@ impl Device for VirtualDevice {
             return Ok(());
         }
         let held = self.held.clone();
-        self.ask(Channel::System, &SystemRequest::Screen { screen: ScreenState::of(&held) }).map(drop)
+        let request = match change {
+            Change::Network { .. } | Change::Storage { .. } => SystemRequest::Outages { outages: self.outages },
+            _ => SystemRequest::Screen { screen: ScreenState::of(&held) },
+        };
+        self.ask(Channel::System, &request).map(drop)
+    }
+
+    fn act(&mut self, act: &Act) -> Result<Sight, DeviceError> {
+        self.ask(Channel::Agent, &Request::Act(act))?.sight()
     }
 
     fn stage(&mut self, world: &World) -> Result<(), DeviceError> {

@@ -18,6 +18,7 @@ const CHECK_EVERY: Duration = Duration::from_secs(1);
 pub(super) struct Key {
     pub apk_sha256: String,
     pub profile: Profile,
+    pub sees_accesses: bool,
 }
 
 /// The JVM is dropped before the folder that it has mounted.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use retake_device::wire::{Channel, Message};
-use retake_device::{Cancel, DeviceError, LogLine, Plan};
+use retake_device::{Cancel, DeviceError, LogLine, Plan, Probed, Probes};
 use retake_recording::journal::Crash;
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +42,8 @@ pub(super) enum SystemRequest<'a> {
         /// The folder of the plan's files.
         world: &'a Path,
         plan: Option<&'a Plan>,
+        probes: Option<&'a Probes>,
+        outages: Outages,
         /// Give the agent no port.
         bare: bool,
         instrumentation: Option<&'a str>,
@@ -53,10 +55,26 @@ pub(super) enum SystemRequest<'a> {
         screen: ScreenState<'a>,
     },
     Home,
+    Interrupt,
+    Broadcast {
+        action: &'a str,
+    },
+    Outages {
+        outages: Outages,
+    },
     /// Answers with `tasks`, for a later boot.
     Save,
     /// Ends the process, and waits for another boot. It is refused if the JVM cannot be made clean.
-    Reset,
+    Reset {
+        keep_files: bool,
+    },
+}
+
+/// What the device has lost.
+#[derive(Clone, Copy, Default, Serialize)]
+pub(super) struct Outages {
+    pub network: bool,
+    pub storage: bool,
 }
 
 #[derive(Deserialize)]
@@ -67,6 +85,7 @@ pub(super) enum SystemEvent {
     Listening {
         name: String,
     },
+    Probed(Probed),
     Died(Death),
 }
 
@@ -114,10 +133,10 @@ impl Session {
     }
 
     /// Ends the app's process. The error says why the JVM is of no further use.
-    pub fn reset(&mut self, limits: DeviceLimits) -> Result<(), DeviceError> {
+    pub fn reset(&mut self, limits: DeviceLimits, keep_files: bool) -> Result<(), DeviceError> {
         let mut guard = Guard::new(DeviceLimits { time: RESET_TIME, ..limits }, Cancel::default());
         // What the app says as it is torn down is dropped.
-        self.ask(Channel::System, &SystemRequest::Reset, &mut guard, &mut Inbox::default())?;
+        self.ask(Channel::System, &SystemRequest::Reset { keep_files }, &mut guard, &mut Inbox::default())?;
         self.agent = Agent::default();
         let size = guard::usage(self.process_id()).0;
         if size as f32 > *self.clean_size.get_or_insert(size) as f32 * MOST_GROWTH {
@@ -138,7 +157,7 @@ impl Session {
             let Some(message) = self.receive(guard)? else { continue };
             match (is_event(&message)?, message.channel) {
                 (false, _) => return inbox.answered(message),
-                (true, Channel::System) => self.on_system_event(&message, inbox)?,
+                (true, Channel::System) => self.on_system_event(message, inbox)?,
                 (true, _) => inbox.hear(&mut self.agent, message)?,
             }
         }
@@ -153,8 +172,9 @@ impl Session {
         })
     }
 
-    fn on_system_event(&mut self, message: &Message, inbox: &mut Inbox) -> Result<(), DeviceError> {
-        match parse(message)? {
+    fn on_system_event(&mut self, message: Message, inbox: &mut Inbox) -> Result<(), DeviceError> {
+        match parse(&message)? {
+            SystemEvent::Probed(probed) => inbox.probed(probed, message),
             SystemEvent::Log(line) => inbox.log(line),
             SystemEvent::Listening { .. } => Ok(()),
             // The agent's account is the one that a phone gives too.

@@ -6,6 +6,7 @@ use std::path::Path;
 use reqwest::blocking::multipart::Form;
 use reqwest::blocking::{Client, RequestBuilder, Response};
 use reqwest::{Method, StatusCode};
+use retake_report::search::SearchProgress;
 use retake_workers::hosting::{Assignment, HostedApp, Offer, PREFIX, Presence, TICKET};
 
 use crate::failure::Failure;
@@ -41,6 +42,10 @@ impl Link {
     pub fn heartbeat(&self, job: &Assignment) -> Answer<()> {
         let patience = std::time::Duration::from_millis(job.lease_ms / 3);
         send(self.request(Method::POST, "job/heartbeat", &job.ticket).timeout(patience)).map(drop)
+    }
+
+    pub fn progress(&self, job: &Assignment, progress: &SearchProgress) -> Answer<()> {
+        send(self.request(Method::PUT, "job/progress", &job.ticket).json(progress)).map(drop)
     }
 
     pub fn hand_back(&self, job: &Assignment) -> Answer<()> {

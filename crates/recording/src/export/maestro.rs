@@ -164,7 +164,10 @@ impl Writer<'_> {
 
     fn system(&mut self, act: &SystemAct) -> Option<(&'static str, Value)> {
         Some(match act {
-            SystemAct::Launch(Launch { link: Some(link), .. }) => ("openLink", json!({"link": self.text(link)})),
+            SystemAct::Launch(Launch { link: Some(link), .. }) => {
+                self.losses.add_if(link.starts_with("intent:"), "an intent, which only `adb shell am start` opens");
+                ("openLink", json!({"link": self.text(link)}))
+            }
             SystemAct::Launch(Launch { stop, clear_data, deny_permissions, .. }) => {
                 let permissions = deny_permissions.then(|| json!({"all": "deny"}));
                 (
@@ -178,6 +181,13 @@ impl Writer<'_> {
             SystemAct::Theme { dark } => ("setDarkMode", json!({"value": if *dark { "enabled" } else { "disabled" }})),
             SystemAct::Home => ("pressKey", json!({"key": "Home"})),
             SystemAct::KillProcess => ("killApp", Value::Null),
+            SystemAct::Interrupt
+            | SystemAct::Broadcast { .. }
+            | SystemAct::Network { .. }
+            | SystemAct::Storage { .. } => {
+                self.losses.add("an event of the system, which is left out");
+                return None;
+            }
             SystemAct::Fold { .. } => {
                 self.losses.add("folding the device, which is left out");
                 return None;

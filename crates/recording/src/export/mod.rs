@@ -82,6 +82,7 @@ impl Recording {
                 "secrets, whose placeholders stand as text",
             ),
             (self.crash.is_some(), "the crash that ended it"),
+            (self.header.flip.is_some(), "the flipped order of events"),
         ];
         let general = general.into_iter().filter(|loss| loss.0).map(|loss| loss.1.to_owned());
         Ok(Exported { text, losses: general.chain(losses.lines()).collect() })

@@ -66,6 +66,12 @@ impl Flow {
         crate::import::parse(&crate::load::read_start(path, limit).map_err(unreadable)?, env, path.parent(), limit)
     }
 
+    pub fn only_a_launch() -> Self {
+        let mut flow = Self::default();
+        launch_first(&mut flow.commands);
+        flow
+    }
+
     /// Reads a script that may name no other file.
     pub fn parse(bytes: &[u8], env: &Env) -> Result<Self, ScriptError> {
         crate::import::parse(bytes, env, None, Limits::default().script_bytes)

@@ -60,6 +60,8 @@ pub enum Kind {
     /// An event of the schedule that did not come.
     Missing,
     Unrecorded,
+    /// What has become of a hold.
+    Flip,
 }
 
 #[derive(Serialize, Deserialize)]

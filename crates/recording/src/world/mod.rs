@@ -3,6 +3,7 @@
 mod choices;
 mod event;
 mod feed;
+mod flip;
 mod privacy;
 mod route;
 mod state;
@@ -11,6 +12,7 @@ pub use choices::{BadChoice, Ignored, STREAMS, ScheduleMode, StreamName, Watch};
 pub use event::{Kind, StreamEvent};
 pub(crate) use event::{Visit, read_all};
 pub use feed::{Feed, FeedError, FeedKind};
+pub use flip::{Flip, Hold, SchedulePoint};
 pub use privacy::{PRIVATE_NAMES, StandIns};
 pub use route::Route;
 pub use state::{AppState, BadState};

@@ -1,6 +1,7 @@
 //! Replays a recording step by step, and gives the verdict.
 
 mod fidelity;
+mod flip;
 mod reporter;
 mod stepper;
 
@@ -10,9 +11,9 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Instant;
 
-use retake_device::{Capability, Device, DeviceError, Frame};
+use retake_device::{Capability, Device, DeviceError, FlipPlan, Frame, Probed};
 use retake_recording::journal::Crash;
-use retake_recording::world::ScheduleMode;
+use retake_recording::world::{Flip, ScheduleMode};
 use retake_recording::{Action, Recording, Tree, quote};
 use retake_report::{CrashReport, Outcome, ReplayReport, StepReport, StepStatus};
 
@@ -23,6 +24,7 @@ use crate::perform::Doing;
 use crate::session::{Going, Session, Stop};
 use crate::witness::Witness;
 use crate::world::{Staging, Timeline};
+pub use flip::{Checkpoint, FlipState};
 use reporter::Reporter;
 use stepper::Stepper;
 
@@ -49,9 +51,63 @@ pub fn replay(
     options: &ReplayOptions,
     out_dir: &Path,
 ) -> Result<ReplayReport, Cancelled> {
+    Ok(run(device, recording, options, None, out_dir)?.report)
+}
+
+/// Why a search replays a recording.
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    Verdict,
+    /// The agent names the points of the schedule, and the app has time to finish its work.
+    Trace,
+    Flip(&'a Flip),
+}
+
+/// A replay that kept no files.
+pub struct Observed {
+    pub report: ReplayReport,
+    pub probed: Vec<Probed>,
+    pub flip: FlipState,
+    /// After a flip's dwell and at its end, as far as it came.
+    pub checkpoints: Vec<Checkpoint>,
+}
+
+impl From<ReplayReport> for Observed {
+    fn from(report: ReplayReport) -> Self {
+        Self { report, probed: Vec::new(), flip: FlipState::NotReached, checkpoints: Vec::new() }
+    }
+}
+
+pub fn observe(
+    device: &mut dyn Device,
+    recording: &Recording,
+    options: &ReplayOptions,
+    purpose: Purpose,
+) -> Result<Observed, Cancelled> {
+    match tempfile::tempdir() {
+        Ok(folder) => run(device, recording, options, Some(purpose), folder.path()),
+        Err(cause) => {
+            Ok(ReplayReport::not_started(&device.profile().name, &recording.name, Outcome::Error, cause.to_string())
+                .into())
+        }
+    }
+}
+
+fn run(
+    device: &mut dyn Device,
+    recording: &Recording,
+    options: &ReplayOptions,
+    purpose: Option<Purpose>,
+    out_dir: &Path,
+) -> Result<Observed, Cancelled> {
     let (started, name) = (Instant::now(), device.profile().name.clone());
-    let error = |reason: String| ReplayReport::not_started(&name, &recording.name, Outcome::Error, reason);
+    let error =
+        |reason: String| Observed::from(ReplayReport::not_started(&name, &recording.name, Outcome::Error, reason));
     let unwritable = |cause: io::Error| error(format!("cannot write the results: {cause}"));
+    let flip = if let Some(Purpose::Flip(flip)) = purpose { Some(flip) } else { recording.header.flip.as_ref() };
+    let is_traced = matches!(purpose, Some(Purpose::Trace));
+    let plan = flip.map(|flip| FlipPlan { hold: flip.hold.clone(), step: flip.free_from as u32 });
+    let plan = plan.or(is_traced.then_some(FlipPlan { hold: None, step: i32::MAX as u32 }));
     if let Err(cause) = options.check(recording, &recording.header.app.package) {
         return Ok(error(format!("the recording cannot be replayed: {cause}")));
     }
@@ -62,15 +118,15 @@ pub fn replay(
         };
     let mut session = Session::new(device, options.secrets.clone());
     if session.device.supports(Capability::Streams) {
-        match Staging::to_replay(recording, options, session.device.profile()) {
+        match Staging::to_replay(recording, options, session.device.profile(), plan) {
             Ok(staging) => session.staging = Some(staging),
             Err(cause) => return Ok(error(format!("the recording's streams cannot be laid out: {cause}"))),
         }
     } else if recording.header.streams || recording.state().is_some() {
         let reason = "this device cannot stand in for an app's sources or data".to_owned();
-        return Ok(ReplayReport::not_started(&name, &recording.name, Outcome::Unsupported, reason));
+        return Ok(ReplayReport::not_started(&name, &recording.name, Outcome::Unsupported, reason).into());
     }
-    let mut witness = Witness::new(log);
+    let mut witness = Witness::new(log, purpose.is_some());
     // The recorded screens show what was typed in steps that this replay may never reach.
     for action in recording.steps.iter().map(|step| &step.action) {
         if let Action::Text { edits } = action {
@@ -78,18 +134,33 @@ pub fn replay(
         }
     }
     session.witness = Some(witness);
-    let report =
-        ReplayReport { outcome: Outcome::Passed, reason: None, log: Some(LOG.to_owned()), ..error(String::new()) };
-    let stepper = Stepper::new(recording, options, &session);
-    let mut run = Run { recording, options, session, stepper, reporter: Reporter::new(artifacts), report };
+    let report = ReplayReport {
+        outcome: Outcome::Passed,
+        reason: None,
+        log: Some(LOG.to_owned()),
+        ..error(String::new()).report
+    };
+    let stepper = Stepper::new(recording, options, &session, flip.is_none());
+    let mut run = Run {
+        recording,
+        options,
+        session,
+        stepper,
+        reporter: Reporter::new(artifacts),
+        report,
+        flip,
+        checkpoints: Vec::new(),
+        is_brief: purpose.is_some(),
+    };
 
-    let result = run.steps();
+    let result = run.steps().and_then(|()| run.session.wait(if is_traced { flip::TAIL } else { 0 }));
     let concluded = run.conclude(result);
     let notices = run.notices();
+    let flip = run.timeline().map(|timeline| timeline.flip).unwrap_or_default();
     let written = run.reporter.finish();
     concluded?;
     let device_ms = run.stepper.elapsed(run.session.now());
-    Ok(written.map_or_else(unwritable, |()| ReplayReport {
+    let report = ReplayReport {
         device_ms,
         notices,
         wall_ms: started.elapsed().as_millis() as u64,
@@ -97,6 +168,12 @@ pub fn replay(
         start_frame: run.report.steps.first().and_then(|step| step.frame.clone()),
         last_frame: run.report.steps.last().and_then(|step| step.frame.clone()),
         ..run.report
+    };
+    Ok(written.map_or_else(unwritable, |()| Observed {
+        report,
+        probed: run.session.probed,
+        flip,
+        checkpoints: run.checkpoints,
     }))
 }
 
@@ -107,6 +184,9 @@ struct Run<'a> {
     stepper: Stepper<'a>,
     reporter: Reporter,
     report: ReplayReport,
+    flip: Option<&'a Flip>,
+    checkpoints: Vec<Checkpoint>,
+    is_brief: bool,
 }
 
 impl Run<'_> {
@@ -130,6 +210,7 @@ impl Run<'_> {
             self.report_happenings();
             let differences = result?;
             self.compare_snapshots(index)?;
+            self.dwell_after(index)?;
             if let Some(mut differences) = differences {
                 // Where the views differ, their pictures may only have moved.
                 if differences.is_empty() {
@@ -141,9 +222,38 @@ impl Run<'_> {
                 return Err(Stop::Diverged(format!("the events are not the recorded ones: {disorder}")));
             }
         }
-        let result = self.stepper.await_crash(&mut self.session);
+        let result = match self.flip {
+            Some(flip) => self.session.wait(flip::TAIL).and_then(|()| self.check(flip)),
+            None => self.stepper.await_crash(&mut self.session),
+        };
         self.report_happenings();
         result
+    }
+
+    fn dwell_after(&mut self, index: usize) -> Going<()> {
+        let next = self.recording.steps.get(index + 1);
+        let is_due = |flip: &&Flip| {
+            index >= flip.step
+                && self.checkpoints.is_empty()
+                && next.is_none_or(|next| !matches!(next.action, Action::Check(_)))
+        };
+        let Some(flip) = self.flip.filter(is_due) else { return Ok(()) };
+        let due = next.map_or(self.session.now() + flip::TAIL, |next| self.stepper.device_time(next.at));
+        let result = self.session.wait_until(due.saturating_add(flip.dwell)).and_then(|()| self.check(flip));
+        self.stepper.put_off(self.session.now().saturating_sub(due));
+        self.report_happenings();
+        result
+    }
+
+    fn check(&mut self, flip: &Flip) -> Going<()> {
+        let checkpoint = Checkpoint::take(&mut self.session)?;
+        let harm = flip.expected.get(self.checkpoints.len()).and_then(|expected| checkpoint.against(expected).next());
+        self.checkpoints.push(checkpoint);
+        if let (Some(_), false, Some(step)) = (&harm, self.is_brief, self.report.steps.last_mut()) {
+            self.session.shoot()?;
+            self.reporter.show_later(&self.session, step);
+        }
+        harm.map_or(Ok(()), |harm| Err(Stop::Diverged(format!("with its events flipped, {harm}"))))
     }
 
     fn timeline(&mut self) -> Option<&mut Timeline> {
@@ -165,6 +275,10 @@ impl Run<'_> {
         notices.extend(
             self.recording.header.gaps.iter().chain(&self.options.gaps).chain(&self.recording.notices).cloned(),
         );
+        let state = self.timeline().map(|timeline| timeline.flip).unwrap_or_default();
+        if self.flip.is_some() && self.report.outcome == Outcome::Passed && state != FlipState::Flipped {
+            notices.insert(format!("its events were not flipped: {}", state.words()));
+        }
         // Holding events back for some that never come makes an order that no phone need ever have.
         if self.report.crash.as_ref().is_some_and(|crash| !crash.recorded) && self.disorder().is_some() {
             notices.insert(
@@ -209,7 +323,7 @@ impl Run<'_> {
 
     fn capture(&mut self, index: usize) -> Going<()> {
         // On a real clock, taking a frame would upset the timing of a quick sequence.
-        if self.session.is_simulated() || !self.stepper.is_hurried(index) {
+        if !self.is_brief && (self.session.is_simulated() || !self.stepper.is_hurried(index)) {
             self.session.shoot()?;
         }
         Ok(())

@@ -43,7 +43,10 @@ impl Reporter {
             self.latest = Some((Arc::clone(&shot.frame), stem.clone()));
             self.artifacts.frame(format!("{stem}.png"), shot.frame)
         });
-        let copy = |id, end| Some(self.artifacts.bytes(format!("{stem}.expected.{end}"), recording.blob(id).ok()?));
+        let is_brief = session.witness.as_ref().is_some_and(|witness| witness.is_brief);
+        let copy = |id, end| {
+            Some(self.artifacts.bytes(format!("{stem}.expected.{end}"), (!is_brief).then(|| recording.blob(id).ok())??))
+        };
         StepReport {
             description: describe(step, &session.secrets),
             status,
@@ -58,6 +61,14 @@ impl Reporter {
             touch,
             log_span: Some([std::mem::replace(&mut self.logged_bytes, logged), logged]),
             ..StepReport::default()
+        }
+    }
+
+    /// Gives the step the screen as it is now.
+    pub fn show_later(&self, session: &Session, step: &mut StepReport) {
+        if let Some(shot) = session.witness.as_ref().and_then(|witness| witness.shot.clone()) {
+            step.tree = Some(self.artifacts.tree("flipped.json".to_owned(), &shot.tree));
+            step.frame = Some(self.artifacts.frame("flipped.png".to_owned(), shot.frame));
         }
     }
 

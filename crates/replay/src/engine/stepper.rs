@@ -27,6 +27,8 @@ pub(super) struct Stepper<'a> {
     pace: Pace,
     user_patterns: &'a [UserPattern],
     ignored: &'a [Ignored],
+    /// Whether steps must have their effects, and checks must hold.
+    judges: bool,
     same_font: bool,
     translated: bool,
     player: Player,
@@ -46,10 +48,11 @@ pub(super) struct Stepper<'a> {
 }
 
 impl<'a> Stepper<'a> {
-    pub fn new(recording: &'a Recording, options: &'a ReplayOptions, session: &Session) -> Self {
+    pub fn new(recording: &'a Recording, options: &'a ReplayOptions, session: &Session, judges: bool) -> Self {
         let (recorded, live) = (recording.header.device.as_ref(), session.device.profile());
         Self {
             recording,
+            judges,
             pace: options.pace,
             user_patterns: &options.patterns,
             ignored: &options.ignore,
@@ -89,6 +92,10 @@ impl<'a> Stepper<'a> {
         self.was_performed = false;
         session.uncued = (!matches!(step.action, Action::Check(_))).then_some(index);
 
+        if !self.judges && matches!(step.action, Action::Check(_)) {
+            doing.skipped = Some("the order of events is flipped".to_owned());
+            return Ok(None);
+        }
         if let Action::Command(command) = &step.action {
             let next = self
                 .recording
@@ -114,7 +121,7 @@ impl<'a> Stepper<'a> {
         };
         let is_unseen =
             before.as_deref().zip(after.as_deref()).is_some_and(|(before, after)| Change { before, after }.is_empty());
-        doing.wants_frame = is_unseen && self.changed_pixels(index);
+        doing.wants_frame = self.judges && is_unseen && self.changed_pixels(index);
         let (strings, next) = (self.strings_of_check(session, index)?, self.next_target(session, index)?);
         let task = Task {
             step,
@@ -156,7 +163,7 @@ impl<'a> Stepper<'a> {
         let patience = self.await_effect(session, step)?;
         let earlier = self.unjudged.take();
 
-        let Some(after) = after else { return Ok(None) };
+        let Some(after) = after.filter(|_| self.judges) else { return Ok(None) };
         if doing.skipped.is_none() {
             self.verify(session, step, earlier, &after, patience)?;
             self.verify_pixels(session, doing)?;
@@ -208,7 +215,12 @@ impl<'a> Stepper<'a> {
         next.map(|(target, screen)| Ok((target, self.load(session, screen)?))).transpose()
     }
 
-    fn device_time(&self, recorded: u64) -> u64 {
+    /// Makes all later steps so much later.
+    pub fn put_off(&mut self, by: u64) {
+        self.anchor.1 = self.anchor.1.saturating_add(by);
+    }
+
+    pub fn device_time(&self, recorded: u64) -> u64 {
         self.anchor.1.saturating_add(recorded.saturating_sub(self.anchor.0))
     }
 

@@ -207,6 +207,10 @@ fn act_of(change: &Change) -> SystemAct {
         Change::Theme { theme } => SystemAct::Theme { dark: theme == Theme::Dark },
         Change::Home => SystemAct::Home,
         Change::KillProcess => SystemAct::KillProcess,
+        Change::Interrupt => SystemAct::Interrupt,
+        Change::Broadcast { ref action } => SystemAct::Broadcast { action: action.clone() },
+        Change::Network { connected } => SystemAct::Network { connected },
+        Change::Storage { mounted } => SystemAct::Storage { mounted },
     }
 }
 

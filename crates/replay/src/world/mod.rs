@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::io;
 
-use retake_device::{Cue, Plan, Profile, World};
+use retake_device::{Cue, FlipPlan, Plan, Profile, World};
 use retake_recording::world::{AppState, Feed, PRIVATE_NAMES, STREAMS, ScheduleMode};
 use retake_recording::{Recording, RecordingError, Screen};
 use tempfile::TempDir;
@@ -43,19 +43,25 @@ impl Staging {
         )
     }
 
+    pub fn to_restore(state: &AppState) -> io::Result<Self> {
+        Self::new(Plan::default(), Some(state))
+    }
+
     pub fn to_replay(
         recording: &Recording,
         options: &ReplayOptions,
         profile: &Profile,
+        flip: Option<FlipPlan>,
     ) -> Result<Self, RecordingError> {
         let has_streams = recording.header.streams;
         let is_replayed = |stream: &&str| has_streams && !options.live.iter().any(|live| live.covers(stream));
         let schedule = (has_streams && keeps_order(recording, options, profile)).then_some("schedule");
         let plan = Plan {
             replay: STREAMS.into_iter().filter(is_replayed).chain(schedule).collect(),
-            ends_in_crash: recording.crash.is_some(),
-            observe: has_streams,
-            snapshots: has_streams && options.pace == Pace::Recorded,
+            ends_in_crash: recording.crash.is_some() && flip.is_none(),
+            observe: has_streams || flip.is_some(),
+            snapshots: has_streams && options.pace == Pace::Recorded && flip.is_none(),
+            flip,
             watch: recording.header.watch.clone(),
             ..Plan::default()
         };

@@ -6,6 +6,8 @@ use retake_recording::world::{Kind, StandIns, StreamEvent};
 use retake_recording::{Screen, Secrets, quote};
 use retake_report::Happening;
 
+use crate::FlipState;
+
 const MAX_OF_A_STEP: usize = 60;
 const MAX_NOTICES: usize = 50;
 const MAX_SNAPSHOTS: usize = 8;
@@ -18,6 +20,7 @@ pub(crate) struct Timeline {
     pub notices: BTreeSet<String>,
     /// The first way in which the order of events was not the recorded one.
     pub disorder: Option<String>,
+    pub flip: FlipState,
     snapshots: Vec<(String, Screen)>,
     /// Their times are the device's uptime.
     happenings: Vec<Happening>,
@@ -49,6 +52,15 @@ impl Timeline {
             Kind::Exchange => {
                 let outcome = event.data.get("outcome").and_then(|outcome| outcome.as_str()).unwrap_or_default();
                 format!("{key} → {}", shortened(outcome, 80))
+            }
+            Kind::Flip => {
+                self.flip = serde_json::from_value(key.into()).unwrap_or_default();
+                return self.happenings.extend((self.happenings.len() < MAX_OF_A_STEP).then(|| Happening {
+                    at_ms,
+                    stream,
+                    text: self.flip.words().to_owned(),
+                    body: None,
+                }));
             }
             Kind::Missing => format!("{} did not come", quote(&key)),
             Kind::Unrecorded => format!("{} was never recorded", quote(&key)),

@@ -3,6 +3,7 @@ package dev.retake.agent;
 import android.app.Application;
 import android.os.Process;
 import android.os.SystemClock;
+import dev.retake.agent.direct.Actor;
 import dev.retake.agent.input.InputPlayer;
 import dev.retake.agent.record.Recorder;
 import dev.retake.agent.screen.ScreenReader;
@@ -23,8 +24,7 @@ import org.json.JSONObject;
 /** Answers the host's requests. It observes and acts; all matching and judging is the host's. */
 public final class Agent implements Port.Server {
   private static final int OLDEST_PROTOCOL = 1;
-  private static final int NEWEST_PROTOCOL = 2;
-  private static final long FRAME_MILLIS = 16;
+  private static final int NEWEST_PROTOCOL = 3;
 
   public final Windows windows;
   public final ScreenReader screens;
@@ -37,6 +37,7 @@ public final class Agent implements Port.Server {
   private final MainThread main;
   private final InputPlayer player;
   private final AppData data;
+  private final Actor actor;
 
   private Agent(Application app, Port port) {
     this.port = port;
@@ -48,6 +49,7 @@ public final class Agent implements Port.Server {
     screens = new ScreenReader(app, windows, world == null ? null : new Watched(world));
     recorder = new Recorder(port, windows, screens, world);
     player = new InputPlayer(port, main, windows, recorder);
+    actor = new Actor(port, main, windows, screens);
     if (world != null && plan.optBoolean("restore")) {
       restore();
     }
@@ -116,16 +118,21 @@ public final class Agent implements Port.Server {
         break;
       case "screen":
         return new Message(Json.of("screen", screen()));
+      case "act":
+        return new Message(actor.act(request));
       case "frame":
         return port.frame(request.optInt("shrink", 1));
       case "send":
         player.play(request.getJSONArray("batch"));
+        if (world != null) {
+          world.schedule.flip.pass("end of input");
+        }
         break;
       case "advance":
         if (request.getString("until").equals("time")) {
           port.sleepUntil(request.getLong("time"));
         } else {
-          settle(request.getLong("quiet"), request.getLong("limit"));
+          windows.settle(port, request.getLong("quiet"), request.getLong("limit"));
         }
         break;
       case "cue":
@@ -176,16 +183,5 @@ public final class Agent implements Port.Server {
             return screens.read().json;
           }
         });
-  }
-
-  private void settle(long quiet, long limit) {
-    long began = SystemClock.uptimeMillis();
-    for (long now = began; now < began + limit; now = SystemClock.uptimeMillis()) {
-      long quietFrom = Math.max(began, windows.lastChange()) + quiet;
-      if (now >= quietFrom) {
-        return;
-      }
-      port.sleepUntil(Math.min(began + limit, Math.max(quietFrom, now + FRAME_MILLIS)));
-    }
   }
 }

@@ -2,6 +2,7 @@ package dev.retake.agent;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 
 /** Reaches what has no public API. A member that is absent or blocked reads as null. */
@@ -83,6 +84,35 @@ public final class Reflect {
   @SuppressWarnings("unchecked")
   public static <T extends Throwable> RuntimeException rethrow(Throwable thrown) throws T {
     throw (T) thrown;
+  }
+
+  /**
+   * Calls the method that takes these arguments, and passes on what it throws. False if the type
+   * and its ancestors have none.
+   */
+  public static boolean run(Class<?> type, Object target, String name, Object... arguments) {
+    for (Method one : declaredMethods(type)) {
+      try {
+        if (one.getName().equals(name) && one.getParameterTypes().length == arguments.length) {
+          one.setAccessible(true);
+          one.invoke(target, arguments);
+          return true;
+        }
+      } catch (InvocationTargetException thrown) {
+        throw rethrow(thrown.getCause());
+      } catch (IllegalAccessException | IllegalArgumentException unfit) {
+        // Another may fit.
+      }
+    }
+    return type.getSuperclass() != null && run(type.getSuperclass(), target, name, arguments);
+  }
+
+  private static Method[] declaredMethods(Class<?> type) {
+    try {
+      return type.getDeclaredMethods();
+    } catch (LinkageError namesWhatIsAbsent) {
+      return new Method[0];
+    }
   }
 
   /** Calls a public method that takes nothing. */

@@ -12,6 +12,7 @@ import java.util.Enumeration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -38,6 +39,7 @@ public final class AppClassLoader extends ClassLoader implements Closeable {
   private final Predicate<String> isPlatformClass;
   private final PlatformTypes platformTypes;
   private final ForbiddenNames forbiddenNames;
+  private volatile BiFunction<String, byte[], byte[]> adjuster = (name, classFile) -> classFile;
 
   /**
    * Opens an app.
@@ -65,6 +67,11 @@ public final class AppClassLoader extends ClassLoader implements Closeable {
       throw e;
     }
     this.forbiddenNames = new ForbiddenNames(findForbiddenNames());
+  }
+
+  /** The adjuster gets each class, with a name like {@code a/B}, just before it is defined. */
+  public void adjustWith(BiFunction<String, byte[], byte[]> adjuster) {
+    this.adjuster = adjuster;
   }
 
   private Set<String> findForbiddenNames() {
@@ -137,7 +144,7 @@ public final class AppClassLoader extends ClassLoader implements Closeable {
         byte[] classFile = read(jar, path + CLASS);
         if (classFile != null) {
           LateLinks.settle(classFile, platformTypes);
-          classFile = forbiddenNames.rename(classFile);
+          classFile = adjuster.apply(path, forbiddenNames.rename(classFile));
           return defineClass(name, classFile, 0, classFile.length);
         }
         byte[] reason = read(jar, path + ".untranslatable");

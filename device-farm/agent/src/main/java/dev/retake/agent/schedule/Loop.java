@@ -6,6 +6,7 @@ import android.os.Message;
 import android.os.MessageQueue;
 import android.os.SystemClock;
 import dev.retake.agent.Reflect;
+import dev.retake.port.Marks;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -24,6 +25,8 @@ final class Loop implements Runnable {
     Message message;
     String name;
     Order.Place place;
+    boolean hasHadTurn;
+    boolean isHeld;
   }
 
   private final Schedule schedule;
@@ -64,10 +67,10 @@ final class Loop implements Runnable {
       String name = schedule.identities.of(next);
       if (name == null) {
         next.getTarget().dispatchMessage(next);
-      } else if (admit(next, name)) {
-        dispatch(next);
+      } else {
+        dispatch(admit(next, name));
       }
-      for (Message due = takeDue(); due != null; due = takeDue()) {
+      for (Pending due = takeDue(); due != null; due = takeDue()) {
         dispatch(due);
       }
     }
@@ -98,29 +101,29 @@ final class Loop implements Runnable {
     return found;
   }
 
-  /** Whether it may run at once. */
-  private boolean admit(Message message, String name) {
+  /** Null unless it may run at once. */
+  private Pending admit(Message message, String name) {
     synchronized (schedule) {
       Pending one = new Pending();
       one.message = message;
       one.name = name;
       one.place = schedule.enforces ? schedule.order.claim(name, wake) : null;
       if (mayRun(one, pending.size())) {
-        return true;
+        return one;
       }
       pending.add(one);
       if (one.place != null) {
         wakeAt(one.place.deadline);
       }
-      return false;
+      return null;
     }
   }
 
-  private Message takeDue() {
+  private Pending takeDue() {
     synchronized (schedule) {
       for (int i = 0; i < pending.size(); i++) {
         if (mayRun(pending.get(i), i)) {
-          return pending.remove(i).message;
+          return pending.remove(i);
         }
       }
       return null;
@@ -130,25 +133,48 @@ final class Loop implements Runnable {
   /** An event that was never recorded does not overtake its handler's earlier ones. */
   private boolean mayRun(Pending one, int earlier) {
     for (int i = 0; one.place == null && i < earlier; i++) {
-      if (pending.get(i).message.getTarget() == one.message.getTarget()) {
+      Pending other = pending.get(i);
+      if (other.message.getTarget() == one.message.getTarget()
+          && (one.isHeld || !other.isHeld || !schedule.flip.isHolding())) {
         return false;
       }
     }
     if (one.place != null && !schedule.order.mayRun(one.place)) {
+      return false;
+    } else if (!one.hasHadTurn && isMain()) {
+      one.hasHadTurn = true;
+      one.isHeld = schedule.flip.defers(one.name, schedule.isTimer(one.message));
+    }
+    if (one.isHeld && schedule.flip.isHolding()) {
+      one.place = null;
       return false;
     }
     schedule.note(one.name, schedule.order.enter());
     return true;
   }
 
-  private void dispatch(Message message) {
+  private void dispatch(Pending one) {
+    if (one == null) {
+      return;
+    } else if (!isMain()) {
+      schedule.flip.pass(one.name, true);
+    } else if (schedule.flip.isOn) {
+      Marks.at(one.name, true);
+    }
     try {
-      message.getTarget().dispatchMessage(message);
+      one.message.getTarget().dispatchMessage(one.message);
     } finally {
       synchronized (schedule) {
         schedule.order.leave();
       }
     }
+    if (schedule.flip.isOn) {
+      schedule.flip.pass("end of " + one.name);
+    }
+  }
+
+  private boolean isMain() {
+    return handler.getLooper() == Looper.getMainLooper();
   }
 
   private void wakeAt(long uptime) {

@@ -45,6 +45,8 @@ final class Order {
   /** The step after which the next one is so late that nothing waits for it any more. */
   private int overdueStep = -1;
 
+  private boolean isFree;
+
   Order(Stage stage) {
     this.stage = stage;
     reel = new Reel(stage.file("schedule.turn"), stage.cue().step);
@@ -52,6 +54,9 @@ final class Order {
 
   /** Null for an event that was never recorded. */
   Place claim(String name, Runnable wake) {
+    if (isFree) {
+      return null;
+    }
     int step = stage.cue().step;
     while (places.size() < WINDOW && reel.peek() != null) {
       places.add(new Place(reel.next()));
@@ -140,7 +145,7 @@ final class Order {
   }
 
   boolean hasEventsBefore(int step) {
-    while (places.isEmpty() && reel.peek() != null) {
+    while (!isFree && places.isEmpty() && reel.peek() != null) {
       places.add(new Place(reel.next()));
     }
     return !places.isEmpty() && places.peek().clip.step < step;
@@ -151,6 +156,17 @@ final class Order {
       giveUpOnFirst();
     }
     wakeFirst();
+  }
+
+  /** Lets go of all that waits, and puts nothing in order any more. */
+  void free() {
+    isFree = true;
+    for (Place place = places.poll(); place != null; place = places.poll()) {
+      place.isPassed = true;
+      if (place.isClaimed) {
+        place.wake.run();
+      }
+    }
   }
 
   /** An event that was taken back before its turn. */

@@ -10,7 +10,11 @@ import dev.retake.agent.world.Source;
 import dev.retake.agent.world.Stage;
 import dev.retake.port.Json;
 import dev.retake.port.Port;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.locks.LockSupport;
 
@@ -24,6 +28,13 @@ public final class Schedule extends Source {
   final Identities identities = new Identities();
   final Order order;
   final boolean enforces;
+  public final Flip flip;
+
+  /** What has been posted with a delay: a runnable, a message, or a handler's code. */
+  private final Set<Object> timers =
+      Collections.newSetFromMap(new IdentityHashMap<Object, Boolean>());
+
+  private final Set<String> timerCodes = new HashSet<>();
 
   private final Map<Looper, Loop> loops = new WeakHashMap<>();
 
@@ -34,6 +45,7 @@ public final class Schedule extends Source {
     super(stage, "schedule");
     enforces = replays;
     order = new Order(stage);
+    flip = new Flip(stage, this);
     control(Looper.getMainLooper());
   }
 
@@ -56,22 +68,60 @@ public final class Schedule extends Source {
         order.giveUpOnEventsBefore(step);
       }
     }
+    flip.beforeStep(port, step);
+  }
+
+  /** From here on, events go as they come. */
+  synchronized void freeOrder() {
+    order.free();
+  }
+
+  /** Under the lock. */
+  boolean isTimer(Message message) {
+    return flip.isOn
+        && (timers.contains(message.getCallback() == null ? message : message.getCallback())
+            || timerCodes.contains(codeOf(message.getTarget(), message.what)));
+  }
+
+  private static String codeOf(Object handler, Object what) {
+    return System.identityHashCode(handler) + " " + what;
+  }
+
+  private boolean isActive() {
+    return enforces || stage.records || flip.isOn;
+  }
+
+  /** Where a thread hands work on, it can be held on either side of that. */
+  private String poster() {
+    return task.get() == null ? Thread.currentThread().getName() : task.get();
   }
 
   @Override
   protected void before(Call call) {
-    if (!enforces && !stage.records) {
+    if (!isActive()) {
       return;
     } else if (call.hook.kind == Hook.Kind.CALLBACK) {
       beginTask(call);
+    } else if (call.hook.name.startsWith("remove") || call.hook.name.startsWith("has")) {
+      findPending(call);
+    } else {
+      handingOn(call);
+    }
+  }
+
+  private void handingOn(Call call) {
+    if (flip.isOn) {
+      call.tag = poster();
+      flip.pass("before post by " + call.tag);
+    }
+    if (call.hook.name.equals("start")) {
+      return;
     } else if (call.hook.owner.startsWith("java.") || call.hook.name.startsWith("execute")) {
       Object work =
           call.hook.descriptor.contains("[Ljava/lang/Object;") ? call.receiver : call.argument(0);
       if (work != null) {
         identities.submitted(work);
       }
-    } else if (call.hook.name.startsWith("remove") || call.hook.name.startsWith("has")) {
-      findPending(call);
     } else {
       posting(call);
     }
@@ -84,7 +134,10 @@ public final class Schedule extends Source {
       task.set(innerAndOuter[1]);
       if (call.thrown() == null) {
         takeTurn("end of " + innerAndOuter[0]);
+        flip.pass("end of " + innerAndOuter[0]);
       }
+    } else if (call.tag instanceof String) {
+      flip.pass("after post by " + call.tag);
     }
   }
 
@@ -98,7 +151,7 @@ public final class Schedule extends Source {
   }
 
   private synchronized void control(Looper looper) {
-    if ((enforces || stage.records) && !loops.containsKey(looper)) {
+    if (isActive() && !loops.containsKey(looper)) {
       loops.put(looper, Loop.takeOver(this, looper));
       if (loops.get(looper) == null) {
         stage.notice(name, "this Android does not let the agent see its message queues");
@@ -120,6 +173,16 @@ public final class Schedule extends Source {
         message == null
             ? call.argument(Runnable.class)
             : message.getCallback() == null ? message : message.getCallback();
+    Long delay = call.argument(Long.class);
+    if (flip.isOn && delay != null && delay > 0) {
+      synchronized (this) {
+        if (post == null) {
+          timerCodes.add(codeOf(handler, call.argument(0)));
+        } else {
+          timers.add(post);
+        }
+      }
+    }
     if (post != null && task.get() != null) {
       identities.posted(post, task.get());
     }
@@ -129,7 +192,8 @@ public final class Schedule extends Source {
     Handler handler = call.receiver instanceof Handler ? (Handler) call.receiver : null;
     Object first = call.argument(0);
     boolean byToken = call.hook.name.equals("removeCallbacksAndMessages");
-    if (!enforces || !byToken && !(first instanceof Runnable || first instanceof Integer)) {
+    if (!enforces && !flip.isOn
+        || !byToken && !(first instanceof Runnable || first instanceof Integer)) {
       return;
     }
     Loop loop = loops.get(handler == null ? Looper.getMainLooper() : handler.getLooper());
@@ -149,6 +213,7 @@ public final class Schedule extends Source {
       call.tag = new String[] {inner, task.get()};
       task.set(inner);
       takeTurn(inner);
+      flip.pass(inner);
     }
   }
 

@@ -6,11 +6,14 @@ import android.os.Bundle;
 import android.os.IBinder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** The app's living activities, with the one that was resumed last at the end. */
 final class Activities implements Application.ActivityLifecycleCallbacks {
   private final List<Activity> stacked = new ArrayList<>();
   private final Runnable onChange;
+  private final Set<String> created = new TreeSet<>();
   private Activity resumed;
 
   Activities(Runnable onChange) {
@@ -20,6 +23,11 @@ final class Activities implements Application.ActivityLifecycleCallbacks {
   /** Null when the app is not in front. */
   Activity resumed() {
     return resumed;
+  }
+
+  /** The classes of all that this process has made. */
+  Set<String> created() {
+    return created;
   }
 
   /** The activity whose windows carry this token, or null. */
@@ -40,6 +48,7 @@ final class Activities implements Application.ActivityLifecycleCallbacks {
   @Override
   public void onActivityCreated(Activity activity, Bundle state) {
     stacked.add(0, activity);
+    created.add(activity.getClass().getName());
     onChange.run();
   }
 

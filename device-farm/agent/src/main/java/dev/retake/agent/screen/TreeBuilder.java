@@ -68,7 +68,7 @@ final class TreeBuilder {
     Json.put(node, "bounds", boundsOf(view));
     Json.put(node, "visible", visible);
     int index = nodes.length();
-    screen.places.put(view, add(node, parent, level));
+    screen.places.put(view, add(view, node, parent, level));
 
     AccessibilityNodeProvider provider = VirtualNodes.providerOf(view);
     if (provider != null) {
@@ -102,19 +102,21 @@ final class TreeBuilder {
         Json.put(node, "bounds", bounds);
         Json.put(node, "visible", clip != null && bounds.intersect(clip) ? bounds : null);
         int index = nodes.length();
-        add(node, parent, level);
+        add(host, node, parent, level).virtualId = id;
         addVirtualChildren(host, provider, info, clip, index, level + 1);
       }
     }
   }
 
-  private Screen.Place add(JSONObject node, Integer parent, int level) {
+  private Screen.Place add(View view, JSONObject node, Integer parent, int level) {
     if (all.size() == MAX_NODES) {
       throw Refusal.overLimit("the screen has more than " + MAX_NODES + " nodes");
     } else if (level > MAX_LEVELS) {
       throw Refusal.overLimit("the screen has more than " + MAX_LEVELS + " levels");
     }
     Screen.Place place = new Screen.Place(window, nodes.length(), node);
+    place.view = view;
+    screen.all.add(place);
     Json.put(node, "parent", parent);
     nodes.put(node);
     all.add(node);

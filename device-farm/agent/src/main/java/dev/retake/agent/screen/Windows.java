@@ -8,11 +8,13 @@ import android.view.View;
 import android.view.ViewTreeObserver;
 import android.view.WindowManager.LayoutParams;
 import dev.retake.agent.Reflect;
+import dev.retake.port.Port;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
 /** Keeps track of the root view of each of the app's windows: activities, dialogs and popups. */
 public final class Windows {
@@ -23,6 +25,8 @@ public final class Windows {
 
     void onRemoved(View root);
   }
+
+  private static final long FRAME_MILLIS = 16;
 
   private final List<View> roots = new ArrayList<>();
   private final Activities activities;
@@ -54,6 +58,18 @@ public final class Windows {
     return lastChange;
   }
 
+  /** Waits until nothing has changed for a while, or until the limit. */
+  public void settle(Port port, long quiet, long limit) {
+    long began = SystemClock.uptimeMillis();
+    for (long now = began; now < began + limit; now = SystemClock.uptimeMillis()) {
+      long quietFrom = Math.max(began, lastChange) + quiet;
+      if (now >= quietFrom) {
+        return;
+      }
+      port.sleepUntil(Math.min(began + limit, Math.max(quietFrom, now + FRAME_MILLIS)));
+    }
+  }
+
   /** From the bottom to the top. Android does not tell its order, so this follows its rules. */
   public List<View> showing() {
     List<View> showing = new ArrayList<>();
@@ -82,7 +98,11 @@ public final class Windows {
     return focused;
   }
 
-  Activity resumedActivity() {
+  public Set<String> createdActivities() {
+    return activities.created();
+  }
+
+  public Activity resumedActivity() {
     return activities.resumed();
   }
 

@@ -53,6 +53,11 @@ public final class Lifecycle {
     update();
   }
 
+  public void interrupt() {
+    leaveBriefly();
+    update();
+  }
+
   /** Puts off {@link #update} until {@link #release}, while the tasks are being changed. */
   void hold() {
     holds++;

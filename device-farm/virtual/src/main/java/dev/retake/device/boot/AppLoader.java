@@ -3,6 +3,7 @@ package dev.retake.device.boot;
 import dev.retake.device.host.Death;
 import dev.retake.device.host.Settings;
 import dev.retake.device.link.StandIns;
+import dev.retake.device.probe.Probes;
 import dev.retake.dex2jvm.AppClassLoader;
 import dev.retake.dex2jvm.Untranslatable;
 import java.io.IOException;
@@ -31,6 +32,7 @@ public final class AppLoader {
           "org.xmlpull.v1.",
           "sun.",
           "dev.retake.device.libcore.",
+          "dev.retake.device.probe.",
           "dev.retake.kernel.",
           "dev.retake.port.");
 
@@ -57,6 +59,7 @@ public final class AppLoader {
             settings.apk(),
             platform,
             name -> isPlatform(name) && !standIns.contains(name));
+    loader.adjustWith(Probes::adjust);
   }
 
   public static void offerApacheHttp(boolean offered) {

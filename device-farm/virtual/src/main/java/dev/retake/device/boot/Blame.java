@@ -35,6 +35,14 @@ public final class Blame extends ThreadGroup {
             (pendingVerdict == null ? verdict(thread, thrown) : pendingVerdict).run());
   }
 
+  public static boolean isOfApp(Thread thread) {
+    ThreadGroup group = thread.getThreadGroup();
+    while (group != null && !(group instanceof Blame)) {
+      group = group.getParent();
+    }
+    return group != null;
+  }
+
   /** The app ends its own process. */
   public static Error exit(String how) {
     if (pendingVerdict != null) {

@@ -1,6 +1,7 @@
 package dev.retake.device.boot;
 
 import android.app.ActivityThread;
+import android.content.Intent;
 import android.content.res.AssetManager;
 import android.graphics.Bitmap;
 import android.os.SystemProperties;
@@ -9,7 +10,9 @@ import dev.retake.device.crypto.SoftKeyStore;
 import dev.retake.device.host.Settings;
 import dev.retake.device.network.Network;
 import dev.retake.device.network.Trust;
+import dev.retake.device.patch.Outages;
 import dev.retake.device.patch.XmlPatches;
+import dev.retake.device.probe.Probes;
 import dev.retake.device.system.SystemServer;
 import dev.retake.device.window.Display;
 import dev.retake.kernel.Clock;
@@ -42,6 +45,8 @@ final class Device {
     Randomness.seed();
     Display display = new Display(boot.getJSONObject("screen"));
     Bitmap.setDefaultDensity(display.dpi());
+    Probes.start(boot.optJSONObject("probes"));
+    Outages.set(boot.getJSONObject("outages"));
     AppLoader.open(settings);
     Network.install(settings);
     XmlPatches.install();
@@ -77,7 +82,9 @@ final class Device {
   }
 
   Message answerForAgent(JSONObject request) {
-    return port.answer(request);
+    Message answer = port.answer(request);
+    Probes.report();
+    return answer;
   }
 
   JSONObject answer(JSONObject request) throws JSONException {
@@ -113,6 +120,9 @@ final class Device {
         system.lifecycle.update();
       }
       case "home" -> system.lifecycle.goHome();
+      case "interrupt" -> system.lifecycle.interrupt();
+      case "broadcast" -> system.broadcasts.announce(new Intent(request.getString("action")));
+      case "outages" -> Outages.change(request.getJSONObject("outages"));
       case "save" -> Json.put(answer, "tasks", SavedTasks.save(system.tasks));
       default -> throw new JSONException("unknown request " + request);
     }

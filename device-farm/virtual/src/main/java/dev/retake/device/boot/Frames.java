@@ -4,12 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Takes out of a stack trace what Robolectric's instrumenting has put in. */
-final class Frames {
+public final class Frames {
   private static final String MOVED_BODY = "$$robo$$";
 
   private Frames() {}
 
-  static StackTraceElement[] asOnAPhone(StackTraceElement[] frames) {
+  public static StackTraceElement[] asOnAPhone(StackTraceElement[] frames) {
     List<StackTraceElement> kept = new ArrayList<>();
     for (StackTraceElement frame : frames) {
       String method = frame.getMethodName();

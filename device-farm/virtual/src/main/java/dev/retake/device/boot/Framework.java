@@ -61,7 +61,7 @@ public final class Framework {
     all.add(new ClockInterceptor());
     Interceptors interceptors = new Interceptors(all);
     ShadowMap shadows = shadows();
-    Patches patches = new Patches(AllPatches.HOLDERS);
+    Patches patches = new Patches(AllPatches.inUse());
 
     Class<?> internals = RobolectricInternals.class;
     Hidden.set(internals, "classLoader", Framework.class.getClassLoader());

@@ -5,18 +5,24 @@ import dev.retake.device.host.Death;
 import dev.retake.device.host.HostLink;
 import dev.retake.device.host.HostLink.Channel;
 import dev.retake.device.host.Logcat;
+import dev.retake.device.zygote.KeptFiles;
 import dev.retake.device.zygote.Zygote;
 import dev.retake.kernel.Clock;
 import dev.retake.kernel.ProcessEnd;
 import dev.retake.port.Json;
 import dev.retake.port.Message;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import org.json.JSONObject;
 
 /** The virtual device's JVM, which is the app's process once or, with a {@link Zygote}, often. */
 public final class Main {
+  /** Of the reset that was last asked for. */
+  private static volatile boolean keepsFiles;
+
   private Main() {}
 
   private interface Work {
@@ -36,11 +42,26 @@ public final class Main {
           Zygote.remember();
           while (true) {
             live(boot);
-            AppLoader.get().close();
-            answer(Json.of("refused", Zygote.reset()));
+            answer(Json.of("refused", reset(Path.of(boot.getString("root")))));
             boot = HostLink.receive().json();
           }
         });
+  }
+
+  /** Null if another process can begin, and otherwise the reason why not. */
+  private static String reset(Path root) throws IOException, InterruptedException {
+    KeptFiles files;
+    try {
+      files = keepsFiles ? new KeptFiles(root) : null;
+    } catch (IOException | UncheckedIOException unfit) {
+      return unfit.getMessage();
+    }
+    AppLoader.get().close();
+    String flaw = Zygote.reset();
+    if (files != null) {
+      files.restore();
+    }
+    return flaw;
   }
 
   /** The system's thread answers the host and moves time. Each process gets a new one. */
@@ -60,6 +81,7 @@ public final class Main {
         if (request.channel() == Channel.AGENT) {
           HostLink.send(Channel.AGENT, device.answerForAgent(request.json()));
         } else if (request.json().getString("op").equals("reset")) {
+          keepsFiles = request.json().optBoolean("keep_files");
           return;
         } else {
           answer(device.answer(request.json()));
@@ -67,7 +89,7 @@ public final class Main {
       }
     } catch (ProcessEnd died) {
       // The host has been told, and can now ask only for a reset.
-      HostLink.receive();
+      keepsFiles = HostLink.receive().json().optBoolean("keep_files");
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.retake.device.host;
 
+import dev.retake.device.probe.Probes;
 import dev.retake.device.zygote.Zygote;
 import dev.retake.kernel.Ending;
 import dev.retake.port.Json;
@@ -40,6 +41,7 @@ public final class Death {
     boolean isFatal = cause.equals("fault") || cause.equals("over_limit");
     synchronized (Death.class) {
       if (!Ending.hasBegun()) {
+        Probes.report();
         Json.put(event, "event", "died");
         HostLink.announce(event);
       }

@@ -3,6 +3,7 @@ package dev.retake.device.network;
 import dev.retake.device.host.Logcat;
 import dev.retake.device.host.Settings;
 import dev.retake.device.link.Hidden;
+import dev.retake.device.patch.Outages;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -49,7 +50,7 @@ public final class Network extends ProxySelector implements InetAddressResolver 
   }
 
   public static boolean isConnected() {
-    return tunnel != null;
+    return tunnel != null && !Outages.isNetworkLost();
   }
 
   public static boolean isAwaited() {
@@ -61,8 +62,8 @@ public final class Network extends ProxySelector implements InetAddressResolver 
       throws UnknownHostException {
     if (name.equalsIgnoreCase("localhost")) {
       return Stream.of(InetAddress.getLoopbackAddress());
-    } else if (tunnel == null) {
-      if (refused.add(name)) {
+    } else if (!isConnected()) {
+      if (tunnel == null && refused.add(name)) {
         Logcat.note("The app has no network. To let it reach this host: --allow-host " + name);
       }
       throw new UnknownHostException(
@@ -86,7 +87,10 @@ public final class Network extends ProxySelector implements InetAddressResolver 
   @Override
   public List<Proxy> select(URI to) {
     boolean loopback = String.valueOf(to.getHost()).matches("localhost|127\\.[\\d.]+|\\[[0:]+1]");
-    return List.of(loopback && !proxiesLoopback ? Proxy.NO_PROXY : tunnel.asProxy());
+    return List.of(
+        loopback && !proxiesLoopback || Outages.isNetworkLost()
+            ? Proxy.NO_PROXY
+            : tunnel.asProxy());
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.retake.device.patch;
 
 import dev.retake.device.boot.Bare;
+import dev.retake.device.probe.Loopers;
+import dev.retake.device.probe.Probes;
 import dev.retake.device.window.Drawing;
 import dev.retake.device.window.Fingers;
 import dev.retake.device.window.SoftSurface;
@@ -17,6 +19,8 @@ public final class AllPatches {
           Fingers.class,
           Gifs.class,
           HardwarePatches.class,
+          Loopers.class,
+          Outages.class,
           Movies.class,
           SoftSurface.class,
           Velocities.class,
@@ -29,4 +33,9 @@ public final class AllPatches {
           XmlPatches.class);
 
   private AllPatches() {}
+
+  /** Those that this JVM needs. */
+  public static List<Class<?>> inUse() {
+    return HOLDERS.stream().filter(one -> one != Loopers.class || Probes.SEES_ACCESSES).toList();
+  }
 }

@@ -38,7 +38,7 @@ final class StoragePatches {
           "owner",
           Process.myUserHandle(),
           "state",
-          Environment.MEDIA_MOUNTED)
+          Outages.isStorageLost() ? Environment.MEDIA_UNMOUNTED : Environment.MEDIA_MOUNTED)
     };
   }
 

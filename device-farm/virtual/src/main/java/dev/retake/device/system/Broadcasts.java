@@ -8,6 +8,7 @@ import android.content.pm.ActivityInfo;
 import android.content.pm.PackageManager;
 import android.content.pm.ResolveInfo;
 import android.content.res.CompatibilityInfo;
+import android.media.AudioManager;
 import android.os.BatteryManager;
 import android.os.Build;
 import android.os.Bundle;
@@ -15,10 +16,29 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Broadcasts, to the receivers in the manifest and to those registered in code. */
 public final class Broadcasts {
   private static final int TOP = ActivityManager.PROCESS_STATE_TOP;
+
+  /** What the system may announce at any moment, with no extras. */
+  private static final List<String> PLAIN =
+      List.of(
+          Intent.ACTION_BATTERY_LOW,
+          Intent.ACTION_BATTERY_OKAY,
+          Intent.ACTION_BOOT_COMPLETED,
+          Intent.ACTION_DATE_CHANGED,
+          Intent.ACTION_LOCALE_CHANGED,
+          Intent.ACTION_MY_PACKAGE_REPLACED,
+          Intent.ACTION_POWER_CONNECTED,
+          Intent.ACTION_POWER_DISCONNECTED,
+          Intent.ACTION_SCREEN_OFF,
+          Intent.ACTION_SCREEN_ON,
+          Intent.ACTION_TIME_CHANGED,
+          Intent.ACTION_TIME_TICK,
+          Intent.ACTION_USER_PRESENT,
+          AudioManager.ACTION_AUDIO_BECOMING_NOISY);
 
   private final AppProcess process;
   private final Components components;
@@ -27,6 +47,8 @@ public final class Broadcasts {
 
   /** Broadcasts that go to one receiver at a time. The first is waiting for its answer. */
   private final ArrayDeque<Serial> queue = new ArrayDeque<>();
+
+  private List<String> inManifest;
 
   /** Either registered in code, with a filter, or declared in the manifest. */
   private record Receiver(
@@ -45,6 +67,32 @@ public final class Broadcasts {
   Broadcasts(AppProcess process, Components components) {
     this.process = process;
     this.components = components;
+  }
+
+  /** The system's plain broadcasts that the app listens for now. */
+  public Stream<String> heard() {
+    if (inManifest == null) {
+      inManifest =
+          PLAIN.stream()
+              .filter(
+                  it ->
+                      receiversOf(toApp(new Intent(it)), null).stream()
+                          .anyMatch(to -> to.declared != null))
+              .toList();
+    }
+    List<Receiver> now = List.copyOf(registered);
+    return PLAIN.stream()
+        .filter(
+            it -> inManifest.contains(it) || now.stream().anyMatch(to -> to.filter.hasAction(it)));
+  }
+
+  /** A broadcast of the system's. */
+  public void announce(Intent intent) {
+    broadcastIntent(toApp(intent), null, null, 0, null, null, false, false);
+  }
+
+  private Intent toApp(Intent intent) {
+    return intent.setPackage(components.packageName());
   }
 
   public Intent registerReceiver(IIntentReceiver receiver, IntentFilter filter) {

@@ -58,6 +58,7 @@ public final class SystemServer {
   public final Toasts toasts = new Toasts();
   public final Lifecycle lifecycle;
   public final ActivityStarter starter;
+  public final Broadcasts broadcasts;
 
   private final Components components;
   private final Map<String, Supplier<IInterface>> makers = new HashMap<>();
@@ -87,7 +88,7 @@ public final class SystemServer {
     activityClient = new ActivityClient(tasks, lifecycle, starter);
 
     var services = new Services(process, components);
-    var broadcasts = new Broadcasts(process, components);
+    broadcasts = new Broadcasts(process, components);
     var providers = new Providers(components);
     var pending = new PendingIntents(app.packageName, starter, services, broadcasts);
     Object[] activityManager = {

@@ -28,6 +28,7 @@ final class Scope {
     "dev.retake.device.host.HostLink",
     "dev.retake.device.link.",
     "dev.retake.device.patch.TimePatches",
+    "dev.retake.device.probe.Sites",
     "dev.retake.device.window.FrameBuffer",
     "dev.retake.device.zygote.",
     "dev.retake.kernel.",

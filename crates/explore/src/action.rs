@@ -1,0 +1,109 @@
+//! What an explorer can do.
+
+use std::fmt;
+
+use retake_recording::flow::key_name;
+use retake_recording::quote;
+use retake_recording::screen::Side;
+
+use crate::control::Control;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Action {
+    /// The first of every trace.
+    Start {
+        denies_permissions: bool,
+    },
+    On(Control, Verb),
+    /// Two fingers at once.
+    Together(Control, Control),
+    Back,
+    Key(i32),
+    Wait,
+    /// Open the app again once it has left the screen.
+    Return,
+    PauseResume,
+    StopStart,
+    /// Have the activity destroyed and made again, as turning the device to and fro does.
+    Relaunch,
+    ProcessDeath,
+    Intent(String),
+    Broadcast(String),
+    /// Each goes to its other state.
+    Toggle(Setting),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Verb {
+    Tap,
+    DoubleTap,
+    LongPress,
+    Type(String),
+    /// The keyboard's action key.
+    Enter,
+    /// Move a number picker by so many places.
+    Pick(i32),
+    ShowRow(u32),
+    /// Move a slider to a percentage.
+    Seek(u8),
+    /// Towards what lies on that side.
+    Slide(Side),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Setting {
+    Rotation,
+    Fold,
+    Theme,
+    Network,
+    Storage,
+}
+
+impl Action {
+    /// It changes what a form holds, which matters only once something else is done.
+    pub fn is_edit(&self) -> bool {
+        matches!(self, Self::On(_, Verb::Type(_) | Verb::Pick(_) | Verb::Seek(_)))
+    }
+
+    /// Whether the two modes do it differently.
+    pub fn has_shortcut(&self) -> bool {
+        match self {
+            Self::On(_, verb) => !matches!(verb, Verb::DoubleTap | Verb::Seek(_) | Verb::Slide(_)),
+            action => matches!(action, Self::PauseResume | Self::StopStart | Self::Relaunch),
+        }
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Start { denies_permissions: false } => out.write_str("Launch the app"),
+            Self::Start { denies_permissions: true } => out.write_str("Launch the app, and deny it every permission"),
+            Self::On(control, Verb::Tap) => write!(out, "Tap {control}"),
+            Self::On(control, Verb::DoubleTap) => write!(out, "Double-tap {control}"),
+            Self::On(control, Verb::LongPress) => write!(out, "Long-press {control}"),
+            Self::On(control, Verb::Type(text)) => write!(out, "Type {} in {control}", quote(text)),
+            Self::On(control, Verb::Enter) => write!(out, "Press the keyboard's action key in {control}"),
+            Self::On(control, Verb::Pick(by)) => write!(out, "Turn {control} by {by}"),
+            Self::On(control, Verb::ShowRow(row)) => write!(out, "Scroll to row {} of {control}", u64::from(*row) + 1),
+            Self::On(control, Verb::Seek(percent)) => write!(out, "Move {control} to {percent}%"),
+            Self::On(control, Verb::Slide(side)) => write!(out, "Swipe {} on {control}", side.opposite()),
+            Self::Together(first, second) => write!(out, "Touch {first} and {second} together"),
+            Self::Back => out.write_str("Press Back"),
+            Self::Key(code) => write!(out, "Press {}", key_name(*code)),
+            Self::Wait => out.write_str("Wait"),
+            Self::Return => out.write_str("Open the app again"),
+            Self::PauseResume => out.write_str("Pause and resume the app"),
+            Self::StopStart => out.write_str("Go to the home screen and back"),
+            Self::Relaunch => out.write_str("Rotate to and fro"),
+            Self::ProcessDeath => out.write_str("End the app's process and come back"),
+            Self::Intent(link) => write!(out, "Open {link}"),
+            Self::Broadcast(action) => write!(out, "Broadcast {action}"),
+            Self::Toggle(Setting::Rotation) => out.write_str("Rotate"),
+            Self::Toggle(Setting::Fold) => out.write_str("Fold or unfold"),
+            Self::Toggle(Setting::Theme) => out.write_str("Switch the theme"),
+            Self::Toggle(Setting::Network) => out.write_str("Switch the network"),
+            Self::Toggle(Setting::Storage) => out.write_str("Switch the shared storage"),
+        }
+    }
+}

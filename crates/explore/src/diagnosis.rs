@@ -1,0 +1,166 @@
+//! Decides whether a crash is one that a person could meet, as in Figure 4 of the AppDoctor paper.
+
+use std::fs;
+
+use retake_device::{DeviceError, Setup};
+use retake_recording::journal::Crash;
+use retake_recording::world::ScheduleMode;
+use retake_recording::{ExportFormat, Recording};
+use retake_replay::{Purpose, ReplayOptions, observe};
+use retake_report::search::{CrashVerdict, Finding};
+
+use crate::action::Action;
+use crate::hands::Mode;
+use crate::slicing::shrink;
+use crate::trial::{Outcome, Trace, Trial};
+use crate::{Subject, unwritable};
+
+/// How often a trace is done again before its crash is put down to chance.
+const TRIES: usize = 3;
+
+/// `crashes` are ways to one crash. The first that is verified settles it.
+pub(crate) fn diagnose(
+    subject: Subject<'_>,
+    crashes: &[(Trace, Crash)],
+    number: usize,
+) -> Result<Finding, DeviceError> {
+    let mut surest: Option<Finding> = None;
+    for (way, (trace, crash)) in crashes.iter().enumerate() {
+        let name = format!("crash-{number:02}{}", if way == 0 { String::new() } else { format!("-{}", way + 1) });
+        let finding = Case { subject, trace: trace.clone(), crash, name }.diagnose()?;
+        let surer = surest.take().filter(|known| known.verdict <= finding.verdict).unwrap_or(finding);
+        if surest.insert(surer).verdict == CrashVerdict::Verified {
+            break;
+        }
+    }
+    surest.ok_or_else(|| DeviceError::Fault("a crash has no trace".to_owned()))
+}
+
+struct Case<'a> {
+    subject: Subject<'a>,
+    trace: Trace,
+    crash: &'a Crash,
+    /// Of its files.
+    name: String,
+}
+
+impl Case<'_> {
+    fn diagnose(mut self) -> Result<Finding, DeviceError> {
+        let (mode, all) = (self.subject.options.mode, (0..self.trace.actions.len()).collect::<Vec<_>>());
+        let mut recurs = false;
+        let shortest = shrink(&self.trace.clues, |kept| {
+            self.fails(kept, mode, None).inspect(|failed| recurs |= failed.is_some())
+        })?;
+        for _ in 0..TRIES {
+            recurs = recurs || self.fails(&all, mode, None)?.is_some();
+        }
+        if !recurs {
+            return Ok(self.finding(CrashVerdict::Pruned, format!("it did not recur in {TRIES} tries"), &all));
+        }
+        self.grant_permissions_unless_needed(&shortest)?;
+        if let Some(finding) = self.prove(&shortest)? {
+            return Ok(finding);
+        }
+        // What was cut out may be just what real input needs.
+        if shortest != all && self.fails(&all, Mode::Faithful, None)?.is_some() {
+            let shortest = shrink(&self.trace.clues, |kept| self.fails(kept, Mode::Faithful, None))?;
+            if let Some(finding) = self.prove(&shortest)? {
+                return Ok(finding);
+            }
+        }
+        for &index in shortest.iter().filter(|&&index| self.trace.actions[index].has_shortcut()) {
+            if self.fails(&shortest, Mode::Approximate, Some(index))?.is_none() {
+                let reason = format!("it goes away when this is done for real: {}", self.trace.actions[index]);
+                return Ok(self.finding(CrashVerdict::Pruned, reason, &shortest));
+            }
+        }
+        let reason = "real input does not bring it about, and no single action is to blame".to_owned();
+        Ok(self.finding(CrashVerdict::LikelyFalsePositive, reason, &shortest))
+    }
+
+    fn grant_permissions_unless_needed(&mut self, kept: &[usize]) -> Result<(), DeviceError> {
+        let granted = Action::Start { denies_permissions: false };
+        let start = std::mem::replace(&mut self.trace.actions[0], granted.clone());
+        if start != granted && self.fails(kept, self.subject.options.mode, None)?.is_none() {
+            self.trace.actions[0] = start;
+        }
+        Ok(())
+    }
+
+    fn trial<'t>(&'t self, kept: &'t [usize], mode: Mode, but: Option<usize>) -> Trial<'t> {
+        Trial { subject: self.subject, actions: &self.trace.actions, kept, mode, but }
+    }
+
+    fn fails(&self, kept: &[usize], mode: Mode, but: Option<usize>) -> Result<Option<Vec<usize>>, DeviceError> {
+        self.trial(kept, mode, but).run().map(|outcome| self.is_in(&outcome).then_some(outcome.done))
+    }
+
+    fn is_in(&self, outcome: &Outcome) -> bool {
+        outcome.crash.as_ref().is_some_and(|crash| crash.signature() == self.crash.signature())
+    }
+
+    /// `None` unless real input brings it about.
+    fn prove(&self, kept: &[usize]) -> Result<Option<Finding>, DeviceError> {
+        let [recording_name, flow_name] = ["retake", "yaml"].map(|extension| format!("{}.{extension}", self.name));
+        let file = self.subject.out.join(&recording_name);
+        let outcome = self.trial(kept, Mode::Faithful, None).record(&file)?;
+        let (true, Some(crash)) = (self.is_in(&outcome), &outcome.crash) else {
+            fs::remove_file(file).ok();
+            return Ok(None);
+        };
+        let recording = Recording::open(&file).map_err(unwritable)?;
+        let flow = recording.export(ExportFormat::Maestro).map_err(unwritable)?;
+        let losses: String = flow.losses.iter().map(|loss| format!("# It lacks {loss}.\n")).collect();
+        fs::write(self.subject.out.join(&flow_name), losses + &flow.text).map_err(unwritable)?;
+
+        let options = ReplayOptions {
+            expect_crash: true,
+            secrets: self.subject.options.secrets.clone(),
+            live: "all".parse().into_iter().collect(),
+            schedule: ScheduleMode::Off,
+            ..ReplayOptions::default()
+        };
+        let mut device = self.subject.bench.device(Setup::Unhooked)?;
+        let report = observe(device.as_mut(), &recording, &options, Purpose::Verdict)
+            .map_err(|_| DeviceError::Cancelled)?
+            .report;
+        let (verdict, reason) = match report.outcome {
+            retake_report::Outcome::Passed => (
+                CrashVerdict::Verified,
+                "real input brings it about from a clean start, with no interceptor in the app".to_owned(),
+            ),
+            _ => (
+                CrashVerdict::LikelyBug,
+                format!(
+                    "real input brings it about, but with no interceptor in the app {}",
+                    report.reason.unwrap_or_default()
+                ),
+            ),
+        };
+        let (recording, flow) = (Some(recording_name), Some(flow_name));
+        Ok(Some(Finding {
+            recording,
+            flow,
+            stack: crash.stack.clone(),
+            message: crash.message.clone(),
+            ..self.finding(verdict, reason, &outcome.done)
+        }))
+    }
+
+    fn finding(&self, verdict: CrashVerdict, reason: String, kept: &[usize]) -> Finding {
+        let Crash { exception, message, stack, .. } = self.crash.clone();
+        Finding {
+            verdict,
+            reason,
+            signature: self.crash.signature(),
+            exception,
+            message,
+            stack,
+            recording: None,
+            flow: None,
+            steps: kept.iter().map(|&index| self.trace.actions[index].to_string()).collect(),
+            found_after: self.trace.actions.len(),
+            devices: vec![self.subject.device.to_owned()],
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Finds an app's crashes, proves them, and cuts them down to a few steps. docs/exploring.md describes how.
+
+mod action;
+mod control;
+mod diagnosis;
+mod explorer;
+mod hands;
+mod intents;
+mod minimize;
+mod model;
+mod offers;
+mod options;
+mod paths;
+mod slicing;
+mod strategy;
+mod trial;
+mod values;
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::time::Instant;
+
+use retake_apk::ApkInfo;
+use retake_device::{Bench, DeviceError};
+use retake_recording::AppIdentity;
+use retake_report::search::{Activities, Exploration, SearchProgress, Tour};
+
+pub use hands::Mode;
+pub use minimize::{Minimized, minimize};
+pub use options::{BadRule, ExploreOptions, InputRule, Pattern, StrategyName};
+pub use strategy::{Guide, Move};
+
+/// An app on one kind of device, and where its results go.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub bench: &'a dyn Bench,
+    pub device: &'a str,
+    pub app: &'a ApkInfo,
+    pub identity: &'a AppIdentity,
+    pub options: &'a ExploreOptions,
+    /// The report's paths are relative to it.
+    pub out: &'a Path,
+    pub progress: &'a (dyn Fn(SearchProgress) + Sync),
+}
+
+/// A `guide` chooses each action in place of the options' strategy. An error is one that ended it before it began, or
+/// a cancellation.
+pub fn explore(subject: Subject<'_>, guide: Option<&mut dyn Guide>) -> Result<Exploration, DeviceError> {
+    let began = Instant::now();
+    fs::create_dir_all(subject.out).map_err(unwritable)?;
+    let found = explorer::explore(subject, guide)?;
+    let exploring_ms = began.elapsed().as_millis() as u64;
+
+    let tell = |doing: &str, done, total| (subject.progress)(SearchProgress { doing: doing.to_owned(), done, total });
+    let mut findings = Vec::new();
+    for (index, crashes) in found.crashes.values().enumerate() {
+        tell("Verifying crashes", index, found.crashes.len());
+        findings.push(diagnosis::diagnose(subject, crashes, index + 1)?);
+    }
+    findings.sort_by_key(|finding| finding.verdict);
+
+    let mut missed = intents::activities(subject.app);
+    let (total, mut paths) = (missed.len(), Vec::new());
+    for (index, (activity, traces)) in found.arrivals.iter().enumerate() {
+        tell("Recording a way to each activity", index, found.arrivals.len());
+        paths.extend(paths::record(subject, activity, traces, paths.len() + 1)?);
+    }
+    missed.retain(|activity| paths.iter().all(|path| path.activity != *activity));
+    Ok(Exploration {
+        actions: found.tour.actions,
+        activities: Activities { visited: paths.len(), total, missed },
+        findings,
+        recordings: paths.iter().map(|path| path.recording.clone()).collect(),
+        paths,
+        devices: vec![Tour { exploring_ms, wall_ms: began.elapsed().as_millis() as u64, ..found.tour }],
+    })
+}
+
+fn unwritable(error: impl std::fmt::Display) -> DeviceError {
+    DeviceError::Fault(format!("cannot write the results: {error}"))
+}
+
+/// The same in every process, unlike the hashes of a map.
+fn key_of(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,75 @@
+//! Cuts a person's recording of a crash down, as a finding is.
+
+use std::collections::HashMap;
+
+use retake_device::{Bench, DeviceError, Setup};
+use retake_recording::{Action, Recording, Step};
+use retake_replay::{Purpose, ReplayOptions, observe};
+use retake_report::{Outcome, ReplayReport};
+
+use crate::control::Control;
+use crate::key_of;
+use crate::slicing::{Clue, shrink};
+
+pub enum Minimized {
+    /// The recording now has only the steps of these indices.
+    Kept(Vec<usize>),
+    /// It is unchanged, and this replay of it did not crash as it should.
+    NoCrash(Box<ReplayReport>),
+}
+
+/// `tried` hears of each replay, with its number of steps.
+pub fn minimize(
+    bench: &dyn Bench,
+    recording: &mut Recording,
+    options: &ReplayOptions,
+    tried: impl Fn(usize),
+) -> Result<Minimized, DeviceError> {
+    let options = ReplayOptions { expect_crash: true, ..options.clone() };
+    let replay = |recording: &Recording| {
+        tried(recording.steps.len());
+        let observed = observe(bench.device(Setup::Plain)?.as_mut(), recording, &options, Purpose::Verdict);
+        observed.map(|observed| observed.report).map_err(|_| DeviceError::Cancelled)
+    };
+    let whole = replay(recording)?;
+    if whole.outcome != Outcome::Passed {
+        return Ok(Minimized::NoCrash(Box::new(whole)));
+    }
+    let (clues, steps) = (clues(recording), recording.steps.clone());
+    let kept = shrink(&clues, |kept| {
+        recording.replace_steps(only(&steps, kept));
+        let report = replay(recording)?;
+        Ok::<_, DeviceError>((report.outcome == Outcome::Passed).then(|| kept[..report.steps.len()].to_vec()))
+    })?;
+    recording.replace_steps(only(&steps, &kept));
+    Ok(Minimized::Kept(kept))
+}
+
+/// Once a step has been left out, the later ones no longer have to show what they did.
+fn only(steps: &[Step], kept: &[usize]) -> Vec<Step> {
+    let step = |(place, &index): (usize, &usize)| Step {
+        after: steps[index].after.filter(|_| place == index),
+        ..steps[index].clone()
+    };
+    kept.iter().enumerate().map(step).collect()
+}
+
+fn clues(recording: &Recording) -> Vec<Clue> {
+    let mut first_seen = HashMap::new();
+    let clue = |(index, step): (usize, &Step)| {
+        let earlier = index.saturating_sub(1);
+        let Some(tree) = step.before.and_then(|id| recording.tree(id).ok()) else {
+            return Clue { enabler: earlier, state: index as u64, ..Clue::default() };
+        };
+        let (place, controls) = (key_of((&tree.activity, tree.windows.len())), Control::all(&tree));
+        let mut enabler = *first_seen.entry(place).or_insert(earlier);
+        for (node, control) in &controls {
+            let since = *first_seen.entry(key_of((place, control))).or_insert(earlier);
+            if step.target.as_ref().is_some_and(|target| target.node == *node) {
+                enabler = since;
+            }
+        }
+        Clue { enabler, place, state: key_of(step.before), is_edit: matches!(step.action, Action::Text { .. }) }
+    };
+    recording.steps.iter().enumerate().map(clue).collect()
+}

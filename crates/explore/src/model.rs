@@ -1,0 +1,136 @@
+//! What an explorer has learnt: the screens, the ways between them, and which actions have paid.
+
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+
+use crate::offers::{Offer, Situation};
+
+#[derive(Clone, Copy, Default)]
+struct Record {
+    tries: u32,
+    /// The tries after which something new ran or showed.
+    gains: u32,
+}
+
+impl Record {
+    fn rate(self) -> f32 {
+        (self.gains + 1) as f32 / (self.tries + 1) as f32
+    }
+}
+
+/// What is kept of an offer for when its screen is not showing.
+#[derive(Clone, Copy)]
+pub(crate) struct Prospect {
+    pub key: u64,
+    family: u64,
+    promise: f32,
+}
+
+impl From<&Offer> for Prospect {
+    fn from(offer: &Offer) -> Self {
+        Self { key: offer.key, family: offer.family, promise: offer.promise }
+    }
+}
+
+pub(crate) struct Screen {
+    /// Those that have not been tried anywhere.
+    pub untried: Vec<Prospect>,
+    /// For each action's key, the screen that it last led to.
+    ways: BTreeMap<u64, usize>,
+    /// It falls as attempts to come back here fail.
+    pub reachability: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct Model {
+    /// In the order of their discovery.
+    pub screens: Vec<Screen>,
+    indices: HashMap<u64, usize>,
+    offered: HashSet<u64>,
+    actions: HashMap<u64, Record>,
+    families: HashMap<u64, Record>,
+    /// Each action's key with a state that it was tried in.
+    tried_in: HashSet<(u64, u64)>,
+    /// How often each has ended the app.
+    fatal: HashMap<u64, i32>,
+}
+
+/// How to come to another screen.
+pub(crate) struct Route {
+    pub screen: usize,
+    pub length: i32,
+    /// The key of the action to begin with.
+    pub first: u64,
+}
+
+impl Model {
+    /// Gives the screen's index, and whether it offers a kind of action that no other has.
+    pub fn see(&mut self, here: &Situation) -> (usize, bool) {
+        let index = *self.indices.entry(here.screen).or_insert(self.screens.len());
+        if index == self.screens.len() {
+            self.screens.push(Screen { untried: Vec::new(), ways: BTreeMap::new(), reachability: 1.0 });
+        }
+        self.screens[index].untried =
+            here.offers.iter().filter(|offer| !self.is_tried(offer.key)).map(Prospect::from).collect();
+        let known = self.offered.len();
+        self.offered.extend(here.offers.iter().map(|offer| offer.family));
+        (index, self.offered.len() > known)
+    }
+
+    /// `to` is absent if it ended the app, or could not be done.
+    pub fn learn(&mut self, from: (usize, u64), offer: &Offer, to: Option<usize>, has_gained: bool) {
+        let (screen, state) = from;
+        if !self.is_tried(offer.key) {
+            self.screens[screen].reachability = 1.0;
+            self.screens.iter_mut().for_each(|screen| screen.untried.retain(|prospect| prospect.key != offer.key));
+            let family = self.families.entry(offer.family).or_default();
+            (family.tries, family.gains) = (family.tries + 1, family.gains + u32::from(has_gained));
+        }
+        let own = self.actions.entry(offer.key).or_default();
+        (own.tries, own.gains) = (own.tries + 1, own.gains + u32::from(has_gained));
+        self.tried_in.insert((offer.key, state));
+        match to.filter(|&to| to != screen) {
+            Some(to) => self.screens[screen].ways.insert(offer.key, to),
+            None => self.screens[screen].ways.remove(&offer.key),
+        };
+        *self.fatal.entry(offer.key).or_default() += i32::from(to.is_none());
+    }
+
+    pub fn is_tried(&self, key: u64) -> bool {
+        self.actions.contains_key(&key)
+    }
+
+    pub fn is_tried_in(&self, key: u64, state: u64) -> bool {
+        self.tried_in.contains(&(key, state))
+    }
+
+    /// Of one that has not been tried.
+    pub fn worth(&self, prospect: Prospect) -> f32 {
+        prospect.promise * self.families.get(&prospect.family).map_or(1.0, |family| family.rate().powf(0.8))
+    }
+
+    /// How well it has paid so far.
+    pub fn rate(&self, key: u64) -> f32 {
+        self.actions.get(&key).map_or(1.0, |record| record.rate()) * self.safety(key)
+    }
+
+    pub fn safety(&self, key: u64) -> f32 {
+        0.3_f32.powi(self.fatal.get(&key).copied().unwrap_or(0))
+    }
+
+    /// To each other screen that known ways lead to, the nearest first.
+    pub fn routes(&self, from: usize) -> Vec<Route> {
+        let (mut routes, mut is_seen) = (Vec::new(), vec![false; self.screens.len()]);
+        let mut open = VecDeque::from([(from, 0, None)]);
+        is_seen[from] = true;
+        while let Some((screen, length, first)) = open.pop_front() {
+            for (&key, &next) in &self.screens[screen].ways {
+                if !std::mem::replace(&mut is_seen[next], true) {
+                    let first = first.unwrap_or(key);
+                    routes.push(Route { screen: next, length: length + 1, first });
+                    open.push_back((next, length + 1, Some(first)));
+                }
+            }
+        }
+        routes
+    }
+}

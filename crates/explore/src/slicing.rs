@@ -1,0 +1,122 @@
+//! Cuts a trace down. Each guess is tried on a device, so a wrong one costs only time.
+
+use std::collections::{BTreeSet, HashSet};
+
+const MAX_TRIALS: usize = 300;
+
+/// What is known of an action from the run in which it was taken.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Clue {
+    /// The earlier action after which it was first on offer.
+    pub enabler: usize,
+    /// Where it was taken, and all that showed there.
+    pub place: u64,
+    pub state: u64,
+    pub is_edit: bool,
+}
+
+/// Guesses at the indices of the actions that the last one needs, the boldest first. The first action always stays.
+pub(crate) fn slices(clues: &[Clue]) -> Vec<Vec<usize>> {
+    let last = clues.len() - 1;
+    let with_enablers = |wanted: &mut dyn Iterator<Item = usize>| {
+        let chain = |from| {
+            std::iter::successors(Some(from), |&index: &usize| (index > 0).then(|| clues[index].enabler.min(index - 1)))
+        };
+        wanted.flat_map(chain).collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>()
+    };
+    let fast = with_enablers(&mut [last].into_iter());
+    // What was typed just before a kept action, which a button does not depend on to be there.
+    let typed_for = |&kept: &usize| {
+        (1..kept)
+            .rev()
+            .take_while(move |&index| clues[index].place == clues[kept].place)
+            .filter(|&index| clues[index].is_edit)
+    };
+    let with_edits = with_enablers(&mut fast.iter().flat_map(typed_for).chain([last]));
+    let without_cycles = |key: fn(&Clue) -> u64| {
+        let latest_alike =
+            |index: usize| (index..=last).rfind(|&later| key(&clues[later]) == key(&clues[index])).unwrap_or(index);
+        std::iter::successors(Some(0), |&kept| (kept < last).then(|| latest_alike(kept + 1))).collect::<Vec<_>>()
+    };
+    let mut all = Vec::new();
+    for slice in [fast, with_edits, without_cycles(|clue| clue.state), (0..=last).collect()] {
+        if !all.contains(&slice) {
+            all.push(slice);
+        }
+    }
+    all
+}
+
+/// Gives indices of which none can go. `fails` does some actions, and gives those that it took to fail if that happened.
+/// The whole trace must be known to fail.
+pub(crate) fn shrink<E>(
+    clues: &[Clue],
+    mut fails: impl FnMut(&[usize]) -> Result<Option<Vec<usize>>, E>,
+) -> Result<Vec<usize>, E> {
+    let (mut kept, mut tried): (Vec<usize>, _) = ((0..clues.len()).collect(), HashSet::new());
+    tried.insert(kept.clone());
+    let mut attempt =
+        |some: Vec<usize>| if tried.len() < MAX_TRIALS && tried.insert(some.clone()) { fails(&some) } else { Ok(None) };
+    for slice in slices(clues) {
+        if let Some(fewer) = attempt(slice)? {
+            kept = fewer;
+            break;
+        }
+    }
+    let mut size = (kept.len() / 2).max(1);
+    loop {
+        let (mut from, before) = (1, kept.len());
+        while from < kept.len() {
+            match attempt([&kept[..from], kept.get(from + size..).unwrap_or_default()].concat())? {
+                Some(fewer) => kept = fewer,
+                None => from += size,
+            }
+        }
+        if size == 1 && kept.len() == before {
+            return Ok(kept);
+        }
+        // Two go together when one undoes the other.
+        size = if size > 2 { size.div_ceil(2).min(kept.len()).max(2) } else { 1 };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::convert::Infallible;
+
+    use super::*;
+
+    #[test]
+    fn exactly_the_needed_actions_stay_whatever_the_clues_say() {
+        for seed in 0..300 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let clues: Vec<_> = (0..rng.usize(1..80))
+                .map(|index| Clue {
+                    enabler: rng.usize(..=index),
+                    place: rng.u64(..3),
+                    state: rng.u64(..9),
+                    is_edit: rng.bool(),
+                })
+                .collect();
+            let needed: BTreeSet<_> = (0..4).map(|_| rng.usize(..clues.len())).chain([0]).collect();
+            let fails = |some: &[usize]| {
+                Ok::<_, Infallible>(needed.iter().all(|one| some.contains(one)).then(|| some.to_vec()))
+            };
+            assert_eq!(shrink(&clues, fails), Ok(needed.iter().copied().collect()), "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn the_fast_slice_follows_what_enabled_each_action_and_then_adds_what_was_typed() {
+        let clue = |enabler, place, is_edit| Clue { enabler, place, state: place, is_edit };
+        let clues = [
+            clue(0, 0, false),
+            clue(0, 1, false),
+            clue(1, 2, false),
+            clue(0, 1, false),
+            clue(3, 3, true),
+            clue(3, 3, false),
+        ];
+        assert_eq!(slices(&clues)[..2], [vec![0, 3, 5], vec![0, 3, 4, 5]]);
+    }
+}

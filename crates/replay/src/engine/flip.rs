@@ -1,0 +1,111 @@
+//! What a replay in a flipped order is judged by: what shows once the app has come to rest.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use retake_device::Frame;
+use retake_recording::{Tree, WindowKind, quote};
+use serde::Deserialize;
+
+use crate::session::{Going, Session};
+use crate::wording::{plain, timeless};
+
+/// How long work may go on after the last step, in milliseconds.
+pub(super) const TAIL: u64 = 3000;
+/// Between two looks at a screen at rest. It is no round number, so that whatever ticks has moved.
+pub(super) const SECOND_LOOK: u64 = 1300;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FlipState {
+    #[default]
+    NotReached,
+    Held,
+    /// The other event came during the hold.
+    Flipped,
+    /// The hold had to end without it.
+    Released,
+    /// It came only after that.
+    Late,
+}
+
+impl FlipState {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::NotReached => "the event that was to be held did not come",
+            Self::Held => "an event is held back",
+            Self::Flipped => "the other event has overtaken it, and it goes on",
+            Self::Released => "it goes on, though the other event has not come",
+            Self::Late => "the other event has come after it",
+        }
+    }
+}
+
+/// The state that can be seen from outside: views, preferences and what the recording watches.
+#[derive(Debug, Clone)]
+pub struct Checkpoint {
+    pub facts: BTreeMap<String, String>,
+    /// The facts that change by themselves.
+    pub unsteady: BTreeSet<String>,
+    pub frame: Option<Frame>,
+}
+
+impl Checkpoint {
+    pub(super) fn take(session: &mut Session) -> Going<Self> {
+        let earlier = facts(&*session.look()?);
+        session.wait(SECOND_LOOK)?;
+        let facts = facts(&*session.look()?);
+        Ok(Self { unsteady: differing(&earlier, &facts).cloned().collect(), facts, frame: session.preview(2)? })
+    }
+
+    /// The steady facts on which the two disagree.
+    pub fn differences(&self, other: &Self) -> BTreeSet<String> {
+        let is_steady = |key: &&String| !self.unsteady.contains(*key) && !other.unsteady.contains(*key);
+        differing(&self.facts, &other.facts).filter(is_steady).cloned().collect()
+    }
+
+    /// Each way in which it is not as expected, in words.
+    pub fn against<'a>(&'a self, expected: &'a BTreeMap<String, Option<String>>) -> impl Iterator<Item = String> {
+        let words = |value: Option<&String>| value.map_or("absent".to_owned(), |value| quote(value));
+        expected.iter().filter(|(key, value)| !agree(self.facts.get(*key), value.as_ref())).map(move |(key, value)| {
+            format!(
+                "{key} is {}, but in the recorded order it is {}",
+                words(self.facts.get(key)),
+                words(value.as_ref())
+            )
+        })
+    }
+}
+
+fn agree(a: Option<&String>, b: Option<&String>) -> bool {
+    a == b || a.zip(b).is_some_and(|(a, b)| timeless(&plain(a)) == timeless(&plain(b)))
+}
+
+fn differing<'a>(a: &'a BTreeMap<String, String>, b: &'a BTreeMap<String, String>) -> impl Iterator<Item = &'a String> {
+    a.keys().chain(b.keys()).filter(|key| !agree(a.get(*key), b.get(*key)))
+}
+
+fn facts(tree: &Tree) -> BTreeMap<String, String> {
+    let mut facts: BTreeMap<_, _> = tree.watched.clone();
+    facts.extend(tree.activity.clone().map(|activity| ("the activity".to_owned(), activity)));
+    facts.extend(tree.preferences.iter().map(|(key, value)| (format!("the preference {key}"), value.clone())));
+    let mut counts = HashMap::new();
+    for at in tree.open_nodes().filter(|at| tree.windows[at.window].kind != WindowKind::Toast) {
+        let node = &tree[at];
+        let states =
+            [(node.checked == Some(true), "checked"), (node.disabled, "disabled")].into_iter().filter(|state| state.0);
+        let parts: Vec<_> =
+            node.text.as_deref().or(node.label()).into_iter().chain(states.map(|state| state.1)).collect();
+        if !parts.is_empty() || (tree.is_leaf(at) && node.id().is_some()) {
+            let name = node
+                .id()
+                .or(node.tag.as_deref())
+                .map_or(node.role.noun().to_owned(), |id| format!("{} {}", node.role.noun(), quote(id)));
+            let count = *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+            facts.insert(
+                if count == 1 { format!("the {name}") } else { format!("the {name} ({count})") },
+                parts.join(", "),
+            );
+        }
+    }
+    facts
+}

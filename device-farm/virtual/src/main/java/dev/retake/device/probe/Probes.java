@@ -1,0 +1,145 @@
+package dev.retake.device.probe;
+
+import dev.retake.device.host.HostLink;
+import dev.retake.device.host.Logcat;
+import dev.retake.device.system.SystemServer;
+import dev.retake.port.Json;
+import dev.retake.port.Marks;
+import dev.retake.port.Message;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.json.JSONArray;
+import org.json.JSONObject;
+
+/** Watches the app's code from within, if the host asks: what runs, and what it touches. */
+public final class Probes {
+  /** Whether this JVM's processes have probes at their accesses, and not just at methods. */
+  public static final boolean SEES_ACCESSES = Boolean.getBoolean("retake.accesses");
+
+  private static final List<String> LIBRARIES =
+      List.of(
+          "android/",
+          "androidx/",
+          "com/bumptech/glide/",
+          "com/fasterxml/",
+          "com/google/android/gms/",
+          "com/google/android/material/",
+          "com/google/common/",
+          "com/google/firebase/",
+          "com/google/gson/",
+          "com/google/protobuf/",
+          "com/squareup/",
+          "dagger/",
+          "dev/retake/stubs/",
+          "io/reactivex/",
+          "j$/",
+          "java/",
+          "kotlin/",
+          "kotlinx/",
+          "okhttp3/",
+          "okio/",
+          "org/apache/",
+          "retrofit2/",
+          "rx/");
+
+  /** Null unless the process is traced. */
+  static Trace trace;
+
+  private static boolean isOn;
+  private static String ownPrefix;
+  private static int[] counts = new int[0];
+  private static int[] touched = new int[0];
+  private static int touchedCount;
+
+  private Probes() {}
+
+  /** {@code asked} is null for none. */
+  public static void start(JSONObject asked) {
+    isOn = asked != null;
+    if (isOn && asked.optString("kind").equals("trace")) {
+      trace = new Trace(asked.optJSONArray("stacks_at"));
+      Marks.listen(trace::mark);
+    }
+  }
+
+  /** Gives a class of the app its probes. One that has no room for them goes without. */
+  public static byte[] adjust(String name, byte[] classFile) {
+    if (!isOn || name.startsWith("dev/retake/agent/") || !SEES_ACCESSES && !isWatched(name)) {
+      return classFile;
+    }
+    try {
+      return Sites.CLASSES.computeIfAbsent(
+          name, unused -> Weaver.weave(classFile, isWatched(name)));
+    } catch (RuntimeException unfit) {
+      Logcat.note(name + " cannot be watched: " + unfit);
+      return classFile;
+    }
+  }
+
+  /** False for the platform and for well-known libraries, whose insides are taken on trust. */
+  static boolean isWatched(String name) {
+    if (ownPrefix == null) {
+      ownPrefix = SystemServer.running().app.packageName.replace('.', '/') + "/";
+    }
+    return name.startsWith(ownPrefix) || LIBRARIES.stream().noneMatch(name::startsWith);
+  }
+
+  /** The app calls this as it enters a method. */
+  public static void enter(int site) {
+    count(site);
+    if (trace != null) {
+      trace.enter(site);
+    }
+  }
+
+  /** The owner is null for a static field. */
+  public static void access(Object owner, int site) {
+    count(site);
+    if (trace != null) {
+      trace.access(owner, site, null);
+    }
+  }
+
+  /** Of a preference or a table. */
+  public static void accessNamed(Object name, int site) {
+    count(site);
+    if (trace != null) {
+      trace.access(null, site, String.valueOf(name));
+    }
+  }
+
+  private static synchronized void count(int site) {
+    if (site >= counts.length) {
+      counts = Arrays.copyOf(counts, site * 2 + 1);
+      touched = Arrays.copyOf(touched, counts.length);
+    }
+    if (counts[site] == 0) {
+      touched[touchedCount++] = site;
+    }
+    counts[site] += counts[site] < Integer.MAX_VALUE ? 1 : 0;
+  }
+
+  /** Tells the host what has been seen since the last time. */
+  public static void report() {
+    if (!isOn || SystemServer.running() == null) {
+      return;
+    }
+    JSONArray hits = new JSONArray();
+    synchronized (Probes.class) {
+      for (int i = 0; i < touchedCount; i++) {
+        hits.put(new JSONArray().put(Sites.get(touched[i]).key()).put(counts[touched[i]]));
+        counts[touched[i]] = 0;
+      }
+      touchedCount = 0;
+    }
+    JSONArray heard = new JSONArray();
+    Stream<String> actions =
+        SEES_ACCESSES ? Stream.empty() : SystemServer.running().broadcasts.heard();
+    actions.forEach(heard::put);
+    byte[] log = (trace == null ? "" : trace.take()).getBytes(StandardCharsets.UTF_8);
+    JSONObject event = Json.of("event", "probed", "hits", hits, "broadcasts", heard);
+    HostLink.send(HostLink.Channel.SYSTEM, new Message(event, log));
+  }
+}

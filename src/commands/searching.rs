@@ -1,0 +1,135 @@
+//! What `explore` and `races` share: their arguments, their folder, and how they end.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use retake_apk::ApkInfo;
+use retake_report::search::{CrashVerdict, Exploration, RaceReport, RaceVerdict, SearchPage, SearchReport, Searched};
+use retake_store::SearchOptions;
+use serde_json::json;
+
+use super::Exit;
+use crate::failure::Failure;
+use crate::inputs::{self, Running, SecretValues, Variables};
+use crate::output::{Output, count, note};
+use crate::server::remote_search::ServerArg;
+use crate::start::StartArgs;
+
+#[derive(clap::Args)]
+pub struct Searching {
+    /// The folder for recordings and a report that opens in a browser [default: a temporary one]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    pub start: StartArgs,
+    #[command(flatten)]
+    pub secrets: SecretValues,
+    #[command(flatten)]
+    pub variables: Variables,
+    #[command(flatten)]
+    pub remote: ServerArg,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+impl Searching {
+    pub fn options(&self) -> Result<SearchOptions, Failure> {
+        let allow_hosts = self.running.allow_host.iter().map(ToString::to_string).collect();
+        Ok(SearchOptions { secrets: self.secrets.read()?, allow_hosts, ..SearchOptions::default() })
+    }
+
+    pub fn folder<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<PathBuf, Failure> {
+        self.junit.as_ref().map(|file| inputs::output_file(file, inputs)).transpose()?;
+        let made = match &self.out {
+            Some(path) => fs::create_dir_all(path).map(|()| path.clone()),
+            None => tempfile::Builder::new().prefix("retake-").tempdir().map(tempfile::TempDir::keep),
+        };
+        made.map_err(|error| Failure::unwritable(self.out.as_ref().unwrap_or(&std::env::temp_dir()), error))
+    }
+
+    /// `url` is its page on a server.
+    pub fn finish(
+        &self,
+        mut searched: Searched,
+        url: Option<String>,
+        app: &ApkInfo,
+        folder: &Path,
+        output: Output,
+    ) -> Exit {
+        if let Some(path) = &self.junit {
+            fs::write(path, searched.junit(url.as_deref())).map_err(|error| Failure::unwritable(path, error))?;
+        }
+        let Some(report) = &mut searched.report else {
+            return Err(Failure::with_outcome(
+                searched.outcome,
+                searched.outcome.name(),
+                searched.reason.unwrap_or_default(),
+            ));
+        };
+        searched.reason.iter().for_each(|reason| note(&format!("warning: a device was not searched: {reason}")));
+        let sought = if matches!(report, SearchReport::Races(_)) { "Races" } else { "Crashes" };
+        let title = format!("{sought} in {}", app.label.as_ref().unwrap_or(&app.package));
+        let (page, index) = (
+            SearchPage {
+                title,
+                report: Some(report),
+                news: searched.reason.clone().into_iter().collect(),
+                ..SearchPage::default()
+            },
+            folder.join("index.html"),
+        );
+        page.html().and_then(|html| fs::write(&index, html)).map_err(|error| Failure::unwritable(&index, error))?;
+
+        report.paths_mut().into_iter().for_each(|path| *path = folder.join(&path).display().to_string());
+        let mut document = json!(report);
+        (document["outcome"], document["report"], document["url"]) =
+            (json!(searched.outcome), json!(index), json!(url));
+        output.result(&document, || {
+            let summary = match report {
+                SearchReport::Crashes(found) => of_crashes(found),
+                SearchReport::Races(found) => of_races(found),
+            };
+            format!("{summary}. Report: {}", url.unwrap_or_else(|| index.display().to_string()))
+        });
+        Ok(searched.outcome.exit_code().into())
+    }
+}
+
+fn of_crashes(found: &Exploration) -> String {
+    let mut text = String::new();
+    for finding in &found.findings {
+        text += &format!("{}: {}\n", finding.verdict.name(), finding.signature);
+        let steps = finding.steps.iter().filter(|_| finding.recording.is_some());
+        let reason = (finding.verdict != CrashVerdict::Verified).then_some(&finding.reason);
+        text.extend(steps.chain(reason).chain(&finding.recording).map(|line| format!("    {line}\n")));
+    }
+    text.extend(found.devices.iter().flat_map(|tour| &tour.gaps).take(5).map(|gap| format!("warning: {gap}\n")));
+    let verified = found.findings.iter().filter(|finding| finding.verdict == CrashVerdict::Verified).count();
+    let (actions, activities) = (count(found.actions, "action"), &found.activities);
+    format!(
+        "{text}\n{actions}, {} of {} activities, {} ({verified} verified)",
+        activities.visited,
+        activities.total,
+        count(found.findings.len(), "finding")
+    )
+}
+
+fn of_races(found: &RaceReport) -> String {
+    let mut text = String::new();
+    for race in found.races.iter().filter(|race| race.verdict <= RaceVerdict::Undecided) {
+        text += &format!("{}: {}\n", race.verdict.name(), race.location);
+        let accesses = race
+            .accesses
+            .iter()
+            .map(|access| format!("{} in {}", if access.writes { "written" } else { "read" }, access.place));
+        text.extend(
+            accesses.chain([race.reason.clone()]).chain(race.recording.clone()).map(|line| format!("    {line}\n")),
+        );
+    }
+    text.extend(found.imported.iter().map(|one| format!("imported, {}: {}\n", one.verdict.name(), one.location)));
+    let counts = RaceVerdict::ALL.map(|verdict| format!("{} {}", found.count(verdict), verdict.name()));
+    format!("{text}\n{}: {}", count(found.races.len(), "report"), counts.join(", "))
+}
