@@ -65,6 +65,22 @@ impl Action {
         matches!(self, Self::On(_, Verb::Type(_) | Verb::Pick(_) | Verb::Seek(_)))
     }
 
+    /// Whether it is a sane means of getting to another screen.
+    pub fn is_plain_way(&self) -> bool {
+        !matches!(self, Self::On(_, Verb::DoubleTap) | Self::Together(..) | Self::Toggle(_) | Self::ProcessDeath)
+    }
+
+    /// What may have the same effect, and is easier to follow.
+    pub fn plainer(&self) -> Vec<Self> {
+        let tap = |control: &Control| Self::On(control.clone(), Verb::Tap);
+        match self {
+            Self::Start { denies_permissions: true } => vec![Self::Start { denies_permissions: false }],
+            Self::On(control, Verb::DoubleTap | Verb::LongPress) => vec![tap(control)],
+            Self::Together(first, second) => vec![tap(first), tap(second)],
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether the two modes do it differently.
     pub fn has_shortcut(&self) -> bool {
         match self {

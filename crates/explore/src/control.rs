@@ -35,7 +35,7 @@ impl Control {
 
     fn of(tree: &Tree, at: NodeRef) -> Self {
         let node = &tree[at];
-        let is_container = node.role.holds_content() || node.role == Role::Drawer;
+        let is_container = node.role.holds_content() || node.role == Role::Drawer || is_picker(&node.class);
         let named_by =
             if is_container { None } else { tree.named_by(at).first().and_then(|&inner| tree[inner].label()) };
         Self {
@@ -65,8 +65,12 @@ impl Control {
     }
 
     pub fn is_picker(&self) -> bool {
-        self.class.ends_with("NumberPicker")
+        is_picker(&self.class)
     }
+}
+
+fn is_picker(class: &str) -> bool {
+    class.ends_with("NumberPicker")
 }
 
 pub(crate) fn without_digits(text: &str) -> String {
@@ -77,14 +81,14 @@ fn is_control(tree: &Tree, at: NodeRef) -> bool {
     let node = &tree[at];
     let is_large = node.bounds.width().min(node.bounds.height()) as f32 >= LEAST_CANVAS * tree.density();
     let is_canvas = matches!(node.role, Role::View | Role::Surface) && tree.is_leaf(at) && is_large && !node.is_virtual;
-    let is_in_dropdown = tree.parent(at).is_some_and(|parent| tree[parent].role == Role::Dropdown);
+    let is_part = tree.parent(at).is_some_and(|parent| tree[parent].role == Role::Dropdown || is_picker(&tree[parent].class));
     let responds = tree.takes_taps(at)
         || !node.scrolls.is_empty()
         || matches!(node.role, Role::Drawer | Role::Dropdown | Role::List)
-        || node.class.ends_with("NumberPicker")
+        || is_picker(&node.class)
         || is_canvas;
     let is_live = !node.disabled && !node.bounds.is_empty() && tree.windows[at.window].kind != WindowKind::Toast;
-    responds && is_live && !is_in_dropdown && retake_replay::is_reachable(tree, at)
+    responds && is_live && !is_part && retake_replay::is_reachable(tree, at)
 }
 
 impl fmt::Display for Control {

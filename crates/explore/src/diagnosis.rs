@@ -9,16 +9,16 @@ use retake_recording::{ExportFormat, Recording};
 use retake_replay::{Purpose, ReplayOptions, observe};
 use retake_report::search::{CrashVerdict, Finding};
 
-use crate::action::Action;
 use crate::hands::Mode;
-use crate::slicing::shrink;
+use crate::slicing::{remove_what_can_go, shrink};
 use crate::trial::{Outcome, Trace, Trial};
 use crate::{Subject, unwritable};
 
 /// How often a trace is done again before its crash is put down to chance.
 const TRIES: usize = 3;
+const SHORT_ENOUGH: usize = 8;
 
-/// `crashes` are ways to one crash. The first that is verified settles it.
+/// `crashes` are ways to one crash. The first that is verified and short settles it.
 pub(crate) fn diagnose(
     subject: Subject<'_>,
     crashes: &[(Trace, Crash)],
@@ -28,8 +28,14 @@ pub(crate) fn diagnose(
     for (way, (trace, crash)) in crashes.iter().enumerate() {
         let name = format!("crash-{number:02}{}", if way == 0 { String::new() } else { format!("-{}", way + 1) });
         let finding = Case { subject, trace: trace.clone(), crash, name }.diagnose()?;
-        let surer = surest.take().filter(|known| known.verdict <= finding.verdict).unwrap_or(finding);
-        if surest.insert(surer).verdict == CrashVerdict::Verified {
+        let rank = |finding: &Finding| (finding.verdict, finding.steps.len());
+        let (best, other) = match surest.take() {
+            Some(known) if rank(&known) <= rank(&finding) => (known, Some(finding)),
+            known => (finding, known),
+        };
+        let files = other.into_iter().flat_map(|other| other.recording.into_iter().chain(other.flow));
+        files.map(|name| subject.out.join(name)).try_for_each(fs::remove_file).map_err(unwritable)?;
+        if rank(surest.insert(best)) <= (CrashVerdict::Verified, SHORT_ENOUGH) {
             break;
         }
     }
@@ -48,7 +54,7 @@ impl Case<'_> {
     fn diagnose(mut self) -> Result<Finding, DeviceError> {
         let (mode, all) = (self.subject.options.mode, (0..self.trace.actions.len()).collect::<Vec<_>>());
         let mut recurs = false;
-        let shortest = shrink(&self.trace.clues, |kept| {
+        let mut shortest = shrink(&self.trace.clues, |kept| {
             self.fails(kept, mode, None).inspect(|failed| recurs |= failed.is_some())
         })?;
         for _ in 0..TRIES {
@@ -57,17 +63,22 @@ impl Case<'_> {
         if !recurs {
             return Ok(self.finding(CrashVerdict::Pruned, format!("it did not recur in {TRIES} tries"), &all));
         }
-        self.grant_permissions_unless_needed(&shortest)?;
+        let found = self.trace.clone();
+        if self.simplify(&shortest)? {
+            shortest = remove_what_can_go(&self.trace.clues, shortest, |kept| self.fails(kept, mode, None))?;
+        }
         if let Some(finding) = self.prove(&shortest)? {
             return Ok(finding);
         }
         // What was cut out may be just what real input needs.
+        let plain = std::mem::replace(&mut self.trace, found);
         if shortest != all && self.fails(&all, Mode::Faithful, None)?.is_some() {
             let shortest = shrink(&self.trace.clues, |kept| self.fails(kept, Mode::Faithful, None))?;
             if let Some(finding) = self.prove(&shortest)? {
                 return Ok(finding);
             }
         }
+        self.trace = plain;
         for &index in shortest.iter().filter(|&&index| self.trace.actions[index].has_shortcut()) {
             if self.fails(&shortest, Mode::Approximate, Some(index))?.is_none() {
                 let reason = format!("it goes away when this is done for real: {}", self.trace.actions[index]);
@@ -78,17 +89,24 @@ impl Case<'_> {
         Ok(self.finding(CrashVerdict::LikelyFalsePositive, reason, &shortest))
     }
 
-    fn grant_permissions_unless_needed(&mut self, kept: &[usize]) -> Result<(), DeviceError> {
-        let granted = Action::Start { denies_permissions: false };
-        let start = std::mem::replace(&mut self.trace.actions[0], granted.clone());
-        if start != granted && self.fails(kept, self.subject.options.mode, None)?.is_none() {
-            self.trace.actions[0] = start;
+    /// Puts a plainer action in the place of each that can do with one. Whether any could.
+    fn simplify(&mut self, kept: &[usize]) -> Result<bool, DeviceError> {
+        let mut has_changed = false;
+        for &index in kept {
+            for plainer in self.trace.actions[index].plainer() {
+                let original = std::mem::replace(&mut self.trace.actions[index], plainer);
+                if self.fails(kept, self.subject.options.mode, None)?.is_some() {
+                    has_changed = true;
+                    break;
+                }
+                self.trace.actions[index] = original;
+            }
         }
-        Ok(())
+        Ok(has_changed)
     }
 
     fn trial<'t>(&'t self, kept: &'t [usize], mode: Mode, but: Option<usize>) -> Trial<'t> {
-        Trial { subject: self.subject, actions: &self.trace.actions, kept, mode, but }
+        Trial { subject: self.subject, actions: &self.trace.actions, kept, mode, but, hangs: self.crash.exception == "ANR" }
     }
 
     fn fails(&self, kept: &[usize], mode: Mode, but: Option<usize>) -> Result<Option<Vec<usize>>, DeviceError> {

@@ -61,6 +61,7 @@ impl<'a, 's, 'd> Hands<'a, 's, 'd> {
         let direct = if mode == Mode::Approximate { self.shortcut(action)? } else { None };
         if direct.is_none() {
             self.for_real(action)?;
+            
         }
         self.rest(direct)
     }

@@ -49,7 +49,10 @@ pub struct Subject<'a> {
 pub fn explore(subject: Subject<'_>, guide: Option<&mut dyn Guide>) -> Result<Exploration, DeviceError> {
     let began = Instant::now();
     fs::create_dir_all(subject.out).map_err(unwritable)?;
-    let found = explorer::explore(subject, guide)?;
+    let mut found = explorer::explore(subject, guide)?;
+    if !subject.options.proves {
+        (found.crashes, found.arrivals) = Default::default();
+    }
     let exploring_ms = began.elapsed().as_millis() as u64;
 
     let tell = |doing: &str, done, total| (subject.progress)(SearchProgress { doing: doing.to_owned(), done, total });

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
+use crate::action::Action;
 use crate::offers::{Offer, Situation};
 
 #[derive(Clone, Copy, Default)]
@@ -23,11 +24,14 @@ pub(crate) struct Prospect {
     pub key: u64,
     family: u64,
     promise: f32,
+    is_general: bool,
+    is_edit: bool,
 }
 
 impl From<&Offer> for Prospect {
     fn from(offer: &Offer) -> Self {
-        Self { key: offer.key, family: offer.family, promise: offer.promise }
+        let is_general = !matches!(offer.action, Action::On(..) | Action::Together(..));
+        Self { key: offer.key, family: offer.family, promise: offer.promise, is_general, is_edit: offer.action.is_edit() }
     }
 }
 
@@ -50,7 +54,7 @@ pub(crate) struct Model {
     families: HashMap<u64, Record>,
     /// Each action's key with a state that it was tried in.
     tried_in: HashSet<(u64, u64)>,
-    /// How often each has ended the app.
+    /// How often each action and each family has ended the app.
     fatal: HashMap<u64, i32>,
 }
 
@@ -88,11 +92,11 @@ impl Model {
         let own = self.actions.entry(offer.key).or_default();
         (own.tries, own.gains) = (own.tries + 1, own.gains + u32::from(has_gained));
         self.tried_in.insert((offer.key, state));
-        match to.filter(|&to| to != screen) {
+        match to.filter(|&to| to != screen && offer.action.is_plain_way()) {
             Some(to) => self.screens[screen].ways.insert(offer.key, to),
             None => self.screens[screen].ways.remove(&offer.key),
         };
-        *self.fatal.entry(offer.key).or_default() += i32::from(to.is_none());
+        [offer.key, offer.family].into_iter().for_each(|key| *self.fatal.entry(key).or_default() += i32::from(to.is_none()));
     }
 
     pub fn is_tried(&self, key: u64) -> bool {
@@ -105,7 +109,10 @@ impl Model {
 
     /// Of one that has not been tried.
     pub fn worth(&self, prospect: Prospect) -> f32 {
-        prospect.promise * self.families.get(&prospect.family).map_or(1.0, |family| family.rate().powf(0.8))
+        // What is done to a whole screen says little of the next screen, and what is typed pays only later.
+        let least_rate = if prospect.is_general || prospect.is_edit { 0.45 } else { 0.0 };
+        
+ prospect.promise * if prospect.is_general { 1.0 } else { self.safety(prospect.family) } * self.families.get(&prospect.family).map_or(1.0, |family| family.rate().powf(0.8).max(least_rate))
     }
 
     /// How well it has paid so far.

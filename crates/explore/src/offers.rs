@@ -142,13 +142,14 @@ impl Situation {
         };
         let within = within.and_then(|inner| tree[inner].label()).map(without_digits);
         let own_words = (!control.in_list).then(|| control.words());
-        let (place, offers) = (self.place, &mut self.offers);
+        let is_last_row = node.row.zip(tree.parent(at).and_then(|list| tree[list].rows)).is_some_and(|(row, rows)| rows.checked_sub(1) == Some(row));
+let (place, offers) = (self.place, &mut self.offers);
         let mut offer = |verb: Verb, promise, part| {
             let family = key_of((
                 place,
                 &control.id,
                 &control.class,
-                own_words.as_ref().filter(|_| verb == Verb::Tap),
+                own_words.as_ref().filter(|_| verb == Verb::Tap || node.editable), is_last_row,
                 std::mem::discriminant(&verb),
             ));
             let key = key_of((
@@ -158,7 +159,7 @@ impl Situation {
                 &control.words(),
                 control.nth,
                 &within,
-                node.row.filter(|&row| row < 3),
+                node.row.filter(|&row| row < 3 || is_last_row),
                 &verb,
             ));
             offers.push(Offer { action: Action::On(control.clone(), verb), key, family, promise, part });

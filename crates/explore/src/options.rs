@@ -16,6 +16,8 @@ pub struct ExploreOptions {
     pub seed: u64,
     pub strategy: StrategyName,
     pub mode: Mode,
+    /// Verify the crashes, and record the ways to the activities. Without it, only coverage is measured.
+    pub proves: bool,
     /// The data that each start of the app finds.
     pub state: Option<AppState>,
     /// Played at each start, in place of a plain launch.
@@ -29,7 +31,7 @@ pub struct ExploreOptions {
 impl Default for ExploreOptions {
     fn default() -> Self {
         let (time, seed, strategy, mode, state, script, inputs, avoid, secrets) = Default::default();
-        Self { actions: 1000, time, seed, strategy, mode, state, script, inputs, avoid, secrets }
+        Self { actions: 1000, proves: true, time, seed, strategy, mode, state, script, inputs, avoid, secrets }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-const MAX_TRIALS: usize = 300;
+const MAX_TRIALS: usize = 500;
 
 /// What is known of an action from the run in which it was taken.
 #[derive(Debug, Clone, Copy, Default)]
@@ -63,20 +63,34 @@ pub(crate) fn shrink<E>(
             break;
         }
     }
-    let mut size = (kept.len() / 2).max(1);
+    remove_what_can_go(clues, kept, |some| attempt(some.to_vec()))
+}
+
+/// Round trips go first, then ever shorter runs, and single actions last.
+pub(crate) fn remove_what_can_go<E>(clues: &[Clue], mut kept: Vec<usize>, mut fails: impl FnMut(&[usize]) -> Result<Option<Vec<usize>>, E>) -> Result<Vec<usize>, E> {
+    let mut remove = |kept: &mut Vec<usize>, from: usize, to: usize| {
+        let fewer = fails(&[&kept[..from], kept.get(to..).unwrap_or_default()].concat())?;
+        Ok(fewer.map(|fewer| *kept = fewer).is_some())
+    };
     loop {
-        let (mut from, before) = (1, kept.len());
+        let (before, mut from) = (kept.len(), 1);
         while from < kept.len() {
-            match attempt([&kept[..from], kept.get(from + size..).unwrap_or_default()].concat())? {
-                Some(fewer) => kept = fewer,
-                None => from += size,
+            let returns: Vec<_> = (from + 2..kept.len()).filter(|&to| clues[kept[to]].place == clues[kept[from]].place).collect();
+            // The furthest return, then one half as far, and so on.
+            let mut ends = std::iter::successors(Some(returns.len()), |count| Some(count / 2)).map_while(|count| returns.get(count.checked_sub(1)?));
+            let removed = ends.find_map(|&to| remove(&mut kept, from, to).map(|is_gone| is_gone.then_some(())).transpose());
+            from += usize::from(removed.transpose()?.is_none());
+        }
+        for size in std::iter::successors(Some(kept.len() / 2), |size| Some(size / 2)).take_while(|&size| size > 2).chain([2, 1]) {
+            let mut from = 1;
+            while from < kept.len() {
+                // Two go together when one undoes the other, wherever they stand.
+                from += if remove(&mut kept, from, from + size)? { 0 } else if size > 2 { size } else { 1 };
             }
         }
-        if size == 1 && kept.len() == before {
+        if kept.len() == before {
             return Ok(kept);
         }
-        // Two go together when one undoes the other.
-        size = if size > 2 { size.div_ceil(2).min(kept.len()).max(2) } else { 1 };
     }
 }
 

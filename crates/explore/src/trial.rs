@@ -38,6 +38,8 @@ pub(crate) struct Trial<'a> {
     pub mode: Mode,
     /// This one is done faithfully in any case.
     pub but: Option<usize>,
+    /// The last action is expected to hang the app.
+    pub hangs: bool,
 }
 
 pub(crate) fn record_options(options: &ExploreOptions) -> RecordOptions {
@@ -74,6 +76,9 @@ impl Trial<'_> {
         let mut hands = Hands::new(driver, self.subject.options, self.mode);
         for &index in self.kept {
             outcome.done.push(index);
+ if self.hangs && self.kept.last() == Some(&index) {
+ hands.driver.be_impatient();
+}
             match hands.perform(&self.actions[index], if self.but == Some(index) { Mode::Faithful } else { self.mode })
             {
                 Ok(sight) => outcome.activities.extend(sight.activities),

@@ -94,6 +94,11 @@ impl Driver<'_, '_> {
         self.0.press(input)
     }
 
+    /// Follows each input with a touch that does nothing, which shows whether the app hangs.
+    pub fn be_impatient(&mut self) {
+        self.0.is_impatient = true;
+    }
+
     pub fn wait(&mut self, duration: u64) -> Going<()> {
         self.0.wait(duration)
     }

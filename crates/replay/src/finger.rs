@@ -26,6 +26,11 @@ pub fn taps(at: Point, count: u32, pause: u64) -> Vec<TimedInput> {
     starts.flat_map(|start| [touch(start, Phase::Down, at), touch(start + TAP, Phase::Up, at)]).collect()
 }
 
+/// A touch that is taken back at once, and so does nothing.
+pub(crate) fn brush(at: Point, after: u64) -> Vec<TimedInput> {
+    vec![touch(after + FRAME, Phase::Down, at), touch(after + 2 * FRAME, Phase::Cancel, at)]
+}
+
 /// Two fingers come down one just after the other, and lift in the same instant.
 pub fn together(first: Point, second: Point) -> Vec<TimedInput> {
     let pointers = [(0, first), (1, second)].map(|(id, (x, y))| Pointer { id, x, y }).to_vec();

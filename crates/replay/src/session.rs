@@ -75,6 +75,9 @@ pub(crate) struct Session<'a> {
     pub due: Option<u64>,
     /// What has been done in this step that the step did not ask for.
     pub adaptations: Vec<Adaptation>,
+    /// Each input is followed at once by a touch that does nothing. Android notices that an app hangs only when input
+    /// waits for it, and that input is never recorded.
+    pub is_impatient: bool,
     /// What the probes have reported.
     pub probed: Vec<Probed>,
     /// The screen that was read last.
@@ -83,6 +86,8 @@ pub(crate) struct Session<'a> {
     is_current: bool,
     /// The app has ended its own process.
     exited: bool,
+    /// A step has ended it.
+    is_killed: bool,
 }
 
 impl<'a> Session<'a> {
@@ -101,6 +106,8 @@ impl<'a> Session<'a> {
             latest,
             is_current: false,
             exited: false,
+is_killed: false,
+is_impatient: false,
         }
     }
 
@@ -156,8 +163,8 @@ impl<'a> Session<'a> {
 
     /// Placeholders in text become their secrets here, and nowhere earlier.
     pub fn send(&mut self, mut batch: Vec<TimedInput>) -> Going<()> {
-        if self.exited {
-            return Err(Stop::Diverged("the app has ended its own process".to_owned()));
+        if self.exited || self.is_killed {
+            return Err(Stop::Diverged(if self.is_killed { "the app is not running" } else { "the app has ended its own process" }.to_owned()));
         }
         for timed in &mut batch {
             if let Input::Type { text } | Input::SetText { text } = &mut timed.input {
@@ -167,6 +174,9 @@ impl<'a> Session<'a> {
                 }
                 *text = self.secrets.reveal(text);
             }
+        }
+        if self.is_impatient {
+            batch.extend(crate::finger::brush(self.latest.display().center(), batch.last().map_or(0, |last| last.after)));
         }
         self.call(|device| device.send(&batch)).map(drop)
     }
@@ -274,7 +284,7 @@ impl<'a> Session<'a> {
                     link: launch.link.as_deref().map(|link| self.secrets.reveal(link)),
                     deny_permissions: launch.deny_permissions,
                 };
-                self.exited = false;
+                (self.exited, self.is_killed) = (false, false);
                 let result = self.call(|device| device.launch(&launch));
                 return self.note_system(act, result);
             }
@@ -290,6 +300,7 @@ impl<'a> Session<'a> {
             &SystemAct::Storage { mounted } => Change::Storage { mounted },
         };
         let result = self.call(|device| device.configure(&change));
+        self.is_killed |= change == Change::KillProcess && result.is_ok();
         self.note_system(act, result)
     }
 
@@ -356,6 +367,10 @@ impl<'a> Session<'a> {
         match result {
             Ok(value) => Ok(Some(value)),
             Err(DeviceError::Exited(_)) => {
+                self.exited = true;
+                Ok(None)
+            }
+            Err(DeviceError::Refused(_)) if self.is_killed => {
                 self.exited = true;
                 Ok(None)
             }

@@ -22,9 +22,18 @@ final class Callbacks {
       perform(activity, "performStop");
       Reflect.run(Activity.class, activity, "performSaveInstanceState", new Bundle());
       Reflect.run(Activity.class, activity, "onStateNotSaved");
+      restart(activity);
     }
     if (!activity.isFinishing()) {
       perform(activity, "performResume");
+    }
+  }
+
+  /** Its flag has the activity started too. */
+  private static void restart(Activity activity) {
+    if (!Reflect.run(Activity.class, activity, "performRestart", true)
+        && !Reflect.run(Activity.class, activity, "performRestart", true, REASON)) {
+      Reflect.run(Activity.class, activity, "performRestart");
     }
   }
 
