@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod crashes;
+mod explore;
 mod files;
 mod input;
 mod interceptors;
@@ -10,6 +11,7 @@ mod interceptors;
 mod interrupt;
 #[cfg(unix)]
 mod live;
+mod races;
 mod real_apps;
 #[cfg(unix)]
 mod real_sources;
@@ -129,6 +131,10 @@ impl Desk {
 /// One field of each step.
 fn column(of: &Value, field: &str) -> Vec<String> {
     of["steps"].as_array().unwrap().iter().map(|step| step[field].as_str().unwrap().to_owned()).collect()
+}
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap()
 }
 
 fn text(value: &Value) -> &str {

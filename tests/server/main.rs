@@ -12,6 +12,7 @@ mod portal;
 mod process;
 mod relay;
 mod rest;
+mod searches;
 mod site;
 mod testers;
 mod upgrade;

@@ -146,7 +146,7 @@ fn with_long_leases(test: impl Fn(&World)) {
 
 #[test]
 fn among_200_hosts_no_job_is_leased_twice() {
-    with_long_leases(|world| drop(lease_together(world, 200, 2, 200)));
+    with_long_leases(|world| _ = lease_together(world, 200, 2, 200));
 }
 
 #[test]

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::accounts::join;
 use crate::client::{Answer, Answered, Client, text};
+use crate::searches;
 use crate::world::{SIGNING_KEY, World, on_each_store};
 
 /// Operations that anyone may call. Each carries its own proof.
@@ -34,6 +35,7 @@ impl Victim {
         let owner = world.organization("victim");
         let workers = world.workers();
         let run = owner.ended(&owner.start(&["passes", "crashes"], &["pixel-8"]));
+        let search = searches::ended(&owner, &searches::start(&owner, &[], json!({})));
         drop(workers);
         let id = |value: &Value| text(value).to_owned();
         owner.send("PUT", "secrets/victims-pin", json!({ "value": "1234" })).ok();
@@ -52,7 +54,8 @@ impl Victim {
             ("recordings", id(&run["replays"][0]["recording"])),
             ("replays", id(&run["replays"][0]["id"])),
             ("runs", id(&run["id"])),
-            ("secrets", "victims-pin".to_owned()),
+            ("searches", id(&search["id"])),
+("secrets", "victims-pin".to_owned()),
             ("shares", owner.post(&format!("runs/{}/shares", text(&run["id"])), json!({})).id()),
             ("tester-links", owner.post(&format!("builds/{}/tester-links", id(&run["build"])), json!({})).id()),
             ("tokens", owner.post("tokens", json!({ "name": "ci", "scopes": ["read"] })).id()),
@@ -66,13 +69,16 @@ impl Victim {
         let mut path = operation.path.clone();
         if path.contains('{') {
             let id = &self.ids[path.split('/').nth(3).unwrap()];
-            path = path.replace("files/{name}", "files/log.txt").replace("{id}", id).replace("{name}", id);
+            let file = if path.contains("searches") { "files/01/way.retake" } else { "files/log.txt" };
+ path = path.replace("files/{name}", file).replace("{id}", id).replace("{name}", id);
         }
         let body = match &*operation.id {
             "create_run" => {
                 json!({ "build": self.ids["builds"], "recordings": [self.ids["recordings"]], "devices": ["pixel"] })
             }
-            "replace_signing_key" => json!({ "pem": *SIGNING_KEY }),
+            "create_search" => json!({ "kind": "explore", "build": self.ids["builds"] }),
+"keep_paths" => json!({ "name": "ways" }),
+"replace_signing_key" => json!({ "pem": *SIGNING_KEY }),
             "set_matrix" => json!({ "devices": ["nexus-7"] }),
             "set_suite" => json!({ "recordings": [self.ids["recordings"]] }),
             "set_interceptors" => json!({ "text": "# Nothing." }),

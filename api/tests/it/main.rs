@@ -12,6 +12,7 @@ mod mock;
 mod portal;
 mod retention;
 mod runs;
+mod searches;
 mod single_sign_on;
 mod uploads;
 mod webhooks;

@@ -60,7 +60,7 @@ impl Phone {
                 eprintln!("{line}");
                 None
             }
-            Event::Journal(_) | Event::Stream(_) => None,
+            Event::Journal(_) | Event::Stream(_) | Event::Probed(_) => None,
         });
         Ok(lines.collect::<Vec<_>>().join(" "))
     }

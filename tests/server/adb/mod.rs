@@ -82,6 +82,16 @@ fn api_demos_is_recorded_and_replayed_through_adb_and_each_back_end_replays_the_
 }
 
 #[test]
+fn a_phone_is_explored_and_its_crash_verified() {
+    let Some(lab) = Lab::open() else { return };
+    let phone = lab.plug_in();
+    basics(&lab, &["tapOn: Crash"]);
+    let found = lab.json("explore app.apk --device real --script flow.yaml --actions 12 --out out", 10);
+    assert!(found["findings"][0]["verdict"] == "verified" && text(&found["findings"][0]["stack"]).contains("CrashActivity"), "{found}");
+    assert_as_found(&phone);
+}
+
+#[test]
 fn the_self_test_passes_and_leaves_the_phone_as_it_was() {
     let Some(lab) = Lab::open() else { return };
     let phone = lab.plug_in();

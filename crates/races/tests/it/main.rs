@@ -1,0 +1,5 @@
+#![allow(clippy::unwrap_used)]
+
+mod import;
+mod order;
+mod random;
