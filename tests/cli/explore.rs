@@ -27,16 +27,29 @@ fn every_planted_bug_is_verified_and_every_trap_pruned() {
     let desk = planted();
     let found = desk.json("explore app.apk --device small-phone --actions 1200 --out out --junit junit.xml", 10);
     assert_eq!([names(&found, "verified"), names(&found, "pruned")], [BUGS, TRAPS]);
-    assert_eq!((&found["actions"], &found["activities"]), (&json!(1200), &json!({"visited": 17, "total": 17, "missed": []})));
-    assert!(desk.read("junit.xml").contains(r#"failures="22""#) && desk.read("out/index.html").contains("Bug.expertReset"));
+    assert_eq!(
+        (&found["actions"], &found["activities"]),
+        (&json!(1200), &json!({"visited": 17, "total": 17, "missed": []}))
+    );
+    assert!(
+        desk.read("junit.xml").contains(r#"failures="22""#) && desk.read("out/index.html").contains("Bug.expertReset")
+    );
 
     let finding = |wanted| items(&found["findings"]).iter().find(|it| name(it) == wanted).unwrap();
-    assert_eq!(finding("expertReset")["steps"], json!(["Launch the app", "Tap \"Settings\"", "Tap \"Expert\"", "Tap \"Advanced\"", "Tap \"Reset\""]));
-    assert!(text(&finding("covered")["reason"]).ends_with("Tap \"Covered\"") && finding("covered")["recording"].is_null());
+    assert_eq!(
+        finding("expertReset")["steps"],
+        json!(["Launch the app", "Tap \"Settings\"", "Tap \"Expert\"", "Tap \"Advanced\"", "Tap \"Reset\""])
+    );
+    assert!(
+        text(&finding("covered")["reason"]).ends_with("Tap \"Covered\"") && finding("covered")["recording"].is_null()
+    );
     let joined = |paths: &mut dyn Iterator<Item = &Value>| paths.map(text).collect::<Vec<_>>().join(" ");
     let recordings = joined(&mut BUGS.split(' ').map(|bug| &finding(bug)["recording"]));
     assert_eq!(desk.replay(&format!("{recordings} --device small-phone --expect crash"), 0).len(), 22);
-    assert_eq!(desk.replay(&format!("{} --device small-phone", joined(&mut items(&found["recordings"]).iter())), 0).len(), 17);
+    assert_eq!(
+        desk.replay(&format!("{} --device small-phone", joined(&mut items(&found["recordings"]).iter())), 0).len(),
+        17
+    );
     let flow = &desk.replay(&format!("{} --device small-phone", text(&finding("hugeNumber")["flow"])), 10)[0];
     assert!(text(&flow["crash"]["stack"]).contains("Bug.hugeNumber"));
 }
@@ -45,11 +58,17 @@ fn every_planted_bug_is_verified_and_every_trap_pruned() {
 fn a_seed_gives_one_exploration_and_equal_crashes_are_one_finding() {
     let desk = planted();
     desk.flow("canvas", "tapOn: Canvas");
-    let explore = |more: &str, code| desk.json(&format!("explore app.apk --script canvas.yaml --avoid back|open|broadcast --out out {more}"), code);
+    let explore = |more: &str, code| {
+        desk.json(&format!("explore app.apk --script canvas.yaml --avoid back|open|broadcast --out out {more}"), code)
+    };
     let twice = explore("-d small-phone -d small-phone --actions 40 --seed 1", 10);
     assert_eq!(twice["devices"][0]["fingerprint"], twice["devices"][1]["fingerprint"]);
-    assert_eq!((names(&twice, "verified").as_str(), items(&twice["findings"][0]["devices"]).len()), ("swipe twoFingers", 2));
-    let others = ["--seed 2", "--strategy random", "--strategy breadth-first"].map(|how| explore(&format!("-d small-phone --actions 8 --avoid swipe|together {how}"), 0));
+    assert_eq!(
+        (names(&twice, "verified").as_str(), items(&twice["findings"][0]["devices"]).len()),
+        ("swipe twoFingers", 2)
+    );
+    let others = ["--seed 2", "--strategy random", "--strategy breadth-first"]
+        .map(|how| explore(&format!("-d small-phone --actions 8 --avoid swipe|together {how}"), 0));
     assert!(others.iter().all(|other| other["activities"]["visited"] == 2));
     assert_ne!(others[0]["devices"][0]["fingerprint"], others[1]["devices"][0]["fingerprint"]);
 }
@@ -60,8 +79,12 @@ fn a_program_chooses_the_actions_and_a_secret_stays_one() {
     use std::os::unix::fs::PermissionsExt;
 
     let Some(_) = retake_testkit::tool("python3") else { return };
-    let (desk, wanted) = (planted(), r#"['Tap "Orders"', 'Tap "NewOrder"', '"Zoe" in', '99999" in "Amount', '{PIN}" in', 'Tap "Save"']"#);
-    let choose = "print(next(i for i, action in enumerate(json.loads(input())['actions']) if words in action), flush=True)";
+    let (desk, wanted) = (
+        planted(),
+        r#"['Tap "Orders"', 'Tap "NewOrder"', '"Zoe" in', '99999" in "Amount', '{PIN}" in', 'Tap "Save"']"#,
+    );
+    let choose =
+        "print(next(i for i, action in enumerate(json.loads(input())['actions']) if words in action), flush=True)";
     desk.write("guide", format!("#!/usr/bin/env python3\nimport json\nfor words in {wanted}:\n  {choose}\n"));
     std::fs::set_permissions(desk.path("guide"), PermissionsExt::from_mode(0o755)).unwrap();
     let rules = "--input name=Zoe --input password=${PIN} --secret PIN=open-sesame";
@@ -76,14 +99,24 @@ fn a_program_chooses_the_actions_and_a_secret_stays_one() {
 fn a_persons_recording_is_cut_down_to_what_its_crash_needs() {
     let desk = planted();
     let detours = "tapOn: Orders; tapOn: NewOrder; tapOn: Save; back; back; tapOn: Canvas; tapOn: Left; back";
-    desk.record("long", &format!("{detours}; tapOn: Settings; tapOn: Expert; tapOn: Advanced; back; tapOn: Advanced; tapOn: Reset"));
+    desk.record(
+        "long",
+        &format!("{detours}; tapOn: Settings; tapOn: Expert; tapOn: Advanced; back; tapOn: Advanced; tapOn: Reset"),
+    );
     let cut = desk.json("minimize app.apk long.retake -o short.retake", 0);
-    assert_eq!(cut["steps"], json!(["Launch the app", "Tap \"Settings\"", "Tap \"Expert\"", "Tap \"Advanced\"", "Tap \"Reset\""]));
+    assert_eq!(
+        cut["steps"],
+        json!(["Launch the app", "Tap \"Settings\"", "Tap \"Expert\"", "Tap \"Advanced\"", "Tap \"Reset\""])
+    );
     desk.replay("short.retake -d pixel-tablet --expect crash", 0);
 
     desk.flow("calm", "tapOn: Orders");
     assert_eq!(desk.json("minimize app.apk calm.yaml -o none.retake", 2)["code"], "no_recorded_crash");
     for flags in ["--avoid (", "--input name", "--strategy clever", "--actions 0", "--interactive -d pixel-8"] {
-        assert_eq!(desk.json(&format!("explore app.apk -d small-phone {flags}"), 2)["code"], "bad_arguments", "{flags}");
+        assert_eq!(
+            desk.json(&format!("explore app.apk -d small-phone {flags}"), 2)["code"],
+            "bad_arguments",
+            "{flags}"
+        );
     }
 }

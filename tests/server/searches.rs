@@ -8,16 +8,25 @@ use crate::{in_checkout, text};
 
 #[test]
 fn a_host_finds_a_crash_and_a_race_and_the_portal_shows_their_replays() {
-    let (Some(mut site), Some(mut browser)) = (Site::with_organization(), retake_testkit::browser("searches.mjs")) else { return };
+    let (Some(mut site), Some(mut browser)) = (Site::with_organization(), retake_testkit::browser("searches.mjs"))
+    else {
+        return;
+    };
     let _server = site.serve("--no-devices");
     let _host = Process::start(site.retake(&format!("device-host --server {}", site.origin)));
-    ["planted", "racy"].into_iter().for_each(|app| site.copy(in_checkout(&format!("tests/apps/{app}.apk")), &format!("{app}.apk")));
+    ["planted", "racy"]
+        .into_iter()
+        .for_each(|app| site.copy(in_checkout(&format!("tests/apps/{app}.apk")), &format!("{app}.apk")));
     site.write_flow("canvas.yaml", &["tapOn: Canvas"]);
     site.write_flow("races.yaml", &["tapOn: StaleResult", "tapOn: Go", "back", "tapOn: LateLoad", "tapOn: Go"]);
-    let on_server = |command: &str| site.json(&format!("{command} -d small-phone --out out --server {}", site.origin), 10);
+    let on_server =
+        |command: &str| site.json(&format!("{command} -d small-phone --out out --server {}", site.origin), 10);
 
     let crashes = on_server("explore planted.apk --script canvas.yaml --avoid open|broadcast|buttons --actions 30");
-    assert!(crashes["findings"][0]["verdict"] == "verified" && site.path(text(&crashes["findings"][0]["recording"])).is_file());
+    assert!(
+        crashes["findings"][0]["verdict"] == "verified"
+            && site.path(text(&crashes["findings"][0]["recording"])).is_file()
+    );
     let races = on_server("races racy.apk races.yaml");
     assert_eq!([&races["races"][0]["verdict"], &races["races"][1]["verdict"]], ["harmful"; 2]);
     for search in site.api("searches", &[])["items"].as_array().unwrap() {

@@ -8,6 +8,8 @@ use retake_recording::screen::Side;
 
 use crate::control::Control;
 
+pub(crate) const KEY_SEARCH: i32 = 84;
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Action {
     /// The first of every trace.
@@ -106,6 +108,7 @@ impl fmt::Display for Action {
             Self::On(control, Verb::Slide(side)) => write!(out, "Swipe {} on {control}", side.opposite()),
             Self::Together(first, second) => write!(out, "Touch {first} and {second} together"),
             Self::Back => out.write_str("Press Back"),
+            Self::Key(KEY_SEARCH) => out.write_str("Press Search"),
             Self::Key(code) => write!(out, "Press {}", key_name(*code)),
             Self::Wait => out.write_str("Wait"),
             Self::Return => out.write_str("Open the app again"),

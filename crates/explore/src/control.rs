@@ -81,7 +81,8 @@ fn is_control(tree: &Tree, at: NodeRef) -> bool {
     let node = &tree[at];
     let is_large = node.bounds.width().min(node.bounds.height()) as f32 >= LEAST_CANVAS * tree.density();
     let is_canvas = matches!(node.role, Role::View | Role::Surface) && tree.is_leaf(at) && is_large && !node.is_virtual;
-    let is_part = tree.parent(at).is_some_and(|parent| tree[parent].role == Role::Dropdown || is_picker(&tree[parent].class));
+    let is_part =
+        tree.parent(at).is_some_and(|parent| tree[parent].role == Role::Dropdown || is_picker(&tree[parent].class));
     let responds = tree.takes_taps(at)
         || !node.scrolls.is_empty()
         || matches!(node.role, Role::Drawer | Role::Dropdown | Role::List)

@@ -106,7 +106,14 @@ impl Case<'_> {
     }
 
     fn trial<'t>(&'t self, kept: &'t [usize], mode: Mode, but: Option<usize>) -> Trial<'t> {
-        Trial { subject: self.subject, actions: &self.trace.actions, kept, mode, but, hangs: self.crash.exception == "ANR" }
+        Trial {
+            subject: self.subject,
+            actions: &self.trace.actions,
+            kept,
+            mode,
+            but,
+            hangs: self.crash.exception == "ANR",
+        }
     }
 
     fn fails(&self, kept: &[usize], mode: Mode, but: Option<usize>) -> Result<Option<Vec<usize>>, DeviceError> {

@@ -61,7 +61,6 @@ impl<'a, 's, 'd> Hands<'a, 's, 'd> {
         let direct = if mode == Mode::Approximate { self.shortcut(action)? } else { None };
         if direct.is_none() {
             self.for_real(action)?;
-            
         }
         self.rest(direct)
     }

@@ -39,7 +39,13 @@ pub fn minimize(
     let kept = shrink(&clues, |kept| {
         recording.replace_steps(only(&steps, kept));
         let report = replay(recording)?;
-        Ok::<_, DeviceError>((report.outcome == Outcome::Passed).then(|| kept[..report.steps.len()].to_vec()))
+        // A step that the replay has to make up for is needed by whoever follows the rest.
+        let is_complete = report.steps.iter().zip(kept).all(|(step, &index)| {
+            step.adaptations.len() <= whole.steps.get(index).map_or(0, |own| own.adaptations.len())
+        });
+        Ok::<_, DeviceError>(
+            (report.outcome == Outcome::Passed && is_complete).then(|| kept[..report.steps.len()].to_vec()),
+        )
     })?;
     recording.replace_steps(only(&steps, &kept));
     Ok(Minimized::Kept(kept))

@@ -31,7 +31,13 @@ pub(crate) struct Prospect {
 impl From<&Offer> for Prospect {
     fn from(offer: &Offer) -> Self {
         let is_general = !matches!(offer.action, Action::On(..) | Action::Together(..));
-        Self { key: offer.key, family: offer.family, promise: offer.promise, is_general, is_edit: offer.action.is_edit() }
+        Self {
+            key: offer.key,
+            family: offer.family,
+            promise: offer.promise,
+            is_general,
+            is_edit: offer.action.is_edit(),
+        }
     }
 }
 
@@ -96,7 +102,9 @@ impl Model {
             Some(to) => self.screens[screen].ways.insert(offer.key, to),
             None => self.screens[screen].ways.remove(&offer.key),
         };
-        [offer.key, offer.family].into_iter().for_each(|key| *self.fatal.entry(key).or_default() += i32::from(to.is_none()));
+        [offer.key, offer.family]
+            .into_iter()
+            .for_each(|key| *self.fatal.entry(key).or_default() += i32::from(to.is_none()));
     }
 
     pub fn is_tried(&self, key: u64) -> bool {
@@ -111,8 +119,10 @@ impl Model {
     pub fn worth(&self, prospect: Prospect) -> f32 {
         // What is done to a whole screen says little of the next screen, and what is typed pays only later.
         let least_rate = if prospect.is_general || prospect.is_edit { 0.45 } else { 0.0 };
-        
- prospect.promise * if prospect.is_general { 1.0 } else { self.safety(prospect.family) } * self.families.get(&prospect.family).map_or(1.0, |family| family.rate().powf(0.8).max(least_rate))
+
+        prospect.promise
+            * if prospect.is_general { 1.0 } else { self.safety(prospect.family) }
+            * self.families.get(&prospect.family).map_or(1.0, |family| family.rate().powf(0.8).max(least_rate))
     }
 
     /// How well it has paid so far.

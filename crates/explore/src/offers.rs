@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use retake_recording::screen::Side;
 use retake_recording::{NodeRef, Role, Tree, WindowKind};
 
-use crate::action::{Action, Setting, Verb};
+use crate::action::{Action, KEY_SEARCH, Setting, Verb};
 use crate::control::{Control, without_digits};
 use crate::key_of;
 use crate::options::ExploreOptions;
 use crate::values::Field;
 
 const KEY_MENU: i32 = 82;
-const KEY_SEARCH: i32 = 84;
+
 /// A hostile screen may have tens of thousands.
 const MAX_CONTROLS: usize = 300;
 const ACCEPTING: [&str; 16] = [
@@ -142,14 +142,18 @@ impl Situation {
         };
         let within = within.and_then(|inner| tree[inner].label()).map(without_digits);
         let own_words = (!control.in_list).then(|| control.words());
-        let is_last_row = node.row.zip(tree.parent(at).and_then(|list| tree[list].rows)).is_some_and(|(row, rows)| rows.checked_sub(1) == Some(row));
-let (place, offers) = (self.place, &mut self.offers);
+        let is_last_row = node
+            .row
+            .zip(tree.parent(at).and_then(|list| tree[list].rows))
+            .is_some_and(|(row, rows)| rows.checked_sub(1) == Some(row));
+        let (place, offers) = (self.place, &mut self.offers);
         let mut offer = |verb: Verb, promise, part| {
             let family = key_of((
                 place,
                 &control.id,
                 &control.class,
-                own_words.as_ref().filter(|_| verb == Verb::Tap || node.editable), is_last_row,
+                own_words.as_ref().filter(|_| verb == Verb::Tap || node.editable),
+                is_last_row,
                 std::mem::discriminant(&verb),
             ));
             let key = key_of((

@@ -23,8 +23,8 @@ pub(crate) fn record(
         traces.iter().flat_map(|trace| slices(&trace.clues).into_iter().map(move |kept| (trace, kept))).collect();
     ways.sort_by_key(|(_, kept)| kept.len());
     for (trace, kept) in &ways {
-        let outcome =
-            Trial { subject, actions: &trace.actions, kept, mode: Mode::Faithful, but: None, hangs: false }.record(&file)?;
+        let outcome = Trial { subject, actions: &trace.actions, kept, mode: Mode::Faithful, but: None, hangs: false }
+            .record(&file)?;
         if outcome.activities.iter().any(|it| it == activity) && outcome.crash.is_none() && outcome.gap.is_none() {
             return Ok(Some(Reached { activity: activity.to_owned(), device: subject.device.to_owned(), recording }));
         }

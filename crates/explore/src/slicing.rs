@@ -67,7 +67,11 @@ pub(crate) fn shrink<E>(
 }
 
 /// Round trips go first, then ever shorter runs, and single actions last.
-pub(crate) fn remove_what_can_go<E>(clues: &[Clue], mut kept: Vec<usize>, mut fails: impl FnMut(&[usize]) -> Result<Option<Vec<usize>>, E>) -> Result<Vec<usize>, E> {
+pub(crate) fn remove_what_can_go<E>(
+    clues: &[Clue],
+    mut kept: Vec<usize>,
+    mut fails: impl FnMut(&[usize]) -> Result<Option<Vec<usize>>, E>,
+) -> Result<Vec<usize>, E> {
     let mut remove = |kept: &mut Vec<usize>, from: usize, to: usize| {
         let fewer = fails(&[&kept[..from], kept.get(to..).unwrap_or_default()].concat())?;
         Ok(fewer.map(|fewer| *kept = fewer).is_some())
@@ -75,17 +79,29 @@ pub(crate) fn remove_what_can_go<E>(clues: &[Clue], mut kept: Vec<usize>, mut fa
     loop {
         let (before, mut from) = (kept.len(), 1);
         while from < kept.len() {
-            let returns: Vec<_> = (from + 2..kept.len()).filter(|&to| clues[kept[to]].place == clues[kept[from]].place).collect();
+            let returns: Vec<_> =
+                (from + 2..kept.len()).filter(|&to| clues[kept[to]].place == clues[kept[from]].place).collect();
             // The furthest return, then one half as far, and so on.
-            let mut ends = std::iter::successors(Some(returns.len()), |count| Some(count / 2)).map_while(|count| returns.get(count.checked_sub(1)?));
-            let removed = ends.find_map(|&to| remove(&mut kept, from, to).map(|is_gone| is_gone.then_some(())).transpose());
+            let mut ends = std::iter::successors(Some(returns.len()), |count| Some(count / 2))
+                .map_while(|count| returns.get(count.checked_sub(1)?));
+            let removed =
+                ends.find_map(|&to| remove(&mut kept, from, to).map(|is_gone| is_gone.then_some(())).transpose());
             from += usize::from(removed.transpose()?.is_none());
         }
-        for size in std::iter::successors(Some(kept.len() / 2), |size| Some(size / 2)).take_while(|&size| size > 2).chain([2, 1]) {
+        for size in std::iter::successors(Some(kept.len() / 2), |size| Some(size / 2))
+            .take_while(|&size| size > 2)
+            .chain([2, 1])
+        {
             let mut from = 1;
             while from < kept.len() {
                 // Two go together when one undoes the other, wherever they stand.
-                from += if remove(&mut kept, from, from + size)? { 0 } else if size > 2 { size } else { 1 };
+                from += if remove(&mut kept, from, from + size)? {
+                    0
+                } else if size > 2 {
+                    size
+                } else {
+                    1
+                };
             }
         }
         if kept.len() == before {

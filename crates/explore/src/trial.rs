@@ -76,9 +76,9 @@ impl Trial<'_> {
         let mut hands = Hands::new(driver, self.subject.options, self.mode);
         for &index in self.kept {
             outcome.done.push(index);
- if self.hangs && self.kept.last() == Some(&index) {
- hands.driver.be_impatient();
-}
+            if self.hangs && self.kept.last() == Some(&index) {
+                hands.driver.be_impatient();
+            }
             match hands.perform(&self.actions[index], if self.but == Some(index) { Mode::Faithful } else { self.mode })
             {
                 Ok(sight) => outcome.activities.extend(sight.activities),

@@ -5,13 +5,16 @@ use std::collections::{BTreeMap, HashMap};
 use crate::clocks::{Clock, Clocks};
 use crate::graph::Post;
 
+/// Those put at the front may run in any order, so none stands for another. One that is left out costs only a flip.
+const LATEST_IN_FRONT: usize = 16;
+
 /// Tasks by the place of a node of theirs in one chain.
 #[derive(Default)]
 struct Along(BTreeMap<u32, usize>);
 
 impl Along {
-    fn latest(&self, within: u32) -> Option<usize> {
-        self.0.range(..=within).next_back().map(|(_, &task)| task)
+    fn latest_first(&self, within: u32) -> impl Iterator<Item = usize> {
+        self.0.range(..=within).rev().map(|(_, &task)| task)
     }
 }
 
@@ -55,7 +58,10 @@ impl Queues {
 
     /// Those that have begun within `clock`, and so have ended before the queue runs another.
     pub fn begun(&self, queue: u32, clock: &Clock) -> Vec<usize> {
-        clock.iter().filter_map(|&(chain, count)| self.beginnings.get(&(queue, chain))?.latest(count)).collect()
+        clock
+            .iter()
+            .filter_map(|&(chain, count)| self.beginnings.get(&(queue, chain))?.latest_first(count).next())
+            .collect()
     }
 
     fn posted_within(&self, queue: u32, clock: &Clock, counts: impl Fn(i64, bool) -> bool) -> Vec<usize> {
@@ -63,12 +69,9 @@ impl Queues {
         for (classes, count) in
             clock.iter().filter_map(|&(chain, count)| Some((self.posts.get(&(queue, chain))?, count)))
         {
-            found.extend(
-                classes
-                    .iter()
-                    .filter(|(class, _)| counts(class.0, class.1))
-                    .filter_map(|(_, along)| along.latest(count)),
-            );
+            found.extend(classes.iter().filter(|(class, _)| counts(class.0, class.1)).flat_map(|(class, along)| {
+                along.latest_first(count).take(if class.0 < 0 { LATEST_IN_FRONT } else { 1 })
+            }));
         }
         found
     }

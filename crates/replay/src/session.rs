@@ -106,8 +106,8 @@ impl<'a> Session<'a> {
             latest,
             is_current: false,
             exited: false,
-is_killed: false,
-is_impatient: false,
+            is_killed: false,
+            is_impatient: false,
         }
     }
 
@@ -164,7 +164,9 @@ is_impatient: false,
     /// Placeholders in text become their secrets here, and nowhere earlier.
     pub fn send(&mut self, mut batch: Vec<TimedInput>) -> Going<()> {
         if self.exited || self.is_killed {
-            return Err(Stop::Diverged(if self.is_killed { "the app is not running" } else { "the app has ended its own process" }.to_owned()));
+            return Err(Stop::Diverged(
+                if self.is_killed { "the app is not running" } else { "the app has ended its own process" }.to_owned(),
+            ));
         }
         for timed in &mut batch {
             if let Input::Type { text } | Input::SetText { text } = &mut timed.input {
@@ -176,7 +178,10 @@ is_impatient: false,
             }
         }
         if self.is_impatient {
-            batch.extend(crate::finger::brush(self.latest.display().center(), batch.last().map_or(0, |last| last.after)));
+            batch.extend(crate::finger::brush(
+                self.latest.display().center(),
+                batch.last().map_or(0, |last| last.after),
+            ));
         }
         self.call(|device| device.send(&batch)).map(drop)
     }

@@ -87,7 +87,10 @@ fn a_phone_is_explored_and_its_crash_verified() {
     let phone = lab.plug_in();
     basics(&lab, &["tapOn: Crash"]);
     let found = lab.json("explore app.apk --device real --script flow.yaml --actions 12 --out out", 10);
-    assert!(found["findings"][0]["verdict"] == "verified" && text(&found["findings"][0]["stack"]).contains("CrashActivity"), "{found}");
+    assert!(
+        found["findings"][0]["verdict"] == "verified" && text(&found["findings"][0]["stack"]).contains("CrashActivity"),
+        "{found}"
+    );
     assert_as_found(&phone);
 }
 

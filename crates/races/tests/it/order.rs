@@ -13,7 +13,9 @@ fn closure(graph: &Graph, most: Rule) -> Vec<Vec<bool>> {
     let mut reached: Vec<Vec<bool>> = Vec::new();
     for (node, edges) in graph.edges.iter().enumerate() {
         let edges = || edges.iter().filter(|edge| edge.1 <= most);
-        reached.push((0..graph.edges.len()).map(|from| from == node || edges().any(|edge| reached[edge.0][from])).collect());
+        reached.push(
+            (0..graph.edges.len()).map(|from| from == node || edges().any(|edge| reached[edge.0][from])).collect(),
+        );
     }
     reached
 }
@@ -22,10 +24,16 @@ fn closure(graph: &Graph, most: Rule) -> Vec<Vec<bool>> {
 fn the_clocks_agree_with_the_closure_of_the_edges() {
     for seed in 0..40 {
         let graph = Graph::of(&trace(seed, 60)).unwrap();
-        let levels = [Rule::Plain, Rule::Queue, Rule::Wait, Rule::Lock].map(|rule| (rule, graph.clocks_by(rule).unwrap()));
-        for (rule, clocks) in levels.iter().map(|(rule, clocks)| (*rule, clocks)).chain([(Rule::Lifecycle, &graph.order)]) {
+        let levels =
+            [Rule::Plain, Rule::Queue, Rule::Wait, Rule::Lock].map(|rule| (rule, graph.clocks_by(rule).unwrap()));
+        for (rule, clocks) in
+            levels.iter().map(|(rule, clocks)| (*rule, clocks)).chain([(Rule::Lifecycle, &graph.order)])
+        {
             for (to, reached) in closure(&graph, rule).iter().enumerate() {
-                assert!(reached.iter().enumerate().all(|(from, &is)| clocks.reaches(from, to) == is), "seed {seed}, {rule:?}, node {to}");
+                assert!(
+                    reached.iter().enumerate().all(|(from, &is)| clocks.reaches(from, to) == is),
+                    "seed {seed}, {rule:?}, node {to}"
+                );
             }
         }
     }
@@ -38,10 +46,15 @@ fn a_queue_orders_the_pairs_that_its_rules_name_and_each_such_edge_has_a_rule() 
         let graph = Graph::of(&trace(seed, 60)).unwrap();
         let reached = closure(&graph, Rule::Lifecycle);
         let must_precede = |earlier: &Task, later: &Task| {
-            let posts = earlier.post.zip(later.post).filter(|(_, later_post)| later.kind == Kind::Message && later_post.delay >= 0);
+            let posts = earlier
+                .post
+                .zip(later.post)
+                .filter(|(_, later_post)| later.kind == Kind::Message && later_post.delay >= 0);
             let is_ahead = posts.is_some_and(|(first, second)| match first.delay {
                 ..0 => reached[later.first][first.node],
-                delay => delay <= second.delay && (first.is_async || !second.is_async) && reached[second.node][first.node],
+                delay => {
+                    delay <= second.delay && (first.is_async || !second.is_async) && reached[second.node][first.node]
+                }
             });
             earlier.thread == later.thread && (is_ahead || reached[later.first][earlier.first])
         };
@@ -51,7 +64,10 @@ fn a_queue_orders_the_pairs_that_its_rules_name_and_each_such_edge_has_a_rule() 
                 ordered += 1;
             }
             for (from, _) in graph.edges[later.first].iter().filter(|edge| edge.1 == Rule::Queue) {
-                assert!(graph.tasks.iter().any(|earlier| earlier.last == *from && must_precede(earlier, later)), "seed {seed}");
+                assert!(
+                    graph.tasks.iter().any(|earlier| earlier.last == *from && must_precede(earlier, later)),
+                    "seed {seed}"
+                );
             }
         }
     }
@@ -67,7 +83,11 @@ fn a_pair_is_a_race_only_if_the_closure_leaves_it_open() {
         for pair in pairs(&graph, |_| true).unwrap() {
             let [first, second] = pair.accesses.map(|access| graph.accesses[access]);
             assert!(first.object == second.object && pair.accesses.iter().any(|&access| graph.site(access).writes));
-            assert_eq!((plain[second.node][first.node], full[second.node][first.node]), (false, !pair.is_race()), "seed {seed}");
+            assert_eq!(
+                (plain[second.node][first.node], full[second.node][first.node]),
+                (false, !pair.is_race()),
+                "seed {seed}"
+            );
             races += usize::from(pair.is_race());
         }
     }
@@ -76,8 +96,15 @@ fn a_pair_is_a_race_only_if_the_closure_leaves_it_open() {
 
 #[test]
 fn a_forged_trace_is_refused() {
-    let read = |text: &str| parse(format!(r#"{{"process":[]}} {text}"#).as_bytes()).and_then(|all| Graph::of(&all[0])).err();
-    for text in [r#"{"access":[0,0,0]}"#, r#"{"begin":[1,true,"message",7,0]}"#, r#"{"begin":[1,true,"step",null,0]}"#, r#"{"mark":[null,"x",false,0]}"#, "{"] {
+    let read =
+        |text: &str| parse(format!(r#"{{"process":[]}} {text}"#).as_bytes()).and_then(|all| Graph::of(&all[0])).err();
+    for text in [
+        r#"{"access":[0,0,0]}"#,
+        r#"{"begin":[1,true,"message",7,0]}"#,
+        r#"{"begin":[1,true,"step",null,0]}"#,
+        r#"{"mark":[null,"x",false,0]}"#,
+        "{",
+    ] {
         assert!(matches!(read(text), Some(BadTrace::Unreadable(_))), "{text}");
     }
     assert_eq!(read(r#"{"overflow":[]}"#), Some(BadTrace::TooLong));

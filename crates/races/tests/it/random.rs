@@ -27,9 +27,20 @@ struct App {
 }
 
 pub fn trace(seed: u64, events: usize) -> Vec<Op> {
-    let site = |index: usize| Op::Site(index as i32, format!("a.B.m{index}"), format!("a.B.f{}", index / 2), index.is_multiple_of(2));
+    let site = |index: usize| {
+        Op::Site(index as i32, format!("a.B.m{index}"), format!("a.B.f{}", index / 2), index.is_multiple_of(2))
+    };
     let ops = (0..SITES).map(site).collect();
-    let mut app = App { rng: Rng::with_seed(seed), ops, now: 0, tasks: 0, posts: 0, queue: Vec::new(), running: Vec::new(), ended_threads: Vec::new() };
+    let mut app = App {
+        rng: Rng::with_seed(seed),
+        ops,
+        now: 0,
+        tasks: 0,
+        posts: 0,
+        queue: Vec::new(),
+        running: Vec::new(),
+        ended_threads: Vec::new(),
+    };
     while app.tasks < events {
         app.now += 1;
         let looper = LOOPERS[app.rng.usize(..2)];
@@ -45,13 +56,17 @@ pub fn trace(seed: u64, events: usize) -> Vec<Op> {
 
 impl App {
     fn begin(&mut self, thread: u32, kind: Kind, post: Option<usize>) {
-        self.ops.extend([Op::Begin(thread, thread == MAIN, kind, post, self.now), Op::Name(self.tasks, format!("a.B.e{}", self.rng.usize(..30)))]);
+        self.ops.extend([
+            Op::Begin(thread, thread == MAIN, kind, post, self.now),
+            Op::Name(self.tasks, format!("a.B.e{}", self.rng.usize(..30))),
+        ]);
         self.running.push((self.tasks, thread));
         self.tasks += 1;
     }
 
     fn dispatch(&mut self, looper: u32) {
-        let due = self.queue.iter().enumerate().filter(|(_, one)| one.looper == looper && one.rank.0 <= self.now as i64);
+        let due =
+            self.queue.iter().enumerate().filter(|(_, one)| one.looper == looper && one.rank.0 <= self.now as i64);
         match due.min_by_key(|(_, one)| one.rank).map(|(index, _)| index) {
             Some(index) => {
                 let post = self.queue.swap_remove(index).post;
@@ -71,7 +86,8 @@ impl App {
         match self.rng.u8(..20) {
             0..=1 => {
                 let (looper, delay) = (LOOPERS[self.rng.usize(..2)], [-1, 0, 0, 0, 5, 30][self.rng.usize(..6)]);
-                let rank = if delay < 0 { (-1, -(self.posts as i64)) } else { (self.now as i64 + delay, self.posts as i64) };
+                let rank =
+                    if delay < 0 { (-1, -(self.posts as i64)) } else { (self.now as i64 + delay, self.posts as i64) };
                 self.ops.push(Op::Post(task, Some(looper), delay, self.rng.u8(..5) == 0));
                 self.queue.push(Queued { looper, rank, post: self.posts });
                 self.posts += 1;

@@ -90,7 +90,8 @@ impl<'a> Stepper<'a> {
     pub fn step(&mut self, session: &mut Session, index: usize, doing: &mut Doing) -> Going<Option<Vec<String>>> {
         let step = &self.recording.steps[index];
         self.was_performed = false;
-        session.is_impatient = index + 1 == self.recording.steps.len() && self.recording.crash.as_ref().is_some_and(|end| end.crash.exception == "ANR");
+        session.is_impatient = index + 1 == self.recording.steps.len()
+            && self.recording.crash.as_ref().is_some_and(|end| end.crash.exception == "ANR");
         session.uncued = (!matches!(step.action, Action::Check(_))).then_some(index);
 
         if !self.judges && matches!(step.action, Action::Check(_)) {

@@ -1,8 +1,10 @@
 package dev.retake.device.patch;
 
+import android.app.ActivityThread;
 import android.app.Application;
 import android.app.ApplicationLoaders;
 import android.content.Context;
+import android.os.Handler;
 import android.os.IBinder;
 import android.os.SharedMemory;
 import android.util.Log;
@@ -24,6 +26,7 @@ import org.robolectric.RuntimeEnvironment;
 /** What the kernel, the zygote and the service manager are to an app's process. */
 final class ProcessPatches {
   private static final String[] LOG_LEVELS = {"verbose", "debug", "info", "warning", "error"};
+  private static final int RELAUNCH_ACTIVITY = 160;
   private static final Map<IBinder, IBinder> FROM_ROBOLECTRIC = new HashMap<>();
 
   private ProcessPatches() {}
@@ -56,6 +59,18 @@ final class ProcessPatches {
   static void prepareMainLooper(Original prepare) throws Throwable {
     prepare.call();
     Zygote.mainLooperIsReady();
+  }
+
+  /** Android takes a token of its own process for an embedded activity's, and all of ours are. */
+  @Replaces(value = "android.app.ActivityThread#scheduleRelaunchActivity", since = 29)
+  static void recreate(ActivityThread thread, IBinder token) {
+    Object record = Hidden.get(thread, "mActivities", Map.class).get(token);
+    if (record != null && !thread.getActivity(token).isFinishing()) {
+      Hidden.set(record, "mPreserveWindow", !Hidden.get(record, "stopped", Boolean.class));
+      Handler main = Hidden.get(thread, "mH", Handler.class);
+      main.removeMessages(RELAUNCH_ACTIVITY, token);
+      main.obtainMessage(RELAUNCH_ACTIVITY, token).sendToTarget();
+    }
   }
 
   /** Each of these sets up something of the process that belongs to the JVM here. */
