@@ -17,6 +17,7 @@ use crate::Subject;
 const LONG_DWELL: u64 = 20_000;
 
 type Replayed = Result<Arc<Observed>, DeviceError>;
+type ReplayedOnce = Arc<OnceLock<Replayed>>;
 
 #[derive(Clone)]
 pub(crate) struct Judgement {
@@ -38,7 +39,7 @@ pub(crate) struct Verifier<'a> {
     subject: Subject<'a>,
     recording: &'a Recording,
     /// By step and dwell.
-    unflipped: Mutex<HashMap<(usize, u64), Arc<OnceLock<Replayed>>>>,
+    unflipped: Mutex<HashMap<(usize, u64), ReplayedOnce>>,
     pub flips: AtomicUsize,
 }
 

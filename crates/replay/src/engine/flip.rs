@@ -65,15 +65,21 @@ impl Checkpoint {
 
     /// Each way in which it is not as expected, in words.
     pub fn against<'a>(&'a self, expected: &'a BTreeMap<String, Option<String>>) -> impl Iterator<Item = String> {
-        let words = |value: Option<&String>| value.map_or("absent".to_owned(), |value| quote(value));
         expected.iter().filter(|(key, value)| !agree(self.facts.get(*key), value.as_ref())).map(move |(key, value)| {
-            format!(
-                "{key} is {}, but in the recorded order it is {}",
-                words(self.facts.get(key)),
-                words(value.as_ref())
-            )
+            let [flipped, recorded] = side_by_side([self.facts.get(key), value.as_ref()]);
+            format!("{key} is {flipped}, but in the recorded order it is {recorded}")
         })
     }
+}
+
+/// Long texts are quoted from just before where they part.
+fn side_by_side(values: [Option<&String>; 2]) -> [String; 2] {
+    const CONTEXT: usize = 24;
+    let shared =
+        values[0].zip(values[1]).map_or(0, |(a, b)| a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count());
+    let cut = shared.saturating_sub(CONTEXT);
+    let rest = |value: &String| (cut > 0).then_some('…').into_iter().chain(value.chars().skip(cut)).collect::<String>();
+    values.map(|value| value.map_or("absent".to_owned(), |value| quote(&rest(value))))
 }
 
 fn agree(a: Option<&String>, b: Option<&String>) -> bool {
@@ -108,4 +114,19 @@ fn facts(tree: &Tree) -> BTreeMap<String, String> {
         }
     }
     facts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_texts_are_quoted_where_they_differ() {
+        let [a, b] = ["one", "two"].map(|end| "é".repeat(200) + end);
+        assert_eq!(
+            side_by_side([Some(&a), Some(&b)]),
+            ["one", "two"].map(|end| format!("\"…{}{end}\"", "é".repeat(24)))
+        );
+        assert_eq!(side_by_side([None, Some(&"a".to_owned())]), ["absent", "\"a\""]);
+    }
 }
