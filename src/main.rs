@@ -2,6 +2,7 @@
 
 mod commands;
 mod failure;
+mod help;
 mod inputs;
 mod interrupt;
 mod output;
@@ -14,9 +15,11 @@ mod start;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use commands::{devices, doctor, explore, export, import, inspect, minimize, races, record, replay, rewrite};
+use commands::{
+    completions, devices, doctor, explore, export, import, inspect, minimize, races, record, replay, rewrite,
+};
 use failure::Failure;
 use output::Output;
 
@@ -57,12 +60,15 @@ enum Command {
     Devices(inputs::Adb),
     /// Check that this machine can run devices, or what works on a real one
     Doctor(doctor::Args),
+    /// Print the script that completes commands and flags in a shell
+    Completions(completions::Args),
     #[command(flatten)]
     Server(server::Command),
 }
 
 fn main() -> ExitCode {
-    let Arguments { json, command } = match Arguments::try_parse() {
+    let matches = help::with_examples(Arguments::command()).try_get_matches();
+    let Arguments { json, command } = match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
         Ok(arguments) => arguments,
         Err(error) => return refuse(&error),
     };
@@ -79,6 +85,7 @@ fn main() -> ExitCode {
         Command::Rewrite(args) => rewrite::run(&args, output),
         Command::Devices(adb) => devices::run(&adb, output),
         Command::Doctor(args) => doctor::run(&args, output),
+        Command::Completions(args) => completions::run(&args, output),
         Command::Server(command) => server::run(command, output),
     };
     result.unwrap_or_else(|failure| output.fail(&failure))

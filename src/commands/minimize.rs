@@ -52,7 +52,11 @@ pub fn run(args: &Args, output: Output) -> Exit {
     let kept = match minimized {
         Ok(Minimized::Kept(kept)) => kept,
         Ok(Minimized::NoCrash(report)) => {
-            return Err(Failure::with_outcome(report.outcome, report.outcome.name(), report.reason.unwrap_or_default()));
+            return Err(Failure::with_outcome(
+                report.outcome,
+                report.outcome.name(),
+                report.reason.unwrap_or_default(),
+            ));
         }
         Err(DeviceError::Cancelled) => return Err(Failure::cancelled()),
         Err(error) => return Err(Failure::with_outcome(outcome_of(&error), outcome_of(&error).name(), error)),

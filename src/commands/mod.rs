@@ -1,5 +1,6 @@
 //! One file for each command but those of a server.
 
+pub mod completions;
 pub mod devices;
 pub mod doctor;
 pub mod explore;
