@@ -55,7 +55,7 @@ impl Victim {
             ("replays", id(&run["replays"][0]["id"])),
             ("runs", id(&run["id"])),
             ("searches", id(&search["id"])),
-("secrets", "victims-pin".to_owned()),
+            ("secrets", "victims-pin".to_owned()),
             ("shares", owner.post(&format!("runs/{}/shares", text(&run["id"])), json!({})).id()),
             ("tester-links", owner.post(&format!("builds/{}/tester-links", id(&run["build"])), json!({})).id()),
             ("tokens", owner.post("tokens", json!({ "name": "ci", "scopes": ["read"] })).id()),
@@ -70,15 +70,15 @@ impl Victim {
         if path.contains('{') {
             let id = &self.ids[path.split('/').nth(3).unwrap()];
             let file = if path.contains("searches") { "files/01/way.retake" } else { "files/log.txt" };
- path = path.replace("files/{name}", file).replace("{id}", id).replace("{name}", id);
+            path = path.replace("files/{name}", file).replace("{id}", id).replace("{name}", id);
         }
         let body = match &*operation.id {
             "create_run" => {
                 json!({ "build": self.ids["builds"], "recordings": [self.ids["recordings"]], "devices": ["pixel"] })
             }
             "create_search" => json!({ "kind": "explore", "build": self.ids["builds"] }),
-"keep_paths" => json!({ "name": "ways" }),
-"replace_signing_key" => json!({ "pem": *SIGNING_KEY }),
+            "keep_paths" => json!({ "name": "ways" }),
+            "replace_signing_key" => json!({ "pem": *SIGNING_KEY }),
             "set_matrix" => json!({ "devices": ["nexus-7"] }),
             "set_suite" => json!({ "recordings": [self.ids["recordings"]] }),
             "set_interceptors" => json!({ "text": "# Nothing." }),

@@ -20,7 +20,10 @@ fn a_search_merges_its_devices_and_keeps_its_files_until_it_is_deleted() {
         let search = ended(&acme, &route);
         let finding = &search["report"]["findings"][0];
         assert_eq!((&search["outcome"], &search["report"]["actions"]), (&json!("crashed"), &json!(4)));
-        assert_eq!((&finding["devices"], &search["report"]["findings"][1]), (&json!(["pixel", "nexus-7"]), &Value::Null));
+        assert_eq!(
+            (&finding["devices"], &search["report"]["findings"][1]),
+            (&json!(["pixel", "nexus-7"]), &Value::Null)
+        );
         let file = format!("{route}/files/01/way.retake");
         assert!(text(&finding["recording"]).ends_with(&file) && acme.get(&file).status == 200);
         assert!(acme.get(&format!("{route}/junit.xml")).text().contains(r#"failures="1""#));
@@ -46,8 +49,11 @@ fn a_search_shows_its_progress_and_can_be_cancelled_or_refused() {
         acme.post(&format!("{route}/suite"), json!({"name": "ways"})).refused(409, "no_paths");
 
         let build = acme.build();
-        for (kind, options) in [("races", json!({})), ("explore", json!({"avoid": ["("]})), ("explore", json!({"seconds": 99_999}))] {
-            acme.post("searches", json!({"kind": kind, "build": build, "options": options})).refused(422, "bad_options");
+        for (kind, options) in
+            [("races", json!({})), ("explore", json!({"avoid": ["("]})), ("explore", json!({"seconds": 99_999}))]
+        {
+            acme.post("searches", json!({"kind": kind, "build": build, "options": options}))
+                .refused(422, "bad_options");
         }
     });
 }

@@ -1,5 +1,7 @@
 //! Measures exploration on real apps, and prints the tables of docs/exploring.md.
 
+mod speed;
+
 use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,7 +22,7 @@ type Outcomes<T> = Result<T, Box<dyn Error + Send + Sync>>;
 struct Arguments {
     apks: Vec<PathBuf>,
     /// Results that are there already are kept
-    #[arg(long)]
+    #[arg(long, default_value = "target/explore")]
     out: PathBuf,
     #[arg(long, default_value_t = 500)]
     actions: usize,
@@ -29,6 +31,9 @@ struct Arguments {
     /// How often to replay each verified finding
     #[arg(long, default_value_t = 20)]
     replays: usize,
+    /// Measure speed instead, beside this program's bare steps
+    #[arg(long, value_name = "SPIKE")]
+    speed: Option<PathBuf>,
 }
 
 struct Row {
@@ -44,17 +49,33 @@ fn measure(farm: &Farm, apk: &Path, arguments: &Arguments) -> Outcomes<Row> {
     let (name, app) = (apk.file_stem().unwrap_or_default().display().to_string(), farm.prepare(apk, &key)?);
     let bench = farm.bench(&app, &profile, Some(&key), &cancel);
     let mut row = Row { name, guided: Vec::new(), random: Vec::new(), findings: Vec::new() };
-    for (strategy, seed) in [StrategyName::Guided, StrategyName::Random].into_iter().flat_map(|it| (1..=arguments.seeds).map(move |seed| (it, seed))) {
+    for (strategy, seed) in [StrategyName::Guided, StrategyName::Random]
+        .into_iter()
+        .flat_map(|it| (1..=arguments.seeds).map(move |seed| (it, seed)))
+    {
         let out = arguments.out.join(format!("{}-{strategy:?}-{seed}", row.name));
         let (file, proves) = (out.join("report.json"), strategy == StrategyName::Guided);
         if !file.exists() {
-            let options = ExploreOptions { actions: arguments.actions, seed, strategy, proves, ..ExploreOptions::default() };
-            let subject = Subject { bench: &bench, device: &profile.name, app: &app.report.app, identity: &app.identity, options: &options, out: &out, progress: &|_| {} };
+            let options =
+                ExploreOptions { actions: arguments.actions, seed, strategy, proves, ..ExploreOptions::default() };
+            let subject = Subject {
+                bench: &bench,
+                device: &profile.name,
+                app: &app.report.app,
+                identity: &app.identity,
+                options: &options,
+                out: &out,
+                progress: &|_| {},
+            };
             fs::write(&file, serde_json::to_vec(&explore(subject, None)?)?)?;
         }
         let found: Exploration = serde_json::from_slice(&fs::read(file)?)?;
         for finding in &found.findings {
-            if row.findings.iter().all(|(known, _)| known.signature != finding.signature || known.verdict > finding.verdict) {
+            if row
+                .findings
+                .iter()
+                .all(|(known, _)| known.signature != finding.signature || known.verdict > finding.verdict)
+            {
                 let proof = finding.recording.as_ref().filter(|_| finding.verdict == CrashVerdict::Verified);
                 let recurred = proof.map(|path| recurrences(&bench, &out.join(path), arguments.replays)).transpose()?;
                 row.findings.retain(|(known, _)| known.signature != finding.signature);
@@ -67,8 +88,14 @@ fn measure(farm: &Farm, apk: &Path, arguments: &Arguments) -> Outcomes<Row> {
 }
 
 fn recurrences(bench: &dyn Bench, file: &Path, replays: usize) -> Outcomes<usize> {
-    let (recording, options) = (Recording::open(file)?, ReplayOptions { expect_crash: true, ..ReplayOptions::default() });
-    let replay = |_| Ok(usize::from(observe(bench.device(Setup::Plain)?.as_mut(), &recording, &options, Purpose::Verdict)?.report.outcome == Outcome::Passed));
+    let (recording, options) =
+        (Recording::open(file)?, ReplayOptions { expect_crash: true, ..ReplayOptions::default() });
+    let replay = |_| {
+        Ok(usize::from(
+            observe(bench.device(Setup::Plain)?.as_mut(), &recording, &options, Purpose::Verdict)?.report.outcome
+                == Outcome::Passed,
+        ))
+    };
     (0..replays).map(replay).sum()
 }
 
@@ -78,22 +105,55 @@ fn mean<T>(all: &[T], value: impl Fn(&T) -> f64) -> f64 {
 
 fn main() -> Outcomes<()> {
     let (arguments, farm) = (Arguments::parse(), Farm::open(FarmSettings::default())?.keeping_warm());
-    let measured = |apk: &PathBuf| measure(&farm, apk, &arguments).inspect_err(|error| println!("{}: {error}", apk.display())).ok();
+    if let Some(spike) = &arguments.speed {
+        println!("{}", speed::HEADING);
+        return arguments
+            .apks
+            .iter()
+            .try_for_each(|apk| speed::row(&farm, apk, arguments.actions, spike).map(|row| println!("{row}")));
+    }
+    let measured = |apk: &PathBuf| {
+        measure(&farm, apk, &arguments).inspect_err(|error| println!("{}: {error}", apk.display())).ok()
+    };
     let rows: Vec<_> = arguments.apks.par_iter().with_max_len(1).filter_map(measured).collect();
     let share = |row: &Row| mean(&row.guided, |it| it.activities.visited as f64 * 100.0 / it.activities.total as f64);
     let methods = |all: &[Exploration]| mean(all, |it| it.devices[0].methods as f64);
     println!("| App | Activities | Visited | Methods, guided | Methods, random |\n|---|--:|--:|--:|--:|");
     for row in &rows {
-        println!("| {} | {} | {:.0}% | {:.0} | {:.0} |", row.name, row.guided[0].activities.total, share(row), methods(&row.guided), methods(&row.random));
+        println!(
+            "| {} | {} | {:.0}% | {:.0} | {:.0} |",
+            row.name,
+            row.guided[0].activities.total,
+            share(row),
+            methods(&row.guided),
+            methods(&row.random)
+        );
     }
-    println!("| Mean | | {:.1}% | {:.2} times random | |\n", mean(&rows, share), mean(&rows, |row| methods(&row.guided) / methods(&row.random)));
-    for (name, (finding, recurred)) in rows.iter().flat_map(|row| row.findings.iter().map(|finding| (&row.name, finding))) {
-        println!("{name}: {}, recurs {recurred} times: {}: {}", finding.verdict.name(), finding.signature, finding.steps.join(" > "));
+    println!(
+        "| Mean | | {:.1}% | {:.2} times random | |\n",
+        mean(&rows, share),
+        mean(&rows, |row| methods(&row.guided) / methods(&row.random))
+    );
+    for (name, (finding, recurred)) in
+        rows.iter().flat_map(|row| row.findings.iter().map(|finding| (&row.name, finding)))
+    {
+        println!(
+            "{name}: {}, recurs {recurred} times: {}: {}",
+            finding.verdict.name(),
+            finding.signature,
+            finding.steps.join(" > ")
+        );
     }
     let all: Vec<_> = rows.iter().flat_map(|row| &row.guided).flat_map(|found| &found.findings).collect();
     let verified: Vec<_> = all.iter().filter(|finding| finding.verdict == CrashVerdict::Verified).collect();
-    let definite = all.iter().filter(|finding| matches!(finding.verdict, CrashVerdict::Verified | CrashVerdict::Pruned)).count();
-    let (before, after) = (mean(&verified, |finding| finding.found_after as f64), mean(&verified, |finding| finding.steps.len() as f64));
-    println!("\n{definite} of {} verdicts are definite. {} verified traces go from {before:.1} actions to {after:.1}", all.len(), verified.len());
+    let definite =
+        all.iter().filter(|finding| matches!(finding.verdict, CrashVerdict::Verified | CrashVerdict::Pruned)).count();
+    let (before, after) =
+        (mean(&verified, |finding| finding.found_after as f64), mean(&verified, |finding| finding.steps.len() as f64));
+    println!(
+        "\n{definite} of {} verdicts are definite. {} verified traces go from {before:.1} actions to {after:.1}",
+        all.len(),
+        verified.len()
+    );
     Ok(())
 }
