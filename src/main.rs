@@ -23,8 +23,6 @@ use commands::{
 use failure::Failure;
 use output::Output;
 
-const SAMPLE_APK: &[u8] = include_bytes!("../sample/sample.apk");
-
 /// Record an Android app once, replay it on any phone or tablet
 #[derive(Parser)]
 #[command(name = "retake", version)]

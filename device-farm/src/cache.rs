@@ -1,8 +1,10 @@
 //! The cache: folders named by a hash of what they were made from. Each is either whole or absent.
 
+use std::collections::VecDeque;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use retake_device::Cancel;
@@ -63,6 +65,33 @@ impl Cache {
     }
 }
 
+/// Results that are only bytes. One that cannot be kept is made again the next time.
+pub(crate) struct Shelf<'a> {
+    pub cache: &'a Cache,
+    /// Names whatever else the results depend on.
+    pub made_by: String,
+}
+
+impl Shelf<'_> {
+    const KIND: &'static str = "dex";
+    const FILE: &'static str = "result";
+
+    fn key(&self, inputs: &[&[u8]]) -> String {
+        key(&[&[self.made_by.as_bytes()], inputs].concat())
+    }
+}
+
+impl retake_dex::Memo for Shelf<'_> {
+    fn recall(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {
+        fs::read(self.cache.find(Self::KIND, &self.key(inputs))?.join(Self::FILE)).ok()
+    }
+
+    fn keep(&self, inputs: &[&[u8]], result: &[u8]) {
+        let fill = |entry: &Path| fs::write(entry.join(Self::FILE), result).at(entry);
+        let _ = self.cache.get_or_fill(Self::KIND, &self.key(inputs), &Cancel::default(), fill);
+    }
+}
+
 /// `retake` in one of the XDG base folders.
 pub(crate) fn user_folder(variable: &str, below_home: &str) -> PathBuf {
     let set = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
@@ -77,6 +106,34 @@ pub(crate) fn key(parts: &[&[u8]]) -> String {
         hash.update(part);
     }
     hex::encode(&hash.finalize()[..16])
+}
+
+/// The hashes of the latest files, so that each replay of a build need not read all of it again.
+#[derive(Default)]
+pub(crate) struct Hashes(Mutex<VecDeque<(Version, String)>>);
+
+/// A path, with its size and time.
+type Version = (PathBuf, u64, SystemTime);
+
+impl Hashes {
+    const KEPT: usize = 64;
+
+    /// Only files in `cache` are remembered, since nothing changes those in place.
+    pub fn of(&self, path: &Path, cache: &Cache) -> io::Result<String> {
+        let metadata = path.metadata()?;
+        let version = (path.to_owned(), metadata.len(), metadata.modified()?);
+        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, hash)) = known().iter().find(|(other, _)| *other == version) {
+            return Ok(hash.clone());
+        }
+        let hash = sha256_of(path)?;
+        if path.starts_with(cache.root()) {
+            let mut known = known();
+            known.truncate(Self::KEPT);
+            known.push_front((version, hash.clone()));
+        }
+        Ok(hash)
+    }
 }
 
 pub(crate) fn sha256_of(path: &Path) -> io::Result<String> {

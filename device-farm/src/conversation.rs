@@ -124,8 +124,12 @@ impl Reply {
     }
 
     pub fn frame(self) -> Result<Frame, DeviceError> {
-        let Self { answer: Answer { png, width, height, .. }, message: Message { blob, .. } } = self;
-        let frame = if png { Frame::from_png(&blob) } else { Frame::new(width, height, blob) };
+        let Self { answer: Answer { png, width, height, bands, blue_first, .. }, message: Message { blob, .. } } = self;
+        let frame = match bands {
+            _ if png => Frame::from_png(&blob),
+            Some(bands) => Frame::from_bands(width, &bands, blob, blue_first),
+            None => Frame::new(width, height, blob),
+        };
         frame.ok_or_else(|| garbled("a frame of no such size"))
     }
 

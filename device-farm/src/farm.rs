@@ -37,7 +37,7 @@ impl Farm {
         Self { host: Arc::clone(&self.host), rack: self.rack.clone(), allowed_hosts: hosts.to_vec(), ..*self }
     }
 
-    /// The same devices, whose JVMs are reset and used again. That pays from an app's second start on one profile.
+    /// The same devices, whose JVMs are reset and used again. That pays from an app's second start.
     pub fn keeping_warm(self) -> Self {
         Self { keeps_warm: true, ..self }
     }
@@ -45,6 +45,11 @@ impl Farm {
     /// How many JVMs wait to be used again.
     pub fn warm_devices(&self) -> usize {
         self.host.warm_devices()
+    }
+
+    /// How many of those have run only our own app.
+    pub fn spare_devices(&self) -> usize {
+        self.host.spare_devices()
     }
 
     /// Finds a JDK, and on first use fetches and sets up what devices run on.

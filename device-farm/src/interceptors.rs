@@ -7,7 +7,8 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use retake_apk::{Apk, ApkInfo, DexChange, DexFile, DexTransform, Error, Transformed, Warning};
-use retake_intercept::{Spec, intercept};
+use retake_dex::Memo;
+use retake_intercept::{Spec, intercept_with};
 
 pub(crate) static BUILT_IN: LazyLock<Interceptors> = LazyLock::new(|| Interceptors(Spec::built_in()));
 
@@ -37,8 +38,23 @@ pub fn hooked_sites(app: &Apk) -> Result<BTreeMap<String, u64>, Error> {
 
 impl DexTransform for Interceptors {
     fn transform(&self, _: &ApkInfo, dex: &[DexFile]) -> Result<Transformed, Error> {
+        self.apply(dex, None)
+    }
+}
+
+/// Interceptors, and where their work on earlier builds is kept.
+pub(crate) struct Remembering<'a>(pub &'a Interceptors, pub &'a dyn Memo);
+
+impl DexTransform for Remembering<'_> {
+    fn transform(&self, _: &ApkInfo, dex: &[DexFile]) -> Result<Transformed, Error> {
+        self.0.apply(dex, Some(self.1))
+    }
+}
+
+impl Interceptors {
+    fn apply(&self, dex: &[DexFile], memo: Option<&dyn Memo>) -> Result<Transformed, Error> {
         let files: Vec<_> = dex.iter().map(|file| file.bytes.as_slice()).collect();
-        let result = intercept(&files, &self.0).map_err(|error| match error {
+        let result = intercept_with(&files, &self.0, memo).map_err(|error| match error {
             retake_intercept::Error::Dex { number, source } => {
                 Error::bad_input("damaged_dex", format_args!("the app's {}: {source}", dex[number - 1].name))
             }

@@ -8,9 +8,9 @@ use retake_apk::{Apk, ApkInfo, FORMAT_VERSION, Limits, RewriteOptions, RewriteRe
 use retake_device::Cancel;
 use retake_recording::AppIdentity;
 
-use crate::cache::{self, Cache};
+use crate::cache::{self, Cache, Shelf};
 use crate::error::{At, FarmError};
-use crate::interceptors::{BUILT_IN, Interceptors};
+use crate::interceptors::{BUILT_IN, Interceptors, Remembering};
 
 /// The code that goes inside every app.
 pub const AGENT_DEX: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/agent/agent.dex"));
@@ -78,7 +78,8 @@ pub(crate) fn prepare(
     let name = cache::key(&[&texts[..], &[AGENT_DEX]].concat());
     let entry = cache.get_or_fill("apps", &name, &Cancel::default(), |entry| {
         let all = Interceptors::with_text(interceptors)?;
-        let bare = RewriteOptions::new(AGENT_DEX, key);
+        let shelf = Shelf { cache, made_by: format!("{} {interceptors}", retake_intercept::VERSION) };
+        let (all, bare) = (Remembering(&all, &shelf), RewriteOptions::new(AGENT_DEX, key).with_memo(&shelf));
         let options = if unhooked { bare } else { bare.with_transform(&all) };
         let report = app.rewrite(entry.join("app.apk"), &options.with_tester(tester).with_limits(*limits))?;
         serde_json::to_vec(&report)

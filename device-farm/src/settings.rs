@@ -5,6 +5,10 @@ use std::time::Duration;
 const GIB: u64 = 1 << 30;
 /// More than this gains nothing on most machines, where memory runs out first.
 const MOST_DEVICES_BY_DEFAULT: usize = 8;
+/// What a JVM takes for most apps, with room to spare.
+const USUAL_JVM_BYTES: u64 = GIB;
+/// Several builds may be under test at once.
+const WAITING_FOR_EACH_DEVICE: usize = 3;
 
 #[derive(Clone, Default)]
 pub struct FarmSettings {
@@ -68,6 +72,13 @@ impl FarmSettings {
     pub(crate) fn capacity(&self) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         self.devices.unwrap_or(cores.min(MOST_DEVICES_BY_DEFAULT)).max(1)
+    }
+
+    /// How many JVMs may wait to be used. There is always room for those that have just been.
+    pub(crate) fn most_waiting(&self) -> usize {
+        let (devices, fitting) = (self.capacity(), crate::memory::total_bytes().map(|total| total / USUAL_JVM_BYTES));
+        let room = fitting.map_or(devices, |fitting| (fitting as usize).saturating_sub(devices));
+        room.clamp(devices, devices * WAITING_FOR_EACH_DEVICE)
     }
 
     pub(crate) fn report(&self, progress: Progress) {

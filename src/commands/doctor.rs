@@ -38,7 +38,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
 fn self_test(farm: &Farm, name: &str, status: &Status) -> Result<Vec<Check>, Failure> {
     let (cancel, choice) = (on_interrupt()?, inputs::choice(name)?);
     let file = tempfile::NamedTempFile::new().map_err(anyhow::Error::from)?;
-    std::fs::write(&file, crate::SAMPLE_APK).map_err(|error| Failure::unwritable(file.path(), error))?;
+    std::fs::write(&file, retake_device_farm::SAMPLE_APK).map_err(|error| Failure::unwritable(file.path(), error))?;
     let (sample, mut checks) = (farm.prepare(file.path(), &farm.user_key()?)?, Vec::new());
     farm.self_test(&sample, &inputs::profile(farm, &choice, &sample, &cancel)?, &cancel, |check| {
         status.show(&format!("Trying the device: {} is done", check.name));

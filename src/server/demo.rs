@@ -20,7 +20,6 @@ use crate::failure::Failure;
 use crate::output::{Output, note};
 use crate::progress::Status;
 
-const RECORDING: &[u8] = include_bytes!("../../sample/sample.retake");
 const RECORDING_NAME: &str = "Log a sighting of Saturn";
 const DEVICES: [&str; 2] = ["pixel-8", "pixel-tablet"];
 
@@ -70,8 +69,9 @@ fn start_sample(client: &Client, folder: &Path) -> anyhow::Result<Run> {
         std::fs::write(folder.join(name), bytes)?;
         client.upload(kind, &folder.join(name), fields)
     };
-    let build = upload("builds", "sample.apk", crate::SAMPLE_APK, &[])?;
-    let recording = upload("recordings", "sample.retake", RECORDING, &[("name", RECORDING_NAME)])?;
+    let build = upload("builds", "sample.apk", retake_device_farm::SAMPLE_APK, &[])?;
+    let recording =
+        upload("recordings", "sample.retake", retake_device_farm::SAMPLE_RECORDING, &[("name", RECORDING_NAME)])?;
     client.start_run(&build, &[recording], &DEVICES.map(str::to_owned), &RunOptions::default())
 }
 

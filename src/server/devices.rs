@@ -6,12 +6,12 @@ use retake_api::{Rewriter, Rewriting, Rewritten, Studio, Take, Unfinished};
 use retake_apk::SigningKey;
 use retake_device::live::{Watcher, Wish};
 use retake_device::{Cancel, Choice, DeviceError};
-use retake_device_farm::{Extras, Farm, FarmError, FarmSettings, PreparedApp};
+use retake_device_farm::{Extras, Farm, FarmError, FarmSettings, PreparedApp, Standby};
 use retake_recording::Recording;
 use retake_replay::{Pace, Person, RecordError, RecordOptions, ReplayOptions, outcome_of};
 use retake_report::ReplayReport;
 use retake_report::search::Searched;
-use retake_store::{Expect, RunOptions, SearchKind};
+use retake_store::{Expect, RunOptions, SearchKind, StoredFile};
 use retake_workers::search::SearchTask;
 use retake_workers::{Replayer, Task, Upload};
 
@@ -21,6 +21,7 @@ use crate::search::Search;
 const FLIPS_AT_ONCE: usize = 2;
 
 pub struct Devices {
+    standby: Option<Standby>,
     pub farm: Farm,
     recording_limits: retake_recording::Limits,
 }
@@ -33,7 +34,13 @@ impl Devices {
     }
 
     pub fn new(farm: Farm, recording_limits: retake_recording::Limits) -> Self {
-        Self { farm: farm.keeping_warm(), recording_limits }
+        Self { standby: None, farm: farm.keeping_warm(), recording_limits }
+    }
+
+    /// By default, one for each device.
+    pub fn with_spares(self, spares: Option<usize>) -> Self {
+        let spares = spares.unwrap_or(usize::MAX);
+        Self { standby: (spares > 0).then(|| Standby::start(&self.farm, spares)), ..self }
     }
 
     /// Does a task whose app is prepared, on the real device with this `serial` or else on a virtual one.
@@ -136,6 +143,13 @@ impl Replayer for Devices {
 impl Studio for Devices {
     fn capacity(&self) -> usize {
         self.farm.capacity()
+    }
+
+    fn expect(&self, apk: StoredFile, signing_key: String) {
+        let Some(standby) = &self.standby else { return };
+        standby.expect(move |farm, folder| {
+            Ok(farm.prepare(&apk.local(&folder.join("app"))?, &SigningKey::from_pem(signing_key.as_bytes())?)?)
+        });
     }
 
     fn record(&self, take: &Take<'_>, wishes: Receiver<Wish>, watcher: &dyn Watcher) -> Result<(), Unfinished> {

@@ -88,7 +88,7 @@ impl WorkerArgs {
             FarmSettings { apk_limits, progress: Some(log_progress()), ..self.devices.farm(others_can_reach_it) };
         let devices = (!self.work.no_devices).then(|| Devices::ready(Farm::open(settings)?, recording, &stop.asked));
         let devices = match devices.transpose() {
-            Ok(devices) => devices.map(Arc::new),
+            Ok(devices) => devices.map(|devices| Arc::new(devices.with_spares(self.devices.spare_devices))),
             Err(error) if error.is_cancelled() => return Ok(ExitCode::SUCCESS),
             Err(error) => return Err(Failure::from(error).into()),
         };

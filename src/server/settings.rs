@@ -76,6 +76,9 @@ pub struct DeviceArgs {
     /// How many replays to run at once [default: one for each core, up to 8]
     #[arg(long, env = "RETAKE_DEVICES", value_name = "N")]
     devices: Option<NonZeroUsize>,
+    /// How many devices to keep started while there is nothing to do [default: as many as --devices]
+    #[arg(long, env = "RETAKE_SPARE_DEVICES", value_name = "N")]
+    pub spare_devices: Option<usize>,
     /// Run apps even where they cannot be isolated, although others can send them
     #[arg(long, env = "RETAKE_TRUST_APPS")]
     trust_apps: bool,

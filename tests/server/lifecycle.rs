@@ -25,6 +25,26 @@ fn a_replay_outlives_a_stopped_worker_and_a_killed_one_and_no_device_does() {
 }
 
 #[test]
+fn a_build_is_started_in_a_spare_before_its_first_run_which_needs_no_new_jvm() {
+    let Some(mut site) = Site::with_organization() else { return };
+    let mut server = site.serve("--devices 1 --spare-devices 1");
+    let rested = |server: &mut Process, times| {
+        server.until(|it| (it.stderr().matches("spare devices are ready").count() == times).then(|| it.descendants()))
+    };
+    let upload = |kind, file| site.api(kind, &["-F", &format!("file=@{}", in_checkout(file))])["id"].take();
+    let one_jvm = rested(&mut server, 1);
+    let build = upload("builds", "sample/sample.apk");
+    let before = rested(&mut server, 2);
+    assert!(before.len() == 2 * one_jvm.len() && one_jvm.iter().all(|id| before.contains(id)));
+
+    let recordings = [upload("recordings", "sample/sample.retake")];
+    let run = serde_json::json!({"build": build, "recordings": recordings, "devices": ["nexus-7"]});
+    assert_eq!(site.ended(crate::text(&site.api("runs", &["-d", &run.to_string()])["id"]))["outcome"], "passed");
+    assert_eq!(server.descendants(), before);
+    assert_eq!(server.signal("TERM"), Some(0));
+}
+
+#[test]
 fn mistakes_of_the_operator_get_a_code_and_exit_with_2() {
     let Some(mut site) = Site::with_organization() else { return };
     let _server = site.serve("--no-devices");

@@ -52,7 +52,7 @@ impl Site {
         let mut command = Command::new(env!("CARGO_BIN_EXE_retake"));
         command.args(arguments.split_whitespace()).current_dir(&self.folder).env("RETAKE_TOKEN", &self.token);
         // A developer's own phone is none of a test's business.
-        command.env("RETAKE_ADB", "off");
+        command.env("RETAKE_ADB", "off").env("RETAKE_SPARE_DEVICES", "0");
         command
     }
 

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use actix_web::http::StatusCode;
 use retake_device::live::{Next, Watcher, Wish};
 use retake_device::{Cancel, HostPattern, Profile};
-use retake_store::{Build, Content, NewRecording, NewRun, OrgId, RunOptions, Store, Tags, Tenant};
+use retake_store::{Build, Content, NewRecording, NewRun, OrgId, RunOptions, Store, StoredFile, Tags, Tenant};
 
 use super::Subject;
 use super::link::{self, Feed, Remote};
@@ -29,6 +29,9 @@ pub trait Studio: Send + Sync {
 
     /// Returns when the person stops or the app crashes.
     fn record(&self, take: &Take<'_>, wishes: Receiver<Wish>, watcher: &dyn Watcher) -> Result<(), Unfinished>;
+
+    /// Hears of each new build, with its organization's key as PEM text. It must return at once.
+    fn expect(&self, _apk: StoredFile, _signing_key: String) {}
 }
 
 pub struct Take<'a> {

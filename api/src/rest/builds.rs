@@ -54,7 +54,7 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
         too_large: "apk_too_large",
         text_fields: &["commit", "branch"],
     };
-    let upload = form.receive(request, payload).await?;
+    let (upload, studio) = (form.receive(request, payload).await?, app(request).takes.studio.get().cloned());
     blocking(move || {
         let apk = Apk::open_with(&upload.path, &limits)?;
         let (info, icon_path) = (apk.info().clone(), upload.path.with_file_name("icon"));
@@ -75,6 +75,9 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
             icon: icon.transpose()?,
         };
         let build = tenant.add_build(&new, &Content::of(&upload.path)?, key.as_ref())?;
+        if let (Some(studio), Ok(file), Ok(key)) = (studio, tenant.build_file(&build.id), tenant.signing_key()) {
+            studio.expect(file, key);
+        }
         Ok(UploadedBuild { build, warnings: new.warnings })
     })
     .await

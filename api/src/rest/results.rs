@@ -39,7 +39,7 @@ pub struct Replay {
     ran_on: Option<String>,
     recording: RecordingId,
     recording_name: String,
-    state: State,
+    pub state: State,
     waiting_for: Option<Waiting>,
     /// How often it has been started. Only Retake's own errors are tried again.
     attempts: i32,

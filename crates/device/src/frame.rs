@@ -20,6 +20,23 @@ impl Frame {
         (fits && !rgba.is_empty()).then_some(Self { width, height, rgba })
     }
 
+    /// From rows that each stand as many times as `bands` says. `None` unless a display can have that size.
+    pub fn from_bands(width: u32, bands: &[u32], mut rows: Vec<u8>, blue_first: bool) -> Option<Self> {
+        let height = bands.iter().try_fold(0u32, |height, &band| height.checked_add(band))?;
+        let stride = width as usize * 4;
+        if width == 0 || width.max(height) > MAX_SIDE || rows.len() != stride * bands.len() {
+            return None;
+        }
+        for pixel in rows.as_chunks_mut::<4>().0.iter_mut().filter(|_| blue_first) {
+            *pixel = u32::from_le_bytes(*pixel).swap_bytes().rotate_right(8).to_le_bytes();
+        }
+        let mut rgba = Vec::with_capacity(stride * height as usize);
+        for (row, &band) in rows.chunks(stride).zip(bands) {
+            (0..band).for_each(|_| rgba.extend_from_slice(row));
+        }
+        Self::new(width, height, rgba)
+    }
+
     pub fn width(&self) -> u32 {
         self.width
     }
@@ -112,6 +129,8 @@ fn encode(frames: &[(&Frame, u16)]) -> Vec<u8> {
         let mut encoder = png::Encoder::new(&mut file, frames[0].0.width, frames[0].0.height);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
+        // Most rows of a screen are like the one above, so trying other filters gains little.
+        encoder.set_filter(png::Filter::Up);
         if frames.len() > 1 {
             encoder.set_compression(png::Compression::Balanced);
             encoder.set_animated(frames.len() as u32, 0)?;
@@ -142,6 +161,15 @@ mod tests {
     fn greys(width: u32, greys: &[u8]) -> Frame {
         let rgba = greys.iter().flat_map(|&grey| [grey, grey, grey, 255]).collect();
         Frame::new(width, greys.len() as u32 / width, rgba).unwrap()
+    }
+
+    #[test]
+    fn bands_unfold_to_rows_unless_they_do_not_fit() {
+        let frame = Frame::from_bands(1, &[2, 1], vec![1, 2, 3, 4, 5, 6, 7, 8], true).unwrap();
+        assert_eq!((frame.height(), frame.rgba()), (3, &[3, 2, 1, 4, 3, 2, 1, 4, 7, 6, 5, 8][..]));
+        for (width, bands) in [(0, &[1, 1]), (2, &[1, 1]), (1, &[0, 0]), (1, &[9000, 1]), (1, &[u32::MAX, 2])] {
+            assert_eq!(Frame::from_bands(width, bands, vec![0; 8], false), None);
+        }
     }
 
     #[test]

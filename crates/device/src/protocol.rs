@@ -56,6 +56,10 @@ pub struct Answer {
     pub height: u32,
     /// The blob is a PNG, and not RGBA rows.
     pub png: bool,
+    /// How many times each row of the blob stands, one below the other. With none, each stands once.
+    pub bands: Option<Vec<u32>>,
+    /// Of the rows in `bands`.
+    pub blue_first: bool,
     refused: Option<String>,
     over_limit: Option<String>,
     fault: Option<String>,

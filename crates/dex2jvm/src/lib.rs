@@ -8,6 +8,7 @@ mod code;
 mod jvm;
 mod link;
 mod nesting;
+mod outline;
 mod pool;
 mod program;
 mod redirects;
@@ -20,7 +21,8 @@ use retake_dex::{Dex, mutf8};
 use sha2::{Digest, Sha256};
 use zip::write::SimpleFileOptions;
 
-use crate::program::Program;
+use crate::outline::Outlines;
+use crate::program::{Program, Source};
 pub use crate::redirects::{Redirects, RedirectsError};
 
 /// How many classes are held in memory before they are written.
@@ -67,27 +69,74 @@ type Translated<T> = Result<T, Fault>;
 ///
 /// Equal input gives equal bytes, whatever the machine, the JDK and the API level.
 pub fn translate(files: &[&[u8]], redirects: &Redirects, out: impl Write + Seek) -> Result<Summary, Error> {
-    let parsed: Vec<_> = files.par_iter().map(|file| Dex::parse(file)).collect();
-    let mut dexes = Vec::new();
-    for (result, number) in parsed.into_iter().zip(1..) {
-        dexes.extend(result.map_err(|source| Error::Dex { number, source })?);
-    }
+    let dexes: Vec<_> = parse(files)?.into_iter().flatten().collect();
     let program = Program::new(&dexes, redirects);
+    write_jar(&program, &program.classes, &allowance(files), out)
+}
 
-    let limit = files.iter().map(|file| file.len() * GROWTH_FACTOR).sum::<usize>() + GROWTH_ALLOWANCE;
-    let written = AtomicUsize::new(0);
+/// The classes that one dex file gives an app.
+pub struct Part<'a> {
+    /// Hex digits, equal only for parts whose jars are equal. A change in another file seldom changes them.
+    pub key: String,
+    program: &'a Program<'a>,
+    classes: &'a [Source<'a>],
+    allowance: &'a AtomicUsize,
+}
+
+impl Part<'_> {
+    pub fn translate(&self, out: impl Write + Seek) -> Result<Summary, Error> {
+        write_jar(self.program, self.classes, self.allowance, out)
+    }
+}
+
+/// Like [`translate`] with a jar for each file, which `each` need write only if it has none with the part's key.
+pub fn in_parts<T>(files: &[&[u8]], redirects: &Redirects, each: impl FnMut(Part<'_>) -> T) -> Result<Vec<T>, Error> {
+    let parsed = parse(files)?;
+    let counts: Vec<_> = parsed.iter().map(Vec::len).collect();
+    let dexes: Vec<_> = parsed.into_iter().flatten().collect();
+    let (program, allowance, made_by) = (Program::new(&dexes, redirects), allowance(files), cache_key(redirects));
+    let outlines = Outlines::new(&program);
+    let (mut later_dexes, mut later_classes) = (dexes.as_slice(), program.classes.as_slice());
+    let parts = files.iter().zip(counts).map(|(file, count)| {
+        let (own, classes);
+        (own, later_dexes) = later_dexes.split_at(count);
+        let is_own = |source: &Source| own.as_ptr_range().contains(&std::ptr::from_ref(source.dex));
+        (classes, later_classes) = later_classes.split_at(later_classes.partition_point(is_own));
+        let key = Sha256::new().chain_update(&made_by).chain_update(outlines.around(own, classes)).chain_update(file);
+        Part { key: hex::encode(&key.finalize()[..16]), program: &program, classes, allowance: &allowance }
+    });
+    Ok(parts.map(each).collect())
+}
+
+/// A file may hold several.
+fn parse<'a>(files: &[&'a [u8]]) -> Result<Vec<Vec<Dex<'a>>>, Error> {
+    let parsed: Vec<_> = files.par_iter().map(|file| Dex::parse(file)).collect();
+    parsed.into_iter().zip(1..).map(|(result, number)| result.map_err(|source| Error::Dex { number, source })).collect()
+}
+
+/// How many more bytes may be written.
+fn allowance(files: &[&[u8]]) -> AtomicUsize {
+    AtomicUsize::new(files.iter().map(|file| file.len() * GROWTH_FACTOR).sum::<usize>() + GROWTH_ALLOWANCE)
+}
+
+fn write_jar<'a>(
+    program: &'a Program<'a>,
+    classes: &'a [Source<'a>],
+    allowance: &AtomicUsize,
+    out: impl Write + Seek,
+) -> Result<Summary, Error> {
     let options = SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Stored).unix_permissions(0o644);
     let mut jar = zip::ZipWriter::new(out);
     let mut summary = Summary::default();
     // Tells the loader to look for classes in packages that the JVM forbids.
-    if program.classes.iter().any(|source| source.name.starts_with(b"java/")) {
+    if classes.iter().any(|source| source.name.starts_with(b"java/")) {
         jar.add_directory("java/", options).map_err(std::io::Error::from)?;
     }
-    for batch in program.classes.chunks(BATCH) {
+    for batch in classes.chunks(BATCH) {
         let entries = batch.par_iter().map(|source| {
-            let entry = class::translate(&program, source);
-            let within_limit = written.fetch_add(entry.bytes.len(), Ordering::Relaxed) + entry.bytes.len() <= limit;
-            within_limit.then_some(entry)
+            let entry = class::translate(program, source);
+            let spend = |left: usize| left.checked_sub(entry.bytes.len());
+            allowance.try_update(Ordering::Relaxed, Ordering::Relaxed, spend).is_ok().then_some(entry)
         });
         let entries: Vec<_> = entries.collect::<Option<_>>().ok_or(Error::TooLarge)?;
         for (source, entry) in batch.iter().zip(entries) {

@@ -9,6 +9,7 @@ use retake_dex::{MethodId, Value};
 use crate::Translated;
 use crate::annotations::system;
 use crate::jvm::{List, Output};
+use crate::outline::Facts;
 use crate::pool::Pool;
 use crate::program::{Program, Source};
 
@@ -61,6 +62,15 @@ impl<'a> Nesting<'a> {
             }
         }
         nesting
+    }
+
+    /// What [`Self::write`] takes from other classes.
+    pub fn describe(&self, source: &Source, facts: &mut Facts) {
+        for name in self.children.get(source.name).into_iter().flatten() {
+            let Some(inner) = self.inner.get(name) else { continue };
+            let kind = [inner.is_member(), inner.simple_name.is_some()].map(u8::from);
+            facts.add(name).add(inner.simple_name.unwrap_or_default()).add(inner.flags.to_le_bytes()).add(kind);
+        }
     }
 
     pub fn write(&self, source: &Source, pool: &mut Pool, attributes: &mut List) -> Translated<()> {

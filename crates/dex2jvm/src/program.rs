@@ -1,5 +1,6 @@
 //! What has to be known about the whole app before one class can be translated.
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
@@ -62,8 +63,16 @@ impl<'a> Source<'a> {
     /// The name that an enum's constant answers to. R8 renames the field, by which ART finds the constant of an
     /// annotation, but not the name, by which the JVM does.
     pub fn enum_name(&self, field: &[u8]) -> Option<&'a [u8]> {
-        let names = self.enum_names.get_or_init(|| self.scan_enum_names().unwrap_or_default());
-        self.dex.string(*names.get(field)?).ok()
+        self.dex.string(*self.enum_names().get(field)?).ok()
+    }
+
+    /// Each field that has an [`Self::enum_name`], with that.
+    pub fn enum_constants(&self) -> BTreeMap<&'a [u8], &'a [u8]> {
+        self.enum_names().keys().filter_map(|&field| Some((field, self.enum_name(field)?))).collect()
+    }
+
+    fn enum_names(&self) -> &HashMap<&'a [u8], StringId> {
+        self.enum_names.get_or_init(|| self.scan_enum_names().unwrap_or_default())
     }
 
     /// Follows each name from its `const-string` into a constructor, and the new object into its field.

@@ -11,7 +11,7 @@ mod stub;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use retake_dex::Dex;
+use retake_dex::{Dex, Memo};
 
 use crate::hierarchy::Hierarchy;
 use crate::plan::{Plan, Planner};
@@ -67,6 +67,11 @@ pub struct Warning {
 
 /// Hooks all that `spec` names in an app's dex files, which are in load order. Equal input gives equal bytes.
 pub fn intercept(files: &[&[u8]], spec: &Spec) -> Result<Intercepted, Error> {
+    intercept_with(files, spec, None)
+}
+
+/// The same. `memo` must hold only what was made with this `spec` and this [`VERSION`].
+pub fn intercept_with(files: &[&[u8]], spec: &Spec, memo: Option<&dyn Memo>) -> Result<Intercepted, Error> {
     let mut parsed = each(files, |file| Dex::parse(file))?;
     let plans = {
         let hierarchy = Hierarchy::new(parsed.iter().flatten());
@@ -76,13 +81,22 @@ pub fn intercept(files: &[&[u8]], spec: &Spec) -> Result<Intercepted, Error> {
         let planner = Planner::new(&hierarchy, spec);
         each(&parsed, |file| file.iter().map(|dex| planner.plan(dex)).collect::<Result<Vec<_>, _>>())?
     };
-    let files = each(parsed.par_drain(..).zip(&plans), |(file, plans)| {
+    let files = each(parsed.par_drain(..).zip(&plans).zip(files), |((file, plans), bytes)| {
         if plans.iter().all(Plan::is_empty) {
             return Ok(None);
         }
+        let changes: String = plans.iter().map(Plan::changes).collect();
+        let inputs = [b"intercepted", *bytes, changes.as_bytes()];
+        if let Some(known) = memo.and_then(|memo| memo.recall(&inputs)) {
+            return Ok(Some(vec![known]));
+        }
         let written =
             file.into_iter().zip(plans).map(|(mut dex, plan)| apply::apply(&mut dex, plan).and_then(|()| dex.write()));
-        Ok(Some(written.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect()))
+        let written: Vec<_> = written.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+        if let (Some(memo), [whole]) = (memo, written.as_slice()) {
+            memo.keep(&inputs, whole);
+        }
+        Ok(Some(written))
     })?;
 
     let plans: Vec<_> = plans.iter().flatten().collect();

@@ -39,6 +39,17 @@ impl<'s> Plan<'s> {
         self.calls.iter().map(|(.., stub)| stub).chain(self.handles.iter().map(|(_, stub)| stub))
     }
 
+    /// Text that differs between any two plans that would change one dex in different ways.
+    pub fn changes(&self) -> String {
+        let stubs = self
+            .stubs()
+            .map(|Stub { entry, action, owner, receiver, is_local }| (entry.number, action, owner, receiver, is_local));
+        let calls: Vec<_> = self.calls.iter().map(|(place, call, _)| (place, call.address)).collect();
+        let callbacks: Vec<_> = self.callbacks.iter().map(|(place, entry)| (place, entry.number)).collect();
+        let handles: Vec<_> = self.handles.iter().map(|(position, _)| position).collect();
+        format!("{:?}", (calls, callbacks, handles, stubs.collect::<Vec<_>>()))
+    }
+
     /// The entry of each hooked place.
     pub fn entries(&self) -> impl Iterator<Item = &'s Entry> {
         self.stubs().map(|stub| stub.entry).chain(self.callbacks.iter().map(|&(_, entry)| entry))

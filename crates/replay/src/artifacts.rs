@@ -1,8 +1,10 @@
 //! Writes a replay's frames and trees on a thread of its own, so that the device never waits for a PNG.
 
+use std::collections::HashMap;
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
@@ -27,18 +29,9 @@ impl Artifacts {
     pub fn new(folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let (queue, received) = sync_channel::<(String, Content)>(QUEUE);
-        let folder = folder.to_owned();
-        let writer = thread::Builder::new().name("artifacts".to_owned()).spawn(move || {
-            let mut last: Option<(Arc<Frame>, Vec<u8>)> = None;
-            received.into_iter().try_for_each(|(name, content)| match content {
-                Content::Bytes(bytes) => fs::write(folder.join(name), bytes),
-                Content::Frame(frame) => {
-                    // A check shows the same frame as the step before it.
-                    let png = last.take().filter(|last| last.0 == frame).map_or_else(|| frame.to_png(), |last| last.1);
-                    fs::write(folder.join(name), &last.insert((frame, png)).1)
-                }
-            })
-        })?;
+        let mut files = Files { folder: folder.to_owned(), ..Files::default() };
+        let write = move || received.into_iter().try_for_each(|(name, content)| files.write(&name, content));
+        let writer = thread::Builder::new().name("artifacts".to_owned()).spawn(write)?;
         Ok(Self { queue, writer })
     }
 
@@ -64,5 +57,61 @@ impl Artifacts {
     pub fn finish(self) -> io::Result<()> {
         drop(self.queue);
         self.writer.join().unwrap_or_else(|_| Err(io::Error::other("the writer panicked")))
+    }
+}
+
+/// Equal files are links to one.
+#[derive(Default)]
+struct Files {
+    folder: PathBuf,
+    hasher: RandomState,
+    by_hash: HashMap<u64, PathBuf>,
+    last_frame: Option<(Arc<Frame>, Vec<u8>)>,
+}
+
+impl Files {
+    fn write(&mut self, name: &str, content: Content) -> io::Result<()> {
+        match content {
+            Content::Bytes(bytes) => self.store(name, &bytes),
+            Content::Frame(frame) => {
+                // A check shows the same frame as the step before it.
+                let png =
+                    self.last_frame.take().filter(|last| last.0 == frame).map_or_else(|| frame.to_png(), |last| last.1);
+                self.store(name, &png)?;
+                self.last_frame = Some((frame, png));
+                Ok(())
+            }
+        }
+    }
+
+    fn store(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let path = self.folder.join(name);
+        // What an earlier replay left under this name may be linked to another file.
+        let _ = fs::remove_file(&path);
+        let first = self.by_hash.entry(self.hasher.hash_one(bytes)).or_insert_with(|| path.clone());
+        let is_linked = fs::read(&first).is_ok_and(|there| there == bytes) && fs::hard_link(first, &path).is_ok();
+        if is_linked { Ok(()) } else { fs::write(path, bytes) }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::MetadataExt;
+
+    use super::*;
+
+    #[test]
+    fn equal_files_are_stored_once_and_part_again_in_a_later_replay() {
+        let folder = tempfile::tempdir().unwrap();
+        let written = |texts: [&str; 3]| {
+            let artifacts = Artifacts::new(folder.path()).unwrap();
+            let names: Vec<_> =
+                (0..).zip(texts).map(|(at, text)| artifacts.bytes(at.to_string(), text.into())).collect();
+            artifacts.finish().unwrap();
+            let read = |path: PathBuf| (fs::read_to_string(&path).unwrap(), path.metadata().unwrap().nlink());
+            names.iter().map(|name| read(folder.path().join(name))).collect::<Vec<_>>()
+        };
+        assert_eq!(written(["a", "b", "a"]), [("a".into(), 2), ("b".into(), 1), ("a".into(), 2)]);
+        assert_eq!(written(["c", "b", "d"]), [("c".into(), 1), ("b".into(), 1), ("d".into(), 1)]);
     }
 }

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 
 use diesel::prelude::*;
@@ -88,17 +89,25 @@ impl Tenant {
         let distinct: BTreeMap<&str, &Content> = contents.iter().map(|&it| (it.sha256.as_str(), it)).collect();
         let keys: Vec<_> =
             self.write(|conn| distinct.values().map(|content| self.hold(conn, content, quota)).collect())?;
-        for (content, key) in distinct.values().zip(keys) {
-            if let Some(key) = key {
-                self.store.0.objects.put(&key, &content.path)?;
-            }
-        }
+        let missing: Vec<_> = distinct.values().zip(keys).filter_map(|(content, key)| Some((key?, *content))).collect();
+        self.put_all(&missing)?;
         self.write(|conn| {
             for sha256 in distinct.keys() {
                 let released = (blobs::written.eq(true), blobs::holds.eq(blobs::holds - 1));
                 diesel::update(blobs::table.find((&self.org, sha256))).set(released).execute(conn)?;
             }
             commit(conn)
+        })
+    }
+
+    fn put_all(&self, contents: &[(String, &Content)]) -> std::io::Result<()> {
+        // Each mostly waits, for the disk or for the network.
+        const AT_ONCE: usize = 8;
+        let put = |(key, content): &(String, &Content)| self.store.0.objects.put(key, &content.path);
+        std::thread::scope(|scope| {
+            let shares = contents.chunks(contents.len().div_ceil(AT_ONCE).max(1));
+            let writers: Vec<_> = shares.map(|share| scope.spawn(|| share.iter().try_for_each(put))).collect();
+            writers.into_iter().try_for_each(|writer| writer.join().unwrap_or_else(|panic| resume_unwind(panic)))
         })
     }
 

@@ -84,6 +84,11 @@ impl Store {
         self.0.doorbell.rung.notify_all();
     }
 
+    /// Changes whenever this process queues or ends a job.
+    pub fn job_news(&self) -> u64 {
+        *self.0.doorbell.rings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Leases a job that only devices which are gone could have taken.
     pub fn claim_stranded(&self, term: Duration) -> Result<Option<Job>> {
         let is_stranded = |wants: &Wants, known: &[KnownDevice]| !known.iter().any(|it| wants.is_met_by(&it.device));

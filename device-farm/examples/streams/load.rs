@@ -81,15 +81,16 @@ impl Probe {
         let log =
             fs::read_to_string(self.folder.path().join(self.replay(DEVICES[1], &recording)?.log.unwrap_or_default()))?;
         let landed: Vec<u64> = log.lines().filter_map(|line| line.split_once(" Touch: ")?.1.parse().ok()).collect();
-        let mut errors: Vec<u64> =
-            recorded.iter().zip(&landed).map(|(then, now)| (then - recorded[0]).abs_diff(now - landed[0])).collect();
+        let late = |(then, now): (&u64, &u64)| (now - landed[0]) as i64 - (then - recorded[0]) as i64;
+        let mut errors: Vec<i64> = recorded.iter().zip(&landed).map(late).collect();
         errors.sort_unstable();
-        let within = errors.partition_point(|&error| error <= FRAME_MILLIS);
+        let within = errors.iter().filter(|error| error.unsigned_abs() <= FRAME_MILLIS).count();
+        println!("{} of {} events landed, {within} within {FRAME_MILLIS} ms", landed.len(), recorded.len());
+        let spread =
+            [0, 1, 25, 50, 75, 99, 100].map(|percent| errors.get(errors.len().saturating_sub(1) * percent / 100));
         println!(
-            "{} of {} events landed, {within} within {FRAME_MILLIS} ms; the worst by {:?} ms",
-            landed.len(),
-            recorded.len(),
-            errors.last()
+            "Milliseconds late at 0, 1, 25, 50, 75, 99 and 100%: {:?}",
+            spread.iter().flatten().collect::<Vec<_>>()
         );
         Ok(())
     }

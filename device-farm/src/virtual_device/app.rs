@@ -1,35 +1,25 @@
 //! An app as a virtual device has it installed: its APK, its translated code, and a folder for its data.
 
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use retake_apk::Apk;
-use retake_device::Cancel;
-use retake_dex2jvm::Redirects;
 use tempfile::TempDir;
 
+use super::code::{Code, place_all, share};
 use super::host::Host;
 use super::runtime::{ASSETS, Runtime};
 use super::sandbox::Mount;
-use crate::cache;
 use crate::error::{At, FarmError};
-
-const REDIRECTS: &str = include_str!("../../virtual/redirects.txt");
 
 /// The device's own folders, which it sees at the root when it is isolated.
 const OWN: [&str; 3] = ["data", "storage", "tmp"];
-
-/// Holds the base APK and its splits, and nothing else.
-const APKS: &str = "apks";
 /// What the agent replays from. The device cannot write to it.
 const WORLD: &str = "world";
-const BASE: &str = "base.apk";
 
 pub(super) struct InstalledApp {
-    package: String,
-    apks: PathBuf,
-    classes: PathBuf,
+    pub code: Code,
+    /// Holds this app's code alone. A JVM has it mounted, and so can be given another app.
+    code_folder: TempDir,
     folder: TempDir,
 }
 
@@ -37,30 +27,26 @@ pub(super) struct InstalledApp {
 pub(super) struct Layout {
     pub root: PathBuf,
     pub apk: PathBuf,
-    pub classes: PathBuf,
+    pub classes: Vec<PathBuf>,
     pub world: PathBuf,
     pub proxy: Option<PathBuf>,
     pub mounts: Vec<Mount>,
 }
 
 impl InstalledApp {
-    pub fn install(host: &Host, apk: &Path, sha256: &str, cancel: &Cancel) -> Result<Self, FarmError> {
-        let app = Apk::open_with(apk, &host.settings.apk_limits.for_rewritten())?;
-        let redirects = Redirects::parse(REDIRECTS).map_err(|error| FarmError::Setup(error.to_string()))?;
-        let key = cache::key(&[sha256.as_bytes(), APKS.as_bytes(), retake_dex2jvm::cache_key(&redirects).as_bytes()]);
-        let entry = host.cache.get_or_fill("classes", &key, cancel, |entry| {
-            let dex = app.dex_files()?;
-            let mut jar = BufWriter::new(File::create(entry.join("classes.jar")).at(entry)?);
-            retake_dex2jvm::translate(&dex.iter().map(Vec::as_slice).collect::<Vec<_>>(), &redirects, &mut jar)?;
-            jar.flush().at(entry)?;
-            // The device may run as another user, who need not be able to read the original.
-            fs::create_dir(entry.join(APKS)).at(entry)?;
-            app.extract(entry.join(APKS))?.iter().try_for_each(|apk| share(apk, 0o644).at(apk))
-        })?;
+    pub fn install(host: &Host, code: Code) -> Result<Self, FarmError> {
         let devices = host.cache.root().join("devices");
-        let folder = fs::create_dir_all(&devices).and_then(|()| tempfile::tempdir_in(&devices)).at(&devices)?;
-        let package = app.info().package.clone();
-        Ok(Self { package, apks: entry.join(APKS), classes: entry.join("classes.jar"), folder })
+        let new = || fs::create_dir_all(&devices).and_then(|()| tempfile::tempdir_in(&devices)).at(&devices);
+        let (code_folder, folder) = (new()?, new()?);
+        share(code_folder.path(), 0o755).and_then(|()| code.place_in(code_folder.path())).at(&devices)?;
+        Ok(Self { code, code_folder, folder })
+    }
+
+    pub fn replace(&mut self, code: Code) -> Result<(), FarmError> {
+        let folder = self.code_folder.path();
+        empty(folder).and_then(|()| code.place_in(folder)).at(folder)?;
+        self.code = code;
+        Ok(())
     }
 
     /// All that the device can write is below it.
@@ -78,10 +64,7 @@ impl InstalledApp {
         let world = self.folder().join(WORLD);
         let fill = || {
             fs::create_dir_all(&world).and_then(|()| empty(&world)).and_then(|()| share(&world, 0o755))?;
-            files.map(fs::read_dir).transpose()?.into_iter().flatten().try_for_each(|file| {
-                let (from, to) = file.map(|file| (file.path(), world.join(file.file_name())))?;
-                fs::hard_link(&from, &to).or_else(|_| fs::copy(&from, &to).map(drop)).and_then(|()| share(&to, 0o644))
-            })
+            files.map_or(Ok(()), |files| place_all(files, &world))
         };
         fill().at(&world)
     }
@@ -102,7 +85,7 @@ impl InstalledApp {
         #[cfg(unix)]
         let _ = std::os::unix::fs::symlink("user/0", self.folder().join("data/data"));
         if sandbox.is_none() {
-            let (apk, classes) = (self.apks.join(BASE), self.classes.clone());
+            let (apk, classes) = self.code.paths(self.code_folder.path());
             return Ok(Layout {
                 root: self.folder().to_owned(),
                 apk,
@@ -114,19 +97,17 @@ impl InstalledApp {
         }
 
         let root = PathBuf::from("/");
-        let code = root.join("app").join(&self.package);
-        let (apk, classes) = (code.join(BASE), root.join("app/classes.jar"));
+        let (apk, classes) = self.code.paths(&root.join("app"));
         let mut mounts: Vec<_> =
             own.into_iter().zip(OWN).map(|(from, name)| Mount { from, to: root.join(name), writable: true }).collect();
         mounts.extend(
             [&runtime.jdk.home, &runtime.jars.robolectric, &runtime.jars.android, &runtime.folder]
                 .map(|path| Mount::read_only(path)),
         );
-        mounts.push(Mount { from: self.apks.clone(), to: code, writable: false });
-        mounts.push(Mount { from: self.classes.clone(), to: classes.clone(), writable: false });
-        let world = root.join("app").join(WORLD);
+        mounts.push(Mount { from: self.code_folder.path().to_owned(), to: root.join("app"), writable: false });
+        let world = root.join("run").join(WORLD);
         mounts.push(Mount { from: self.folder().join(WORLD), to: world.clone(), writable: false });
-        let inside = proxy.as_ref().map(|_| root.join("app/proxy"));
+        let inside = proxy.as_ref().map(|_| root.join("run/proxy"));
         if let (Some(from), Some(to), Some(sandbox)) = (proxy, inside.clone(), sandbox) {
             sandbox.hand_over(&from).at(&from)?;
             mounts.push(Mount { from, to, writable: false });
@@ -141,11 +122,4 @@ fn empty(folder: &Path) -> std::io::Result<()> {
         let entry = entry?;
         if entry.file_type()?.is_dir() { fs::remove_dir_all(entry.path()) } else { fs::remove_file(entry.path()) }
     })
-}
-
-fn share(file: &Path, mode: u32) -> std::io::Result<()> {
-    #[cfg(unix)]
-    return fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(mode));
-    #[cfg(not(unix))]
-    file.metadata().map(drop)
 }

@@ -1,6 +1,7 @@
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use retake_device::protocol::Request;
 use retake_device::wire::Channel;
@@ -12,18 +13,19 @@ use retake_recording::Screen;
 use retake_recording::world::{AppState, Feed};
 use serde::{Deserialize, Serialize};
 
-use super::app::{InstalledApp, Layout};
+use super::app::InstalledApp;
+use super::archive::{self, Classes};
+use super::code::Code;
 use super::guard::Guard;
 use super::host::Host;
 use super::jvm::Jvm;
 use super::pool::{Key, Warm};
 use super::proxy::Proxy;
 use super::runtime::Runtime;
+use super::sandbox::Mount;
 use super::screen::ScreenState;
 use super::session::{Outages, Session, SystemRequest};
-use crate::cache;
 use crate::conversation::{Inbox, Reply, not_running, parse};
-use crate::error::At;
 
 /// Every device wakes at 09:30 UTC on 15 January 2026, so that a date on the screen is the same in each replay.
 const EPOCH_AT_ZERO_UPTIME: u64 = 1_768_469_300_000;
@@ -43,8 +45,11 @@ pub(crate) struct VirtualDevice {
     is_clean: bool,
     app: Option<InstalledApp>,
     /// What the JVM may be used for again. Absent when it is not to be.
-    key: Option<Key>,
+    pub(super) key: Option<Key>,
     keeps_warm: bool,
+    pub(super) takes_spare: bool,
+    /// Absent until an app is installed.
+    pub(super) classes: Option<Classes>,
     /// Absent when the app may reach nothing.
     proxy: Option<Proxy>,
     proxies_loopback: bool,
@@ -74,6 +79,7 @@ impl VirtualDevice {
         let held = profile.clone();
         // The proxy's socket is mounted, and is this device's alone. Only simulated time lets an app's threads be ended.
         let keeps_warm = keeps_warm && proxy.is_none() && !profile.wall_clock;
+        host.devices_in_use.fetch_add(1, Ordering::Relaxed);
         Ok(Self {
             host,
             runtime,
@@ -86,6 +92,8 @@ impl VirtualDevice {
             app: None,
             key: None,
             keeps_warm,
+            takes_spare: true,
+            classes: None,
             world: None,
             probes: None,
             outages: Outages::default(),
@@ -129,7 +137,7 @@ impl VirtualDevice {
     fn end_process(&mut self, keep_files: bool) {
         let limits = self.host.settings.limits;
         let reset = |jvm: &mut Session| {
-            jvm.reset(limits, keep_files).inspect_err(|why| tracing::debug!("a JVM is spent: {why}"))
+            jvm.reset(limits, keep_files, &self.cancel).inspect_err(|why| tracing::debug!("a JVM is spent: {why}"))
         };
         self.jvm.take_if(|jvm| !self.is_clean && (self.key.is_none() || reset(jvm).is_err()));
         (self.is_clean, self.ended) = (self.jvm.is_some(), Some(not_running()));
@@ -139,15 +147,19 @@ impl VirtualDevice {
         self.probes.as_ref().is_some_and(|probes| *probes != Probes::Methods)
     }
 
-    fn start_jvm(&self, layout: &Layout) -> Result<Session, DeviceError> {
+    fn start_jvm(&self, mut mounts: Vec<Mount>, root: &Path) -> Result<Session, DeviceError> {
+        let classes = self.classes.as_ref().unwrap_or(&Classes::Jars);
+        if let Classes::Archive(archive) = classes {
+            mounts.push(Mount::read_only(archive));
+        }
         let (java, folder) = (self.runtime.jdk.tool("java"), self.installed()?.folder());
         let mut command = match self.host.sandbox() {
-            Ok(sandbox) => sandbox.command(&layout.mounts, &java),
+            Ok(sandbox) => sandbox.command(&mounts, &java),
             Err(_) => unconfined(&java, folder),
         };
         command.arg(format!("-Dretake.reusable={}", self.key.is_some()));
         command.arg(format!("-Dretake.accesses={}", self.sees_accesses()));
-        command.args(self.runtime.device_arguments(&layout.root.join("tmp"), &self.host.settings.limits)?);
+        command.args(self.runtime.device_arguments(&root.join("tmp"), classes, &self.host.settings.limits)?);
         let jvm = Jvm::start(command).map_err(|error| DeviceError::Fault(format!("cannot start Java: {error}")))?;
         Ok(Session::new(jvm, folder))
     }
@@ -167,7 +179,7 @@ impl VirtualDevice {
         self.installed()?.stage(world.as_ref().map(|world| world.folder.as_path()))?;
         let layout = self.installed()?.lay_out(&self.host, &self.runtime, self.proxy.as_ref().map(Proxy::socket))?;
         if self.jvm.is_none() {
-            self.jvm = Some(self.start_jvm(&layout)?);
+            self.jvm = Some(self.start_jvm(layout.mounts, &layout.root)?);
         }
         (self.is_clean, self.ended) = (false, None);
 
@@ -176,7 +188,8 @@ impl VirtualDevice {
         let boot = SystemRequest::Boot {
             root: &layout.root,
             apk: &layout.apk,
-            classes: [&layout.classes],
+            classes: &layout.classes,
+            build: &self.installed()?.code.sha256,
             model: held.model,
             screen: ScreenState::of(&held),
             deny_permissions: launch.deny_permissions,
@@ -223,15 +236,23 @@ impl Device for VirtualDevice {
     fn install(&mut self, apk: &Path) -> Result<(), DeviceError> {
         (self.jvm, self.ended, self.is_clean) = (None, Some(not_running()), false);
         self.saved_tasks.clear();
-        let apk_sha256 = cache::sha256_of(apk).at(apk)?;
-        self.key = self.keeps_warm.then(|| Key {
-            apk_sha256: apk_sha256.clone(),
-            profile: self.profile.clone(),
-            sees_accesses: self.sees_accesses(),
-        });
-        match self.key.as_ref().and_then(|key| self.host.pool.take(key)) {
-            Some(Warm { session, app }) => (self.jvm, self.is_clean, self.app) = (Some(session), true, Some(app)),
-            None => self.app = Some(InstalledApp::install(&self.host, apk, &apk_sha256, &self.cancel)?),
+        if self.classes.is_none() {
+            self.classes = Some(archive::find_or_make(&self.host, &self.runtime, self.profile.api, &self.cancel));
+            // That may have taken a while, which is not the app's time.
+            self.guard = Guard::new(self.host.settings.limits, self.cancel.clone());
+        }
+        let code = Code::of(&self.host, apk, &self.cancel)?;
+        let (apk_sha256, api) = (Some(code.sha256.clone()), self.profile.api);
+        self.key = self.keeps_warm.then(|| Key { apk_sha256, api, sees_accesses: self.sees_accesses() });
+        match self.key.as_ref().and_then(|key| self.host.pool.take(key, self.takes_spare, &self.cancel)) {
+            Some(Warm { mut session, mut app }) => {
+                if app.code.sha256 != code.sha256 {
+                    session.forget_size();
+                    app.replace(code)?;
+                }
+                (self.jvm, self.is_clean, self.app) = (Some(session), true, Some(app));
+            }
+            None => self.app = Some(InstalledApp::install(&self.host, code)?),
         }
         Ok(())
     }
@@ -340,12 +361,10 @@ impl Device for VirtualDevice {
 
 impl Drop for VirtualDevice {
     fn drop(&mut self) {
-        if self.key.is_some()
-            && !self.cancel.is_cancelled()
-            && self.wipe().is_ok()
-            && let (Some(key), Some(session), Some(app)) = (self.key.take(), self.jvm.take(), self.app.take())
-        {
-            self.host.pool.put(key, Warm { session, app });
+        self.host.devices_in_use.fetch_sub(1, Ordering::Relaxed);
+        let Some(key) = self.key.take().filter(|_| !self.cancel.is_cancelled()) else { return };
+        if let (Some(session), Some(app)) = (self.jvm.take(), self.app.take()) {
+            self.host.pool.put(key, Warm { session, app }, self.is_clean);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What all the virtual devices of one farm share.
 
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
 
 use retake_device::{API_LEVELS, Cancel};
@@ -7,17 +8,16 @@ use retake_device::{API_LEVELS, Cancel};
 use super::pool::Pool;
 use super::runtime::Runtime;
 use super::sandbox::Sandbox;
-use crate::cache::Cache;
+use crate::cache::{Cache, Hashes};
 use crate::error::FarmError;
 use crate::settings::{FarmSettings, Progress};
-
-/// A matrix has more profiles than a machine has cores.
-const WAITING_FOR_EACH_DEVICE: usize = 3;
 
 pub(crate) struct Host {
     pub settings: FarmSettings,
     pub cache: Cache,
+    pub hashes: Hashes,
     pub(super) pool: Pool,
+    pub(super) devices_in_use: AtomicUsize,
     /// One for each of `API_LEVELS`, so that fetching one holds up no other.
     runtimes: [Mutex<Option<Arc<Runtime>>>; API_LEVELS.len()],
     sandbox: OnceLock<Result<Sandbox, String>>,
@@ -26,12 +26,24 @@ pub(crate) struct Host {
 
 impl Host {
     pub fn warm_devices(&self) -> usize {
-        self.pool.waiting()
+        self.pool.count(|_| true)
+    }
+
+    pub fn spare_devices(&self) -> usize {
+        self.pool.count(|key| key.apk_sha256.is_none())
     }
 
     pub fn new(settings: FarmSettings, cache: Cache) -> Self {
-        let pool = Pool::new(settings.capacity() * WAITING_FOR_EACH_DEVICE, settings.limits);
-        Self { settings, cache, pool, runtimes: Default::default(), sandbox: OnceLock::new(), warned: Once::new() }
+        Self {
+            pool: Pool::new(settings.most_waiting(), settings.limits),
+            settings,
+            cache,
+            hashes: Hashes::default(),
+            devices_in_use: AtomicUsize::new(0),
+            runtimes: Default::default(),
+            sandbox: OnceLock::new(),
+            warned: Once::new(),
+        }
     }
 
     /// Or why there is none.

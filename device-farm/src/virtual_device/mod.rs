@@ -1,7 +1,9 @@
-//! The virtual back end: Android's framework on a JVM, with one JVM for each life of the app's process.
+//! The virtual back end: Android's framework on a JVM, which is the app's process for one life or several.
 
 mod app;
+mod archive;
 mod bare;
+mod code;
 mod device;
 mod guard;
 mod host;
@@ -14,8 +16,10 @@ mod runtime;
 mod sandbox;
 mod screen;
 mod session;
+mod standby;
 mod tool;
 
 pub use bare::{BareDevice, BareEvent};
 pub(crate) use device::VirtualDevice;
 pub(crate) use host::Host;
+pub use standby::Standby;

@@ -8,6 +8,7 @@ use std::process::Command;
 use retake_device::Cancel;
 use retake_jdk::Jdk;
 
+use super::archive::{self, Classes};
 use super::jars::{self, Jars};
 use super::tool;
 use crate::cache::{self, Cache};
@@ -22,11 +23,14 @@ const OUR_JARS: [(&str, &[u8]); 3] = [
 ];
 const FRAMEWORK: &str = "android-all-instrumented.jar";
 const LINKED: &str = "linked.jar";
+/// What comes before the fetched jars.
+const CLASS_PATH: [&str; 3] = ["virtual.jar", "agent.jar", LINKED];
+const ARCHIVE_FLAG: &str = "-XX:SharedArchiveFile=";
 
 /// The folder, within the temporary one, where Robolectric looks for its unpacked fonts and ICU data.
 pub(super) const ASSETS: &str = "robolectric-nativeruntime-assets";
 
-const FLAGS: [&str; 17] = [
+const FLAGS: [&str; 19] = [
     // Translated classes have no stack map frames. The operating system is the boundary, not the verifier.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
@@ -35,6 +39,9 @@ const FLAGS: [&str; 17] = [
     "-XX:+UseSerialGC",
     "-Djdk.reflect.useNativeAccessorOnly=true",
     "-XX:-UsePerfData",
+    // Android has many times the names that the JVM expects.
+    "-XX:+UnlockExperimentalVMOptions",
+    "-XX:SymbolTableSize=262144",
     // Standard output is the link to the host.
     "-Xlog:disable",
     "-XX:+DisplayVMOutputToStderr",
@@ -96,12 +103,35 @@ impl Runtime {
     }
 
     /// The arguments of `java` for a device.
-    pub(super) fn device_arguments(&self, temporary: &Path, limits: &DeviceLimits) -> Result<Vec<OsString>, FarmError> {
-        let mut arguments = self.common_arguments(temporary, &["virtual.jar", "agent.jar", LINKED])?;
+    pub(super) fn device_arguments(
+        &self,
+        temporary: &Path,
+        classes: &Classes,
+        limits: &DeviceLimits,
+    ) -> Result<Vec<OsString>, FarmError> {
+        let mut arguments = self.common_arguments(temporary, &CLASS_PATH)?;
+        match classes {
+            Classes::Jars => {}
+            Classes::Listed => arguments.push(flag("-XX:DumpLoadedClassList=", &temporary.join(archive::LIST))),
+            Classes::Archive(archive) => arguments.push(flag(ARCHIVE_FLAG, archive)),
+        }
         arguments.push(format!("-Xmx{}k", limits.heap_bytes / 1024).into());
         arguments.push(flag("-javaagent:", &self.folder.join("virtual.jar")));
         arguments.extend(["dev.retake.device.boot.Main".into(), self.jars.android.join(FRAMEWORK).into()]);
         Ok(arguments)
+    }
+
+    pub(super) fn dump_archive(&self, list: &Path, archive: &Path, cancel: &Cancel) -> Result<(), FarmError> {
+        let mut arguments = self.common_arguments(&self.folder, &CLASS_PATH)?;
+        // Some JDKs refuse to dump with an option about modules.
+        arguments.retain(|argument| !argument.as_encoded_bytes().starts_with(b"--"));
+        let mut java = Command::new(self.jdk.tool("java"));
+        java.args(arguments).args([
+            "-Xshare:dump".into(),
+            flag("-XX:SharedClassListFile=", list),
+            flag(ARCHIVE_FLAG, archive),
+        ]);
+        tool::run(java, cancel, |_| {})
     }
 
     fn make(&self, cancel: &Cancel) -> Result<(), FarmError> {
@@ -118,7 +148,7 @@ impl Runtime {
             &["virtual.jar", "agent.jar"],
             &[self.jars.robolectric.join("shadows-framework.jar"), self.folder.join(LINKED)],
         )?;
-        set_up(&["virtual.jar", "agent.jar", LINKED], &[])
+        set_up(&CLASS_PATH, &[])
     }
 
     fn common_arguments(&self, temporary: &Path, ours: &[&str]) -> Result<Vec<OsString>, FarmError> {

@@ -22,11 +22,14 @@ const MOST_GROWTH: f32 = 1.5;
 /// What adb would do on a real device.
 #[derive(Serialize)]
 #[serde(tag = "op", rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "each is made only to be sent")]
 pub(super) enum SystemRequest<'a> {
     Boot {
         root: &'a Path,
         apk: &'a Path,
-        classes: [&'a Path; 1],
+        classes: &'a [PathBuf],
+        /// Differs from one build to another, as the paths need not.
+        build: &'a str,
         model: &'a str,
         screen: ScreenState<'a>,
         deny_permissions: bool,
@@ -128,13 +131,18 @@ impl Session {
         self.jvm.process_id()
     }
 
+    /// Another build has another size.
+    pub fn forget_size(&mut self) {
+        self.clean_size = None;
+    }
+
     pub fn is_alive(&mut self) -> bool {
         self.jvm.is_alive()
     }
 
     /// Ends the app's process. The error says why the JVM is of no further use.
-    pub fn reset(&mut self, limits: DeviceLimits, keep_files: bool) -> Result<(), DeviceError> {
-        let mut guard = Guard::new(DeviceLimits { time: RESET_TIME, ..limits }, Cancel::default());
+    pub fn reset(&mut self, limits: DeviceLimits, keep_files: bool, cancel: &Cancel) -> Result<(), DeviceError> {
+        let mut guard = Guard::new(DeviceLimits { time: RESET_TIME, ..limits }, cancel.clone());
         // What the app says as it is torn down is dropped.
         self.ask(Channel::System, &SystemRequest::Reset { keep_files }, &mut guard, &mut Inbox::default())?;
         self.agent = Agent::default();

@@ -43,6 +43,11 @@ fn every_wait_takes_simulated_time_and_nothing_endless_holds_it_up() {
 }
 
 #[test]
+fn a_new_weak_reference_is_cleared_only_when_the_app_asks() {
+    assert_eq!(Phone::new(APP, "pixel-8").open("Library.weak"), "true false");
+}
+
+#[test]
 fn androids_libraries() {
     on_each_level(APP, |phone, _| {
         assert_eq!(phone.open("Library.patterns"), "true true");

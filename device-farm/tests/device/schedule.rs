@@ -46,10 +46,10 @@ fn a_rare_order_recurs_with_the_schedule_and_not_without() {
 }
 
 #[test]
-#[ignore = "a sweep: it takes about half an hour"]
+#[ignore = "a sweep: it takes about ten minutes"]
 fn a_rare_order_recurs_every_time_on_both_clocks() {
-    let (lab, wall) = (Lab::new(), format!("{PHONE},clock=wall"));
-    for (race, _) in RACES {
+    let sweep = |race: &str| {
+        let (lab, wall) = (Lab::new(), format!("{PHONE},clock=wall"));
         let recording = record(&lab, race, 2031);
         for device in [PHONE, &wall] {
             let [on, off] =
@@ -57,7 +57,8 @@ fn a_rare_order_recurs_every_time_on_both_clocks() {
             println!("{race} on {device}: {on} of 100, and {off} of 5 with the schedule off");
             assert_eq!((on, off), (100, 0));
         }
-    }
+    };
+    std::thread::scope(|scope| RACES.iter().for_each(|(race, _)| drop(scope.spawn(move || sweep(race)))));
 }
 
 #[test]

@@ -1,5 +1,11 @@
 //! A JVM that is used again is as good as a new one.
 
+use std::time::{Duration, Instant};
+
+use retake_device::Frame;
+use retake_device_farm::Standby;
+use retake_recording::Screen;
+
 use crate::*;
 
 const APP: &str = "unruly.apk";
@@ -31,18 +37,35 @@ fn nothing_passes_from_one_process_to_the_next() {
     }
 }
 
+fn tour(mut phone: Phone) -> [(u64, Screen, Frame); 5] {
+    phone.start();
+    ["Windows", "Show dialog", "Delete", "Show popup", "Share"].map(|label| {
+        phone.tap(label);
+        (phone.0.now(), phone.0.screen().unwrap(), phone.0.frame().unwrap())
+    })
+}
+
 #[test]
-fn it_shows_the_trees_and_frames_of_a_cold_one() {
-    let tour = |mut phone: Phone| {
-        phone.start();
-        ["Windows", "Show dialog", "Delete", "Show popup", "Share"].map(|label| {
-            phone.tap(label);
-            (phone.0.now(), phone.0.screen().unwrap(), phone.0.frame().unwrap())
-        })
-    };
+fn it_shows_the_trees_and_frames_of_a_cold_one_whatever_it_was_before() {
     let (cold, warm) = (tour(Phone::new("basics.apk", "small-phone")), farm().keeping_warm());
-    assert_eq!(tour(Phone::on(&warm, "basics.apk", "small-phone")), cold);
+    assert_ne!(tour(Phone::on(&warm, "basics.apk", "pixel-8,locale=ar,theme=dark,font-scale=1.3")), cold);
     assert_eq!(tour(warm_phone(&warm, "basics.apk", "small-phone")), cold);
+    assert_eq!(tour(warm_phone(&warm, "basics.apk", "small-phone")), cold);
+}
+
+#[test]
+fn a_spare_is_given_to_one_build_and_is_as_good_as_a_cold_one() {
+    let (cold, farm) = (tour(Phone::new("basics.apk", "small-phone")), farm().keeping_warm());
+    let standby = Standby::start(&farm, 1);
+    let began = Instant::now();
+    while farm.spare_devices() == 0 {
+        assert!(began.elapsed() < Duration::from_secs(300), "no spare came");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    drop(standby);
+    assert_eq!(tour(warm_phone(&farm, "basics.apk", "small-phone")), cold);
+    let _other = Phone::on(&farm, APP, "pixel-8");
+    assert_eq!((farm.warm_devices(), farm.spare_devices()), (1, 0));
 }
 
 #[test]

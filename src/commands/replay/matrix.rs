@@ -31,14 +31,12 @@ impl Matrix<'_> {
         let pairs =
             self.recordings.iter().flat_map(|recording| self.choices.iter().map(move |choice| (recording, choice)));
         let jobs: Vec<_> = pairs.flat_map(|pair| (0..self.repeat).map(move |_| (pair, OnceLock::new()))).collect();
-        // A device that has just been used is warm, so all of its replays come before the next one's.
-        let mut order: Vec<_> = (0..jobs.len()).collect();
-        order.sort_by_key(|index| index / self.repeat as usize % self.choices.len());
         let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let show = |done: usize| status.show(&format!("Running {}: {done} done", count(jobs.len(), "replay")));
         let work = || {
-            while let Some(&index) = order.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let ((recording, choice), slot) = &jobs[index];
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(((recording, choice), slot)) = jobs.get(index) else { break };
                 let name = folder_name(index, recording, choice);
                 let Some(mut report) = replay(recording, choice, &self.folder.join(&name)) else { break };
                 report.paths_mut().for_each(|path| *path = format!("{name}/{path}"));

@@ -171,7 +171,11 @@ pub fn run(args: &Args, output: Output) -> Exit {
         Some(run) => run.wait(wants_files.then(|| folder.path()), args.junit.as_deref(), &status, finished)?,
         None => {
             let (farm, app, first) = inputs::prepare(apk, &args.running, &choices, &status, &cancel)?;
-            let farm = if recordings.len() * *repeat as usize > 1 { farm.keeping_warm() } else { farm };
+            let farm = if recordings.len() * choices.len() * *repeat as usize > farm.capacity() {
+                farm.keeping_warm()
+            } else {
+                farm
+            };
             start_from(&mut recordings, start.reach(&farm, &app, &first, &cancel)?);
             let wants_real = choices.iter().all(|choice| choice.profile.is_none());
             let real_count = if wants_real { farm.attached(&cancel).map_or(0, |all| all.len()) } else { 0 };

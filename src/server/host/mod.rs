@@ -84,7 +84,8 @@ pub fn run(args: &HostArgs) -> anyhow::Result<ExitCode> {
         Err(error) if error.is_cancelled() => return Ok(ExitCode::SUCCESS),
         ready => ready.map_err(Failure::from)?,
     }
-    let devices = Devices::new(farm, limits.recording);
+    let spares = if args.no_virtual { Some(0) } else { args.devices.spare_devices };
+    let devices = Devices::new(farm, limits.recording).with_spares(spares);
     let virtual_devices = if args.no_virtual { 0 } else { devices.capacity() };
     let host = Host { link, devices, virtual_devices, state: Mutex::default(), stopping: Cancel::default() };
     let name = args.name.clone().unwrap_or_else(host_name);

@@ -33,6 +33,7 @@ pub(super) struct Plan<'a> {
     pub target_sdk: u32,
     pub key: &'a SigningKey,
     pub tester: Option<&'a str>,
+    pub memo: Option<&'a dyn retake_dex::Memo>,
 }
 
 /// Writes each APK, signed by itself, into a zip that stores them so that they can be read in place.
@@ -102,7 +103,7 @@ impl Plan<'_> {
         new_files.extend(self.added_dex.iter().map(|file| (next_name(), *file, deflated)));
 
         let contents: Result<Vec<_>> =
-            new_files.par_iter().map(|(_, bytes, deflated)| Content::new(bytes, *deflated)).collect();
+            new_files.par_iter().map(|(_, bytes, deflated)| Content::remembered(bytes, *deflated, self.memo)).collect();
         for ((name, ..), content) in new_files.iter().zip(contents?) {
             writer.add(name, &content)?;
         }

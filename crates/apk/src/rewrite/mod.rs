@@ -35,11 +35,17 @@ pub struct RewriteOptions<'a> {
     pub transform: Option<&'a dyn DexTransform>,
     /// The agent's settings for recording with no cable, as JSON.
     pub tester: Option<&'a str>,
+    /// Where packed dex files are kept for the next build.
+    pub memo: Option<&'a dyn retake_dex::Memo>,
 }
 
 impl<'a> RewriteOptions<'a> {
     pub fn new(agent_dex: &'a [u8], key: &'a SigningKey) -> Self {
-        Self { agent_dex, key, limits: Limits::default(), transform: None, tester: None }
+        Self { agent_dex, key, limits: Limits::default(), transform: None, tester: None, memo: None }
+    }
+
+    pub fn with_memo(self, memo: &'a dyn retake_dex::Memo) -> Self {
+        Self { memo: Some(memo), ..self }
     }
 
     pub fn with_limits(self, limits: Limits) -> Self {
@@ -126,6 +132,7 @@ impl Apk {
                 target_sdk: info.target_sdk,
                 key: options.key,
                 tester: options.tester,
+                memo: options.memo,
             });
         }
         report.agent_dex = crate::part::dex_name(plans[0].dex_count() - 1);

@@ -17,6 +17,10 @@ impl Content {
     pub fn new(bytes: &[u8], deflated: bool) -> Result<Self> {
         Ok(Self { packed: Packed::new(bytes, deflated)?, digest: sha256(bytes) })
     }
+
+    pub fn remembered(bytes: &[u8], deflated: bool, memo: Option<&dyn retake_dex::Memo>) -> Result<Self> {
+        Ok(Self { packed: Packed::remembered(bytes, deflated, memo)?, digest: sha256(bytes) })
+    }
 }
 
 /// Writes an aligned and signed APK in one pass.

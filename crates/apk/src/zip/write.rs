@@ -1,6 +1,7 @@
 use std::io::Write;
 
 use libdeflater::{CompressionLvl, Compressor};
+use retake_dex::Memo;
 
 use super::{CENTRAL_HEADER, DEFLATED, END_RECORD, LOCAL_HEADER, LOCAL_HEADER_BYTES, Layout};
 use crate::bytes::Put;
@@ -23,7 +24,18 @@ pub(crate) struct Packed {
 
 impl Packed {
     pub fn new(content: &[u8], deflated: bool) -> Result<Self> {
-        let data = if deflated { deflate(content)? } else { content.to_vec() };
+        Self::remembered(content, deflated, None)
+    }
+
+    pub fn remembered(content: &[u8], deflated: bool, memo: Option<&dyn Memo>) -> Result<Self> {
+        let inputs = [b"deflated", content];
+        let data = if !deflated {
+            content.to_vec()
+        } else if let Some(known) = memo.and_then(|memo| memo.recall(&inputs)) {
+            known
+        } else {
+            deflate(content).inspect(|data| memo.iter().for_each(|memo| memo.keep(&inputs, data)))?
+        };
         let (packed_size, size) = (data.len() as u64, content.len() as u64);
         Ok(Self { layout: Layout { deflated, crc: crc32fast::hash(content), packed_size, size }, data })
     }

@@ -8,6 +8,7 @@ mod differential;
 mod generated;
 mod handwritten;
 mod hostile;
+mod parts;
 mod toolchain;
 
 use std::path::PathBuf;

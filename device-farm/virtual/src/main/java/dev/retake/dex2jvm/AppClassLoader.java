@@ -34,6 +34,7 @@ public final class AppClassLoader extends ClassLoader implements Closeable {
   }
 
   private final List<ZipFile> jars = new ArrayList<>();
+  private final List<String> defined = Collections.synchronizedList(new ArrayList<>());
   private final ApkResources resources;
   private final ClassLoader platform;
   private final Predicate<String> isPlatformClass;
@@ -106,6 +107,11 @@ public final class AppClassLoader extends ClassLoader implements Closeable {
         .toList();
   }
 
+  /** The classes that it has loaded so far, each after its supertypes. */
+  public List<String> definedNames() {
+    return List.copyOf(defined);
+  }
+
   @Override
   protected Class<?> loadClass(String requested, boolean resolve) throws ClassNotFoundException {
     String name = forbiddenNames.definedName(requested);
@@ -145,7 +151,9 @@ public final class AppClassLoader extends ClassLoader implements Closeable {
         if (classFile != null) {
           LateLinks.settle(classFile, platformTypes);
           classFile = adjuster.apply(path, forbiddenNames.rename(classFile));
-          return defineClass(name, classFile, 0, classFile.length);
+          Class<?> type = defineClass(name, classFile, 0, classFile.length);
+          defined.add(name);
+          return type;
         }
         byte[] reason = read(jar, path + ".untranslatable");
         if (reason != null) {

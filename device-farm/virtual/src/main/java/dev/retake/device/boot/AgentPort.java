@@ -3,6 +3,7 @@ package dev.retake.device.boot;
 import android.view.InputEvent;
 import dev.retake.device.host.HostLink;
 import dev.retake.device.system.SystemServer;
+import dev.retake.device.window.Bands;
 import dev.retake.device.window.Compositor;
 import dev.retake.device.window.InputRouter;
 import dev.retake.kernel.Clock;
@@ -77,7 +78,11 @@ final class AgentPort implements Port {
 
   @Override
   public Message frame(int shrink) {
-    AtomicReference<Message> frame = new AtomicReference<>();
+    return draw(shrink).toMessage();
+  }
+
+  Bands draw(int shrink) {
+    AtomicReference<Bands> frame = new AtomicReference<>();
     runOnMain(() -> frame.set(compositor.frame(shrink)));
     return frame.get();
   }

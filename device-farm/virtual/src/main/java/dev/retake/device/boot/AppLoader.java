@@ -9,6 +9,7 @@ import dev.retake.dex2jvm.Untranslatable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /** The app's class loader, which sees of the JVM only what a phone's boot class path would have. */
 public final class AppLoader {
@@ -47,12 +48,52 @@ public final class AppLoader {
   private static volatile AppClassLoader loader;
   private static volatile boolean hasApacheHttp;
 
+  private static Settings openedFor;
+
   private AppLoader() {}
 
-  static void open(Settings settings) throws IOException {
+  /** What one process needed, which the next of its build is likely to need too. */
+  record Loaded(Settings settings, boolean hasApacheHttp, List<String> names) {}
+
+  /** Classes that were loaded ahead have no probes, and so serve only a plain process. */
+  static void open(Settings settings, boolean isPlain) throws IOException {
+    if (loader == null || !isPlain || !settings.build().equals(openedFor.build())) {
+      if (loader != null) {
+        loader.close();
+      }
+      make(settings, false);
+    }
     Untranslatable.setListener(why -> Death.unsupported("a method cannot be translated: " + why));
+  }
+
+  static Loaded close() throws IOException {
+    loader.close();
+    return new Loaded(openedFor, hasApacheHttp, loader.definedNames());
+  }
+
+  static void openAhead(Loaded earlier) throws IOException {
+    make(earlier.settings, earlier.hasApacheHttp);
+  }
+
+  /** No class is initialized, so none of the app's code runs. */
+  static void loadAhead(Loaded earlier, BooleanSupplier isNeeded) {
+    for (String name : earlier.names) {
+      if (isNeeded.getAsBoolean()) {
+        return;
+      }
+      try {
+        loader.loadClass(name);
+      } catch (ClassNotFoundException | LinkageError | Untranslatable failsAgainIfNeeded) {
+        return;
+      }
+    }
+  }
+
+  private static void make(Settings settings, boolean withApacheHttp) throws IOException {
     ClassLoader platform = AppLoader.class.getClassLoader();
     Set<String> standIns = StandIns.names();
+    hasApacheHttp = withApacheHttp;
+    openedFor = settings;
     loader =
         new AppClassLoader(
             settings.classes(),

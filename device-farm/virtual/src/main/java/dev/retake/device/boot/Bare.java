@@ -9,9 +9,8 @@ import dev.retake.device.host.HostLink;
 import dev.retake.device.link.Hidden;
 import dev.retake.device.link.Original;
 import dev.retake.device.link.Replaces;
+import dev.retake.device.window.Bands;
 import dev.retake.port.Json;
-import dev.retake.port.Message;
-import java.nio.ByteBuffer;
 
 /**
  * A device that gives the agent no port. The agent then makes its own as it does on a phone, from a
@@ -78,14 +77,8 @@ public final class Bare {
 
   @Replaces("android.app.UiAutomation#takeScreenshot")
   static Bitmap screenshot() {
-    Message frame = port.frame(1);
-    int width = frame.json.optInt("width");
-    int height = frame.json.optInt("height");
-    int[] pixels = new int[width * height];
-    ByteBuffer.wrap(frame.blob).asIntBuffer().get(pixels);
-    for (int i = 0; i < pixels.length; i++) {
-      pixels[i] = Integer.rotateRight(pixels[i], Byte.SIZE);
-    }
-    return Bitmap.createBitmap(pixels, width, height, Bitmap.Config.ARGB_8888);
+    Bands frame = port.draw(1);
+    return Bitmap.createBitmap(
+        frame.toArgb(), frame.width(), frame.height(), Bitmap.Config.ARGB_8888);
   }
 }

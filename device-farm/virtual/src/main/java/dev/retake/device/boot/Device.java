@@ -4,10 +4,13 @@ import android.app.ActivityThread;
 import android.content.Intent;
 import android.content.res.AssetManager;
 import android.graphics.Bitmap;
+import android.os.Build;
 import android.os.SystemProperties;
+import android.util.DisplayMetrics;
 import dev.retake.device.activity.SavedTasks;
 import dev.retake.device.crypto.SoftKeyStore;
 import dev.retake.device.host.Settings;
+import dev.retake.device.link.Hidden;
 import dev.retake.device.network.Network;
 import dev.retake.device.network.Trust;
 import dev.retake.device.patch.Outages;
@@ -44,10 +47,10 @@ final class Device {
     Trust.install(boot.getJSONArray("certificates"), settings.root());
     Randomness.seed();
     Display display = new Display(boot.getJSONObject("screen"));
-    Bitmap.setDefaultDensity(display.dpi());
+    becomeModel(settings.model(), display.dpi());
     Probes.start(boot.optJSONObject("probes"));
     Outages.set(boot.getJSONObject("outages"));
-    AppLoader.open(settings);
+    AppLoader.open(settings, boot.optJSONObject("probes") == null);
     Network.install(settings);
     XmlPatches.install();
     Path keys = settings.root().resolve("data/keystore");
@@ -69,16 +72,25 @@ final class Device {
     RuntimeEnvironment.setActivityThread(ActivityThread.currentActivityThread());
   }
 
-  /** What is done once in a JVM, whose model and density then never change. */
-  static void startPlatform(JSONObject boot) throws JSONException {
-    Settings settings = Settings.of(boot);
-    SystemProperties.set("ro.product.model", settings.model());
-    SystemProperties.set("ro.sf.lcd_density", boot.getJSONObject("screen").getString("dpi"));
+  /** What is done once in a JVM. */
+  static void startPlatform() {
     SystemProperties.set("dalvik.vm.heapgrowthlimit", "256m");
     SystemProperties.set("dalvik.vm.heapsize", "512m");
     Framework.loadNativeCode();
     // Android's own resources are never freed, so all processes share them, as on a phone.
     AssetManager.getSystem();
+    // A class is put back as it was first seen, which must be alike whatever model came first.
+    becomeModel(Build.UNKNOWN, DisplayMetrics.DENSITY_DEFAULT);
+  }
+
+  /** The framework keeps these in constants, but one JVM is many models in turn. */
+  private static void becomeModel(String model, int dpi) {
+    SystemProperties.set("ro.product.model", model);
+    SystemProperties.set("ro.sf.lcd_density", Integer.toString(dpi));
+    Hidden.set(Build.class, "MODEL", model);
+    Hidden.set(DisplayMetrics.class, "DENSITY_DEVICE", dpi);
+    Hidden.set(DisplayMetrics.class, "DENSITY_DEVICE_STABLE", dpi);
+    Bitmap.setDefaultDensity(dpi);
   }
 
   Message answerForAgent(JSONObject request) {

@@ -37,13 +37,20 @@ public final class Main {
           HostLink.open();
           Framework.link(Path.of(arguments[0]));
           Logcat.captureStandardStreams();
-          JSONObject boot = HostLink.receive().json();
-          Device.startPlatform(boot);
+          Device.startPlatform();
           Zygote.remember();
           while (true) {
+            JSONObject boot = HostLink.receive().json();
             live(boot);
-            answer(Json.of("refused", reset(Path.of(boot.getString("root")))));
-            boot = HostLink.receive().json();
+            AppLoader.Loaded loaded = AppLoader.close();
+            String flaw = reset(Path.of(boot.getString("root")));
+            if (flaw == null) {
+              AppLoader.openAhead(loaded);
+            }
+            answer(Json.of("refused", flaw));
+            if (flaw == null) {
+              AppLoader.loadAhead(loaded, HostLink::hasRequest);
+            }
           }
         });
   }
@@ -56,7 +63,6 @@ public final class Main {
     } catch (IOException | UncheckedIOException unfit) {
       return unfit.getMessage();
     }
-    AppLoader.get().close();
     String flaw = Zygote.reset();
     if (files != null) {
       files.restore();

@@ -54,6 +54,10 @@ public final class HostLink {
     return new Request(next.channel, new JSONObject(next.json));
   }
 
+  public static boolean hasRequest() {
+    return !RECEIVED.isEmpty();
+  }
+
   public static void send(Channel channel, Message message) {
     send(channel, message.json.toString().getBytes(StandardCharsets.UTF_8), message.blob);
   }

@@ -13,6 +13,7 @@ import org.json.JSONObject;
  *
  * @param root the folder that holds the device's {@code data} and {@code storage}
  * @param apk the base APK, whose folder holds only that and the app's splits
+ * @param build differs from one build to another, as the paths need not
  * @param proxy the socket of the host's proxy, or null when the app has no network
  * @param instrumentation the class to start the process under, or null
  * @param uptime where the clock starts, so that it goes on from an earlier process
@@ -21,6 +22,7 @@ public record Settings(
     Path root,
     Path apk,
     List<Path> classes,
+    String build,
     String model,
     boolean denyPermissions,
     long uptime,
@@ -40,6 +42,7 @@ public record Settings(
         Path.of(boot.getString("root")),
         Path.of(boot.getString("apk")),
         classes,
+        boot.getString("build"),
         boot.getString("model"),
         boot.getBoolean("deny_permissions"),
         boot.getLong("uptime"),

@@ -2,6 +2,7 @@ package dev.retake.device.link;
 
 import dev.retake.device.patch.AllPatches;
 import dev.retake.device.system.CompatChanges;
+import dev.retake.device.zygote.InitializerWatch;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,7 +59,7 @@ public final class Linker {
                 && replaced.mayChange(name.replace(".class", "").replace('/', '.'));
         if (linked.contains(name) || replaces) {
           byte[] bytes = replaces ? instrument(read(framework, entry)) : read(framework, entry);
-          store(
+          storeClass(
               out, name, linked.contains(name) ? ClassLinker.link(bytes, replaced, linked) : bytes);
         } else if (name.endsWith("_compat_config.xml")) {
           String xml = new String(read(framework, entry), StandardCharsets.UTF_8);
@@ -70,7 +71,7 @@ public final class Linker {
               .filter(name -> framework.getEntry(name + ".class") == null)
               .toList();
       for (String name : absent) {
-        store(out, name + ".class", StandIns.write(name));
+        storeClass(out, name + ".class", StandIns.write(name));
       }
       store(out, StandIns.LIST, String.join("\n", absent).getBytes(StandardCharsets.UTF_8));
       store(out, CompatChanges.RESOURCE, changes.toString().getBytes(StandardCharsets.UTF_8));
@@ -110,6 +111,11 @@ public final class Linker {
     try (InputStream in = jar.getInputStream(entry)) {
       return in.readAllBytes();
     }
+  }
+
+  private static void storeClass(ZipOutputStream out, String name, byte[] bytes)
+      throws IOException {
+    store(out, name, InitializerWatch.watched(name.replace(".class", ""), bytes));
   }
 
   private static void store(ZipOutputStream out, String name, byte[] bytes) throws IOException {

@@ -7,8 +7,6 @@ import android.view.View;
 import android.view.WindowManager.LayoutParams;
 import dev.retake.device.link.Hidden;
 import dev.retake.device.system.SystemServer;
-import dev.retake.port.Json;
-import dev.retake.port.Message;
 import java.util.List;
 
 /**
@@ -24,19 +22,17 @@ public final class Compositor {
   }
 
   /** It must run on the main thread. */
-  public Message frame(int shrink) {
+  public Bands frame(int shrink) {
     Rect screen = system.display.bounds();
     screen.right /= shrink;
     screen.bottom /= shrink;
-    byte[] rgba =
-        FrameBuffer.render(
-            screen,
-            system.display,
-            canvas -> {
-              canvas.scale(1f / shrink, 1f / shrink);
-              draw(canvas);
-            });
-    return new Message(Json.of("width", screen.width(), "height", screen.height()), rgba);
+    return FrameBuffer.render(
+        screen,
+        system.display,
+        canvas -> {
+          canvas.scale(1f / shrink, 1f / shrink);
+          draw(canvas);
+        });
   }
 
   private void draw(Canvas canvas) {

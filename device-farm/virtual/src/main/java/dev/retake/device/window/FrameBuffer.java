@@ -7,54 +7,49 @@ import android.graphics.Rect;
 import android.media.Image;
 import android.media.ImageReader;
 import dev.retake.device.link.Level;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
-/** Where frames are drawn. Its native memory is never freed, so one serves the JVM's whole life. */
+/**
+ * Where frames are drawn. Native memory is never freed, so each size has one for the JVM's life.
+ */
 final class FrameBuffer {
   static final Rasterizer RASTERIZER =
       Level.API >= 29 ? new Rasterizer.WithRenderer() : new Rasterizer.WithSurface();
 
-  private static ImageReader target;
+  private static final Map<Rect, ImageReader> TARGETS = new HashMap<>();
+
+  /** All that the rasterizer was last told. */
+  private static List<Object> aim;
 
   /** The renderer writes the host's own byte order, whatever the format says. Null until tried. */
   private static Boolean blueFirst;
 
   private FrameBuffer() {}
 
-  /** Gives RGBA rows. */
-  static byte[] render(Rect size, Display display, Consumer<Canvas> drawing) {
-    if (target == null
-        || target.getWidth() != size.width()
-        || target.getHeight() != size.height()) {
-      resize(size, display);
+  static Bands render(Rect size, Display display, Consumer<Canvas> drawing) {
+    ImageReader target =
+        TARGETS.computeIfAbsent(
+            size, it -> ImageReader.newInstance(it.width(), it.height(), PixelFormat.RGBA_8888, 1));
+    List<Object> wanted = List.of(size, display.bounds(), display.dpi());
+    if (!wanted.equals(aim)) {
+      RASTERIZER.aimAt(target.getSurface(), display);
+      aim = wanted;
     }
     if (blueFirst == null) {
-      blueFirst = read(canvas -> canvas.drawColor(Color.BLUE), new byte[4])[0] != 0;
+      blueFirst = read(target, canvas -> canvas.drawColor(Color.BLUE), false).rows()[0] != 0;
     }
-    byte[] rgba = read(drawing, new byte[size.width() * size.height() * 4]);
-    boolean swaps = blueFirst;
-    for (int i = 0; swaps && i < rgba.length; i += 4) {
-      byte blue = rgba[i];
-      rgba[i] = rgba[i + 2];
-      rgba[i + 2] = blue;
-    }
-    return rgba;
+    return read(target, drawing, blueFirst);
   }
 
-  private static byte[] read(Consumer<Canvas> drawing, byte[] pixels) {
+  private static Bands read(ImageReader target, Consumer<Canvas> drawing, boolean blueFirst) {
     RASTERIZER.draw(drawing);
     try (Image image = target.acquireNextImage()) {
-      image.getPlanes()[0].getBuffer().get(0, pixels);
-    }
-    return pixels;
-  }
-
-  private static void resize(Rect size, Display display) {
-    ImageReader old = target;
-    target = ImageReader.newInstance(size.width(), size.height(), PixelFormat.RGBA_8888, 1);
-    RASTERIZER.aimAt(target.getSurface(), display);
-    if (old != null) {
-      old.close();
+      ByteBuffer pixels = image.getPlanes()[0].getBuffer();
+      return Bands.of(pixels, target.getWidth(), target.getHeight(), blueFirst);
     }
   }
 }

@@ -1,6 +1,8 @@
 package dev.retake.device.zygote;
 
 import java.lang.instrument.ClassFileTransformer;
+import java.net.URL;
+import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -11,7 +13,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /** Has each class of the platform that holds state report when it has been initialized. */
-final class InitializerWatch implements ClassFileTransformer {
+public final class InitializerWatch implements ClassFileTransformer {
   InitializerWatch() {
     // Whatever transforming needs must be loaded before loading goes through it.
     Scope.hasStateOfProcess(null, "");
@@ -22,7 +24,24 @@ final class InitializerWatch implements ClassFileTransformer {
   @Override
   public byte[] transform(
       ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
-    if (name == null || old != null || !Scope.hasStateOfProcess(loader, name.replace('/', '.'))) {
+    return name == null || old != null || isLinked(domain) ? null : watch(loader, name, bytes);
+  }
+
+  /** For the linker. A class that no transformer changes can come from the class-data archive. */
+  public static byte[] watched(String name, byte[] bytes) {
+    byte[] changed = watch(InitializerWatch.class.getClassLoader(), name, bytes);
+    return changed == null ? bytes : changed;
+  }
+
+  private static boolean isLinked(ProtectionDomain domain) {
+    CodeSource source = domain == null ? null : domain.getCodeSource();
+    URL jar = source == null ? null : source.getLocation();
+    return jar != null && jar.getPath().endsWith("/linked.jar");
+  }
+
+  /** Null when it needs no change. */
+  private static byte[] watch(ClassLoader loader, String name, byte[] bytes) {
+    if (!Scope.hasStateOfProcess(loader, name.replace('/', '.'))) {
       return null;
     }
     ClassReader reader = new ClassReader(bytes);
