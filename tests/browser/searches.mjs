@@ -12,7 +12,7 @@ await inBrowser(async (open) => {
 
   await page.goto(crashes);
   await says(page, ".panel .badge", "Verified");
-  assert.ok((await page.$$(".picture image")).length > 0, "the map has thumbnails");
+  assert.ok((await page.$$(".diagram image")).length > 0, "the map has thumbnails");
   await review(page, "crashes");
   await follow(page, ".panel .actions .primary");
   await says(page, "main", "Exception");
@@ -21,5 +21,5 @@ await inBrowser(async (open) => {
   assert.equal((await page.$$(".orders")).length, 2);
   await review(page, "races");
   await follow(page, ".panel .actions .primary");
-  await says(page, "main", "small-phone");
+  await says(page, "main", "with its events flipped");
 });

@@ -62,7 +62,7 @@ fn two_servers_two_workers_and_three_hosts_finish_a_matrix_while_one_of_each_is_
     assert_eq!(each(&run["replays"], "outcome"), ["passed"; 12], "{run}");
     let replays = run["replays"].as_array().unwrap();
     assert!(replays.iter().filter(|replay| replay["attempts"].as_u64() > Some(1)).count() >= 2, "{run}");
-    assert!(hosts[1..].iter().all(|host| host.stderr().contains("replay finished")));
+    assert!(hosts[1..].iter().all(|host| host.stderr().contains("job finished")));
     for replay in replays {
         assert!(site.fetch(text(&site.steps(replay)[1]["frame"]), &[]).starts_with(b"\x89PNG"));
     }
