@@ -1,5 +1,4 @@
 use std::path::Path;
-use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -18,11 +17,10 @@ use super::archive::{self, Classes};
 use super::code::Code;
 use super::guard::Guard;
 use super::host::Host;
-use super::jvm::Jvm;
+use super::manner::Manner;
 use super::pool::{Key, Warm};
 use super::proxy::Proxy;
 use super::runtime::Runtime;
-use super::sandbox::Mount;
 use super::screen::ScreenState;
 use super::session::{Outages, Session, SystemRequest};
 use crate::conversation::{Inbox, Reply, not_running, parse};
@@ -147,23 +145,6 @@ impl VirtualDevice {
         self.probes.as_ref().is_some_and(|probes| *probes != Probes::Methods)
     }
 
-    fn start_jvm(&self, mut mounts: Vec<Mount>, root: &Path) -> Result<Session, DeviceError> {
-        let classes = self.classes.as_ref().unwrap_or(&Classes::Jars);
-        if let Classes::Archive(archive) = classes {
-            mounts.push(Mount::read_only(archive));
-        }
-        let (java, folder) = (self.runtime.jdk.tool("java"), self.installed()?.folder());
-        let mut command = match self.host.sandbox() {
-            Ok(sandbox) => sandbox.command(&mounts, &java),
-            Err(_) => unconfined(&java, folder),
-        };
-        command.arg(format!("-Dretake.reusable={}", self.key.is_some()));
-        command.arg(format!("-Dretake.accesses={}", self.sees_accesses()));
-        command.args(self.runtime.device_arguments(&root.join("tmp"), classes, &self.host.settings.limits)?);
-        let jvm = Jvm::start(command).map_err(|error| DeviceError::Fault(format!("cannot start Java: {error}")))?;
-        Ok(Session::new(jvm, folder))
-    }
-
     pub(super) fn installed(&self) -> Result<&InstalledApp, DeviceError> {
         self.app.as_ref().ok_or_else(|| DeviceError::Fault("no app is installed".to_owned()))
     }
@@ -179,7 +160,10 @@ impl VirtualDevice {
         self.installed()?.stage(world.as_ref().map(|world| world.folder.as_path()))?;
         let layout = self.installed()?.lay_out(&self.host, &self.runtime, self.proxy.as_ref().map(Proxy::socket))?;
         if self.jvm.is_none() {
-            self.jvm = Some(self.start_jvm(layout.mounts, &layout.root)?);
+            let (is_reusable, sees_accesses) = (self.key.is_some(), self.sees_accesses());
+            let manner =
+                Manner { classes: self.classes.as_ref().unwrap_or(&Classes::Jars), is_reusable, sees_accesses };
+            self.jvm = Some(manner.start(&self.host, &self.runtime, self.installed()?, layout.mounts, &layout.root)?);
         }
         (self.is_clean, self.ended) = (false, None);
 
@@ -367,14 +351,4 @@ impl Drop for VirtualDevice {
             self.host.pool.put(key, Warm { session, app }, self.is_clean);
         }
     }
-}
-
-/// With no sandbox, the app at least does not see our environment, which may hold tokens.
-fn unconfined(java: &Path, folder: &Path) -> Command {
-    let mut command = Command::new(java);
-    command.current_dir(folder).env_clear().env("LC_ALL", "C.UTF-8");
-    // The framework works out the app's folders from these, and would otherwise use the host's own `/data`.
-    command.env("ANDROID_DATA", folder.join("data")).env("ANDROID_STORAGE", folder.join("storage"));
-    command.envs(std::env::var_os("SystemRoot").map(|windows| ("SystemRoot", windows)));
-    command
 }

@@ -9,6 +9,7 @@ mod guard;
 mod host;
 pub(crate) mod jars;
 mod jvm;
+mod manner;
 mod pool;
 #[cfg_attr(not(unix), path = "no_proxy.rs")]
 mod proxy;
