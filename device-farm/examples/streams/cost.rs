@@ -17,7 +17,7 @@ pub fn measure(farm: &Farm, apk: &Path, recording: &Path, rounds: usize) -> Resu
     let (folder, plans) = (tempfile::tempdir()?, [None, Some(hooks.clone()), Some(Plan { snapshots: true, ..hooks })]);
     let mut all = Vec::new();
     for round in 0..WARM_UP_ROUNDS + rounds {
-        let mut nanos = [0.0; 3];
+        let mut nanos = [[0.0; 2]; 3];
         // Each takes its turn at going first, since a JVM gets faster as it goes.
         for which in (0..3).map(|turn| (turn + round) % 3) {
             let mut device = farm.device(&app, &profile, &Cancel::default())?;
@@ -26,22 +26,26 @@ pub fn measure(farm: &Farm, apk: &Path, recording: &Path, rounds: usize) -> Resu
                 .map(|plan| device.stage(&World { folder: folder.path().to_owned(), plan }))
                 .transpose()?;
             let before = usage::processor_nanos();
+            device.launch(&Launch::default())?;
+            let launched = usage::processor_nanos();
             play(device.as_mut(), &recording, which == 2)?;
-            nanos[which] = usage::processor_nanos().saturating_sub(before) as f64;
+            let ended = usage::processor_nanos();
+            nanos[which] = [before, launched].map(|since| ended.saturating_sub(since) as f64);
         }
         all.extend((round >= WARM_UP_ROUNDS).then_some(nanos));
     }
     for (name, over) in [("Hooks", 1), ("Hooks and snapshots", 2)] {
-        let mut ratios: Vec<f64> = all.iter().map(|nanos| nanos[over] / nanos[0]).collect();
-        ratios.sort_by(f64::total_cmp);
-        let [low, median, high] = [1, 2, 3].map(|quarter| ratios[(ratios.len() - 1) * quarter / 4]);
-        println!("{name}: {median:.3} times the processor time with no hooks (quartiles {low:.3} and {high:.3})");
+        for (span, part) in ["in all", "after the launch"].into_iter().enumerate() {
+            let mut ratios: Vec<f64> = all.iter().map(|nanos| nanos[over][span] / nanos[0][span]).collect();
+            ratios.sort_by(f64::total_cmp);
+            let [low, median, high] = [1, 2, 3].map(|quarter| ratios[(ratios.len() - 1) * quarter / 4]);
+            println!("{name}, {part}: {median:.3} times the time with no hooks (quartiles {low:.3} and {high:.3})");
+        }
     }
     Ok(())
 }
 
 fn play(device: &mut dyn Device, recording: &Recording, reads_screens: bool) -> Result<(), Failure> {
-    device.launch(&Launch::default())?;
     let origin = device.now();
     for step in &recording.steps {
         device.advance(Until::Time { time: origin + step.at })?;

@@ -69,7 +69,7 @@ impl Probe {
         Ok(())
     }
 
-    /// Times count from the first touch, so any drift shows.
+    /// Times count from the launch, in the recording and in the replay, so any drift shows.
     pub fn timing(&self) -> Result<(), Failure> {
         let commands = "- swipe: {start: '10%,55%', end: '90%,55%', duration: 600}\n- tapOn: Run\n".repeat(15);
         let recording = self.record(DEVICES[1], &commands, Vec::new())?;
@@ -78,10 +78,12 @@ impl Probe {
             _ => Vec::new(),
         };
         let recorded: Vec<u64> = recording.steps.iter().flat_map(touches).collect();
-        let log =
-            fs::read_to_string(self.folder.path().join(self.replay(DEVICES[1], &recording)?.log.unwrap_or_default()))?;
+        let mut device = self.farm.device(&self.app, &DEVICES[1].parse()?, &Cancel::default())?;
+        let report = retake_replay::replay(device.as_mut(), &recording, &ReplayOptions::default(), self.folder.path())?;
+        let launched = device.now() - report.device_ms;
+        let log = fs::read_to_string(self.folder.path().join(report.log.unwrap_or_default()))?;
         let landed: Vec<u64> = log.lines().filter_map(|line| line.split_once(" Touch: ")?.1.parse().ok()).collect();
-        let late = |(then, now): (&u64, &u64)| (now - landed[0]) as i64 - (then - recorded[0]) as i64;
+        let late = |(then, now): (&u64, &u64)| (now - launched) as i64 - (then - recording.steps[0].at) as i64;
         let mut errors: Vec<i64> = recorded.iter().zip(&landed).map(late).collect();
         errors.sort_unstable();
         let within = errors.iter().filter(|error| error.unsigned_abs() <= FRAME_MILLIS).count();
