@@ -79,7 +79,7 @@ impl<'a> Live<'a> {
         self.system(session, &SystemAct::Launch(Launch::default()))?;
         loop {
             let began = Instant::now();
-            session.wait_until(self.pace.tick(session.now(), began))?;
+            session.wait_until(self.pace.tick(session.now(), began, !self.fingers.is_empty()))?;
             self.show(session)?;
             if self.has_come_to_rest(session) {
                 self.settle(session)?;

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-/// The device stays this many milliseconds behind, so that input which is on its way is not in its past.
+/// Under a finger the device stays this many milliseconds behind, so that a move which is on its way is not in its past.
 const LAG: u64 = 60;
 /// A device that falls further behind than this does not catch up.
 const LONGEST_TICK: u64 = 250;
@@ -20,8 +20,8 @@ impl Pace {
     }
 
     /// The time that the device should have reached.
-    pub fn tick(&mut self, now: u64, real: Instant) -> u64 {
-        let due = self.anchor.0 + self.since_anchor(real).saturating_sub(LAG);
+    pub fn tick(&mut self, now: u64, real: Instant, is_touched: bool) -> u64 {
+        let due = self.anchor.0 + self.since_anchor(real).saturating_sub(if is_touched { LAG } else { 0 });
         if due > now + LONGEST_TICK {
             self.anchor = (now + LONGEST_TICK, real);
         }
@@ -53,13 +53,23 @@ mod tests {
         let start = Instant::now();
         let after = |millis| start + Duration::from_millis(millis);
         let mut pace = Pace::new(1000, start);
-        assert_eq!(pace.tick(1000, after(160)), 1100);
+        assert_eq!(pace.tick(1000, after(160), true), 1100);
         // Three moves, 16 ms apart, arrive together.
         assert_eq!([7000, 7016, 7032].map(|at| pace.input(at, 1100, after(170))), [1100, 1116, 1132]);
-        assert_eq!(pace.tick(1132, after(200)), 1132);
+        assert_eq!(pace.tick(1132, after(200), true), 1132);
         assert_eq!(pace.input(7048, 1132, after(215)), 1148);
-        assert_eq!(pace.tick(1148, after(9000)), 1398);
+        assert_eq!(pace.tick(1148, after(9000), true), 1398);
         // A clock that jumps, as after a reload, moves nothing.
         assert_eq!([3, u64::MAX].map(|at| pace.input(at, 1398, after(9001))), [1398; 2]);
+    }
+
+    #[test]
+    fn the_answer_to_a_tap_is_not_held_back() {
+        let start = Instant::now();
+        let mut pace = Pace::new(1000, start);
+        assert_eq!(
+            [true, false].map(|touched| pace.tick(1000, start + Duration::from_millis(25), touched)),
+            [1000, 1025]
+        );
     }
 }
