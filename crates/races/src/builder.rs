@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use crate::clocks::Clock;
 use crate::graph::{Access, Graph, Mark, Post, Rule, Site, Task};
-use crate::queues::Queues;
+use crate::queues::Queue;
 use crate::trace::{BadTrace, Kind, Op};
 
 type Edges = Vec<(usize, Rule)>;
@@ -14,7 +15,7 @@ struct Builder {
     /// The trace's tasks among the graph's, which has steps too.
     tasks: Vec<usize>,
     posts: Vec<Post>,
-    queues: Queues,
+    queues: HashMap<u32, Queue>,
     /// For each object, a node that follows every signal on it.
     signals: HashMap<u32, usize>,
     /// For each lock, the task and node that last let go of it.
@@ -91,7 +92,7 @@ impl Builder {
                     .signals
                     .get(object)
                     .copied()
-                    .map_or(before, |earlier| self.node(vec![(before, Rule::Wait), (earlier, Rule::Wait)], false));
+                    .map_or(before, |earlier| self.node(vec![(before, Rule::Wait), (earlier, Rule::Wait)]));
                 self.signals.insert(*object, all);
             }
             Op::Awaited(by, object) => {
@@ -111,10 +112,8 @@ impl Builder {
         Some(())
     }
 
-    fn node(&mut self, edges: Edges, is_on_spine: bool) -> usize {
-        self.graph
-            .order
-            .push(&edges.iter().filter(|edge| edge.1 < Rule::Lock).map(|edge| edge.0).collect::<Vec<_>>(), is_on_spine);
+    fn node(&mut self, edges: Edges) -> usize {
+        self.graph.order.push(&edges.iter().filter(|edge| edge.1 < Rule::Lock).map(|edge| edge.0).collect::<Vec<_>>());
         self.graph.edges.push(edges);
         self.graph.edges.len() - 1
     }
@@ -122,8 +121,7 @@ impl Builder {
     /// Gives a task its next node, and returns the one before.
     fn go_on(&mut self, task: usize, also: Option<(usize, Rule)>) -> usize {
         let before = self.graph.tasks[task].last;
-        self.graph.tasks[task].last =
-            self.node([(before, Rule::Plain)].into_iter().chain(also).collect(), self.last_prompt == Some(task));
+        self.graph.tasks[task].last = self.node([(before, Rule::Plain)].into_iter().chain(also).collect());
         before
     }
 
@@ -157,7 +155,7 @@ impl Builder {
         let in_turn = post.filter(|_| matches!(kind, Kind::Message | Kind::Work));
         queue.into_iter().for_each(|queue| self.add_queue_edges(&mut edges, queue, in_turn));
 
-        let first = self.node(edges, is_prompt);
+        let first = self.node(edges);
         let cause = post.map(|post| post.task).or(if kind == Kind::Frame {
             self.last_on_main
         } else {
@@ -176,8 +174,7 @@ impl Builder {
             last: first,
         });
         if let Some(queue) = queue {
-            self.queues.note_beginning(&self.graph.order, queue, first, index);
-            in_turn.into_iter().for_each(|post| self.queues.note_post(&self.graph.order, queue, post, index));
+            self.queues.entry(queue).or_default().note(&self.graph.order, index, first, in_turn);
         }
         if let Some(mark) = self.openers.remove(&thread).map(|mark| &mut self.graph.marks[mark]) {
             (mark.node, mark.task) = (first, Some(index));
@@ -188,33 +185,20 @@ impl Builder {
         index
     }
 
-    fn add_queue_edges(&self, edges: &mut Edges, queue: u32, post: Option<Post>) {
-        let Graph { tasks, order, .. } = &self.graph;
-        let ahead = post.map(|post| self.queues.posted_before(order, queue, post)).unwrap_or_default();
-        edges.extend(ahead.into_iter().map(|task| (tasks[task].last, Rule::Queue)));
-        let mut is_first_round = true;
-        loop {
-            let (clock, known) = (order.after(edges.iter().map(|edge| edge.0)), edges.len());
-            let in_front = post
-                .filter(|post| post.delay >= 0)
-                .map(|_| self.queues.put_in_front(queue, &clock))
-                .unwrap_or_default();
+    fn add_queue_edges(&mut self, edges: &mut Edges, queue: u32, post: Option<Post>) {
+        let (Graph { tasks, order, .. }, Some(queue)) = (&mut self.graph, self.queues.get(&queue)) else { return };
+        let (post, end) = (post.filter(|post| post.delay >= 0), |task: usize| tasks[task].last);
+        let ahead = post.map(|post| queue.posted_before(order, post)).unwrap_or_default();
+        edges.extend(ahead.into_iter().map(|task| (end(task), Rule::Queue)));
+        let (mut clock, mut known) = (Clock::default(), 0);
+        while known < edges.len() {
+            clock = order.after(clock, edges[known..].iter().map(|edge| edge.0));
+            let is_first_round = std::mem::replace(&mut known, edges.len()) == 0;
+            let in_front = post.map(|_| queue.put_in_front(order, clock)).unwrap_or_default();
             // An edge that others imply still says why.
-            let in_front = in_front
-                .into_iter()
-                .map(|task| tasks[task].last)
-                .filter(|&end| is_first_round || !order.is_in(end, &clock));
-            let begun = self
-                .queues
-                .begun(queue, &clock)
-                .into_iter()
-                .map(|task| tasks[task].last)
-                .filter(|&end| !order.is_in(end, &clock));
+            let in_front = in_front.into_iter().map(end).filter(|&end| is_first_round || !order.is_in(end, clock));
+            let begun = queue.begun(order, clock).into_iter().map(end).filter(|&end| !order.is_in(end, clock));
             edges.extend(in_front.chain(begun).map(|end| (end, Rule::Queue)));
-            if edges.len() == known {
-                return;
-            }
-            is_first_round = false;
         }
     }
 

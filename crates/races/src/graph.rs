@@ -97,13 +97,8 @@ impl Graph {
     /// The order that the rules up to this one give.
     pub fn clocks_by(&self, most: Rule) -> Result<Clocks, BadTrace> {
         let mut clocks = Clocks::default();
-        let mut is_on_spine = vec![false; self.edges.len()];
-        if most >= Rule::Lifecycle {
-            is_on_spine.iter_mut().enumerate().for_each(|(node, is)| *is = self.order.place(node).0 == 0);
-        }
-        for (edges, is_on_spine) in self.edges.iter().zip(is_on_spine) {
-            clocks
-                .push(&edges.iter().filter(|edge| edge.1 <= most).map(|edge| edge.0).collect::<Vec<_>>(), is_on_spine);
+        for edges in &self.edges {
+            clocks.push(&edges.iter().filter(|edge| edge.1 <= most).map(|edge| edge.0).collect::<Vec<_>>());
             if clocks.are_too_large() {
                 return Err(BadTrace::TooEntangled);
             }

@@ -10,6 +10,7 @@ mod hold;
 mod import;
 mod queues;
 pub mod trace;
+mod vectors;
 mod verify;
 
 use std::fs;

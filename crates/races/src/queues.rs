@@ -7,72 +7,85 @@ use crate::graph::Post;
 
 /// Those put at the front may run in any order, so none stands for another. One that is left out costs only a flip.
 const LATEST_IN_FRONT: usize = 16;
+/// How far back to look for a task that stands for all that came before it. With none, the search is only slower.
+const RECENT: usize = 256;
 
-/// Tasks by the place of a node of theirs in one chain.
+/// Tasks by a node of theirs.
 #[derive(Default)]
-struct Along(BTreeMap<u32, usize>);
+struct Index {
+    /// In the order in which they ran.
+    nodes: Vec<usize>,
+    /// For each chain: the places in it, with their tasks.
+    chains: HashMap<u32, BTreeMap<u32, usize>>,
+}
 
-impl Along {
-    fn latest_first(&self, within: u32) -> impl Iterator<Item = usize> {
-        self.0.range(..=within).rev().map(|(_, &task)| task)
+impl Index {
+    fn add(&mut self, clocks: &Clocks, node: usize, task: usize) {
+        let (chain, place) = clocks.place(node);
+        self.nodes.push(node);
+        self.chains.entry(chain).or_default().insert(place, task);
+    }
+
+    /// So many of the latest in each chain of `clock`, leaving out some that come before the node `since`.
+    fn within(&self, clocks: &Clocks, clock: Clock, since: Option<usize>, each: usize) -> Vec<usize> {
+        let latest = |(chain, count)| Some(self.chains.get(&chain)?.range(..=count).rev().take(each));
+        clocks.news(clock, since).into_iter().filter_map(latest).flatten().map(|(_, &task)| task).collect()
+    }
+
+    /// For tasks that are in order if their nodes are: those within `clock`, or later ones that stand for them.
+    fn latest(&self, clocks: &Clocks, clock: Clock) -> Vec<usize> {
+        match recent(&self.nodes, clocks, clock) {
+            None if self.nodes.len() <= RECENT => Vec::new(),
+            since => self.within(clocks, clock, since, 1),
+        }
     }
 }
 
-/// All are by queue and chain. Of tasks that are alike, the latest in a chain stands for the earlier ones.
-#[derive(Default)]
-pub(crate) struct Queues {
-    /// By delay and whether they are asynchronous.
-    posts: HashMap<(u32, u32), BTreeMap<(i64, bool), Along>>,
-    beginnings: HashMap<(u32, u32), Along>,
+fn recent(nodes: &[usize], clocks: &Clocks, clock: Clock) -> Option<usize> {
+    nodes.iter().rev().take(RECENT).copied().find(|&node| clocks.is_in(node, clock))
 }
 
-impl Queues {
-    pub fn note_post(&mut self, clocks: &Clocks, queue: u32, post: Post, task: usize) {
-        let (chain, place) = clocks.place(post.node);
-        self.posts
-            .entry((queue, chain))
-            .or_default()
-            .entry((post.delay, post.is_async))
-            .or_default()
-            .0
-            .insert(place, task);
+/// The tasks that one queue has run.
+#[derive(Default)]
+pub(crate) struct Queue {
+    /// By their posts, for each delay and whether they are asynchronous.
+    in_turn: BTreeMap<(i64, bool), Index>,
+    in_front: Index,
+    beginnings: Index,
+    /// The first nodes of those in turn. Each follows all that was put at the front before it.
+    turns: Vec<usize>,
+}
+
+impl Queue {
+    pub fn note(&mut self, clocks: &Clocks, task: usize, first: usize, post: Option<Post>) {
+        self.beginnings.add(clocks, first, task);
+        match post {
+            Some(Post { delay: ..0, node, .. }) => self.in_front.add(clocks, node, task),
+            Some(Post { delay, is_async, node, .. }) => {
+                self.in_turn.entry((delay, is_async)).or_default().add(clocks, node, task);
+                self.turns.push(first);
+            }
+            None => {}
+        }
     }
 
-    pub fn note_beginning(&mut self, clocks: &Clocks, queue: u32, first: usize, task: usize) {
-        let (chain, place) = clocks.place(first);
-        self.beginnings.entry((queue, chain)).or_default().0.insert(place, task);
+    /// Those posted before `post` with no longer a delay. A barrier lets an asynchronous message pass the others.
+    pub fn posted_before(&self, clocks: &mut Clocks, post: Post) -> Vec<usize> {
+        let clock = clocks.after(Clock::default(), [post.node]);
+        let ahead = self.in_turn.range(..=(post.delay, true)).filter(|((_, is_async), _)| *is_async || !post.is_async);
+        ahead.flat_map(|(_, index)| index.latest(clocks, clock)).collect()
     }
 
-    /// Those that have run, and were posted before `post` with no longer a delay. A barrier lets an asynchronous
-    /// message pass the others, and what is put at the front passes all.
-    pub fn posted_before(&self, clocks: &Clocks, queue: u32, post: Post) -> Vec<usize> {
-        let is_ahead =
-            |delay, is_async| post.delay >= 0 && (0..=post.delay).contains(&delay) && (is_async || !post.is_async);
-        self.posted_within(queue, clocks.of(post.node), is_ahead)
-    }
-
-    /// Those that have run, and were put at the front within `clock`.
-    pub fn put_in_front(&self, queue: u32, clock: &Clock) -> Vec<usize> {
-        self.posted_within(queue, clock, |delay, _| delay < 0)
+    /// Those that were put at the front within `clock`.
+    pub fn put_in_front(&self, clocks: &Clocks, clock: Clock) -> Vec<usize> {
+        if self.in_front.nodes.is_empty() {
+            return Vec::new();
+        }
+        self.in_front.within(clocks, clock, recent(&self.turns, clocks, clock), LATEST_IN_FRONT)
     }
 
     /// Those that have begun within `clock`, and so have ended before the queue runs another.
-    pub fn begun(&self, queue: u32, clock: &Clock) -> Vec<usize> {
-        clock
-            .iter()
-            .filter_map(|&(chain, count)| self.beginnings.get(&(queue, chain))?.latest_first(count).next())
-            .collect()
-    }
-
-    fn posted_within(&self, queue: u32, clock: &Clock, counts: impl Fn(i64, bool) -> bool) -> Vec<usize> {
-        let mut found = Vec::new();
-        for (classes, count) in
-            clock.iter().filter_map(|&(chain, count)| Some((self.posts.get(&(queue, chain))?, count)))
-        {
-            found.extend(classes.iter().filter(|(class, _)| counts(class.0, class.1)).flat_map(|(class, along)| {
-                along.latest_first(count).take(if class.0 < 0 { LATEST_IN_FRONT } else { 1 })
-            }));
-        }
-        found
+    pub fn begun(&self, clocks: &Clocks, clock: Clock) -> Vec<usize> {
+        self.beginnings.latest(clocks, clock)
     }
 }
