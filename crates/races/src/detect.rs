@@ -43,7 +43,8 @@ pub fn pairs(graph: &Graph, is_own: impl Fn(&str) -> bool) -> Result<Vec<Pair>, 
     };
 
     let mut recent: HashMap<(u32, usize), Vec<usize>> = HashMap::new();
-    let mut groups: HashMap<_, ([usize; 2], BTreeSet<usize>)> = HashMap::new();
+    // By the second event, and then the first. One table for all would outgrow the processor's cache.
+    let mut groups = vec![BTreeMap::<_, ([usize; 2], BTreeSet<usize>)>::new(); graph.tasks.len()];
     for (index, access) in
         graph.accesses.iter().enumerate().filter(|(_, access)| graph.tasks[access.task].kind != Kind::Frame)
     {
@@ -60,7 +61,7 @@ pub fn pairs(graph: &Graph, is_own: impl Fn(&str) -> bool) -> Result<Vec<Pair>, 
             // What is dismissed is told of once for each two kinds of event.
             let events = [before.task, access.task]
                 .map(|task| if rule.is_none_or(|rule| rule == Rule::Lock) { task } else { labels[task] });
-            let group = groups.entry((rule, events)).or_insert(([other, index], BTreeSet::new()));
+            let group = groups[events[1]].entry((rule, events[0])).or_insert(([other, index], BTreeSet::new()));
             group.0 = std::cmp::min_by_key(group.0, [other, index], |&pair| rank(pair));
             group.1.insert(access.site);
         }
@@ -71,8 +72,8 @@ pub fn pairs(graph: &Graph, is_own: impl Fn(&str) -> bool) -> Result<Vec<Pair>, 
         earlier.drain(..earlier.len().saturating_sub(REMEMBERED));
     }
 
-    let mut distinct = BTreeMap::new();
-    for ((rule, _), (accesses, sites)) in groups {
+    let mut distinct = HashMap::new();
+    for ((rule, _), (accesses, sites)) in groups.into_iter().flatten() {
         let locations: BTreeSet<_> = sites.into_iter().map(|site| graph.sites[site].location.as_str()).collect();
         let best = distinct
             .entry((rule, accesses.map(|access| labels[graph.accesses[access].task]), locations))

@@ -43,7 +43,7 @@ fn the_clocks_agree_with_the_closure_of_the_edges() {
 fn a_queue_orders_the_pairs_that_its_rules_name_and_each_such_edge_has_a_rule() {
     let mut ordered = 0;
     for seed in 0..150 {
-        let graph = Graph::of(&trace(seed, 60)).unwrap();
+        let graph = Graph::of(&trace(seed, if seed == 0 { 1500 } else { 60 })).unwrap();
         let reached = closure(&graph, Rule::Lifecycle);
         let must_precede = |earlier: &Task, later: &Task| {
             let posts = earlier
@@ -92,6 +92,12 @@ fn a_pair_is_a_race_only_if_the_closure_leaves_it_open() {
         }
     }
     assert!(races > 100, "{races}");
+}
+
+#[test]
+fn a_longer_trace_has_no_more_edges_for_each_event() {
+    let [few, many] = [500, 5000].map(|events| Graph::of(&trace(1, events)).unwrap().edges.concat().len());
+    assert!(many < 12 * few, "{few} and {many}");
 }
 
 #[test]
