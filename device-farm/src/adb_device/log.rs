@@ -13,36 +13,47 @@ const KEPT_LINES: usize = 5000;
 
 pub(super) struct Log {
     lines: Lines,
-    /// Of every process, since the system tells of the app's end. Only the app's lines ever leave here.
-    recent: VecDeque<Line>,
+    recent: Recent,
+}
+
+/// Of every process, since the system tells of the app's end. Only the app's lines ever leave here.
+#[derive(Default)]
+struct Recent {
+    lines: VecDeque<Line>,
+    /// How many of the last came while the app's id was unknown.
+    unsorted: usize,
+}
+
+impl Recent {
+    /// Gives the app's lines that have not been given yet.
+    fn add(&mut self, lines: impl Iterator<Item = Line>, pid: Option<u32>) -> Vec<Line> {
+        let sorted = self.lines.len().saturating_sub(self.unsorted);
+        self.lines.extend(lines);
+        let own = self.lines.range(sorted..).filter(|line| Some(line.pid) == pid).cloned().collect();
+        self.unsorted = if pid.is_some() { 0 } else { self.lines.len() - sorted };
+        self.lines.drain(..self.lines.len().saturating_sub(KEPT_LINES));
+        own
+    }
 }
 
 impl Log {
     pub fn follow(handle: &Handle) -> Result<Self, DeviceError> {
         let lines = handle.follow(&["logcat", "-v", "threadtime", "-b", "main,system,crash", "-T", "1"])?;
-        Ok(Self { lines, recent: VecDeque::new() })
+        Ok(Self { lines, recent: Recent::default() })
     }
 
     /// Logcat goes by the calendar, so a line gets the device's latest known time.
-    pub fn pass_on(&mut self, pid: u32, inbox: &mut Inbox) -> Result<(), DeviceError> {
-        for line in self.lines.take().iter().filter_map(|line| Line::parse(line)) {
-            if line.pid == pid {
-                inbox.log(LogLine {
-                    time: inbox.now,
-                    level: line.level,
-                    tag: line.tag.clone(),
-                    message: line.message.clone(),
-                })?;
-            }
-            self.recent.push_back(line);
+    pub fn pass_on(&mut self, pid: Option<u32>, inbox: &mut Inbox) -> Result<(), DeviceError> {
+        let lines = self.lines.take();
+        for line in self.recent.add(lines.iter().filter_map(|line| Line::parse(line)), pid) {
+            inbox.log(LogLine { time: inbox.now, level: line.level, tag: line.tag, message: line.message })?;
         }
-        self.recent.drain(..self.recent.len().saturating_sub(KEPT_LINES));
         Ok(())
     }
 
     /// How a process ended, if the log says. Without a `pid` it is whichever had the app's name.
     pub fn end_of(&mut self, package: &str, pid: Option<u32>) -> Option<DeviceError> {
-        let lines = self.recent.make_contiguous();
+        let lines = self.recent.lines.make_contiguous();
         let mut incidents = incident::in_log(lines).into_iter();
         let crash = incidents.find(|it| pid.map_or(it.process == package, |pid| it.pid == pid)).map(|it| it.crash);
         let exited = |how: &str| Some(DeviceError::Exited(how.to_owned()));
@@ -56,5 +67,22 @@ impl Log {
             _ => None,
         });
         crash.map(DeviceError::Crashed).or(exit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_the_app_logs_before_its_id_is_known_is_passed_on_once() {
+        let mut recent = Recent::default();
+        let mut add = |by: u32, text: &str, pid| -> Vec<String> {
+            let line = Line::parse(&format!("01-15 09:30:00.000 {by:5} {by:5} I Tag     : {text}"));
+            recent.add(line.into_iter(), pid).into_iter().map(|line| line.message).collect()
+        };
+        assert!(add(7, "early", None).is_empty());
+        assert_eq!(add(8, "another's", Some(7)), ["early"]);
+        assert_eq!(add(7, "late", Some(7)), ["late"]);
     }
 }
