@@ -26,7 +26,7 @@ pub(crate) struct Inbox {
 pub(crate) struct Agent {
     /// The protocol versions that it speaks.
     pub versions: Option<(u32, u32)>,
-    pub pid: u32,
+    pub pid: Option<u32>,
     pub crash: Option<Crash>,
 }
 
@@ -65,7 +65,9 @@ impl Inbox {
                 let size = message.json.len() + message.blob.len();
                 self.keep(Event::Stream(StreamEvent { bytes: message.blob, ..event }), size)?;
             }
-            AgentEvent::Hello { oldest, newest, pid } => (agent.versions, agent.pid) = (Some((oldest, newest)), pid),
+            AgentEvent::Hello { oldest, newest, pid } => {
+                (agent.versions, agent.pid) = (Some((oldest, newest)), Some(pid))
+            }
             AgentEvent::Crash { crash, time } => (agent.crash, self.now) = (Some(crash), self.now.max(time)),
             AgentEvent::Fault { detail } => return Err(DeviceError::Fault(detail)),
             AgentEvent::Journal { entry } => {

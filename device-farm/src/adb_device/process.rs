@@ -92,14 +92,9 @@ impl Process {
         loop {
             if let Some(answer) = self.receive(deadline, inbox)? {
                 let reply = inbox.answered(answer);
-                return self.watch.log.pass_on(self.pid(), inbox).and(reply);
+                return self.watch.log.pass_on(self.agent.pid, inbox).and(reply);
             }
         }
-    }
-
-    /// The agent tells it with its hello.
-    fn pid(&self) -> Option<u32> {
-        self.agent.versions.map(|_| self.agent.pid)
     }
 
     /// Gives the deadline. If the link has gone, receiving says why.
@@ -120,12 +115,12 @@ impl Process {
             Ok(Ok(message)) if !is_event(&message)? => return Ok(Some(message)),
             Ok(Ok(event)) => inbox.hear(&mut self.agent, event)?,
             Ok(Err(error)) if error.kind() == ErrorKind::InvalidData => return Err(garbled(error)),
-            Err(RecvTimeoutError::Timeout) => self.watch.log.pass_on(self.pid(), inbox)?,
-            _ => return Err(self.watch.inquest(self.pid(), inbox)?),
+            Err(RecvTimeoutError::Timeout) => self.watch.log.pass_on(self.agent.pid, inbox)?,
+            _ => return Err(self.watch.inquest(self.agent.pid, inbox)?),
         }
         let Some(crash) = self.agent.crash.take() else { return Ok(None) };
         std::thread::sleep(LAST_LINES_TIME);
-        self.watch.log.pass_on(self.pid(), inbox)?;
+        self.watch.log.pass_on(self.agent.pid, inbox)?;
         Err(blame(crash))
     }
 }
