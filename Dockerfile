@@ -7,7 +7,7 @@ ENV JAVA_HOME=/opt/jdk
 RUN apt-get update && apt-get install -y --no-install-recommends maven && rm -rf /var/lib/apt/lists/*
 WORKDIR /retake
 COPY . .
-RUN cargo build --release --locked --features retake-store/pg-tls
+RUN cargo build --release --locked
 
 FROM debian:bookworm-slim
 COPY --from=jdk /opt/java/openjdk /opt/jdk
