@@ -46,9 +46,18 @@ pub struct Running {
     #[arg(long)]
     replace_app: bool,
     #[command(flatten)]
+    isolation: Isolation,
+    #[command(flatten)]
     adb: Adb,
     #[command(flatten)]
     pub signing: Signing,
+}
+
+#[derive(clap::Args)]
+pub struct Isolation {
+    /// Where there is no sandbox, run apps with this user's rights, files and network, instead of refusing to
+    #[arg(long, env = "RETAKE_TRUST_APPS")]
+    pub trust_apps: bool,
 }
 
 #[derive(clap::Args)]
@@ -162,9 +171,13 @@ pub fn prepare(
             stand_ins,
             certificates,
             replaces_apps: running.replace_app,
+            trusts_apps: running.isolation.trust_apps,
             ..running.adb.settings()
         })?
         .allowing(&running.allow_host);
+    if choices.iter().any(|choice| choice.profile.is_some()) {
+        farm.check_isolation()?;
+    }
     let app = farm.prepare(path, &running.signing.read(&farm)?).map_err(|error| Failure::from(error).about(path))?;
     let mut profiles =
         choices.iter().map(|choice| profile(&farm, choice, &app, cancel)).collect::<Result<Vec<_>, _>>()?;

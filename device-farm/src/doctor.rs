@@ -27,7 +27,10 @@ pub(crate) fn examine(host: &Host) -> Vec<Check> {
     let fetched = jars::are_fetched(&host.cache, retake_device::DEFAULT_API_LEVEL);
     let jdk = Jdk::find().map(|jdk| format!("version {} in {}", jdk.major, jdk.home.display()));
     let maven = retake_jdk::find_maven().map(|maven| maven.display().to_string());
-    let isolation = host.sandbox().map(|_| "apps run under bubblewrap, with no network".to_owned());
+    let isolation = host.check_isolation().map_err(|refusal| refusal.to_string()).and_then(|()| match host.sandbox() {
+        Ok(_) => Ok("apps run under bubblewrap, with no network".to_owned()),
+        Err(why) => Err(format!("apps run with your own rights and network: {why}")),
+    });
     let jars = if fetched { Ok("downloaded".to_owned()) } else { Err("the first replay downloads about 400 MB") };
     let unless = |harmless| if harmless { Health::Warning } else { Health::Bad };
     vec![
@@ -36,7 +39,7 @@ pub(crate) fn examine(host: &Host) -> Vec<Check> {
         check("maven", maven, unless(fetched)),
         check("cache", writable_cache(host), Health::Bad),
         check("android", jars, Health::Warning),
-        check("isolation", isolation, unless(!host.settings.require_isolation)),
+        check("isolation", isolation, unless(host.settings.trusts_apps)),
     ]
 }
 

@@ -14,7 +14,10 @@ pub enum FarmError {
     MissingTool(#[from] retake_jdk::MissingTool),
     #[error("the virtual device could not be set up: {0}")]
     Setup(String),
-    #[error("apps cannot be isolated on this machine, so none is run: {0}")]
+    #[error(
+        "apps cannot be isolated on this machine, so none is run: {0}. On Linux, install bubblewrap and allow user \
+         namespaces; or pass --trust-apps to run apps with your own rights, files and network"
+    )]
     NoIsolation(String),
     #[error("{}: {source}", path.display())]
     Io { path: PathBuf, source: io::Error },

@@ -52,6 +52,11 @@ impl Farm {
         self.host.spare_devices()
     }
 
+    /// Fails if no app may run on a virtual device here, because there is no sandbox and apps are not trusted.
+    pub fn check_isolation(&self) -> Result<(), FarmError> {
+        self.host.check_isolation()
+    }
+
     /// Finds a JDK, and on first use fetches and sets up what devices run on.
     pub fn ready(&self, cancel: &Cancel) -> Result<(), FarmError> {
         self.host.runtime(DEFAULT_API_LEVEL, cancel).map(drop)

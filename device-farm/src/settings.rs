@@ -16,8 +16,8 @@ pub struct FarmSettings {
     pub cache_dir: Option<PathBuf>,
     /// How many devices may run at once. By default it follows the cores.
     pub devices: Option<usize>,
-    /// Refuse to run an app where it cannot be isolated. A server that others can reach sets this.
-    pub require_isolation: bool,
+    /// Run apps with this user's rights where there is no sandbox. By default none is run there.
+    pub trusts_apps: bool,
     /// Hosts that a job may allow its app although their addresses are not public.
     pub private_hosts: Vec<retake_device::HostPattern>,
     pub stand_ins: Vec<retake_device::StandIn>,

@@ -1,10 +1,10 @@
-use retake_device_farm::{Check, Farm, Health};
+use retake_device_farm::{Check, Farm, FarmSettings, Health};
 use retake_report::Outcome;
 use serde_json::json;
 
 use super::Exit;
 use crate::failure::Failure;
-use crate::inputs::{self, Adb};
+use crate::inputs::{self, Adb, Isolation};
 use crate::interrupt::on_interrupt;
 use crate::output::{Output, table};
 use crate::progress::Status;
@@ -14,13 +14,19 @@ pub struct Args {
     /// Try each capability of this device with the sample app, in place of checking the machine
     #[arg(short, long, value_name = "SERIAL")]
     device: Option<String>,
+    /// On a real device, uninstall a copy of the sample app that is in the way, with its data
+    #[arg(long, requires = "device")]
+    replace_app: bool,
+    #[command(flatten)]
+    isolation: Isolation,
     #[command(flatten)]
     adb: Adb,
 }
 
 pub fn run(args: &Args, output: Output) -> Exit {
     let status = Status::default();
-    let farm = status.farm(retake_device_farm::FarmSettings { replaces_apps: true, ..args.adb.settings() })?;
+    let (replaces_apps, trusts_apps) = (args.replace_app, args.isolation.trust_apps);
+    let farm = status.farm(FarmSettings { replaces_apps, trusts_apps, ..args.adb.settings() })?;
     let checks = args.device.as_ref().map_or_else(|| Ok(farm.doctor()), |name| self_test(&farm, name, &status))?;
     let is_ready = checks.iter().all(|check| !matches!(check.health, Health::Bad));
     let row = |check: &Check| {

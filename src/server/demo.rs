@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use retake_api::{Server, Settings};
+use retake_device_farm::FarmSettings;
 use retake_report::Outcome;
 use retake_store::{Quotas, RunOptions, Store};
 use retake_workers::Workers;
@@ -17,6 +18,7 @@ use super::serve::{listen, local_url};
 use super::settings::LogArgs;
 use super::stop::Stop;
 use crate::failure::Failure;
+use crate::inputs::Isolation;
 use crate::output::{Output, note};
 use crate::progress::Status;
 
@@ -28,14 +30,16 @@ pub struct DemoArgs {
     /// The address and port to answer on [default: a free port on this machine only]
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:0", hide_default_value = true)]
     listen: String,
+    #[command(flatten)]
+    isolation: Isolation,
 }
 
 pub fn run(args: &DemoArgs, output: Output) -> anyhow::Result<ExitCode> {
     LogArgs::only_warnings().start();
     let (stop, listener, status, settings) =
         (Stop::on_signals()?, listen(&args.listen)?, Status::default(), Settings::default());
-    let devices = Devices::ready(status.farm(Default::default())?, settings.limits.recording, &stop.asked)
-        .map_err(Failure::from)?;
+    let farm = status.farm(FarmSettings { trusts_apps: args.isolation.trust_apps, ..FarmSettings::default() })?;
+    let devices = Devices::ready(farm, settings.limits.recording, &stop.asked).map_err(Failure::from)?;
 
     let folder = tempfile::Builder::new().prefix("retake-demo-").tempdir()?;
     let store = Store::open(&retake_store::Settings { data: folder.path().to_owned(), ..Default::default() })?;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use retake_api::{Limits, Server};
+use retake_api::Server;
 use retake_device_farm::{Farm, FarmSettings, Progress};
 use retake_store::Store;
 use retake_workers::{Replayer, Workers};
@@ -50,6 +50,7 @@ pub struct WorkerArgs {
 
 pub fn serve(args: &ServeArgs) -> anyhow::Result<ExitCode> {
     args.worker.logs.start();
+    let farm = args.worker.farm()?;
     let (stop, listener, store) = (Stop::on_signals()?, listen(&args.listen)?, args.worker.store.open()?);
     let settings = args.api.settings(&args.worker.files, &args.worker.work);
     let rewriter = rewriter(settings.limits.apk);
@@ -66,27 +67,34 @@ pub fn serve(args: &ServeArgs) -> anyhow::Result<ExitCode> {
             args.worker.store.data.display()
         )),
     }
-    let others_can_reach_it = !server.address().ip().is_loopback() || args.api.public_url.is_some();
-    args.worker.work_until(&stop, store, Some(&server), others_can_reach_it)
+    args.worker.work_until(&stop, farm, store, Some(&server))
 }
 
 pub fn work(args: &WorkerArgs) -> anyhow::Result<ExitCode> {
     args.logs.start();
-    args.work_until(&Stop::on_signals()?, args.store.open()?, None, true)
+    args.work_until(&Stop::on_signals()?, args.farm()?, args.store.open()?, None)
 }
 
 impl WorkerArgs {
+    /// `None` for a process that leaves replays to others.
+    fn farm(&self) -> Result<Option<Farm>, Failure> {
+        if self.work.no_devices {
+            return Ok(None);
+        }
+        let (apk_limits, progress) = (self.files.limits().apk, Some(log_progress()));
+        let farm = Farm::open(FarmSettings { apk_limits, progress, ..self.devices.farm() })?;
+        farm.check_isolation()?;
+        Ok(Some(farm))
+    }
+
     fn work_until(
         &self,
         stop: &Stop,
+        farm: Option<Farm>,
         store: Store,
         server: Option<&Server>,
-        others_can_reach_it: bool,
     ) -> anyhow::Result<ExitCode> {
-        let Limits { apk: apk_limits, recording, .. } = self.files.limits();
-        let settings =
-            FarmSettings { apk_limits, progress: Some(log_progress()), ..self.devices.farm(others_can_reach_it) };
-        let devices = (!self.work.no_devices).then(|| Devices::ready(Farm::open(settings)?, recording, &stop.asked));
+        let devices = farm.map(|farm| Devices::ready(farm, self.files.limits().recording, &stop.asked));
         let devices = match devices.transpose() {
             Ok(devices) => devices.map(|devices| Arc::new(devices.with_spares(self.devices.spare_devices))),
             Err(error) if error.is_cancelled() => return Ok(ExitCode::SUCCESS),

@@ -79,9 +79,8 @@ pub struct DeviceArgs {
     /// How many devices to keep started while there is nothing to do [default: as many as --devices]
     #[arg(long, env = "RETAKE_SPARE_DEVICES", value_name = "N")]
     pub spare_devices: Option<usize>,
-    /// Run apps even where they cannot be isolated, although others can send them
-    #[arg(long, env = "RETAKE_TRUST_APPS")]
-    trust_apps: bool,
+    #[command(flatten)]
+    isolation: crate::inputs::Isolation,
     /// The real time that one replay may take
     #[arg(long, env = "RETAKE_MAX_REPLAY_SECONDS", value_name = "N", default_value = "1800")]
     max_replay_seconds: NonZeroU32,
@@ -97,17 +96,16 @@ pub struct DeviceArgs {
 }
 
 impl DeviceArgs {
-    pub fn farm(&self, others_can_reach_it: bool) -> FarmSettings {
+    pub fn farm(&self) -> FarmSettings {
         let limits = DeviceLimits {
             time: Duration::from_secs(self.max_replay_seconds.get().into()),
             heap_bytes: self.max_heap,
             memory_bytes: self.max_heap.saturating_mul(2).max(DeviceLimits::default().memory_bytes),
             ..Default::default()
         };
-        let require_isolation = others_can_reach_it && !self.trust_apps;
         FarmSettings {
             devices: self.devices.map(usize::from),
-            require_isolation,
+            trusts_apps: self.isolation.trust_apps,
             limits,
             private_hosts: self.private_host.clone(),
             ..Default::default()
@@ -212,6 +210,7 @@ impl ApiArgs {
             oidc,
             work: work.settings(),
             sign_up: self.open_sign_up.then_some(quotas),
+            ..Default::default()
         }
     }
 }

@@ -9,6 +9,7 @@ mod input;
 mod interceptors;
 #[cfg(target_os = "linux")]
 mod interrupt;
+mod isolation;
 #[cfg(unix)]
 mod live;
 mod races;
@@ -67,6 +68,8 @@ impl Desk {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_retake"));
         command.args(arguments.split_whitespace()).current_dir(&self.0).env("RETAKE_ADB", "off");
+        // The apps are the project's own or the developer's choice, so the tests run where there is no sandbox too.
+        command.env("RETAKE_TRUST_APPS", "true");
         command
     }
 

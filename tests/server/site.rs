@@ -53,6 +53,8 @@ impl Site {
         command.args(arguments.split_whitespace()).current_dir(&self.folder).env("RETAKE_TOKEN", &self.token);
         // A developer's own phone is none of a test's business.
         command.env("RETAKE_ADB", "off").env("RETAKE_SPARE_DEVICES", "0");
+        // The apps are the project's own, so the tests run where there is no sandbox too.
+        command.env("RETAKE_TRUST_APPS", "true");
         command
     }
 

@@ -87,7 +87,7 @@ fn a_tester_records_with_no_cable_and_a_crash_arrives_at_the_next_start() {
     site.curl(&format!("{page}/app.apk"), &["-o", "tester.apk"]);
 
     let stand_ins = vec![format!("retake.test=127.0.0.1:{}", network.port).parse().unwrap()];
-    let farm = Farm::open(FarmSettings { stand_ins, ..FarmSettings::default() }).unwrap();
+    let farm = Farm::open(FarmSettings { stand_ins, trusts_apps: true, ..FarmSettings::default() }).unwrap();
     let phone = farm.bare_device("small-phone".parse().unwrap(), &Cancel::default()).unwrap();
     let mut tester = Tester { phone, log: String::new() };
     tester.phone.install(&site.path("tester.apk")).unwrap();

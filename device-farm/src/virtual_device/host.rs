@@ -51,13 +51,19 @@ impl Host {
         self.sandbox.get_or_init(Sandbox::detect).as_ref().map_err(String::as_str)
     }
 
-    pub fn runtime(&self, api: u32, cancel: &Cancel) -> Result<Arc<Runtime>, FarmError> {
+    pub fn check_isolation(&self) -> Result<(), FarmError> {
         match self.sandbox() {
-            Ok(_) => {}
-            Err(why) if self.settings.require_isolation => return Err(FarmError::NoIsolation(why.to_owned())),
-            Err(why) => self.warned.call_once(|| {
-                self.settings.report(Progress::Notice(format!("Apps run with your own rights and network: {why}")));
-            }),
+            Err(why) if !self.settings.trusts_apps => Err(FarmError::NoIsolation(why.to_owned())),
+            _ => Ok(()),
+        }
+    }
+
+    /// Every virtual device needs one, so this is where an app that cannot be isolated is refused.
+    pub fn runtime(&self, api: u32, cancel: &Cancel) -> Result<Arc<Runtime>, FarmError> {
+        self.check_isolation()?;
+        if let Err(why) = self.sandbox() {
+            let notice = || Progress::Notice(format!("Apps run with your own rights and network: {why}"));
+            self.warned.call_once(|| self.settings.report(notice()));
         }
         let level = API_LEVELS.iter().position(|&level| level == api);
         let level = level.ok_or_else(|| FarmError::Setup(format!("there is no API level {api}")))?;

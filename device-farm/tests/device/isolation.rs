@@ -57,7 +57,7 @@ fn each_limit_is_named_and_the_next_job_runs() {
         (DeviceLimits { threads: 20, ..usual }, "threads?40", "20 threads"),
         (DeviceLimits { time: Duration::from_secs(8), ..usual }, "spin?4000", "time limit of 8 seconds"),
     ] {
-        let farm = Farm::open(FarmSettings { limits, ..FarmSettings::default() }).unwrap();
+        let farm = Farm::open(FarmSettings { limits, ..settings() }).unwrap();
         let mut phone = Phone::on(&farm, APP, "pixel-8");
         // Memory and disk are measured four times a second.
         let result = phone.try_open(link).and_then(|_| {

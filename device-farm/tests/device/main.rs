@@ -23,8 +23,13 @@ use retake_recording::journal::{Phase, Pointer, Touch};
 
 struct Phone(Box<dyn Device + Send>);
 
+/// The apps are the project's own, so the tests run where there is no sandbox too.
+fn settings() -> FarmSettings {
+    FarmSettings { trusts_apps: true, ..FarmSettings::default() }
+}
+
 fn farm() -> Farm {
-    Farm::open(FarmSettings::default()).unwrap()
+    Farm::open(settings()).unwrap()
 }
 
 /// Each other level is a download of 100 to 200 MB, so they are asked for.

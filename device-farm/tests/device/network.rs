@@ -24,8 +24,7 @@ fn serve() -> u16 {
 fn an_app_reaches_only_what_both_the_job_and_the_operator_allow() {
     let (listed, unlisted, unasked) = (serve(), serve(), serve());
     let hosts = |ports: [u16; 2]| ports.map(|port| format!("localhost:{port}").parse().unwrap());
-    let farm =
-        Farm::open(FarmSettings { private_hosts: hosts([listed, unasked]).into(), ..FarmSettings::default() }).unwrap();
+    let farm = Farm::open(FarmSettings { private_hosts: hosts([listed, unasked]).into(), ..settings() }).unwrap();
     let mut phone = Phone::on(&farm.allowing(&hosts([listed, unlisted])), "unruly.apk", "pixel-8");
     for (port, expected) in [(listed, "served done"), (unlisted, "refused"), (unasked, "refused")] {
         assert_eq!(phone.open(&format!("fetch?http://localhost:{port}/")), expected);

@@ -16,8 +16,7 @@ fn online(answer: &str) -> (Lab, Server) {
     let server = Server::start("api.test", &[("/a", answer), ("/login", &login), ("/me", "Ada")]);
     let stand_in = |(port, to)| format!("api.test:{port}=localhost:{to}").parse().unwrap();
     let stand_ins = [(80, server.http_port), (443, server.https_port)].map(stand_in).into();
-    let settings =
-        FarmSettings { stand_ins, certificates: vec![server.certificate.clone()], ..FarmSettings::default() };
+    let settings = FarmSettings { stand_ins, certificates: vec![server.certificate.clone()], ..crate::settings() };
     (Lab::on(Farm::open(settings).unwrap()), server)
 }
 

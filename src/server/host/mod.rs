@@ -78,7 +78,7 @@ pub fn run(args: &HostArgs) -> anyhow::Result<ExitCode> {
         .ok_or_else(|| Failure::bad_input("missing_token", "set RETAKE_TOKEN to a token with the scope `host`"))?;
     let (stop, link, limits) = (Stop::on_signals()?, Link::new(&args.server, token.trim())?, args.files.limits());
     let (adb, progress) = (args.adb.settings().adb, Some(log_progress()));
-    let farm = FarmSettings { adb, replaces_apps: true, apk_limits: limits.apk, progress, ..args.devices.farm(true) };
+    let farm = FarmSettings { adb, replaces_apps: true, apk_limits: limits.apk, progress, ..args.devices.farm() };
     let farm = Farm::open(farm).map_err(Failure::from)?;
     match if args.no_virtual { Ok(()) } else { farm.ready(&stop.asked) } {
         Err(error) if error.is_cancelled() => return Ok(ExitCode::SUCCESS),

@@ -21,7 +21,7 @@ pub struct Lab {
 impl Lab {
     /// Outside the namespace, it runs the calling test again inside one, and gives nothing.
     pub fn open() -> Option<Self> {
-        let farm = Farm::open(FarmSettings { require_isolation: true, ..FarmSettings::default() }).unwrap();
+        let farm = Farm::open(FarmSettings::default()).unwrap();
         if std::env::var_os(INSIDE).is_none() {
             ["adb", "ip", "unshare", "bwrap", "apksigner", "aapt"]
                 .into_iter()
