@@ -6,7 +6,6 @@ mod address;
 mod cancel;
 mod choice;
 mod event;
-mod frame;
 mod input;
 pub mod live;
 mod network;
@@ -28,12 +27,12 @@ pub use address::is_public;
 pub use cancel::Cancel;
 pub use choice::{Choice, RealFilter};
 pub use event::{Event, LogLevel, LogLine};
-pub use frame::Frame;
 pub use input::{Input, TimedInput};
 pub use network::{BadHost, HostPattern, Network, StandIn};
 pub use probe::{Act, Bench, Direct, Probed, Probes, Setup, Sight};
 pub use profile::{API_LEVELS, DEFAULT_API_LEVEL, FormFactor, Orientation, Profile, ProfileError, Theme};
 pub use real::{Needs, RealDevice};
+pub use retake_screen::Frame;
 pub use world::{Cue, FlipPlan, Plan, World};
 
 /// A phone or tablet, virtual or real. Times are milliseconds of its uptime.

@@ -1,4 +1,4 @@
-//! The recording, the screen tree, import and export.
+//! The recording, its import and export.
 
 mod archive;
 mod blob;
@@ -8,19 +8,16 @@ mod draft;
 mod edit;
 mod export;
 pub mod flow;
-pub mod geometry;
 mod header;
 mod import;
 pub mod journal;
 mod load;
 mod recording;
-pub mod screen;
 mod secrets;
 mod selector;
 pub mod step;
 mod target;
 mod text;
-mod tree;
 pub mod world;
 
 pub use archive::{Limits, RecordingError};
@@ -34,6 +31,8 @@ pub use geometry::{Insets, Rect};
 pub use header::{AppIdentity, Clock, DeviceInfo, FORMAT_VERSION, Header, StartState};
 pub use load::LoadError;
 pub use recording::{RecordedCrash, Recording};
+use retake_screen::tree;
+pub use retake_screen::{geometry, screen};
 pub use screen::{Node, NodeRef, Role, Screen, Window, WindowKind};
 pub use secrets::Secrets;
 pub use selector::{Relation, Selector, Trait};

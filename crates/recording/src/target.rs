@@ -138,28 +138,3 @@ impl Label {
         Some(Self { text, strings: node.strings.clone(), resource: node.resource.clone() })
     }
 }
-
-impl Role {
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Text => "text",
-            Self::Button => "button",
-            Self::TextField => "field",
-            Self::Image => "image",
-            Self::Checkbox => "checkbox",
-            Self::Radio => "radio button",
-            Self::Switch => "switch",
-            Self::Slider => "slider",
-            Self::Progress => "progress bar",
-            Self::Dropdown => "dropdown",
-            Self::List => "list",
-            Self::Grid => "grid",
-            Self::Scroller | Self::Web => "page",
-            Self::Pager => "pager",
-            Self::Drawer => "drawer",
-            Self::Tabs => "tabs",
-            Self::Toolbar => "toolbar",
-            _ => "view",
-        }
-    }
-}

@@ -8,7 +8,7 @@ use crate::screen::{Node, NodeRef, Role, Screen, ScreenError, WindowKind};
 /// Only the largest opaque nodes of a window count as covers, which keeps [`Tree::shown`] cheap on any screen.
 const COVERS: usize = 32;
 /// A node with more labels inside it than this is a container, which they do not name.
-pub(crate) const MAX_LABELS: usize = 8;
+pub const MAX_LABELS: usize = 8;
 
 /// A valid [`Screen`] with an index. Its methods take only the [`NodeRef`]s of this screen.
 #[derive(Debug, Clone, Default)]
@@ -225,7 +225,7 @@ impl Node {
 }
 
 /// `title` for `android:id/title`.
-pub(crate) fn entry_name(resource: &str) -> &str {
+pub fn entry_name(resource: &str) -> &str {
     resource.rsplit('/').next().unwrap_or(resource)
 }
 

@@ -3,6 +3,7 @@
 //! Nodes are a flat list with parent links, so that a deep tree from a hostile app needs no recursion.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -237,6 +238,52 @@ impl Screen {
             }
         }
         Ok(())
+    }
+}
+
+impl Side {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Up => Self::Down,
+            Self::Down => Self::Up,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+
+    pub fn is_vertical(self) -> bool {
+        matches!(self, Self::Up | Self::Down)
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(["up", "down", "left", "right"][*self as usize])
+    }
+}
+
+impl Role {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Button => "button",
+            Self::TextField => "field",
+            Self::Image => "image",
+            Self::Checkbox => "checkbox",
+            Self::Radio => "radio button",
+            Self::Switch => "switch",
+            Self::Slider => "slider",
+            Self::Progress => "progress bar",
+            Self::Dropdown => "dropdown",
+            Self::List => "list",
+            Self::Grid => "grid",
+            Self::Scroller | Self::Web => "page",
+            Self::Pager => "pager",
+            Self::Drawer => "drawer",
+            Self::Tabs => "tabs",
+            Self::Toolbar => "toolbar",
+            _ => "view",
+        }
     }
 }
 

@@ -1,9 +1,13 @@
+//! The pixels of a display, and their PNG files.
+
 use std::io::Cursor;
 
-use retake_recording::Rect;
+use crate::{DrawnText, Rect};
 
 /// A PNG may come from an uploaded recording, and claim any size.
 const MAX_SIDE: u32 = 8192;
+/// The keyword of the `iTXt` chunk in which a PNG keeps its drawn text.
+const TEXT_KEYWORD: &str = "Retake drawn text";
 
 /// The whole display, as opaque RGBA rows from the top.
 #[derive(Clone, PartialEq, Eq)]
@@ -11,13 +15,15 @@ pub struct Frame {
     width: u32,
     height: u32,
     rgba: Vec<u8>,
+    /// In the order of drawing. Absent when the device does not tell, as a phone does not.
+    pub text: Option<Vec<DrawnText>>,
 }
 
 impl Frame {
     /// `None` unless there are four bytes for each of at least one pixel.
     pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Option<Self> {
         let fits = u128::from(width) * u128::from(height) * 4 == rgba.len() as u128;
-        (fits && !rgba.is_empty()).then_some(Self { width, height, rgba })
+        (fits && !rgba.is_empty()).then_some(Self { width, height, rgba, text: None })
     }
 
     /// From rows that each stand as many times as `bands` says. `None` unless a display can have that size.
@@ -57,7 +63,12 @@ impl Frame {
         let (width, height) = reader.info().size();
         let mut rgba = vec![0; reader.output_buffer_size().filter(|_| width.max(height) <= MAX_SIDE)?];
         reader.next_frame(&mut rgba).ok()?;
-        Self::new(width, height, rgba)
+        Some(Self { text: drawn_text(reader.info()), ..Self::new(width, height, rgba)? })
+    }
+
+    /// The text that a PNG keeps, without decoding its pixels.
+    pub fn text_of_png(png: &[u8]) -> Option<Vec<DrawnText>> {
+        drawn_text(png::Decoder::new(Cursor::new(png)).read_info().ok()?.info())
     }
 
     pub fn to_png(&self) -> Vec<u8> {
@@ -105,7 +116,7 @@ impl Frame {
                 sums.iter().flat_map(|sum| [sum[0] / sum[3], sum[1] / sum[3], sum[2] / sum[3], 255].map(|it| it as u8)),
             );
         }
-        Self { width: self.width.div_ceil(factor as u32), height: self.height.div_ceil(factor as u32), rgba }
+        Self { width: self.width.div_ceil(factor as u32), height: self.height.div_ceil(factor as u32), rgba, text: None }
     }
 
     /// In the middle of a black frame of this size, made smaller if it must be.
@@ -118,8 +129,14 @@ impl Frame {
         {
             row[left..left + own.len()].copy_from_slice(own);
         }
-        Self { width, height, rgba }
+        Self { width, height, rgba, text: None }
     }
+}
+
+fn drawn_text(info: &png::Info) -> Option<Vec<DrawnText>> {
+    // We never compress it, and another's could unpack to any size.
+    let chunk = info.utf8_text.iter().find(|chunk| chunk.keyword == TEXT_KEYWORD && !chunk.compressed)?;
+    serde_json::from_str(&chunk.get_text().ok()?).ok()
 }
 
 /// The frames are of one size, and there is at least one.
@@ -134,6 +151,9 @@ fn encode(frames: &[(&Frame, u16)]) -> Vec<u8> {
         if frames.len() > 1 {
             encoder.set_compression(png::Compression::Balanced);
             encoder.set_animated(frames.len() as u32, 0)?;
+        }
+        if let Some(text) = &frames[0].0.text {
+            encoder.add_itxt_chunk(TEXT_KEYWORD.to_owned(), serde_json::to_string(text).expect("text is plain data"))?;
         }
         let mut writer = encoder.write_header()?;
         for &(frame, stay) in frames {
@@ -170,6 +190,14 @@ mod tests {
         for (width, bands) in [(0, &[1, 1]), (2, &[1, 1]), (1, &[0, 0]), (1, &[9000, 1]), (1, &[u32::MAX, 2])] {
             assert_eq!(Frame::from_bands(width, bands, vec![0; 8], false), None);
         }
+    }
+
+    #[test]
+    fn a_png_keeps_the_drawn_text_and_a_smaller_copy_does_not() {
+        let text = Some(vec![DrawnText { text: "你好".to_owned(), ..DrawnText::default() }]);
+        let frame = Frame { text: text.clone(), ..greys(2, &[1, 2]) };
+        assert!(Frame::from_png(&frame.to_png()).as_ref() == Some(&frame));
+        assert_eq!((Frame::text_of_png(&frame.to_png()), frame.within(1).text), (text, None));
     }
 
     #[test]

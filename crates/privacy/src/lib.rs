@@ -1,0 +1,1 @@
+//! The one policy for what is private.
