@@ -1,6 +1,9 @@
 //! What a release stored opens whole in every later one. Each data folder in `fixtures` is a copy of a stopped
 //! server's, so this is also a restore from backup. Never change one: add another when the schema changes.
 
+use retake_recording::Recording;
+use serde_json::json;
+
 use crate::site::Site;
 use crate::{each, in_checkout, text};
 
@@ -36,4 +39,58 @@ fn the_data_of_version_1_opens_whole_and_its_queued_run_goes_on() {
     let run = site.ended(queued);
     assert_eq!(run["outcome"], "passed", "{run}");
     assert!(run["replays"][0]["changed_steps"].is_number());
+}
+
+/// What opens the fixture of schema version 4. Both links were made to last until 2100.
+mod v4 {
+    pub const TOKEN: &str = "rtk_9838d239ea16a155e2527525560346c39f6e4c5e";
+    /// It has the default masking, and shows a recording and a flow that sign in to the app `basics`.
+    pub const SHARE: &str = "caca27e6af20be61526a6a0436650e2e23e3dc9d";
+    pub const TESTER_LINK: &str = "26c54c1856d8f347d77e4490e0aa6ce0a8bb0804";
+    /// The user name that both type. The app shows it again, and logs it.
+    pub const TYPED: &str = "quillfeather";
+    pub const PASSWORD: &str = "open-sesame";
+}
+
+fn site_of_version_4() -> Option<Site> {
+    let mut site = Site::empty()?;
+    site.copy(in_checkout("tests/server/fixtures/v4"), "data");
+    site.token = v4::TOKEN.to_owned();
+    Some(site)
+}
+
+#[test]
+fn the_data_of_version_4_opens_whole_and_its_saved_state_replays() {
+    let Some(mut site) = site_of_version_4() else { return };
+    let _server = site.serve("");
+
+    let runs = site.api("runs", &[])["items"].take();
+    assert_eq!(each(&runs, "outcome"), ["crashed", "passed", "passed"]);
+    let [of_search, login, saved_note] = [0, 1, 2].map(|index| site.ended(text(&runs[index]["id"])));
+    for replay in [&of_search, &login, &saved_note].iter().flat_map(|run| run["replays"].as_array().unwrap()) {
+        let steps = site.steps(replay);
+        assert_eq!(replay["step_count"], steps.as_array().unwrap().len());
+        for url in steps.as_array().unwrap().iter().flat_map(|step| [&step["frame"], &step["tree"]]) {
+            assert!(url.as_str().is_none_or(|url| !site.fetch(url, &[]).is_empty()));
+        }
+    }
+    assert!(String::from_utf8_lossy(&site.fetch(text(&login["replays"][0]["log"]), &[])).contains(v4::TYPED));
+
+    let search = site.api(&format!("searches/{}", text(&site.api("searches", &[])["items"][0]["id"])), &[]);
+    assert_eq!(search["parts"][0]["run"], of_search["id"]);
+    assert_eq!(each(&search["report"]["findings"], "verdict"), ["verified"]);
+    assert!(site.fetch(text(&search["report"]["findings"][0]["recording"]), &[]).starts_with(b"PK"));
+
+    let shared = site.open_shared(&format!("/s/{}", v4::SHARE));
+    assert!(shared.contains("Sign in") && !shared.contains(v4::TYPED) && !shared.contains(v4::PASSWORD));
+    assert!(site.curl(&format!("/t/{}/app.apk", v4::TESTER_LINK), &[]).starts_with(b"PK"));
+
+    // It checks for a note that only the saved state has.
+    let recording = text(&saved_note["replays"][0]["recording"]);
+    site.fetch(&format!("/api/v1/recordings/{recording}/file"), &["-o", "saved-note.retake"]);
+    let content = Recording::open(&site.path("saved-note.retake")).unwrap();
+    assert!(content.state().is_some() && !content.streams.is_empty());
+    let again = json!({"build": saved_note["build"], "recordings": [recording], "devices": ["small-phone"]});
+    let again = site.ended(text(&site.api("runs", &["-d", &again.to_string()])["id"]));
+    assert_eq!(again["outcome"], "passed", "{again}");
 }
