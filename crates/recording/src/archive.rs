@@ -31,8 +31,14 @@ pub(crate) const STATE: &str = "state.zip";
 const MAX_NOTICES: usize = 100;
 const MAX_NOTICE_CHARS: usize = 400;
 
-/// The most that is read into memory for one entry.
+/// The most that the events or the journal may unpack to.
 const MAX_ENTRY_BYTES: u64 = 256 << 20;
+/// A screen or a frame is read into memory whole. This is the most that a device can send at once.
+const MAX_BLOB_BYTES: u64 = 80 << 20;
+/// The header and each event are read into memory whole. A gesture that lasts for ten minutes has under half of this.
+const MAX_OBJECT_BYTES: u64 = 16 << 20;
+/// More than a step a second for a day. A step takes far more memory than its shortest line does.
+const MAX_STEPS: usize = 100_000;
 const MAX_DURATION_MS: u64 = 24 * 60 * 60 * 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -96,12 +102,12 @@ pub(crate) struct Archive(Mutex<ZipArchive<BufReader<File>>>);
 
 impl Archive {
     pub(crate) fn blob(&self, id: BlobId) -> Result<Vec<u8>, RecordingError> {
-        let content = self.entry(&id.path())?;
+        let content = self.entry(&id.path(), MAX_BLOB_BYTES)?;
         if BlobId::of(&content) == id { Ok(content) } else { Err(damaged(&id.path(), "its hash is wrong")) }
     }
 
     pub(crate) fn journal(&self) -> Result<Vec<u8>, RecordingError> {
-        self.entry(JOURNAL)
+        self.entry(JOURNAL, MAX_ENTRY_BYTES)
     }
 
     pub(crate) fn streams(&self, visit: Visit) -> Result<(), RecordingError> {
@@ -111,19 +117,32 @@ impl Archive {
         world::read_all(&mut BufReader::new(entry.take(size.saturating_add(1))), false, visit)
     }
 
-    fn entry(&self, name: &str) -> Result<Vec<u8>, RecordingError> {
+    fn entry(&self, name: &str, limit: u64) -> Result<Vec<u8>, RecordingError> {
+        let mut content = Vec::new();
+        self.stream(name, limit, |entry| entry.read_to_end(&mut content).map_err(|error| damaged(name, error)))?;
+        Ok(content)
+    }
+
+    /// Lets `read` take an entry piece by piece, and then checks the size and the checksum of all of it.
+    fn stream<T>(
+        &self,
+        name: &str,
+        limit: u64,
+        read: impl FnOnce(&mut dyn BufRead) -> Result<T, RecordingError>,
+    ) -> Result<T, RecordingError> {
         let mut zip = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = zip.by_name(name).map_err(|error| match error {
             ZipError::FileNotFound => RecordingError::Damaged(format!("it lacks {name}")),
             error => damaged(name, error),
         })?;
         let size = entry.size();
-        if size > MAX_ENTRY_BYTES {
-            return Err(RecordingError::TooLarge { what: "one entry", limit: MAX_ENTRY_BYTES });
+        if size > limit {
+            return Err(RecordingError::TooLarge { what: "one entry", limit });
         }
-        let mut content = Vec::new();
-        entry.take(size + 1).read_to_end(&mut content).map_err(|error| damaged(name, error))?;
-        if content.len() as u64 == size { Ok(content) } else { Err(damaged(name, "its size is wrong")) }
+        let mut content = BufReader::new(entry.take(size + 1));
+        let found = read(&mut content)?;
+        io::copy(&mut content, &mut io::sink()).map_err(|error| damaged(name, error))?;
+        if content.get_ref().limit() == 1 { Ok(found) } else { Err(damaged(name, "its size is wrong")) }
     }
 }
 
@@ -159,31 +178,46 @@ pub(crate) fn header_json(header: &Header) -> io::Result<Vec<u8>> {
 
 pub(crate) fn read(path: &Path, limits: &Limits) -> Result<Recording, RecordingError> {
     let archive = open(path, limits)?;
-    let mut recording = Recording::new(parse_header(&archive.entry(HEADER)?)?, Vec::new());
-    let mut ended = false;
-    for (index, line) in archive.entry(EVENTS)?.split(|&byte| byte == b'\n').enumerate() {
-        let place = format!("{EVENTS} line {}", index + 1);
-        match (!line.trim_ascii().is_empty()).then(|| parse(&place, line)).transpose()? {
-            None => {}
-            Some(_) if ended => return Err(damaged(&place, "it follows the end")),
-            Some(Event::Step(step)) => recording.steps.push(step),
-            Some(Event::Crash(crash)) => recording.crash = Some(crash),
-            Some(Event::End { complete }) => (recording.complete, ended) = (complete, true),
-        }
-    }
-    if !ended {
-        return Err(damaged(EVENTS, "it is cut off"));
-    }
+    let mut recording = Recording::new(parse_header(&archive.entry(HEADER, MAX_OBJECT_BYTES)?)?, Vec::new());
+    archive.stream(EVENTS, MAX_ENTRY_BYTES, |events| read_events(events, &mut recording))?;
     check_times(&recording)?;
     check_blobs(&recording.steps, &archive)?;
-    archive.journal()?;
+    archive.stream(JOURNAL, MAX_ENTRY_BYTES, |_| Ok(()))?;
     if recording.header.start == StartState::Saved {
-        recording.state = Some(AppState::new(archive.entry(STATE)?).map_err(|error| damaged(STATE, error))?);
+        let state = archive.entry(STATE, AppState::MAX_BYTES)?;
+        recording.state = Some(AppState::new(state).map_err(|error| damaged(STATE, error))?);
     }
     if recording.header.streams {
         take_stock(&archive, &mut recording)?;
     }
     Ok(Recording { archive: Some(archive), ..recording })
+}
+
+fn read_events(events: &mut dyn BufRead, recording: &mut Recording) -> Result<(), RecordingError> {
+    let (mut line, mut ended) = (Vec::new(), false);
+    for number in 1_u64.. {
+        line.clear();
+        let length = events.take(MAX_OBJECT_BYTES + 1).read_until(b'\n', &mut line);
+        let place = || format!("{EVENTS} line {number}");
+        match length.map_err(|error| damaged(EVENTS, error))? as u64 {
+            0 => break,
+            length if length > MAX_OBJECT_BYTES => {
+                return Err(damaged(&place(), format!("it is longer than {MAX_OBJECT_BYTES} bytes")));
+            }
+            _ if line.trim_ascii().is_empty() => continue,
+            _ => {}
+        }
+        match parse(&place(), line.trim_ascii_end())? {
+            _ if ended => return Err(damaged(&place(), "it follows the end")),
+            Event::Step(_) if recording.steps.len() == MAX_STEPS => {
+                return Err(damaged(EVENTS, format!("it has more than {MAX_STEPS} steps")));
+            }
+            Event::Step(step) => recording.steps.push(step),
+            Event::Crash(crash) => recording.crash = Some(crash),
+            Event::End { complete } => (recording.complete, ended) = (complete, true),
+        }
+    }
+    if ended { Ok(()) } else { Err(damaged(EVENTS, "it is cut off")) }
 }
 
 fn take_stock(archive: &Archive, recording: &mut Recording) -> Result<(), RecordingError> {

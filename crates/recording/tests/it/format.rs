@@ -121,3 +121,16 @@ fn each_limit_is_refused_by_name() {
     let long = format!("- back\n#{}", "x".repeat(1 << 20));
     assert_eq!(retake_recording::Flow::parse(long.as_bytes(), &Env::new()).unwrap_err().code(), "script_too_large");
 }
+
+#[test]
+fn what_would_fill_the_memory_is_refused_before_it_is_read_whole() {
+    let refusal = |entry, content: String| open(&edited(entry, |_| Some(content.clone())), &Limits::default());
+    let past_an_object = "\0".repeat((16 << 20) + 1);
+    let (code, message) = refusal("events.jsonl", past_an_object.clone()).unwrap_err();
+    assert!(code == "damaged_recording" && message.ends_with("line 1: it is longer than 16777216 bytes"), "{message}");
+    assert_eq!(refusal("header.json", past_an_object).unwrap_err().0, "recording_too_large");
+
+    let step = r#"{"type": "step", "at": 0, "action": {"type": "back"}}"#;
+    let message = refusal("events.jsonl", format!("{step}\n").repeat(100_001)).unwrap_err().1;
+    assert!(message.ends_with("it has more than 100000 steps"), "{message}");
+}
