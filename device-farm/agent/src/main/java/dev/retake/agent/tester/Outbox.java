@@ -16,17 +16,26 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
+import org.json.JSONException;
 
 /**
- * Keeps each take until the server has it. It speaks HTTP itself, because the app's own policy on
- * plain text, its cookies and its response cache would all apply to a URL connection.
+ * Keeps each take until the tester has agreed to it and the server has it. It speaks HTTP itself,
+ * because the app's own policy on plain text, its cookies and its response cache would all apply to
+ * a URL connection.
  */
 final class Outbox {
-  private static final String WAITING = ".take";
+  private static final String UNANSWERED = ".take";
+
+  /** The endings that follow that one, for the copy that is being made and for the one to send. */
+  private static final String PARTIAL = ".partial";
+
+  private static final String AGREED = ".agreed";
   private static final int TIMEOUT_MILLIS = 120_000;
   private static final int CREATED = 201;
   private static final int TOO_LARGE = 413;
@@ -46,19 +55,48 @@ final class Outbox {
 
   /** The file for a new take. */
   File open() {
-    return new File(folder, UUID.randomUUID() + WAITING);
+    return new File(folder, UUID.randomUUID() + UNANSWERED);
   }
 
-  /** Sends, in the background, the takes that there are now. None of them may be open. */
+  String server() {
+    return url.getHost();
+  }
+
+  /** The takes that the tester has neither agreed to nor declined. */
+  File[] unanswered() {
+    return endingIn(UNANSWERED);
+  }
+
+  /** Sends this take in the background, or failing that at a later start. */
+  void agree(final File take, final boolean withSavedData) {
+    new Thread("Retake outbox") {
+      @Override
+      public void run() {
+        try {
+          release(take, withSavedData);
+          sendAll();
+        } catch (IOException | JSONException | RuntimeException | OutOfMemoryError failure) {
+          tell("The recording was not sent, and you will be asked again: " + failure.getMessage());
+        }
+      }
+    }.start();
+  }
+
+  /** Returns whether the take is gone. */
+  boolean delete(File take) {
+    new File(take + PARTIAL).delete();
+    return take.delete();
+  }
+
+  /** Sends, in the background, the takes that the tester has agreed to earlier. */
   void send() {
-    final File[] files = folder.listFiles();
-    if (files == null) {
+    if (endingIn(AGREED).length == 0) {
       return;
     }
     new Thread("Retake outbox") {
       @Override
       public void run() {
-        sendAll(files);
+        sendAll();
       }
     }.start();
   }
@@ -75,12 +113,33 @@ final class Outbox {
             });
   }
 
-  private synchronized void sendAll(File[] files) {
-    for (File file : files) {
+  private File[] endingIn(String ending) {
+    List<File> found = new ArrayList<>();
+    File[] files = folder.listFiles();
+    for (File file : files == null ? new File[0] : files) {
+      if (file.getName().endsWith(ending)) {
+        found.add(file);
+      }
+    }
+    return found.toArray(new File[0]);
+  }
+
+  /** A file gets the name of one to send only once it holds no more than was agreed to. */
+  private void release(File take, boolean withSavedData) throws IOException, JSONException {
+    File agreed = withSavedData ? take : new File(take + PARTIAL);
+    if (!withSavedData) {
+      SavedData.leaveOut(take, agreed);
+    }
+    if (!agreed.renameTo(new File(take + AGREED))) {
+      throw new IOException("its file cannot be renamed");
+    }
+    delete(take);
+  }
+
+  private synchronized void sendAll() {
+    for (File file : endingIn(AGREED)) {
       try {
-        if (file.getName().endsWith(WAITING) && file.exists()) {
-          settle(file, post(file));
-        }
+        settle(file, post(file));
       } catch (IOException | RuntimeException failure) {
         tell("The recording will be sent at the next start: " + failure.getMessage());
         return;

@@ -29,6 +29,8 @@ final class Take extends Transitions implements TakePort.Listener {
   /** An app that leaves the screen this soon after sending an intent has opened another app. */
   private static final long INTENT_MILLIS = 3000;
 
+  final File file;
+
   private final Application app;
   private final TakePort port;
   private final Agent agent;
@@ -42,6 +44,7 @@ final class Take extends Transitions implements TakePort.Listener {
   /** It must be made before the app's own code runs. */
   Take(Application app, File file, JSONObject plan) throws IOException {
     this.app = app;
+    this.file = file;
     configuration = new Configuration(app.getResources().getConfiguration());
     port = new TakePort(file, plan);
     String unsaved = null;

@@ -21,6 +21,7 @@ public final class Tester extends Transitions implements View.OnClickListener {
 
   private final Application app;
   private final Outbox outbox;
+  private final Review review;
 
   /** While it exists, the next process records. */
   private final File armed;
@@ -35,6 +36,8 @@ public final class Tester extends Transitions implements View.OnClickListener {
     armed = new File(folder, "armed");
     outbox = new Outbox(app, folder, settings.getString("url"), settings.getString("token"));
     outbox.send();
+    review = new Review(outbox);
+    review.add(outbox.unanswered());
     try {
       take = armed.delete() ? new Take(app, outbox.open(), settings.getJSONObject("plan")) : null;
     } catch (IOException full) {
@@ -68,7 +71,7 @@ public final class Tester extends Transitions implements View.OnClickListener {
             new Runnable() {
               @Override
               public void run() {
-                showSwitch();
+                showControls();
               }
             });
   }
@@ -76,7 +79,7 @@ public final class Tester extends Transitions implements View.OnClickListener {
   @Override
   public void onActivityPaused(Activity activity) {
     front = front == activity ? null : front;
-    showSwitch();
+    showControls();
   }
 
   @Override
@@ -85,27 +88,30 @@ public final class Tester extends Transitions implements View.OnClickListener {
       restartRecording();
     } else {
       take.end();
+      review.add(take.file);
       take = null;
-      outbox.send();
       pressed.post(
           new Runnable() {
             @Override
             public void run() {
-              showSwitch();
+              showControls();
             }
           });
     }
   }
 
-  private void showSwitch() {
+  private void showControls() {
     if (shown != null) {
       shown.remove();
       shown = null;
     }
-    if (front != null && front.getWindow().getDecorView().getWindowToken() != null) {
+    boolean isAttached = front != null && front.getWindow().getDecorView().getWindowToken() != null;
+    if (isAttached) {
       shown = new Switch(front, take != null, this);
       shown.show();
     }
+    // A dialog would become part of a take that is under way.
+    review.askOver(isAttached && take == null ? front : null);
   }
 
   /** A replay begins with a new process and the app's data, so a recording does too. */
