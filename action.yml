@@ -33,10 +33,24 @@ runs:
         cd "$GITHUB_ACTION_PATH"
         hash=$(find . -type f -not -path './.git/*' -not -path './target/*' -print0 | sort -z | xargs -0 cat | sha256sum)
         echo "hash=${hash%% *}" >>"$GITHUB_OUTPUT"
-    - uses: actions/cache@v4
+    - id: cache
+      uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/retake
         key: retake-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
+    - id: build
+      if: steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: |
+        command -v retake && exit
+        cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/retake"
+        echo built=true >>"$GITHUB_OUTPUT"
+    # actions/cache saves only after a job that passes, so every run of a failing replay would build again.
+    - if: steps.build.outputs.built == 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/retake
+        key: ${{ steps.cache.outputs.cache-primary-key }}
     - shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/github-action"'
       env:
