@@ -2,7 +2,9 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use backon::{BlockingRetryable, ExponentialBuilder};
 use s3::Region;
 use s3::creds::Credentials;
 use s3::error::S3Error;
@@ -13,6 +15,9 @@ use crate::{Error, Result};
 
 const PART_BYTES: u64 = 8 << 20;
 const PARTS_IN_FLIGHT: usize = 2;
+/// Four more tries within about three seconds, which outlasts a busy moment and keeps no upload waiting for long.
+const RETRIES: ExponentialBuilder =
+    ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(4).with_jitter();
 
 #[derive(Clone)]
 pub struct S3Settings {
@@ -40,7 +45,7 @@ impl Bucket {
         };
         let region = match &settings.endpoint {
             Some(endpoint) => Region::Custom { region: settings.region.clone(), endpoint: endpoint.clone() },
-            None => settings.region.parse().map_err(|error| unusable(&error))?,
+            None => region_named(&settings.region),
         };
         let credentials = Credentials::new(Some(&settings.access_key), Some(&settings.secret_key), None, None, None);
         let credentials = credentials.map_err(|error| unusable(&error))?;
@@ -62,14 +67,48 @@ impl Bucket {
     fn wait<T>(&self, request: impl Future<Output = Result<T, S3Error>>) -> io::Result<T> {
         self.handle.block_on(request).map_err(io::Error::other)
     }
+
+    /// The client repeats reads by itself, but no write or deletion. Ours are safe to repeat: a key has one content.
+    fn change<F: Future<Output = Result<(), S3Error>>>(&self, request: impl Fn() -> F) -> io::Result<()> {
+        (|| self.handle.block_on(request()))
+            .retry(RETRIES)
+            .when(may_pass)
+            .notify(|error, _| tracing::warn!(%error, "S3 failed, and is asked again"))
+            .call()
+            .map_err(io::Error::other)
+    }
+}
+
+/// Whether the same request may work in a moment.
+fn may_pass(error: &S3Error) -> bool {
+    match error {
+        S3Error::HttpFailWithBody(408 | 429 | 500.., _) => true,
+        // Amazon answers 400 when a body came too slowly, and 200 when a multipart upload fails at its end.
+        S3Error::HttpFailWithBody(_, body) => {
+            ["RequestTimeout", "InternalError", "SlowDown"].iter().any(|code| body.contains(&format!(">{code}<")))
+        }
+        _ => true,
+    }
+}
+
+/// The client takes a region that it does not know for a host's name. Amazon's addresses follow from the region.
+fn region_named(name: &str) -> Region {
+    match name.parse() {
+        Ok(Region::Custom { .. }) | Err(_) => {
+            let domain = if name.starts_with("cn-") { "amazonaws.com.cn" } else { "amazonaws.com" };
+            Region::Custom { region: name.to_owned(), endpoint: format!("https://s3.{name}.{domain}") }
+        }
+        Ok(known) => known,
+    }
 }
 
 impl Objects for Bucket {
     fn put(&self, key: &str, file: &Path) -> io::Result<()> {
-        let mut file = tokio::fs::File::from_std(File::open(file)?);
-        let upload = self.client.put_object_stream_builder(self.path(key));
-        self.wait(async { upload.with_max_concurrent_chunks(PARTS_IN_FLIGHT).execute_stream(&mut file).await })?;
-        Ok(())
+        self.change(|| async {
+            let mut file = tokio::fs::File::open(file).await?;
+            let upload = self.client.put_object_stream_builder(self.path(key));
+            upload.with_max_concurrent_chunks(PARTS_IN_FLIGHT).execute_stream(&mut file).await.map(drop)
+        })
     }
 
     fn read(&self, key: &str, range: Range<u64>) -> io::Result<Vec<u8>> {
@@ -90,7 +129,7 @@ impl Objects for Bucket {
     }
 
     fn delete(&self, key: &str) -> io::Result<()> {
-        self.wait(async {
+        self.change(|| async {
             match self.client.delete_object(self.path(key)).await {
                 Err(S3Error::HttpFailWithBody(404, _)) => Ok(()),
                 result => result.map(drop),
@@ -109,5 +148,18 @@ impl Drop for Bucket {
         if let Some(runtime) = self.runtime.take() {
             runtime.shutdown_background();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_region_that_the_client_does_not_know_is_amazons() {
+        assert_eq!(
+            ["us-gov-west-1", "cn-south-9", "nyc3"].map(|name| region_named(name).host()),
+            ["s3.us-gov-west-1.amazonaws.com", "s3.cn-south-9.amazonaws.com.cn", "nyc3.digitaloceanspaces.com"]
+        );
     }
 }
