@@ -5,7 +5,8 @@ x-image: &image
   image: retake
   build: ..
 x-store: &store
-  RETAKE_DATABASE_URL: postgres://retake:${DATABASE_PASSWORD:?}@database/retake
+  # The network to the database never leaves this machine.
+  RETAKE_DATABASE_URL: postgres://retake:${DATABASE_PASSWORD:?}@database/retake?sslmode=disable
   RETAKE_SECRET_KEY: ${RETAKE_SECRET_KEY:?}
   RETAKE_S3_ENDPOINT: http://objects:8333
   RETAKE_S3_BUCKET: retake

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use actix_web::body::SizedStream;
 use actix_web::http::StatusCode;
-use actix_web::http::header::{self, Header};
+use actix_web::http::header::{self, Charset, ContentDisposition, DispositionParam, ExtendedValue, Header};
 use actix_web::web::Bytes;
 use actix_web::{HttpRequest, HttpResponse, ResponseError};
 use aws_lc_rs::digest::{SHA256, digest};
@@ -134,6 +134,22 @@ fn content_type(name: &str) -> &'static str {
         Some("txt" | "log" | "md") => "text/plain; charset=utf-8",
         _ => "application/octet-stream",
     }
+}
+
+/// Tells a browser to save a file as `stem.extension`, in any script, with an ASCII name for programs that need one.
+pub fn attachment(stem: &str, extension: &str) -> ContentDisposition {
+    // No system allows all of these in a name, and the marks of direction could disguise the extension.
+    let is_unfit = |c: char| {
+        c.is_control() || r#"/\:*?"<>|"#.contains(c) || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let plain = stem.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let mut disposition = ContentDisposition::attachment(format!("{plain}.{extension}"));
+    if !stem.is_ascii() {
+        let value = format!("{}.{extension}", stem.replace(is_unfit, "-")).into_bytes();
+        let name = ExtendedValue { charset: Charset::Ext("UTF-8".to_owned()), language_tag: None, value };
+        disposition.parameters.push(DispositionParam::FilenameExt(name));
+    }
+    disposition
 }
 
 /// Turns the name of a replay's file into its URL below `base`.

@@ -5,11 +5,13 @@ mod download;
 mod health;
 mod hosts;
 mod jwt;
+mod links;
 mod observe;
 mod oidc;
 mod openapi;
 mod portal;
 mod problem;
+mod proxy;
 mod rate;
 mod recorder;
 mod request;
@@ -17,15 +19,20 @@ mod rest;
 mod rewriting;
 mod searches;
 mod server;
+mod stall;
 mod testers;
 mod upload;
+mod upload_slots;
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
+use std::time::Duration;
 
 use retake_device::Cancel;
 use retake_store::{Quotas, Store};
 
+pub use ipnet::IpNet;
+pub use links::LinkKind;
 pub use oidc::OidcProvider;
 pub use recorder::{Recorder, Studio, Subject, Take, Unfinished};
 pub use rewriting::{Rewriter, Rewriting, Rewritten};
@@ -33,8 +40,10 @@ pub use server::Server;
 
 #[derive(Clone, Default)]
 pub struct Settings {
-    /// The address that people know the server by, with no path. Without it, links use each request's host.
+    /// The address that people know the server by, with no path. Without it, links name the server's own.
     pub public_url: Option<String>,
+    /// The peers whose `X-Forwarded-For` is believed. With none, a public URL implies one proxy nearby.
+    pub trusted_proxies: Vec<IpNet>,
     pub limits: Limits,
     /// The quotas of organizations that sign themselves up, or `None` if they may not.
     pub sign_up: Option<Quotas>,
@@ -51,6 +60,9 @@ pub struct Limits {
     pub mapping_bytes: u64,
     pub json_bytes: usize,
     pub replays_in_a_run: usize,
+    pub uploads_at_once: usize,
+    /// How long a client may pause while it sends a body.
+    pub stall: Duration,
     /// For each organization, or `None` for no limit.
     pub requests_per_minute: Option<NonZeroU32>,
     /// For each email address, or `None` for no limit.
@@ -65,6 +77,8 @@ impl Default for Limits {
             mapping_bytes: 256 << 20,
             json_bytes: 1 << 20,
             replays_in_a_run: 500,
+            uploads_at_once: 256,
+            stall: Duration::from_secs(30),
             requests_per_minute: NonZeroU32::new(12_000),
             sign_ins_per_minute: NonZeroU32::new(10),
         }
@@ -78,6 +92,7 @@ struct App {
     rewriter: Box<Rewriter>,
     jwt: jwt::Keys,
     rates: rate::Rates,
+    uploads: upload_slots::UploadSlots,
     metrics: health::Metrics,
     takes: Arc<recorder::Takes>,
     /// Ends the streams that would otherwise hold up a shutdown.

@@ -8,8 +8,8 @@ use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use retake_store::{OrgId, ShareId};
 
-use crate::Limits;
 use crate::problem::{Problem, Result};
+use crate::{Limits, proxy};
 
 const CHECKS_BETWEEN_PRUNINGS: usize = 10_000;
 /// A whole company may be behind one network address.
@@ -41,7 +41,7 @@ impl Rates {
 
     /// For whatever hashes a password.
     pub fn admit_sign_in(&self, request: &HttpRequest, email: Option<&str>) -> Result<()> {
-        self.by_address.admit(request.peer_addr().map(|peer| peer.ip().to_string()).unwrap_or_default())?;
+        self.by_address.admit(proxy::client(request))?;
         email.map_or(Ok(()), |email| self.by_email.admit(email.trim().to_lowercase().chars().take(256).collect()))
     }
 }

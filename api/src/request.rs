@@ -15,6 +15,7 @@ use serde::de::DeserializeOwned;
 
 use crate::App;
 use crate::problem::{Problem, Result};
+pub use crate::proxy::origin;
 
 pub fn app(request: &HttpRequest) -> &web::Data<App> {
     request.app_data().expect("the server gives every request the app")
@@ -24,14 +25,6 @@ pub fn app(request: &HttpRequest) -> &web::Data<App> {
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     let span = tracing::Span::current();
     web::block(move || span.in_scope(work)).await.map_err(Problem::internal)?
-}
-
-/// The scheme and host that links start with.
-pub fn origin(request: &HttpRequest) -> String {
-    app(request).settings.public_url.clone().unwrap_or_else(|| {
-        let connection = request.connection_info();
-        format!("{}://{}", connection.scheme(), connection.host())
-    })
 }
 
 pub fn header_text(request: &HttpRequest, name: impl header::AsHeaderName) -> Option<&str> {

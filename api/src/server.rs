@@ -1,20 +1,28 @@
+use std::any::Any;
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
+use actix_web::dev::Extensions;
 use actix_web::middleware::from_fn;
+use actix_web::rt::net::TcpStream;
 use actix_web::{HttpResponse, HttpServer, web};
 use retake_device::Cancel;
 use retake_store::Store;
 use tokio::sync::oneshot;
 
 use crate::problem::Problem;
+use crate::proxy::Reached;
 use crate::recorder::Takes;
-use crate::{App, Rewriter, Settings, Studio, health, jwt, observe, openapi, portal, rate, rest};
+use crate::upload_slots::UploadSlots;
+use crate::{App, Rewriter, Settings, Studio, health, jwt, observe, openapi, portal, rate, rest, stall};
 
 /// How long requests in flight get to finish.
 const SHUTDOWN_SECONDS: u64 = 10;
+/// How long a client may leave an answer unread before its connection is closed, and the buffers of it are freed.
+#[cfg(target_os = "linux")]
+const LONGEST_UNREAD: std::time::Duration = std::time::Duration::from_secs(60);
 
 /// The API and the portal, served from threads of their own until this is dropped.
 pub struct Server {
@@ -30,6 +38,7 @@ impl Server {
         let app = web::Data::new(App {
             jwt: jwt::Keys::new(&store.derived_key("access tokens"))?,
             rates: rate::Rates::new(&settings.limits),
+            uploads: UploadSlots::new(settings.limits.uploads_at_once),
             metrics: health::Metrics::new(),
             stopping: stopping.clone(),
             takes: Arc::clone(&takes),
@@ -70,6 +79,7 @@ async fn serve(app: web::Data<App>, listener: TcpListener, stopped: oneshot::Rec
             .app_data(app.clone())
             .app_data(web::QueryConfig::default().error_handler(|error, _| Problem::malformed(error).into()))
             .app_data(web::FormConfig::default().error_handler(|error, _| Problem::malformed(error).into()))
+            .wrap(from_fn(stall::time_out))
             .wrap(from_fn(observe::observe))
             .service(
                 web::scope(rest::PREFIX)
@@ -83,8 +93,18 @@ async fn serve(app: web::Data<App>, listener: TcpListener, stopped: oneshot::Rec
             .configure(portal::routes)
             .default_service(web::to(portal::no_such_page))
     };
-    let server = HttpServer::new(routes).tcp_nodelay(true).shutdown_signal(async { drop(stopped.await) });
-    server.shutdown_timeout(SHUTDOWN_SECONDS).listen(listener)?.run().await
+    // Connections inherit it from the listener.
+    #[cfg(target_os = "linux")]
+    socket2::SockRef::from(&listener).set_tcp_user_timeout(Some(LONGEST_UNREAD))?;
+    let server = HttpServer::new(routes).on_connect(note_address).tcp_nodelay(true);
+    let server = server.shutdown_signal(async { drop(stopped.await) }).shutdown_timeout(SHUTDOWN_SECONDS);
+    server.listen(listener)?.run().await
+}
+
+fn note_address(connection: &dyn Any, data: &mut Extensions) {
+    if let Some(Ok(address)) = connection.downcast_ref().map(TcpStream::local_addr) {
+        data.insert(Reached(address));
+    }
 }
 
 async fn no_such_route() -> Result<HttpResponse, Problem> {

@@ -17,7 +17,7 @@ use crate::auth::bearer_token;
 use crate::problem::{Problem, Result};
 use crate::request::{app, blocking, expiry, idempotency_key};
 use crate::upload::Form;
-use crate::{App, Rewriting, Rewritten};
+use crate::{App, LinkKind, Rewriting, Rewritten};
 
 const DEFAULT_LIFE_SECONDS: u64 = 30 * 24 * 60 * 60;
 
@@ -52,7 +52,7 @@ impl App {
         let report =
             self.tester_app(&secret, origin).inspect_err(|_| drop(tenant.revoke_tester_link(&link.id)))?.report;
         let warnings = report.warnings.into_iter().map(|warning| warning.message).collect();
-        Ok(NewTesterLink { link, url: format!("{origin}/t/{secret}"), warnings })
+        Ok(NewTesterLink { link, url: self.link(LinkKind::Tester, origin, &secret), warnings })
     }
 
     pub(crate) fn tester_app(&self, secret: &str, origin: &str) -> Result<Rewritten> {

@@ -6,16 +6,19 @@ use std::path::{Path, PathBuf};
 use actix_multipart::{Field, Multipart};
 use actix_web::{HttpRequest, web};
 use futures_util::TryStreamExt;
-use tempfile::TempDir;
+use retake_store::UploadFolder;
 use tokio::io::{AsyncWriteExt, BufWriter};
+use tokio::sync::OwnedSemaphorePermit;
 
 use crate::problem::{Problem, Result};
 use crate::request::{app, declared_length};
+use crate::upload_slots::Slot;
+use crate::{App, proxy};
 
 const TEXT_BYTES: usize = 4096;
 /// Room for the form's boundaries and text fields beside a file that is just within its limit.
 const FORM_BYTES: u64 = 64 << 10;
-const BUFFER_BYTES: usize = 1 << 20;
+const BUFFER_BYTES: usize = 256 << 10;
 
 /// What one route takes.
 pub struct Form {
@@ -27,12 +30,14 @@ pub struct Form {
     pub text_fields: &'static [&'static str],
 }
 
+/// A file that has arrived. It holds one of the few turns at being examined, so it must not outlive that work.
 pub struct Upload {
     pub path: PathBuf,
     /// What the client called the file, without its folder or extension.
     pub stem: Option<String>,
     texts: BTreeMap<String, String>,
-    _folder: TempDir,
+    _folder: UploadFolder,
+    _room: (Slot, OwnedSemaphorePermit),
 }
 
 impl Upload {
@@ -51,7 +56,8 @@ impl Form {
         if declared_length(request) > self.limit.saturating_add(FORM_BYTES) {
             return Err(self.past_limit());
         }
-        let folder = app(request).store.scratch()?;
+        let App { store, uploads, .. } = app(request).as_ref();
+        let (slot, folder) = (uploads.admit(proxy::client(request))?, store.upload_folder()?);
         let (mut file, mut texts) = (None, BTreeMap::new());
         let mut fields = Multipart::new(request.headers(), payload);
         while let Some(mut field) = fields.try_next().await.map_err(not_a_form)? {
@@ -67,7 +73,7 @@ impl Form {
             }
         }
         let (path, stem) = file.ok_or_else(|| Problem::invalid("the form has no field named `file`"))?;
-        Ok(Upload { path, stem, texts, _folder: folder })
+        Ok(Upload { path, stem, texts, _folder: folder, _room: (slot, uploads.turn().await?) })
     }
 
     async fn save(&self, field: &mut Field, folder: &Path) -> Result<(PathBuf, Option<String>)> {

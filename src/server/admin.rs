@@ -1,14 +1,16 @@
 //! What a server's operator does directly on its store, whether or not it is running.
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use retake_apk::SigningKey;
+use retake_report::page::counted;
 use retake_store::{NewToken, Quotas, Role, Store, Tenant};
 use serde_json::json;
 
 use super::settings::{StoreArgs, size};
-use crate::output::Output;
+use crate::output::{Output, note};
 
 #[derive(Args)]
 pub struct AdminArgs {
@@ -32,6 +34,8 @@ enum Task {
     CreateHostKey { name: String },
     /// Shut out the hosts that use a key
     RevokeHostKey { name: String },
+    /// Copy the SQLite database and the objects, but not the secret key, into a new data folder
+    Backup { folder: PathBuf },
     /// Bring the database up to date, and do nothing else
     Migrate,
     /// Replace an organization's quotas; one that is left out becomes unlimited
@@ -59,23 +63,35 @@ impl QuotaArgs {
 }
 
 pub fn run(args: &AdminArgs, output: Output) -> anyhow::Result<ExitCode> {
-    let store = args.store.open()?;
+    let store = || args.store.open();
     let show = |token: String| output.result(&json!({ "token": token }), || token);
     match &args.task {
-        Task::CreateOrg { name, quotas } => show(create_organization(&store, name, quotas.quotas())?),
-        Task::CreateToken { organization } => show(owner_token(&store.tenant_named(organization)?)?),
-        Task::CreateHostKey { name } => show(store.create_host_key(name)?),
+        Task::CreateOrg { name, quotas } => show(create_organization(&store()?, name, quotas.quotas())?),
+        Task::CreateToken { organization } => show(owner_token(&store()?.tenant_named(organization)?)?),
+        Task::CreateHostKey { name } => show(store()?.create_host_key(name)?),
         Task::RevokeHostKey { name } => {
-            store.revoke_host_key(name)?;
+            store()?.revoke_host_key(name)?;
             output.result(&json!({ "revoked": name }), || format!("Revoked {name}"));
         }
-        Task::Migrate => output.result(&json!({ "migrated": true }), || "The database is up to date".to_owned()),
+        Task::Backup { folder } => back_up(&args.store, folder, output)?,
+        Task::Migrate => {
+            store()?;
+            output.result(&json!({ "migrated": true }), || "The database is up to date".to_owned());
+        }
         Task::SetQuotas { organization, quotas } => {
-            store.tenant_named(organization)?.set_quotas(quotas.quotas())?;
+            store()?.tenant_named(organization)?.set_quotas(quotas.quotas())?;
             output.result(&quotas.quotas(), || format!("Set the quotas of {organization}"));
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn back_up(store: &StoreArgs, folder: &Path, output: Output) -> retake_store::Result<()> {
+    let objects = retake_store::back_up(&store.settings(), folder)?;
+    let told = || format!("Copied the database and {} to {}", counted(objects, "object"), folder.display());
+    output.result(&json!({ "folder": folder.display().to_string(), "objects": objects }), told);
+    note("It opens only with the secret key, which is not in it. Keep that in another place.");
+    Ok(())
 }
 
 /// Gives its first API token.

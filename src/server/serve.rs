@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use retake_api::Server;
+use retake_api::{LinkKind, Server};
 use retake_device_farm::{Farm, FarmSettings, Progress};
 use retake_store::Store;
 use retake_workers::{Replayer, Workers};
@@ -60,7 +60,8 @@ pub fn serve(args: &ServeArgs) -> anyhow::Result<ExitCode> {
     match (&args.owner, store.has_organizations()?) {
         (_, true) => {}
         (Some(email), false) => {
-            print(&format!("{email} becomes the owner at {origin}/join/{}", first_owner(&store, email)?))
+            let link = LinkKind::Invitation.url(&origin, &first_owner(&store, email)?, args.api.public_url.is_some());
+            print(&format!("{email} becomes the owner at {link}"))
         }
         (None, false) => note(&format!(
             "There is no account yet. Start again with --owner EMAIL, or for an API token run: retake admin create-org NAME --data {}",

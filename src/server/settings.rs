@@ -1,12 +1,13 @@
 //! Every setting of a server, as a flag and an environment variable. `docs/settings.md` lists them.
 
 use std::io::IsTerminal;
+use std::net::IpAddr;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use retake_api::{Limits, OidcProvider};
+use retake_api::{IpNet, Limits, OidcProvider};
 use retake_device_farm::{DeviceLimits, FarmSettings};
 use retake_store::{Quotas, S3Settings, Store};
 use tracing_subscriber::EnvFilter;
@@ -17,7 +18,7 @@ pub struct StoreArgs {
     /// The folder for the database, the objects, the secret key and scratch files
     #[arg(long, env = "RETAKE_DATA", value_name = "DIR", default_value = "retake-data", global = true)]
     pub data: PathBuf,
-    /// A postgres:// URL, in place of SQLite
+    /// A postgres:// URL, in place of SQLite. Another machine is reached over verified TLS
     #[arg(long, env = "RETAKE_DATABASE_URL", value_name = "URL", hide_env_values = true, global = true)]
     database_url: Option<String>,
     /// 64 hex digits, in place of secret.key in the data folder
@@ -43,6 +44,10 @@ pub struct StoreArgs {
 
 impl StoreArgs {
     pub fn open(&self) -> retake_store::Result<Store> {
+        Store::open(&self.settings())
+    }
+
+    pub fn settings(&self) -> retake_store::Settings {
         let s3 = self.s3_bucket.clone().map(|bucket| S3Settings {
             bucket,
             endpoint: self.s3_endpoint.clone(),
@@ -52,7 +57,7 @@ impl StoreArgs {
             secret_key: self.s3_secret_key.clone().unwrap_or_default(),
         });
         let (postgres, secret_key) = (self.database_url.clone(), self.secret_key.clone());
-        Store::open(&retake_store::Settings { data: self.data.clone(), postgres, s3, secret_key })
+        retake_store::Settings { data: self.data.clone(), postgres, s3, secret_key }
     }
 }
 
@@ -156,9 +161,12 @@ impl FileLimitArgs {
 #[derive(Args)]
 #[command(next_help_heading = "API")]
 pub struct ApiArgs {
-    /// The address that people reach the server at, for links [default: each request's host]
+    /// The address that people reach the server at, through a proxy [default: the server's own]
     #[arg(long, env = "RETAKE_PUBLIC_URL", value_name = "URL", value_parser = origin)]
     pub public_url: Option<String>,
+    /// An address or network whose X-Forwarded-For is believed [default: with --public-url, one proxy nearby]
+    #[arg(long, env = "RETAKE_TRUSTED_PROXY", value_name = "CIDR", value_parser = network, value_delimiter = ',')]
+    trusted_proxy: Vec<IpNet>,
     /// Let anyone make an organization
     #[arg(long, env = "RETAKE_OPEN_SIGN_UP")]
     open_sign_up: bool,
@@ -186,6 +194,9 @@ pub struct ApiArgs {
     /// In one run
     #[arg(long, env = "RETAKE_MAX_REPLAYS", value_name = "N", default_value_t = 500)]
     max_replays: usize,
+    /// Under way at once; one client gets a quarter of them
+    #[arg(long, env = "RETAKE_MAX_UPLOADS", value_name = "N", default_value = "256")]
+    max_uploads: NonZeroUsize,
 }
 
 impl ApiArgs {
@@ -194,6 +205,7 @@ impl ApiArgs {
             json_bytes: self.max_json.try_into().unwrap_or(usize::MAX),
             mapping_bytes: self.max_mapping,
             replays_in_a_run: self.max_replays,
+            uploads_at_once: self.max_uploads.get(),
             requests_per_minute: NonZeroU32::new(self.requests_per_minute),
             sign_ins_per_minute: NonZeroU32::new(self.sign_ins_per_minute),
             ..files.limits()
@@ -210,7 +222,7 @@ impl ApiArgs {
             oidc,
             work: work.settings(),
             sign_up: self.open_sign_up.then_some(quotas),
-            ..Default::default()
+            trusted_proxies: self.trusted_proxy.clone(),
         }
     }
 }
@@ -251,6 +263,11 @@ pub fn size(text: &str) -> Result<u64, String> {
     let power = ["", "KiB", "MiB", "GiB", "TiB"].iter().position(|name| name.eq_ignore_ascii_case(unit.trim()));
     let bytes = number.parse::<i64>().ok().zip(power).and_then(|(number, power)| number.checked_mul(1 << (10 * power)));
     bytes.map(i64::unsigned_abs).ok_or_else(|| "expected a size like 500MiB or 2GiB".to_owned())
+}
+
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    let network = text.trim().parse().or_else(|_| text.trim().parse().map(|address: IpAddr| address.into()));
+    network.map_err(|_| "expected an address or a network, like 10.0.0.5 or 10.0.0.0/8")
 }
 
 /// A server's address, without the slash at its end.

@@ -15,7 +15,9 @@ async function copy(text) {
 /** @param {DOMStringMap} source */
 async function textOf({ copy, copyFrom }) {
   if (!copyFrom) return document.getElementById(copy ?? "")?.textContent ?? "";
-  const answer = await fetch(copyFrom);
+  // A link's secret may be in its fragment, which is not sent.
+  const secret = copyFrom.split("#")[1];
+  const answer = await fetch(copyFrom, { headers: secret ? { Authorization: `Bearer ${secret}` } : {} });
   if (!answer.ok) throw new Error(answer.statusText);
   return answer.text();
 }

@@ -5,9 +5,11 @@
 mod adb;
 mod chaos;
 mod ci;
+mod database;
 mod demo;
 mod hosts;
 mod lifecycle;
+mod links;
 mod portal;
 mod process;
 mod relay;

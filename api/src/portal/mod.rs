@@ -5,6 +5,7 @@ mod devices;
 mod docs;
 mod editing;
 mod files;
+mod opening;
 mod recordings;
 mod runs;
 mod searches;
@@ -31,7 +32,8 @@ use retake_report::page;
 
 use crate::auth::{Caller, Credential};
 use crate::problem::Problem;
-use crate::request::{header_text, origin};
+use crate::proxy::browser_origin;
+use crate::request::header_text;
 
 const COOKIE: &str = "retake_session";
 
@@ -51,6 +53,7 @@ pub fn routes(config: &mut web::ServiceConfig) {
         .configure(sharing::routes)
         .configure(takes::routes)
         .configure(testers::routes)
+        .service(opening::keep_secret)
         .service(starting::start)
         .service(sign_in::form)
         .service(sign_in::submit)
@@ -58,6 +61,7 @@ pub fn routes(config: &mut web::ServiceConfig) {
         .service(sign_in::invitation)
         .service(sign_in::accept_invitation)
         .service(single_sign_on::leave)
+        .service(single_sign_on::leave_invited)
         .service(single_sign_on::come_back)
         .service(docs::show);
 }
@@ -91,7 +95,7 @@ fn check_origin(request: &HttpRequest) -> Result<(), Problem> {
     let host_of = |url: &str| url.split_once("://").map(|(_, host)| host.to_ascii_lowercase());
     let is_ours = match (header_text(request, "sec-fetch-site"), header_text(request, header::ORIGIN)) {
         (Some(site), _) => site == "same-origin",
-        (None, Some(sender)) => host_of(sender) == host_of(&origin(request)),
+        (None, Some(sender)) => host_of(sender) == host_of(&browser_origin(request)),
         // Every browser names the origin of a form, so this is some other program.
         (None, None) => true,
     };

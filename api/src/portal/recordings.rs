@@ -1,6 +1,6 @@
 //! The list of recordings, and what is done to one as a whole.
 
-use actix_web::http::header::{self, ContentDisposition, TryIntoHeaderValue};
+use actix_web::http::header::{self, TryIntoHeaderValue};
 use actix_web::web::{Path, Payload, Query, ServiceConfig};
 use actix_web::{HttpRequest, get, post};
 use askama::Template;
@@ -11,7 +11,7 @@ use retake_store::{Error, Page, Recording, RecordingFilter, RecordingId, Scope, 
 use super::files::Served;
 use super::visit::{Listing, Sent, Visit, text_of};
 use super::{PageResult, see_other, visitor, words};
-use crate::download::{Caching, Source};
+use crate::download::{Caching, Source, attachment};
 use crate::problem::{Problem, Result};
 use crate::rest;
 
@@ -90,12 +90,11 @@ async fn download(request: HttpRequest, path: Path<(String, String)>) -> PageRes
             }
             _ => return Err(Error::NotFound("format").into()),
         };
-        let stem: String = stored.name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
-        Ok((format!("{stem}.{extension}"), file))
+        Ok((stored.name, extension, file))
     });
-    let (name, file) = made.await?;
-    let attachment = ContentDisposition::attachment(&name).try_into_value().map_err(Problem::internal)?;
-    let mut response = Served::File(name, file).answer(&request, Caching::Checked).await?;
+    let (name, extension, file) = made.await?;
+    let attachment = attachment(&name, extension).try_into_value().map_err(Problem::internal)?;
+    let mut response = Served::File(extension.to_owned(), file).answer(&request, Caching::Checked).await?;
     response.headers_mut().insert(header::CONTENT_DISPOSITION, attachment);
     Ok(response)
 }

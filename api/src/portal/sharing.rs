@@ -87,7 +87,7 @@ async fn create(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResul
         let step = sent.parsed::<u32>("step")?.map(|number| number.saturating_sub(1));
         let asked =
             ShareRequest { replay: sent.get("replay"), step, expires_in: sent.parsed("expires_in")?, mask: Some(mask) };
-        text_of(&SharedPage { visit, link: asked.grant(&visit.tenant, &id, &visit.origin)? })
+        text_of(&SharedPage { visit, link: asked.grant(&visit.app, &visit.tenant, &id, &visit.origin)? })
     })
     .await
 }

@@ -9,10 +9,13 @@ use retake_report::page;
 use retake_store::{Password, Session, Time};
 use serde::Deserialize;
 
+use super::opening::ask_for_secret;
 use super::{COOKIE, PageResult, check_origin, render, see_other, sentence, visitor};
 use crate::App;
+use crate::links::{Link, LinkKind};
 use crate::problem::{Problem, Result};
-use crate::request::{blocking, origin};
+use crate::proxy::is_behind_tls;
+use crate::request::blocking;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
@@ -70,7 +73,7 @@ fn again(template: &impl Template, problem: &Problem) -> PageResult {
 /// `Lax` keeps the cookie from other sites' forms, yet lets a link in a ticket open signed in.
 pub fn cookie(request: &HttpRequest, name: &'static str, value: String, life: Duration) -> Cookie<'static> {
     let cookie = Cookie::build(name, value).path("/").http_only(true).same_site(SameSite::Lax).max_age(life);
-    cookie.secure(origin(request).starts_with("https:")).finish()
+    cookie.secure(is_behind_tls(request)).finish()
 }
 
 pub fn enter(request: &HttpRequest, session: Session, next: &str) -> PageResult {
@@ -103,10 +106,10 @@ struct JoinPage {
 }
 
 impl JoinPage {
-    async fn load(app: Data<App>, secret: String) -> Result<Self> {
+    async fn load(app: Data<App>, link: Link) -> Result<Self> {
         blocking(move || {
-            let (tenant, member) = app.store.invitation(&secret)?;
-            let provider_link = app.settings.oidc.as_ref().map(|_| format!("/sign-in/oidc?invitation={secret}"));
+            let (tenant, member) = app.store.invitation(&link.secret)?;
+            let provider_link = app.settings.oidc.as_ref().map(|_| format!("{}/oidc", link.path));
             Ok(Self { organization: tenant.organization()?.name, email: member.email, provider_link, error: None })
         })
         .await
@@ -114,8 +117,9 @@ impl JoinPage {
 }
 
 #[get("/join/{secret}")]
-pub async fn invitation(app: Data<App>, secret: Path<String>) -> PageResult {
-    render(&JoinPage::load(app, secret.into_inner()).await?)
+pub async fn invitation(request: HttpRequest, app: Data<App>, key: Path<String>) -> PageResult {
+    let Ok(link) = Link::of(&request, LinkKind::Invitation, &key) else { return ask_for_secret() };
+    render(&JoinPage::load(app, link).await?)
 }
 
 #[derive(Deserialize)]
@@ -127,12 +131,13 @@ struct JoinForm {
 pub async fn accept_invitation(
     request: HttpRequest,
     app: Data<App>,
-    secret: Path<String>,
+    key: Path<String>,
     sent: Form<JoinForm>,
 ) -> PageResult {
     check_origin(&request)?;
-    let page = JoinPage::load(app.clone(), secret.clone()).await?;
-    match blocking(move || Ok(app.store.accept_invitation(&secret, &Password::new(&sent.password)?)?)).await {
+    let link = Link::of(&request, LinkKind::Invitation, &key)?;
+    let page = JoinPage::load(app.clone(), link.clone()).await?;
+    match blocking(move || Ok(app.store.accept_invitation(&link.secret, &Password::new(&sent.password)?)?)).await {
         Ok(session) => enter(&request, session, "/runs"),
         Err(problem) => again(&JoinPage { error: Some(sentence(&problem)), ..page }, &problem),
     }

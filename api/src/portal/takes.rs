@@ -9,8 +9,8 @@ use super::visit::{Sent, Visit, text_of};
 use super::{PageResult, starting, words};
 use crate::Subject;
 use crate::problem::Problem;
+use crate::proxy::browser_origin;
 use crate::recorder::{Order, RecorderPage};
-use crate::request::origin;
 use crate::rest::devices::checked_hosts;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -49,5 +49,5 @@ async fn show(request: HttpRequest, id: Path<String>) -> PageResult {
 async fn connect(request: HttpRequest, id: Path<String>, payload: Payload) -> PageResult {
     let (_, remote) =
         Visit::then(&request, Scope::Run, move |visit| visit.app.takes.find(visit.tenant.id(), &id)).await?;
-    Ok(remote.connect(&request, &origin(&request), payload)?)
+    Ok(remote.connect(&request, &browser_origin(&request), payload)?)
 }

@@ -8,9 +8,11 @@ use qrcode::{Color, QrCode};
 use retake_report::page;
 use retake_store::{Build, BuildId, Scope};
 
+use super::opening::ask_for_secret;
 use super::visit::{Sent, Visit, text_of};
 use super::{PageResult, html, words};
 use crate::download::{self, Caching, Source};
+use crate::links::{Link, LinkKind};
 use crate::problem::Problem;
 use crate::request::{app, blocking, origin};
 use crate::testers::TesterLinkRequest;
@@ -26,6 +28,8 @@ pub fn routes(config: &mut ServiceConfig) {
 struct TesterPage {
     build: Build,
     url: String,
+    /// The path that its app is below.
+    path: String,
     /// The code's side in modules, and its dark ones as an SVG path.
     code: (usize, String),
     adds_permission: bool,
@@ -52,22 +56,31 @@ async fn revoke(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResul
 }
 
 #[get("/t/{secret}")]
-async fn show(request: HttpRequest, secret: Path<String>) -> PageResult {
+async fn show(request: HttpRequest, key: Path<String>) -> PageResult {
+    let Ok(Link { secret, path }) = Link::of(&request, LinkKind::Tester, &key) else { return ask_for_secret() };
     let (app, origin) = (app(&request).clone(), origin(&request));
     let page = blocking(move || {
-        let ((tenant, link), url) = (app.store.open_tester_link(&secret)?, format!("{origin}/t/{secret}"));
+        let ((tenant, link), url) =
+            (app.store.open_tester_link(&secret)?, app.link(LinkKind::Tester, &origin, &secret));
         let warnings = app.tester_app(&secret, &origin)?.report.warnings;
         let code = QrCode::new(&url).map_err(Problem::internal)?;
         let dark = code.to_colors().into_iter().enumerate().filter(|(_, colour)| *colour == Color::Dark);
-        let path = dark.map(|(at, _)| format!("M{} {}h1v1h-1z", at % code.width(), at / code.width())).collect();
+        let modules = dark.map(|(at, _)| format!("M{} {}h1v1h-1z", at % code.width(), at / code.width())).collect();
         let adds_permission = warnings.iter().any(|warning| warning.code == ADDS_PERMISSION);
-        text_of(&TesterPage { build: tenant.build(&link.build)?, url, code: (code.width(), path), adds_permission })
+        text_of(&TesterPage {
+            build: tenant.build(&link.build)?,
+            url,
+            path,
+            code: (code.width(), modules),
+            adds_permission,
+        })
     });
     Ok(html(page.await?))
 }
 
 #[get("/t/{secret}/app.apk")]
-async fn file(request: HttpRequest, secret: Path<String>) -> PageResult {
+async fn file(request: HttpRequest, key: Path<String>) -> PageResult {
+    let secret = Link::of(&request, LinkKind::Tester, &key)?.secret;
     let (app, origin) = (app(&request).clone(), origin(&request));
     let apk = blocking(move || Source::local(&app.tester_app(&secret, &origin)?.apk)).await?;
     let mut response = download::serve(&request, apk, "app.apk", Caching::Checked).await?;

@@ -36,18 +36,17 @@ impl<'a> Told<'a> {
         Ok(Self { showing, replay, report, end: end.unsigned_abs() as usize })
     }
 
-    pub fn markdown(&self, origin: &str) -> Result<String> {
+    pub fn markdown(&self, link: &str, clip: &str) -> Result<String> {
         let mut replay = ReplayReport { steps: self.steps(0..self.end.min(LISTED_STEPS))?, ..self.report.clone() };
         self.showing.mask(self.replay).report(&mut replay);
         let build = self.showing.tenant.build(&self.showing.run.build_id)?;
-        let link = format!("{origin}{}", self.showing.path);
         let ticket = Ticket {
             app: &app_name(&build),
             build: &build_facts(&build),
             replay: &replay,
             step_count: self.replay.step_count.unsigned_abs() as usize,
-            clip: &format!("{link}/clip.png"),
-            link: &link,
+            clip,
+            link,
         };
         Ok(ticket.markdown())
     }

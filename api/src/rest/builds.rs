@@ -57,6 +57,7 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
     let (upload, studio) = (form.receive(request, payload).await?, app(request).takes.studio.get().cloned());
     blocking(move || {
         let apk = Apk::open_with(&upload.path, &limits)?;
+        apk.verify()?;
         let (info, icon_path) = (apk.info().clone(), upload.path.with_file_name("icon"));
         // An app whose icon is damaged still runs.
         let icon = apk.icon().ok().flatten().map(|icon| {

@@ -2,22 +2,25 @@
 
 use std::time::{Duration, Instant};
 
+use actix_web::http::StatusCode;
+use actix_web::rt::time::{sleep, timeout};
 use actix_web::web::{Bytes, Path};
-use actix_web::{HttpRequest, HttpResponse, get};
+use actix_web::{HttpRequest, HttpResponse, ResponseError, get};
 use futures_util::{StreamExt, stream};
-use retake_device::Cancel;
-use retake_store::{Scope, Store, Tenant};
+use retake_store::{Scope, State, Tenant};
 use serde::Serialize;
+use tokio::sync::watch;
 
 use super::results::Run;
-use crate::auth::{Caller, on};
+use crate::auth::{Caller, Credential, on};
 use crate::problem::{Problem, Result};
 use crate::request::{app, origin};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 /// The end of a run is what a client waits for, so near it, each job that ends in this process brings a look.
 const NEAR_THE_END: usize = 8;
-const LISTEN_EVERY: Duration = Duration::from_millis(10);
+/// A run may wait for hours, so one with no replay under way is looked at ever less often, down to this.
+const LOOK_AT_LEAST_EVERY: Duration = Duration::from_secs(4);
 /// Proxies close a connection that stays silent.
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 
@@ -32,11 +35,10 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 #[get("/runs/{id}/events")]
 pub async fn follow_run(request: HttpRequest, caller: Caller, id: Path<String>) -> Result<HttpResponse> {
     let (tenant, origin) = (caller.tenant(Scope::Read)?, origin(&request));
-    let store = app(&request).store.clone();
-    let news = store.job_news();
+    let news = app(&request).store.job_news();
     let known = load(&tenant, &id, &origin).await?;
     let first = Bytes::from(event("run", &known));
-    let watch = Watch { store, news, tenant, origin, known, stopping: app(&request).stopping.clone() };
+    let watch = Watch { request, news, tenant, origin, known, changed_at: Instant::now() };
     let rest = stream::unfold(watch, async |mut watch| Some((watch.next_events().await?, watch)));
     let events = stream::iter([first]).chain(rest).map(Ok::<_, Problem>);
     Ok(HttpResponse::Ok()
@@ -54,33 +56,45 @@ fn event(name: &str, data: &impl Serialize) -> String {
     format!("event: {name}\ndata: {}\n\n", serde_json::json!(data))
 }
 
+/// How long to wait before the next look. The start of a run that has waited is told at most a quarter later.
+fn interval(is_under_way: bool, unchanged_for: Duration) -> Duration {
+    if is_under_way { LOOK_EVERY } else { (unchanged_for / 4).clamp(LOOK_EVERY, LOOK_AT_LEAST_EVERY) }
+}
+
 struct Watch {
-    store: Store,
-    /// As it was before `known` was read.
-    news: u64,
+    request: HttpRequest,
+    /// It was last seen before `known` was read.
+    news: watch::Receiver<()>,
     tenant: Tenant,
     origin: String,
     known: Run,
-    stopping: Cancel,
+    changed_at: Instant,
 }
 
 impl Watch {
     async fn pause(&mut self) {
         let left = self.known.replays.iter().filter(|replay| !replay.state.is_over()).count();
-        let (since, nap) = (Instant::now(), if left <= NEAR_THE_END { LISTEN_EVERY } else { LOOK_EVERY });
-        loop {
-            actix_web::rt::time::sleep(nap).await;
-            let news = self.store.job_news();
-            if std::mem::replace(&mut self.news, news) != news || since.elapsed() >= LOOK_EVERY {
-                return;
-            }
+        let is_under_way = self.known.replays.iter().any(|replay| replay.state == State::Running);
+        let mut wait = interval(is_under_way, self.changed_at.elapsed());
+        // Otherwise the jobs of a busy server would bring looks without end.
+        if left > NEAR_THE_END || wait > LOOK_EVERY {
+            sleep(LOOK_EVERY).await;
+            wait -= LOOK_EVERY;
+        }
+        timeout(wait, self.news.changed()).await.ok();
+    }
+
+    async fn has_lost_access(&self) -> bool {
+        match Caller::identify(&self.request, Credential::bearer(&self.request)).await {
+            Ok(caller) => !caller.may(Scope::Read),
+            Err(problem) => problem.status_code() == StatusCode::UNAUTHORIZED,
         }
     }
 
     /// `None` ends the stream. A client that has not seen the run end then connects again.
     async fn next_events(&mut self) -> Option<Bytes> {
         let since = Instant::now();
-        while !self.known.summary.state.is_over() && !self.stopping.is_cancelled() {
+        while !self.known.summary.state.is_over() && !app(&self.request).stopping.is_cancelled() {
             self.pause().await;
             let now = load(&self.tenant, self.known.summary.id.as_str(), &self.origin).await.ok()?;
             let changed = now.replays.iter().zip(&self.known.replays).filter(|(now, known)| now != known);
@@ -90,12 +104,25 @@ impl Watch {
             }
             self.known = now;
             if !events.is_empty() {
-                return Some(events.into());
+                self.changed_at = Instant::now();
+                return (!self.has_lost_access().await).then(|| events.into());
             }
-            if since.elapsed() > LONGEST_SILENCE {
+            if since.elapsed() + LOOK_AT_LEAST_EVERY > LONGEST_SILENCE {
                 return Some(Bytes::from_static(b": waiting\n\n"));
             }
         }
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_run_that_waits_is_looked_at_less_often() {
+        let at = |is_under_way| [0, 8, 3600].map(|seconds| interval(is_under_way, Duration::from_secs(seconds)));
+        assert_eq!(at(true), [LOOK_EVERY; 3]);
+        assert_eq!(at(false), [LOOK_EVERY, Duration::from_secs(2), LOOK_AT_LEAST_EVERY]);
     }
 }

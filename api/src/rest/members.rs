@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{created, no_content};
+use crate::LinkKind;
 use crate::auth::{Caller, on};
 use crate::problem::Result;
-use crate::request::{Body, origin};
+use crate::request::{Body, app, origin};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -27,7 +28,8 @@ struct Invitation {
 }
 
 fn invited(request: &HttpRequest, (member, invitation): (Member, String)) -> HttpResponse {
-    created(Invitation { member, url: format!("{}/join/{invitation}", origin(request)), invitation })
+    let url = app(request).link(LinkKind::Invitation, &origin(request), &invitation);
+    created(Invitation { member, url, invitation })
 }
 
 /// Invite a person

@@ -8,7 +8,8 @@ use utoipa::ToSchema;
 use super::{created, no_content};
 use crate::auth::Caller;
 use crate::problem::Result;
-use crate::request::{Body, blocking, expiry, origin};
+use crate::request::{Body, app, blocking, expiry, origin};
+use crate::{App, LinkKind};
 
 const DEFAULT_LIFE_SECONDS: u64 = 90 * 24 * 60 * 60;
 
@@ -33,13 +34,21 @@ pub struct ShareLink {
     pub url: String,
 }
 
+impl ShareLink {
+    /// The URL of its Markdown for a ticket.
+    pub fn ticket(&self) -> String {
+        let (page, fragment) = self.url.split_at(self.url.find('#').unwrap_or(self.url.len()));
+        format!("{page}/ticket.md{fragment}")
+    }
+}
+
 impl ShareRequest {
-    pub fn grant(self, tenant: &Tenant, run: &str, origin: &str) -> Result<ShareLink> {
+    pub(crate) fn grant(self, app: &App, tenant: &Tenant, run: &str, origin: &str) -> Result<ShareLink> {
         let replay = self.replay.as_deref().map(str::parse).transpose()?;
         let expires_at = expiry(self.expires_in.unwrap_or(DEFAULT_LIFE_SECONDS))?;
         let new = NewShare { replay, step: self.step, masking: self.mask.unwrap_or_default(), expires_at };
         let (share, secret) = tenant.create_share(&run.parse()?, new)?;
-        Ok(ShareLink { share, url: format!("{origin}/s/{secret}") })
+        Ok(ShareLink { share, url: app.link(LinkKind::Share, origin, &secret) })
     }
 }
 
@@ -57,8 +66,8 @@ pub async fn create_share(
     body: Body<ShareRequest>,
 ) -> Result<HttpResponse> {
     let tenant = caller.tenant(Scope::Share)?;
-    let (asked, origin) = (body.read().await?, origin(&request));
-    blocking(move || asked.grant(&tenant, &id, &origin)).await.map(created)
+    let (asked, app, origin) = (body.read().await?, app(&request).clone(), origin(&request));
+    blocking(move || asked.grant(&app, &tenant, &id, &origin)).await.map(created)
 }
 
 /// List the share links of a run, newest first

@@ -16,7 +16,7 @@ pub fn cookie(answer: &Answer) -> String {
 }
 
 /// The values of an attribute, wherever a page has it.
-fn attributes(html: &str, name: &str) -> Vec<String> {
+pub fn attributes(html: &str, name: &str) -> Vec<String> {
     html.split(&format!(" {name}=\"")).skip(1).map(|rest| rest.split('"').next().unwrap().to_owned()).collect()
 }
 

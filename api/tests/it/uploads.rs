@@ -190,3 +190,37 @@ fn an_app_is_listed_once_with_its_newest_build() {
         assert_eq!((second["items"].as_array().unwrap().len(), second["next"].is_null()), (1, true));
     });
 }
+
+/// The app, with what its headers say of one entry's unpacked size changed.
+fn with_size(entry: &str, size: u32) -> Vec<u8> {
+    let mut zip = zip::ZipArchive::new(std::io::Cursor::new(&*APK)).unwrap();
+    let (entry, mut apk) = (zip.by_name(entry).unwrap(), APK.clone());
+    for at in [entry.header_start() + 22, entry.central_header_start() + 24] {
+        apk[at as usize..][..4].copy_from_slice(&size.to_le_bytes());
+    }
+    apk
+}
+
+#[test]
+fn an_apk_whose_code_is_too_large_or_not_as_it_says_is_refused() {
+    on_each_store(|world| {
+        let upload = |size| {
+            world.organization(&format!("o{size}")).upload("builds", form("a.apk", &with_size("classes.dex", size)))
+        };
+        upload(100).refused(422, "damaged_apk");
+        upload(1 << 20).refused(422, "damaged_apk");
+        upload(1 << 30).refused(413, "dex_too_large");
+    });
+}
+
+#[test]
+fn a_download_keeps_a_name_in_any_script() {
+    on_each_store(|world| {
+        let acme = world.organization("acme");
+        let id = acme.upload("recordings", form("a.yaml", &flow(&PACKAGE)).text("name", "ロ Ü/\"x")).id();
+        assert_eq!(
+            acme.get(&format!("/recordings/{id}/as/retake")).header("content-disposition"),
+            "attachment; filename=\"-----x.retake\"; filename*=UTF-8''%E3%83%AD%20%C3%9C%2D%2Dx.retake"
+        );
+    });
+}

@@ -79,6 +79,15 @@ impl Apk {
         Ok(self.info_with_code(&self.own_dex_files()?))
     }
 
+    /// Checks the size of the app's code, and the size and checksum of every entry, with none of them in memory whole.
+    pub fn verify(&self) -> Result<()> {
+        let code = self.parts.iter().flat_map(Part::loaded_dex);
+        self.limits.check_dex(code.fold(0, |sum, entry| sum.saturating_add(entry.layout.size)))?;
+        self.parts.iter().try_for_each(|Part { archive, .. }| {
+            archive.entries().iter().try_for_each(|entry| archive.stream(entry, |_| Ok(()), |_| Ok(())))
+        })
+    }
+
     /// The app's code as it was before any rewrite.
     pub fn own_dex_files(&self) -> Result<Vec<DexFile>> {
         self.read_dex(&self.parts.iter().map(crate::rewrite::app_dex).collect::<Result<Vec<_>>>()?)

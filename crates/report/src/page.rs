@@ -18,6 +18,7 @@ pub const COPY_SCRIPT: &str = include_str!("../../../templates/assets/copy.js");
 pub const VIEWER_SCRIPT: &str = include_str!("../../../templates/assets/viewer.js");
 pub const INSPECTOR_SCRIPT: &str = include_str!("../../../templates/assets/inspector.js");
 pub const UPLOAD_SCRIPT: &str = include_str!("../../../templates/assets/upload.js");
+pub const OPENING_SCRIPT: &str = include_str!("../../../templates/assets/opening.js");
 pub const RECORDER_SCRIPT: &str = include_str!("../../../templates/assets/recorder.js");
 
 /// Allows the style and the scripts above by their hashes, and nothing from elsewhere.
@@ -27,8 +28,9 @@ pub fn content_security_policy() -> &'static str {
         format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text.replace("\r\n", "\n"))))
     }
     static POLICY: LazyLock<String> = LazyLock::new(|| {
-        let scripts =
-            [COPY_SCRIPT, VIEWER_SCRIPT, INSPECTOR_SCRIPT, UPLOAD_SCRIPT, RECORDER_SCRIPT].map(hash).join(" ");
+        let scripts = [COPY_SCRIPT, VIEWER_SCRIPT, INSPECTOR_SCRIPT, UPLOAD_SCRIPT, OPENING_SCRIPT, RECORDER_SCRIPT]
+            .map(hash)
+            .join(" ");
         format!(
             "default-src 'none'; style-src {}; script-src {scripts}; \
              img-src 'self' file: data:; connect-src 'self'; form-action 'self'; base-uri 'none'",

@@ -9,10 +9,14 @@ use diesel::r2d2::{self, R2D2Connection};
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 
 use crate::error::Found;
+use crate::postgres_url::PostgresUrl;
 use crate::schema::organizations;
 use crate::{Error, OrgId, Result, Settings};
 
 const MIGRATIONS: EmbeddedMigrations = embed_migrations!("../../migrations");
+pub const SQLITE_FILE: &str = "retake.db";
+const TLS_ADVICE: &str = "a database on another machine must offer TLS, with a certificate for its name; in the URL, \
+    `sslrootcert=FILE` names a private authority, and `sslmode=disable` allows plain text";
 const POOL_SIZE: u32 = 16;
 const POOL_WAIT: Duration = Duration::from_secs(10);
 /// Any number that other programs on the same database are unlikely to lock.
@@ -40,8 +44,7 @@ impl r2d2::ManageConnection for Address {
         match self {
             Self::Postgres(url) => Ok(Conn::Postgres(PgConnection::establish(url)?)),
             Self::Sqlite(path) => {
-                let mut conn = SqliteConnection::establish(path)?;
-                conn.batch_execute("PRAGMA busy_timeout = 30000; PRAGMA foreign_keys = ON")?;
+                let mut conn = open_sqlite(path)?;
                 use_write_ahead_log(&mut conn)?;
                 Ok(Conn::Sqlite(conn))
             }
@@ -55,6 +58,12 @@ impl r2d2::ManageConnection for Address {
     fn has_broken(&self, conn: &mut Conn) -> bool {
         std::thread::panicking() || conn.is_broken()
     }
+}
+
+pub fn open_sqlite(path: &str) -> Result<SqliteConnection, r2d2::Error> {
+    let mut conn = SqliteConnection::establish(path)?;
+    conn.batch_execute("PRAGMA busy_timeout = 30000; PRAGMA foreign_keys = ON")?;
+    Ok(conn)
 }
 
 /// The switch ignores the busy timeout, so of two processes that create the database together one must try again.
@@ -73,16 +82,15 @@ pub struct Database(r2d2::Pool<Address>);
 
 impl Database {
     pub fn open(settings: &Settings) -> Result<Self> {
-        let address = match &settings.postgres {
-            Some(url) if url.starts_with("postgres://") || url.starts_with("postgresql://") => {
-                Address::Postgres(url.clone())
-            }
-            Some(_) => return Err(Error::Setup("the database URL must start with postgres://".to_owned())),
-            None => Address::Sqlite(settings.data.join("retake.db").to_string_lossy().into_owned()),
+        let (address, is_tls_implied) = match settings.postgres.as_deref().map(PostgresUrl::new).transpose()? {
+            Some(PostgresUrl { url, is_tls_implied }) => (Address::Postgres(url), is_tls_implied),
+            None => (Address::Sqlite(settings.data.join(SQLITE_FILE).to_string_lossy().into_owned()), false),
         };
         // The pool would try again for a while, and then hide the reason.
-        let mut conn = r2d2::ManageConnection::connect(&address)
-            .map_err(|error| Error::Setup(format!("cannot open the database: {}", error.to_string().trim())))?;
+        let mut conn = r2d2::ManageConnection::connect(&address).map_err(|error| {
+            let advice = if is_tls_implied { format!("\nnote: {TLS_ADVICE}") } else { String::new() };
+            Error::Setup(format!("cannot open the database: {}{advice}", error.to_string().trim()))
+        })?;
         transaction(&mut conn, migrate)?;
         let pool = r2d2::Pool::builder().max_size(POOL_SIZE).min_idle(Some(0)).connection_timeout(POOL_WAIT);
         Ok(Self(pool.build(address)?))

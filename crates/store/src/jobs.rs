@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use diesel::dsl::{And, Eq as Equal, Filter, exists};
 use diesel::prelude::*;
+use tokio::sync::watch;
 
 use crate::db::Conn;
 use crate::real_devices::parse_choice;
@@ -63,12 +64,13 @@ pub struct QueueDepth {
 pub(crate) struct Doorbell {
     rings: Mutex<u64>,
     rung: Condvar,
+    news: watch::Sender<()>,
 }
 
 impl Store {
     /// Leases a job for `term`, waiting up to `patience` for one.
     pub fn claim(&self, queue: Queue, term: Duration, patience: Duration) -> Result<Option<Job>> {
-        let Doorbell { rings, rung } = &self.0.doorbell;
+        let Doorbell { rings, rung, .. } = &self.0.doorbell;
         let rings = || rings.lock().unwrap_or_else(PoisonError::into_inner);
         let seen = *rings();
         if let Some(job) = self.claim_now(queue, term, &WORKER)? {
@@ -82,11 +84,12 @@ impl Store {
     pub fn wake_workers(&self) {
         *self.0.doorbell.rings.lock().unwrap_or_else(PoisonError::into_inner) += 1;
         self.0.doorbell.rung.notify_all();
+        self.0.doorbell.news.send_replace(());
     }
 
     /// Changes whenever this process queues or ends a job.
-    pub fn job_news(&self) -> u64 {
-        *self.0.doorbell.rings.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn job_news(&self) -> watch::Receiver<()> {
+        self.0.doorbell.news.subscribe()
     }
 
     /// Leases a job that only devices which are gone could have taken.

@@ -10,6 +10,7 @@ mod page;
 
 mod access;
 mod audit;
+mod backup;
 mod baselines;
 mod builds;
 mod crashes;
@@ -25,6 +26,7 @@ mod named_lists;
 mod objects;
 mod options;
 mod organizations;
+mod postgres_url;
 mod real_devices;
 mod recordings;
 mod replays;
@@ -40,14 +42,17 @@ mod sweep;
 mod tester_links;
 mod time;
 mod tokens;
+mod upload_folder;
 mod vault;
 mod webhooks;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use access::{Access, Role, Scope, Scopes};
 pub use audit::AuditEntry;
+pub use backup::back_up;
 pub use baselines::{Baseline, BaselineFrames, Region};
 pub use builds::{Build, BuildFilter, NewBuild};
 pub use columns::{as_name, checked_name};
@@ -60,7 +65,7 @@ pub use id::{BaselineId, CrashId, ShareId, TesterLinkId, TokenId, WebhookId};
 pub use id::{SearchId, SearchPartId};
 pub use idempotency::IdempotencyKey;
 pub use jobs::{Job, Queue, QueueDepth};
-pub use members::{Member, Password};
+pub use members::{Identity, Member, Password};
 pub use named_lists::{ListKind, NamedList};
 pub use objects::S3Settings;
 pub use options::{Expect, Pace, RunOptions};
@@ -79,6 +84,7 @@ pub use shares::{NewShare, Share};
 pub use tester_links::TesterLink;
 pub use time::Time;
 pub use tokens::{NewToken, Token};
+pub use upload_folder::UploadFolder;
 pub use vault::random;
 pub use webhooks::{Delivery, DeliveryState, PendingDelivery, Webhook};
 
@@ -118,9 +124,10 @@ impl Store {
         Ok(Self(Arc::new(Shared { db, objects, vault, scratch, doorbell: jobs::Doorbell::default() })))
     }
 
-    /// Fails unless both the database and the object storage answer.
+    /// Fails unless the database and the object storage answer, and the disk has room for an upload.
     pub fn check(&self) -> Result<()> {
         self.has_organizations()?;
+        check_room(&self.0.scratch)?;
         Ok(self.0.objects.check()?)
     }
 
@@ -132,6 +139,15 @@ impl Store {
     /// A key for `purpose` that is the same in every process of this server.
     pub fn derived_key(&self, purpose: &str) -> Vec<u8> {
         self.0.vault.derive(purpose)
+    }
+
+    /// Encrypts a text that leaves the server and comes back. It opens only for the same `purpose`.
+    pub fn seal(&self, purpose: &str, plain: &str) -> Result<String> {
+        self.0.vault.seal(purpose, plain)
+    }
+
+    pub fn unseal(&self, purpose: &str, sealed: &str) -> Option<String> {
+        self.0.vault.unseal(purpose, sealed).ok()
     }
 
     fn tenant(&self, org: OrgId, actor: impl Into<String>) -> Tenant {
@@ -175,6 +191,13 @@ impl Tenant {
     fn unseal(&self, purpose: &str, sealed: &str) -> Result<String> {
         self.store.0.vault.unseal(&format!("{} {purpose}", self.org), sealed)
     }
+}
+
+/// Fails unless a file can be written in `folder`.
+fn check_room(folder: &Path) -> std::io::Result<()> {
+    /// A disk with less room than this takes hardly any app.
+    const LEAST_BYTES: usize = 1 << 20;
+    tempfile::tempfile_in(folder)?.write_all(&vec![0; LEAST_BYTES])
 }
 
 fn create_private_folder(path: &Path) -> std::io::Result<()> {

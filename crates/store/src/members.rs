@@ -41,6 +41,16 @@ struct Account {
     org_id: OrgId,
     email: String,
     password_hash: Option<String>,
+    provider_subject: Option<String>,
+}
+
+/// A person as an identity provider describes them.
+pub struct Identity {
+    /// The provider and its lasting id for the person, which nobody else can get.
+    pub subject: String,
+    pub email: String,
+    /// Whether the provider vouches for the address. Otherwise anyone there may have claimed it.
+    pub is_email_verified: bool,
 }
 
 /// A password that is long enough, hashed with Argon2id.
@@ -86,9 +96,12 @@ impl Store {
         accounts.into_iter().find(opens).map(|account| self.enter(account)).transpose()
     }
 
-    /// Signs in with no password. The caller must have proof that the address is the person's own.
-    pub fn sign_in_as(&self, organization: Option<&str>, email: &str) -> Result<Option<Session>> {
-        self.accounts(organization, email)?.into_iter().next().map(|account| self.enter(account)).transpose()
+    /// Signs in with no password: by a verified address, or as the subject that accepted the account's invitation.
+    pub fn sign_in_as(&self, organization: Option<&str>, person: &Identity) -> Result<Option<Session>> {
+        let is_theirs =
+            |it: &Account| person.is_email_verified || it.provider_subject.as_ref() == Some(&person.subject);
+        let account = self.accounts(organization, &person.email)?.into_iter().find(is_theirs);
+        account.map(|account| self.enter(account)).transpose()
     }
 
     /// Those whose invitations have been accepted, oldest first.
@@ -126,22 +139,23 @@ impl Store {
 
     /// Sets the member's password, ends their other sessions and signs them in. It works once.
     pub fn accept_invitation(&self, secret: &str, password: &Password) -> Result<Session> {
-        self.join(secret, Some(password))
+        self.join(secret, Some(password), None)
     }
 
-    /// The same with no password, on proof that `email` is the person's own. `None` if another address was invited.
-    pub fn accept_invitation_as(&self, secret: &str, email: &str) -> Result<Option<Session>> {
-        let is_invited = self.invitation(secret)?.1.email == checked_email(email)?;
-        is_invited.then(|| self.join(secret, None)).transpose()
+    /// The same with no password. `None` if another address was invited. The invitation proves that it is theirs.
+    pub fn accept_invitation_as(&self, secret: &str, person: &Identity) -> Result<Option<Session>> {
+        let is_invited = self.invitation(secret)?.1.email == checked_email(&person.email)?;
+        is_invited.then(|| self.join(secret, None, Some(&person.subject))).transpose()
     }
 
-    fn join(&self, secret: &str, password: Option<&Password>) -> Result<Session> {
+    fn join(&self, secret: &str, password: Option<&Password>, subject: Option<&str>) -> Result<Session> {
         let (tenant, member) = self.invitation(secret)?;
         tenant.write(|conn| {
             let invited = members::table.filter(members::invitation_hash.eq(vault::hash(secret)));
             let joined = (
                 members::joined.eq(true),
                 members::password_hash.eq(password.map(|password| &password.0)),
+                members::provider_subject.eq(subject),
                 members::invitation_hash.eq(None::<String>),
                 members::invited_until.eq(None::<Time>),
             );

@@ -45,6 +45,7 @@ diesel::table! {
         invitation_hash -> Nullable<Text>,
         invited_until -> Nullable<BigInt>,
         created_at -> BigInt,
+        provider_subject -> Nullable<Text>,
     }
 }
 

@@ -18,6 +18,7 @@ impl Store {
         diesel::delete(idempotency_keys::table.filter(idempotency_keys::expires_at.le(now)))
             .execute(&mut self.read()?)?;
         self.forget_devices(now)?;
+        self.remove_abandoned_uploads()?;
         self.remove_abandoned_scratch()?;
         let done = [self.apply_retention(now)?, self.check_blobs(now.max(Time::now()))?, self.delete_garbage()?];
         Ok(done.iter().any(|&count| count > 0))

@@ -49,7 +49,7 @@ async fn invite(request: HttpRequest, sent: Sent) -> PageResult {
         };
         let advice =
             format!("Pass it on to {} yourself: Retake sends no mail. It works once, for 7 days.", member.email);
-        let value = format!("{}/join/{secret}", visit.origin);
+        let value = visit.app.link(crate::LinkKind::Invitation, &visit.origin, &secret);
         text_of(&Once { visit, title: "Invitation", advice: &advice, value: &value, back: MEMBERS })
     })
     .await

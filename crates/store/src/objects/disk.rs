@@ -47,6 +47,6 @@ impl Objects for Disk {
     }
 
     fn check(&self) -> io::Result<()> {
-        fs::read_dir(&self.0).map(drop)
+        crate::check_room(&self.0)
     }
 }
