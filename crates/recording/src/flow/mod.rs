@@ -9,9 +9,9 @@ mod variables;
 pub(crate) mod verbs;
 pub(crate) mod yaml;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use command::{Command, Length, Op, Place, Point, SwipeEnd};
 pub(crate) use keys::key_code;
@@ -35,6 +35,8 @@ pub struct Flow {
     pub commands: Vec<Command>,
     /// Each `${NAME}` that had no value, and where it first stands. It must be given as a secret.
     pub secrets: BTreeMap<String, Source>,
+    /// The other files that it was read from.
+    pub sub_flows: BTreeSet<PathBuf>,
     /// The crash that a log ended with.
     pub crash: Option<Crash>,
     /// What was left out or had to be assumed in reading it.

@@ -1,6 +1,6 @@
 //! The shape of a flow: its header, its list of commands, and the commands that hold others.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -27,6 +27,7 @@ pub(super) struct Parser {
     folder: Option<PathBuf>,
     file: Option<String>,
     secrets: BTreeMap<String, Source>,
+    sub_flows: BTreeSet<PathBuf>,
     limit: u64,
     bytes_read: u64,
     bytes_made: u64,
@@ -41,7 +42,13 @@ pub(crate) fn parse(bytes: &[u8], env: &Env, folder: Option<&Path>, limit: u64) 
         return Err(ScriptError::new(1, "the flow has no commands"));
     }
 
-    Ok(Flow { app_id: parser.app_id, commands, secrets: parser.secrets, ..Flow::default() })
+    Ok(Flow {
+        app_id: parser.app_id,
+        commands,
+        secrets: parser.secrets,
+        sub_flows: parser.sub_flows,
+        ..Flow::default()
+    })
 }
 
 impl Parser {
@@ -54,6 +61,7 @@ impl Parser {
             folder: folder.map(Path::to_owned),
             file: None,
             secrets: BTreeMap::new(),
+            sub_flows: BTreeSet::new(),
             limit,
             bytes_read: 0,
             bytes_made: 0,
@@ -211,6 +219,7 @@ impl Parser {
         let bytes = crate::load::read_start(&path, self.limit)
             .map_err(|error| file.error(format!("cannot read {}: {error}", quote(&name))))?;
         let folder = std::mem::replace(&mut self.folder, path.parent().map(Path::to_owned));
+        self.sub_flows.insert(path);
         let caller = self.file.replace(name.clone());
         let commands = self.file(&bytes).map_err(|mut error| {
             error.at.file.get_or_insert(name);
@@ -232,13 +241,15 @@ impl Parser {
     fn count(&mut self, commands: usize, bytes: u64, line: usize) -> Parsed<()> {
         self.commands = self.commands.saturating_add(commands);
         self.bytes_made = self.bytes_made.saturating_add(bytes);
-        if self.commands > MAX_COMMANDS || self.bytes_made > self.limit.saturating_mul(MAX_GROWTH) {
-            return Err(ScriptError::new(
-                line,
-                format!("written out, the flow is too long; it may have {MAX_COMMANDS} commands"),
-            ));
-        }
-        Ok(())
+        let most_bytes = self.limit.saturating_mul(MAX_GROWTH);
+        let limit = if self.commands > MAX_COMMANDS {
+            format!("{MAX_COMMANDS} commands")
+        } else if self.bytes_made > most_bytes {
+            format!("{most_bytes} bytes")
+        } else {
+            return Ok(());
+        };
+        Err(ScriptError::new(line, format!("written out, the flow is too long; it may have {limit}")))
     }
 
     fn expand(&self, value: &Yaml) -> Parsed<(String, Vec<String>)> {

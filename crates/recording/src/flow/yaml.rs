@@ -35,8 +35,14 @@ pub(crate) struct Field {
     pub value: Yaml,
 }
 
+/// A tab stands for a level of indentation, or else lines a key up with the one after the dash above it.
 pub(crate) fn documents(text: &str) -> Result<Vec<Yaml>, ScriptError> {
-    let text: String = text.split_inclusive('\n').map(indent_with_spaces).collect();
+    parse(text, "    ").or_else(|error| parse(text, "  ").or(Err(error)))
+}
+
+/// `tab` is what a tab in the indentation stands for.
+fn parse(text: &str, tab: &str) -> Result<Vec<Yaml>, ScriptError> {
+    let text: String = text.split_inclusive('\n').map(|line| indent_with_spaces(line, tab)).collect();
     let (mut documents, mut anchors, mut copied) = (Vec::new(), HashMap::<usize, Yaml>::new(), 0);
     let mut open: Vec<(usize, usize, Vec<Yaml>)> = Vec::new();
     for event in Parser::new_from_str(&text) {
@@ -83,7 +89,7 @@ pub(crate) fn documents(text: &str) -> Result<Vec<Yaml>, ScriptError> {
 }
 
 /// YAML forbids the tabs and no-break spaces that editors and web pages put at the start of a line and after a key.
-fn indent_with_spaces(line: &str) -> String {
+fn indent_with_spaces(line: &str, tab: &str) -> String {
     let rest = line.trim_start_matches([' ', '\t', '\u{a0}']);
     let (key, value) =
         rest.split_at(rest.find(|c: char| !c.is_ascii_alphabetic() && !"-: \u{a0}".contains(c)).unwrap_or(rest.len()));
@@ -91,7 +97,7 @@ fn indent_with_spaces(line: &str) -> String {
         LazyLock::new(|| Regex::new("([{,] *[A-Za-z]+:)\u{a0}").expect("the pattern is valid"));
     let value = if value.starts_with('{') { INLINE_KEY.replace_all(value, "$1 ") } else { value.into() };
     let key = key.replacen(":\u{a0}", ": ", 1).replacen("-\u{a0}", "- ", 1);
-    line[..line.len() - rest.len()].replace('\t', "    ").replace('\u{a0}', " ") + &key + &value
+    line[..line.len() - rest.len()].replace('\t', tab).replace('\u{a0}', " ") + &key + &value
 }
 
 fn fields(items: Vec<Yaml>) -> Result<Vec<Field>, ScriptError> {

@@ -1,5 +1,8 @@
 //! What a person gives a virtual device in place of hardware and other apps.
 
+mod numbers;
+mod readings;
+
 use std::io::Cursor;
 use std::str::FromStr;
 
@@ -10,21 +13,8 @@ use serde::{Deserialize, Serialize};
 use super::Route;
 use crate::text::{decode, quote};
 
-const SENSORS: [(&str, u32); 12] = [
-    ("accelerometer", 1),
-    ("magnetic_field", 2),
-    ("orientation", 3),
-    ("gyroscope", 4),
-    ("light", 5),
-    ("pressure", 6),
-    ("proximity", 8),
-    ("gravity", 9),
-    ("linear_acceleration", 10),
-    ("rotation_vector", 11),
-    ("step_detector", 18),
-    ("step_counter", 19),
-];
-const IMAGE_STARTS: [&[u8]; 5] = [b"\x89PNG", b"\xff\xd8", b"GIF8", b"BM", b"RIFF"];
+/// A device decodes all of an image, at four bytes a pixel. This leaves room for a photo of 108 megapixels.
+const MAX_PIXELS: usize = 128_000_000;
 
 /// As the agent reads it. Bytes are in Base64.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -108,7 +98,7 @@ impl Feed {
                 (Route::of_point(text).map(|route| Self::Location { route }), "a GPX file, or LATITUDE,LONGITUDE")
             }
             FeedKind::Sensors => {
-                let readings = reading(&format!("0,{}", text.replacen(':', ",", 1))).map(|one| vec![one]);
+                let readings = readings::parse(&format!("0,{}", text.replacen(':', ",", 1))).ok();
                 (
                     readings.map(|readings| Self::Sensors { readings }),
                     "a CSV file, or a reading like accelerometer:0,9.8,0",
@@ -134,11 +124,10 @@ impl Feed {
         let (name, encoded) = (name.replace(['/', '\\'], "_"), || BASE64_STANDARD.encode(content));
         match kind {
             FeedKind::Location => text().and_then(|text| Route::of_gpx(&text)).map(|route| Self::Location { route }),
-            FeedKind::Sensors => text().and_then(|text| readings(&text)),
-            FeedKind::Camera if IMAGE_STARTS.iter().any(|start| content.starts_with(start)) => {
-                Ok(Self::Camera { image: encoded() })
+            FeedKind::Sensors => {
+                text().and_then(|text| readings::parse(&text)).map(|readings| Self::Sensors { readings })
             }
-            FeedKind::Camera => Err("it is no PNG, JPEG, GIF, BMP or WebP image".to_owned()),
+            FeedKind::Camera => check_image(content).map(|()| Self::Camera { image: encoded() }),
             FeedKind::Audio => {
                 sound(content).map_err(|error| format!("it is not a WAV file of plain samples: {error}"))
             }
@@ -167,42 +156,14 @@ fn clock(text: &str) -> Option<Feed> {
     Some(Feed::Clock { wall: epoch_millis(time.trim()).filter(|&wall| wall > 0)?, zone })
 }
 
-/// Lines of `MILLISECONDS,SENSOR,VALUE...`, perhaps below a heading.
-fn readings(text: &str) -> Result<Feed, String> {
-    let lines = (1..)
-        .zip(text.lines())
-        .filter(|(_, line)| line.contains(char::is_alphanumeric) && !line.trim_start().starts_with('#'));
-    let mut readings = Vec::new();
-    for (index, (number, line)) in lines.enumerate() {
-        match reading(line) {
-            Some(one) => readings.push(one),
-            None if index == 0 && line.trim_start_matches(['"', ' ']).starts_with(char::is_alphabetic) => {}
-            None => return Err(format!("line {number}: expected MILLISECONDS,SENSOR,VALUE...")),
+fn check_image(content: &[u8]) -> Result<(), String> {
+    let size = imagesize::blob_size(content).map_err(|_| "it is no PNG, JPEG, GIF, BMP or WebP image")?;
+    match size.width.saturating_mul(size.height) {
+        ..=MAX_PIXELS => Ok(()),
+        _ => {
+            Err(format!("it has {} x {} pixels, past the limit of {MAX_PIXELS} for a camera", size.width, size.height))
         }
     }
-    readings.sort_by_key(|reading| reading.0);
-    if readings.is_empty() { Err("it has no readings".to_owned()) } else { Ok(Feed::Sensors { readings }) }
-}
-
-fn reading(line: &str) -> Option<(u64, u32, Vec<f32>)> {
-    // A spreadsheet that writes decimal commas puts something else between its fields.
-    let separator = [';', '\t'].into_iter().find(|&other| line.trim().contains(other)).unwrap_or(',');
-    // An empty cell before the last value is a mistake, since the values after it would take its place.
-    let mut fields =
-        line.trim().trim_end_matches(separator).split(separator).map(|field| field.trim().trim_matches('"'));
-    let time = fields.next()?.replace(',', ".").parse().ok().filter(|time: &f64| (0.0..1e12).contains(time))? as u64;
-    let sensor = fields.next()?;
-    let sensor = SENSORS
-        .iter()
-        .find(|known| known.0.eq_ignore_ascii_case(sensor))
-        .map(|known| known.1)
-        .or(sensor.parse().ok())?;
-    let value = |field: &str| field.replace(',', ".").parse().ok().filter(|value: &f32| value.is_finite());
-    Some((
-        time,
-        sensor,
-        fields.map(value).collect::<Option<Vec<_>>>().filter(|values| (1..=16).contains(&values.len()))?,
-    ))
 }
 
 fn sound(wav: &[u8]) -> hound::Result<Feed> {

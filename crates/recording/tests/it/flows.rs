@@ -165,3 +165,22 @@ fn sub_flows_take_variables_and_name_themselves_in_errors() {
     write("parts/type.yaml", "- runFlow: ../main.yaml");
     assert!(load().unwrap_err().to_string().contains("does one run itself?"));
 }
+
+#[test]
+fn a_flow_of_repeats_is_refused_by_the_limit_that_it_passes() {
+    let refusal = |times: u32, text: &str| {
+        parse(&format!("- repeat: {{times: {times}, commands: [inputText: {text}]}}")).unwrap_err().message
+    };
+    assert!(refusal(21_000, "a").ends_with("20000 commands"));
+    assert!(refusal(19_000, &"a".repeat(5000)).ends_with("16777216 bytes"));
+}
+
+#[test]
+fn patterns_may_be_indented_with_tabs() {
+    let read = |text: &str| retake_recording::UserPattern::parse_all(text.as_bytes()).unwrap();
+    let spaces = "- name: filters\n  toReach:\n    id: price\n  firstTap: Show\n";
+    let tabs = spaces.replace("  ", "\t");
+    for text in [&tabs, &tabs.replace("- ", "-\t"), &spaces.replace("    ", "\t")] {
+        assert_eq!(read(text), read(spaces), "{text}");
+    }
+}

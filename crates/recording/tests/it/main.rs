@@ -2,6 +2,7 @@
 
 mod edit;
 mod export;
+mod feeds;
 mod flows;
 mod format;
 mod import;
