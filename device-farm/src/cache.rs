@@ -1,4 +1,6 @@
-//! The cache: folders named by a hash of what they were made from. Each is either whole or absent.
+//! The cache: folders named by a hash of what they were made from. One that is not whole is made again.
+
+mod contents;
 
 use std::collections::VecDeque;
 use std::fs::{self, File, TryLockError};
@@ -11,8 +13,9 @@ use retake_device::Cancel;
 use sha2::{Digest, Sha256};
 
 use crate::error::{At, FarmError};
+use contents::Contents;
 
-/// Written last. Its time says when the entry was last used.
+/// An entry's [`Contents`], written last. Its time says when the entry was last used.
 const WHOLE: &str = ".whole";
 const UNUSED_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
@@ -31,14 +34,16 @@ impl Cache {
         &self.root
     }
 
+    /// Gives an entry whose files have the names, sizes and times that they were made with. None is read.
     pub fn find(&self, kind: &str, key: &str) -> Option<PathBuf> {
         let entry = self.root.join(kind).join(key);
-        let marker = File::options().write(true).open(entry.join(WHOLE)).ok()?;
-        let _ = marker.set_modified(SystemTime::now());
+        Contents::read(&entry).filter(|contents| contents.look_untouched(&entry))?;
+        let _ = File::options().write(true).open(entry.join(WHOLE)).and_then(|it| it.set_modified(SystemTime::now()));
         Some(entry)
     }
 
-    /// Gives an entry, after having `fill` make it if need be. Other processes wait, and then share the result.
+    /// Gives an entry, after having `fill` make it if it is absent or damaged. Other processes wait, and then share the
+    /// result.
     pub fn get_or_fill(
         &self,
         kind: &str,
@@ -52,17 +57,44 @@ impl Cache {
         let entries = self.root.join(kind);
         fs::create_dir_all(&entries).at(&entries)?;
         let _lock = lock(&entries.join(format!("{key}.lock")), cancel)?;
-        let entry = entries.join(key);
-        if !entry.join(WHOLE).exists() {
-            remove_unused(&entries);
-            // What is there was left by a run that was interrupted.
-            let _ = fs::remove_dir_all(&entry);
-            fs::create_dir(&entry).at(&entry)?;
-            fill(&entry).inspect_err(|_| drop(fs::remove_dir_all(&entry)))?;
-            File::create(entry.join(WHOLE)).at(&entry)?;
+        if let Some(entry) = self.find(kind, key) {
+            return Ok(entry);
         }
+        let entry = entries.join(key);
+        // A cache that was copied, as CI does, has other times and the same bytes.
+        let contents = match Contents::verified(&entry) {
+            Some(contents) => contents,
+            None => {
+                remove_unused(&entries);
+                let _ = fs::remove_dir_all(&entry).or_else(|_| fs::remove_file(&entry));
+                fs::create_dir(&entry).at(&entry)?;
+                fill(&entry).inspect_err(|_| drop(fs::remove_dir_all(&entry)))?;
+                Contents::of(&entry).at(&entry)?
+            }
+        };
+        contents.write(&entry).at(&entry)?;
         Ok(entry)
     }
+
+    /// Reads all of the entry that `path` is in, and has it made again if a byte has changed. That finds the damage
+    /// which leaves sizes and times alone, and costs too much for each start.
+    pub fn verify(&self, path: &Path) {
+        let entry = path.ancestors().find(|entry| entry.parent().and_then(Path::parent) == Some(&self.root));
+        if let Some(entry) = entry.filter(|entry| Contents::read(entry).is_some_and(|made| !made.are_in(entry))) {
+            tracing::warn!(entry = %entry.display(), "an entry of the cache is damaged, and will be made again");
+            let _ = fs::remove_file(entry.join(WHOLE));
+        }
+    }
+
+    /// Does [`Self::verify`] for an entry that is about to go into another, where its damage would pass for whole.
+    pub fn verify_entry(&self, kind: &str, key: &str) {
+        self.verify(&self.root.join(kind).join(key));
+    }
+}
+
+/// Text that changes whenever the entry is made again or copied.
+pub(crate) fn edition(entry: &Path) -> Vec<u8> {
+    fs::read(entry.join(WHOLE)).unwrap_or_default()
 }
 
 /// Results that are only bytes. One that cannot be kept is made again the next time.
@@ -83,7 +115,9 @@ impl Shelf<'_> {
 
 impl retake_dex::Memo for Shelf<'_> {
     fn recall(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {
-        fs::read(self.cache.find(Self::KIND, &self.key(inputs))?.join(Self::FILE)).ok()
+        let key = self.key(inputs);
+        self.cache.verify_entry(Self::KIND, &key);
+        fs::read(self.cache.find(Self::KIND, &key)?.join(Self::FILE)).ok()
     }
 
     fn keep(&self, inputs: &[&[u8]], result: &[u8]) {
@@ -93,7 +127,7 @@ impl retake_dex::Memo for Shelf<'_> {
 }
 
 /// `retake` in one of the XDG base folders.
-pub(crate) fn user_folder(variable: &str, below_home: &str) -> PathBuf {
+pub fn user_folder(variable: &str, below_home: &str) -> PathBuf {
     let set = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
     set.unwrap_or_else(|| std::env::home_dir().unwrap_or_else(std::env::temp_dir).join(below_home)).join("retake")
 }
@@ -136,8 +170,14 @@ impl Hashes {
     }
 }
 
-pub(crate) fn sha256_of(path: &Path) -> io::Result<String> {
-    let (mut file, mut hash, mut buffer) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+/// The SHA-256 of a file, in hex.
+pub fn sha256_of(path: &Path) -> io::Result<String> {
+    hash_of::<Sha256>(path)
+}
+
+/// The hash of a file, in hex.
+pub(crate) fn hash_of<Hash: Digest>(path: &Path) -> io::Result<String> {
+    let (mut file, mut hash, mut buffer) = (File::open(path)?, Hash::new(), vec![0; 1 << 16]);
     loop {
         match file.read(&mut buffer)? {
             0 => return Ok(hex::encode(hash.finalize())),
@@ -196,6 +236,42 @@ mod tests {
         let cache = Cache::at(Some(folder.path())).unwrap();
         assert_eq!(cache.find("kind", "a"), None);
         assert_eq!(fill_with(&cache, "a", "whole"), ["whole"]);
+    }
+
+    #[test]
+    fn a_damaged_entry_is_made_again_and_a_copied_one_is_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let (cache, file) = (Cache::at(Some(folder.path())).unwrap(), folder.path().join("kind/a/inner/file"));
+        let is_made = || {
+            let mut is_made = false;
+            let fill = |entry: &Path| {
+                is_made = true;
+                fs::create_dir(entry.join("inner")).and_then(|()| fs::write(&file, "whole")).at(entry)
+            };
+            cache.get_or_fill("kind", "a", &Cancel::default(), fill).unwrap();
+            assert_eq!(fs::read_to_string(&file).unwrap(), "whole");
+            is_made
+        };
+        let write = |text: &str, time| {
+            fs::write(&file, text).and_then(|()| File::options().write(true).open(&file)?.set_modified(time))
+        };
+        let (entry, time) = (folder.path().join("kind/a"), || file.metadata().unwrap().modified().unwrap());
+        let damages: [&dyn Fn() -> io::Result<()>; 7] = [
+            &|| write("who", time()),
+            &|| write("whale", SystemTime::UNIX_EPOCH),
+            &|| write("whale", time()).map(|()| cache.verify(&file)),
+            &|| fs::remove_file(&file),
+            &|| fs::write(file.with_file_name("stray"), ""),
+            &|| fs::write(entry.join(WHOLE), ""),
+            &|| fs::remove_dir_all(&entry).and_then(|()| fs::write(&entry, "")),
+        ];
+        assert!(is_made());
+        for (index, damage) in damages.iter().enumerate() {
+            damage().unwrap();
+            assert_eq!([is_made(), is_made()], [true, false], "{index}");
+        }
+        write("whole", SystemTime::UNIX_EPOCH).unwrap();
+        assert!(!is_made() && cache.find("kind", "a").is_some());
     }
 
     #[test]

@@ -21,6 +21,7 @@ mod virtual_device;
 
 pub use adb_device::Attached;
 pub use bench::FarmBench;
+pub use cache::{sha256_of, user_folder};
 pub use doctor::{Check, Health};
 pub use error::FarmError;
 pub use farm::Farm;

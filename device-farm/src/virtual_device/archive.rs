@@ -29,7 +29,9 @@ pub(super) enum Classes {
 pub(super) fn find_or_make(host: &Arc<Host>, runtime: &Runtime, api: u32, cancel: &Cancel) -> Classes {
     let java = runtime.jdk.tool("java");
     let build = java.metadata().and_then(|file| file.modified());
-    let key = cache::key(&[format!("{:?}", (&runtime.folder, java, build.ok())).as_bytes()]);
+    // A JVM ignores an archive unless each jar still has its time.
+    let jars = runtime.entries().map(cache::edition).concat();
+    let key = cache::key(&[format!("{:?}", (&runtime.folder, java, build.ok())).as_bytes(), &jars]);
     let entry = host.cache.get_or_fill("archives", &key, cancel, |entry| {
         host.settings.report(Progress::Working("Making the virtual device start faster (once)".to_owned()));
         let made = list_classes(host, api, &entry.join(LIST), cancel).and_then(|()| dump(runtime, entry, cancel));

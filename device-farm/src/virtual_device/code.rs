@@ -24,7 +24,7 @@ const JAR: &str = "classes.jar";
 pub(super) struct Code {
     /// Of the rewritten APK.
     pub sha256: String,
-    entry: PathBuf,
+    pub entry: PathBuf,
     package: String,
     jars: usize,
 }
@@ -67,6 +67,7 @@ fn jar_name(number: usize) -> PathBuf {
 
 fn translated(host: &Host, part: &Part, cancel: &Cancel) -> Result<PathBuf, FarmError> {
     let fill = |entry: &Path| Ok(part.translate(BufWriter::new(File::create(entry.join(JAR)).at(entry)?)).map(drop)?);
+    host.cache.verify_entry("translated", &part.key);
     Ok(host.cache.get_or_fill("translated", &part.key, cancel, fill)?.join(JAR))
 }
 

@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -116,9 +116,19 @@ impl VirtualDevice {
                 };
                 self.jvm.take_if(|_| !has_died || self.key.is_none());
                 self.ended = Some(error.clone());
+                if matches!(error, DeviceError::Fault(_)) {
+                    self.verify_cache();
+                }
             }
         }
         answer
+    }
+
+    /// A fault may come of a damaged file, which a retry must not meet again.
+    fn verify_cache(&self) {
+        let archive = if let Some(Classes::Archive(archive)) = &self.classes { Some(archive) } else { None };
+        let own = self.app.as_ref().map(|app| &app.code.entry).into_iter().chain(archive).map(PathBuf::as_path);
+        own.chain(self.runtime.entries()).for_each(|path| self.host.cache.verify(path));
     }
 
     /// Ends the process at once. Its data stays as it is.
@@ -225,7 +235,7 @@ impl Device for VirtualDevice {
             // That may have taken a while, which is not the app's time.
             self.guard = Guard::new(self.host.settings.limits, self.cancel.clone());
         }
-        let code = Code::of(&self.host, apk, &self.cancel)?;
+        let code = Code::of(&self.host, apk, &self.cancel).inspect_err(|_| self.host.cache.verify(apk))?;
         let (apk_sha256, api) = (Some(code.sha256.clone()), self.profile.api);
         self.key = self.keeps_warm.then(|| Key { apk_sha256, api, sees_accesses: self.sees_accesses() });
         match self.key.as_ref().and_then(|key| self.host.pool.take(key, self.takes_spare, &self.cancel)) {

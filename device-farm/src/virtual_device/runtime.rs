@@ -92,9 +92,14 @@ impl Runtime {
             settings.report(Progress::Working("Setting up the virtual device (once)".to_owned()));
             let made = runtime.make(cancel);
             settings.report(Progress::Done);
-            made
+            made.inspect_err(|_| runtime.entries().into_iter().for_each(|entry| cache.verify(entry)))
         })?;
         Ok(runtime)
+    }
+
+    /// The entries of the cache that it consists of.
+    pub(super) fn entries(&self) -> [&Path; 3] {
+        [&self.folder, &self.jars.robolectric, &self.jars.android]
     }
 
     /// Also marks it as in use, for a server that runs longer than the cache keeps things.
