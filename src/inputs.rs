@@ -42,7 +42,7 @@ pub struct Running {
     /// Have the device trust the certificates in this PEM file too
     #[arg(long, value_name = "FILE", value_parser = certificates)]
     trust: Vec<String>,
-    /// On a real device, uninstall a copy of the app that is in the way, with its data
+    /// On a real device of this machine, remove an installed copy of the app with its data, instead of stopping
     #[arg(long)]
     replace_app: bool,
     #[command(flatten)]

@@ -10,7 +10,7 @@ use retake_report::search::{SearchProgress, Searched};
 use retake_report::{Outcome, ReplayReport};
 use retake_store::{BuildId, Host, Job, Replay, SearchInputs};
 use retake_workers::hosting::{
-    Assignment, HostedApp, Offer, PREFIX, Presence, REPORT, SearchAssignment, TICKET, UNREWRITABLE,
+    Assignment, HostedApp, Offer, Owner, PREFIX, Presence, REPORT, SearchAssignment, TICKET, UNREWRITABLE,
 };
 use retake_workers::search;
 use retake_workers::verdict::{conclude, exhausted, failure};
@@ -27,7 +27,7 @@ const MAX_REPORT_BYTES: u64 = 256 << 20;
 const MOST_FILES: usize = 200_000;
 
 pub fn routes(config: &mut ServiceConfig) {
-    let scope = web::scope(PREFIX).service(announce).service(lease).service(beat).service(hand_back);
+    let scope = web::scope(PREFIX).service(owner).service(announce).service(lease).service(beat).service(hand_back);
     config.service(
         scope.service(describe_app).service(app_file).service(recording_file).service(progress).service(finish),
     );
@@ -62,6 +62,11 @@ fn build_of(job: &Job) -> Result<BuildId> {
 
 fn no_content((): ()) -> HttpResponse {
     HttpResponse::NoContent().finish()
+}
+
+#[get("/owner")]
+async fn owner(request: HttpRequest) -> Result<Json<Owner>> {
+    Ok(Json(Owner { organization: host(&request).await?.organization().map(ToString::to_string) }))
 }
 
 #[put("/presence")]

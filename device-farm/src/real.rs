@@ -20,6 +20,11 @@ impl Farm {
         self.rack.as_ref().ok_or("adb is off")?.survey(cancel).map_err(|error| error.to_string())
     }
 
+    /// From now on it uses only real devices that no other organization has used, and marks each as this one's.
+    pub fn reserve_for(&self, organization: &str) {
+        self.rack.iter().for_each(|rack| rack.reserve_for(organization));
+    }
+
     /// The virtual device of a choice, or else a real one that is attached. The error says why there is neither.
     pub fn resolve(&self, choice: &Choice, app: &PreparedApp, cancel: &Cancel) -> Result<Profile, String> {
         choice.profile.clone().map_or_else(|| self.resolve_real(choice, app, cancel), Ok)
@@ -42,8 +47,8 @@ impl Farm {
         Err(choice.unserved(&whys.join("; ")))
     }
 
-    /// Replays on the second choice. What its virtual device cannot run moves to a real one, if one is attached, and
-    /// an error on a real one moves to another. The first is what a script's bare coordinates are meant for.
+    /// Replays on the second choice. What its virtual device cannot run moves to a real one if the choice names both,
+    /// and an error on a real one moves to another. The first is what a script's bare coordinates are meant for.
     pub fn replay_anywhere(
         &self,
         app: &PreparedApp,

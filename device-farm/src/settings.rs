@@ -25,7 +25,7 @@ pub struct FarmSettings {
     pub certificates: Vec<String>,
     /// The server whose devices may be used. With none, there are only virtual ones.
     pub adb: Option<retake_adb::Server>,
-    /// Uninstall a real device's own copy of an app, with its data, when that is in the way.
+    /// Replace a real device's own copy of an app, and so lose its data. By default such a device is refused.
     pub replaces_apps: bool,
     pub limits: DeviceLimits,
     pub apk_limits: retake_apk::Limits,

@@ -14,7 +14,7 @@ pub struct Args {
     /// Try each capability of this device with the sample app, in place of checking the machine
     #[arg(short, long, value_name = "SERIAL")]
     device: Option<String>,
-    /// On a real device, uninstall a copy of the sample app that is in the way, with its data
+    /// On a real device, remove an installed copy of the sample app with its data, instead of stopping
     #[arg(long, requires = "device")]
     replace_app: bool,
     #[command(flatten)]

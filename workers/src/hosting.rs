@@ -13,6 +13,13 @@ pub const REPORT: &str = "report.json";
 /// The code of the refusal of an app that is itself at fault.
 pub const UNREWRITABLE: &str = "unrewritable_app";
 
+/// Whose jobs a host's credential gets.
+#[derive(Serialize, Deserialize)]
+pub struct Owner {
+    /// Its id. Absent for a shared host, which gets no job for a real device.
+    pub organization: Option<String>,
+}
+
 /// A host's real devices, each with why it is set aside.
 #[derive(Serialize, Deserialize)]
 pub struct Presence {

@@ -44,7 +44,7 @@ impl Device {
             host: None,
             trouble: None,
         };
-        let real = |KnownDevice { device, host, is_shared, trouble }| Self {
+        let real = |KnownDevice { device, host, trouble }| Self {
             name: device.serial,
             model: device.model,
             form_factor: device.form_factor,
@@ -52,7 +52,7 @@ impl Device {
             height: device.size.1,
             dpi: device.dpi,
             api: device.api,
-            host: Some(if is_shared { "shared".to_owned() } else { host }),
+            host: Some(host),
             trouble,
         };
         Ok(Profile::all().into_iter().map(made).chain(tenant.real_devices()?.into_iter().map(real)).collect())

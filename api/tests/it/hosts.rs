@@ -98,7 +98,12 @@ fn jobs_go_to_the_real_devices_that_can_serve_them_and_end_when_those_are_gone()
             ask(&acme, device).refused(422, "no_such_device");
         }
 
-        let run = ask(&acme, "pixel-tablet").id();
+        let stays = ask(&acme, "pixel-tablet").id();
+        finish(&host, &lease(&host, &[]), Outcome::Unsupported, None);
+        assert!(lease(&host, &[tablet()]).is_null());
+        assert_eq!(acme.ended(&stays)["outcome"], "unsupported");
+
+        let run = ask(&acme, "pixel-tablet,or-real").id();
         assert!(lease(&host, &[tablet()]).is_null());
         finish(&host, &lease(&host, &[]), Outcome::Unsupported, None);
         assert!(lease(&host, &[]).is_null());
@@ -107,7 +112,10 @@ fn jobs_go_to_the_real_devices_that_can_serve_them_and_end_when_those_are_gone()
         finish(&host, &moved, Outcome::Unsupported, None);
         assert_eq!(acme.ended(&run)["outcome"], "unsupported");
 
-        let stranded = ask(&acme, "T1").id();
+        let (stranded, shared) = (ask(&acme, "T1").id(), shared_host(world, "pool"));
+        let presence = json!({"name": "pool", "devices": [[tablet(), null]]});
+        shared.send("PUT", "/host/v1/presence", presence).refused(403, "shared_host");
+        assert!(lease(&shared, &[tablet()]).is_null() && !other.get("devices").text().contains("Slate"));
         world.sweep_at(Time::now() + Duration::from_secs(3600));
         let _workers = world.workers();
         assert!(text(&acme.ended(&stranded)["replays"][0]["reason"]).contains("no host has a device"));

@@ -9,7 +9,9 @@ use crate::{API_LEVELS, DEFAULT_API_LEVEL, FormFactor, Profile, ProfileError, Re
 
 const LONGEST_SERIAL: usize = 128;
 
-/// At least one of its two sides is present. The virtual one is tried first.
+/// A choice has a virtual side, a real one, or both, and then the virtual one is tried first.
+///
+/// It has a real side only if its name says so, by a serial, `real` or `or-real`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Choice {
     /// It parses back to the same choice.
@@ -83,30 +85,35 @@ impl FromStr for Choice {
     fn from_str(text: &str) -> Result<Self, ProfileError> {
         let parts: Vec<_> = text.split(',').map(str::trim).collect();
         let (name, mut filter) = (parts.join(","), RealFilter::default());
-        let named = match text.parse::<Profile>() {
+        let is_kind = |part: &&str| matches!(*part, "virtual" | "or-real");
+        let of_profile: Vec<_> = parts.iter().copied().filter(|part| !is_kind(part)).collect();
+        let named = match of_profile.join(",").parse::<Profile>() {
             Err(ProfileError::UnknownDevice(_)) => None,
             parsed => Some(parsed?),
         };
-        let (mut may_be_virtual, mut may_be_real) = (true, true);
+        let (mut may_be_virtual, mut names_real, mut only_virtual) = (true, false, false);
         for (index, &part) in parts.iter().enumerate() {
             match (part, part.split_once('=')) {
                 (_, Some((option, value))) if index > 0 => filter.set(option, value)?,
+                ("virtual", _) => only_virtual = true,
+                ("or-real", _) => names_real = true,
                 _ if named.is_some() => filter.form_factor = named.as_ref().map(|profile| profile.form_factor),
                 ("phone", _) => filter.form_factor = Some(FormFactor::Phone),
                 ("foldable", _) => filter.form_factor = Some(FormFactor::Foldable),
                 ("tablet", _) => filter.form_factor = Some(FormFactor::Tablet),
-                ("real", _) => may_be_virtual = false,
-                ("virtual", _) => may_be_real = false,
+                ("real", _) => (may_be_virtual, names_real) = (false, true),
                 ("any", _) => {}
                 _ if index > 0 => return Err(ProfileError::UnknownOption(part.to_owned())),
-                _ if is_serial(part) => (filter.serial, may_be_virtual) = (Some(part.to_owned()), false),
+                _ if is_serial(part) => {
+                    (filter.serial, may_be_virtual, names_real) = (Some(part.to_owned()), false, true)
+                }
                 _ => return Err(ProfileError::UnknownDevice(part.to_owned())),
             }
         }
         let profile = if named.is_none() && may_be_virtual { filter.profile()? } else { named };
-        let real = may_be_real.then_some(filter);
+        let real = (names_real && !only_virtual).then_some(filter);
         if profile.is_none() && real.is_none() {
-            let expected = "a level that virtual devices have: 28, 33, 35 or 36";
+            let expected = "a level that virtual devices have: 28, 33, 35 or 36; add `real` for a real device";
             return Err(ProfileError::BadValue { option: "virtual".to_owned(), value: name, expected });
         }
         Ok(Self { name, profile, real })
@@ -132,12 +139,17 @@ mod tests {
     #[test]
     fn each_way_of_naming_gives_its_virtual_device_and_its_real_ones() {
         for (text, profile, admits_the_phone) in [
-            ("pixel-8, theme=dark", Some("pixel-8,theme=dark"), true),
-            ("pixel-8,api=33", Some("pixel-8,api=33"), false),
-            ("nexus-7", Some("nexus-7"), false),
-            ("any", Some("pixel-8"), true),
+            ("pixel-8, theme=dark", Some("pixel-8,theme=dark"), false),
+            ("pixel-8,virtual", Some("pixel-8"), false),
+            ("pixel-8,or-real,theme=dark", Some("pixel-8,theme=dark"), true),
+            ("pixel-8,api=33,or-real", Some("pixel-8,api=33"), false),
+            ("nexus-7,or-real", Some("nexus-7"), false),
+            ("any", Some("pixel-8"), false),
+            ("phone", Some("pixel-8"), false),
+            ("any,or-real", Some("pixel-8"), true),
             ("tablet,max-api=34,locale=ar", Some("pixel-tablet,api=33,locale=ar"), false),
-            ("phone,api=31", None, true),
+            ("phone,api=31,real", None, true),
+            ("phone,api=31,or-real", None, true),
             ("phone,virtual", Some("pixel-8"), false),
             ("real,min-api=32", None, false),
             ("192.0.2.7:5555,font-scale=1.3", None, true),
@@ -159,6 +171,7 @@ mod tests {
             ("real,min-api=new", "an API level"),
             ("real,locale=$(id)", "a language tag"),
             ("virtual,api=31", "28, 33, 35 or 36"),
+            ("phone,api=31", "add `real`"),
             ("real,virtual", "28, 33, 35 or 36"),
         ] {
             let message = text.parse::<Choice>().unwrap_err().to_string();

@@ -1,4 +1,4 @@
-//! JUnit XML: a suite for each device and a case for each replay on it.
+//! JUnit XML: a suite for each device that ran replays, and a case for each of those.
 
 use std::collections::HashMap;
 use std::fmt::{self, Display};
@@ -8,12 +8,19 @@ use crate::{Outcome, ReplayReport, RunReport};
 /// One replay of a run.
 #[derive(Debug, Clone)]
 pub struct TestCase<'a> {
+    /// As the run named it.
     pub device: &'a str,
     pub recording: &'a str,
     /// `None` if it was cancelled.
     pub report: Option<&'a ReplayReport>,
     /// Where a person can watch it.
     pub link: Option<String>,
+}
+
+impl TestCase<'_> {
+    fn ran_on(&self) -> &str {
+        self.report.and_then(|report| report.ran_on.as_deref()).unwrap_or(self.device)
+    }
 }
 
 pub fn junit(run: &RunReport) -> String {
@@ -87,13 +94,13 @@ impl Display for Document<'_> {
         writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
         let mut rest: Vec<_> = self.0.iter().collect();
         writeln!(out, r#"<testsuites name="Retake" {}>"#, self.totals(&rest))?;
-        while let Some(device) = rest.first().map(|case| case.device) {
-            let suite: Vec<_> = rest.extract_if(.., |case| case.device == device).collect();
+        // Readers keep one result for a class and a name, so a repeat needs its own or could hide a failure.
+        let mut seen = HashMap::new();
+        while let Some(device) = rest.first().map(|&case| case.ran_on()) {
+            let suite: Vec<_> = rest.extract_if(.., |case| case.ran_on() == device).collect();
             writeln!(out, r#"  <testsuite name="{}" {}>"#, Attribute(device), self.totals(&suite))?;
-            // Readers keep one result for a name, so a repeat needs its own or could hide a failure.
-            let mut seen = HashMap::new();
             for case in suite {
-                match *seen.entry(case.recording).and_modify(|count| *count += 1).or_insert(1) {
+                match *seen.entry((case.device, case.recording)).and_modify(|count| *count += 1).or_insert(1) {
                     1 => self.write_case(out, case, case.recording)?,
                     count => self.write_case(out, case, &format!("{} #{count}", case.recording))?,
                 }
@@ -116,6 +123,7 @@ fn details(case: &TestCase<'_>) -> String {
             lines.extend(report.steps.get(index).map(|step| format!("At step {}: {}", index + 1, step.description)));
         }
         lines.extend(report.crash.as_ref().map(|crash| crash.stack.clone()));
+        lines.extend(report.ran_on.as_ref().map(|device| format!("It ran on {device}")));
     }
     lines.extend(case.link.clone());
     lines.join("\n")

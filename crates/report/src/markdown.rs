@@ -17,7 +17,9 @@ pub fn markdown(run: &RunReport, link: Option<&str>) -> String {
     replays.sort_by_key(|replay| replay.outcome);
     for replay in replays {
         let reason = replay.reason.as_deref().unwrap_or_default();
-        let [recording, device, reason] = [&replay.recording, &replay.device, reason].map(literal);
+        let [recording, named, reason] = [&replay.recording, &replay.device, reason].map(literal);
+        let device =
+            replay.ran_on.as_deref().map_or(named.clone(), |ran_on| format!("{} for {named}", literal(ran_on)));
         text += &format!("| {recording} | {device} | {} | {reason} |\n", replay.outcome.name());
     }
     text
@@ -37,7 +39,7 @@ pub struct Ticket<'a> {
 impl Ticket<'_> {
     pub fn markdown(&self) -> String {
         let Self { app, build, replay, step_count, clip, link } = *self;
-        let (app, device) = (literal(app), literal(&device_title(&replay.device)));
+        let (app, device) = (literal(app), literal(&device_title(replay.ran_on.as_ref().unwrap_or(&replay.device))));
         let mut lines = vec![format!("### {app} {} on {device}\n", replay.outcome.name())];
         lines.extend(replay.reason.as_deref().map(|reason| literal(reason) + "\n"));
         lines.push("**Steps to reproduce**\n".to_owned());

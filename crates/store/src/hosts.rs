@@ -8,7 +8,6 @@ use retake_device::RealDevice;
 use crate::columns::{as_name, checked_name};
 use crate::error::touched;
 use crate::jobs::Taker;
-use crate::real_devices::SHARED;
 use crate::schema::{host_keys, real_devices};
 use crate::{Error, Job, OrgId, Queue, Result, Scope, Store, Time, Token, vault};
 
@@ -19,7 +18,7 @@ const MOST_DEVICES: usize = 200;
 #[derive(Clone)]
 pub struct Host {
     store: Store,
-    /// Absent for a shared host.
+    /// Absent for a shared host. That has no real devices, since one organization's apps would find another's files.
     org: Option<OrgId>,
     credential_hash: String,
 }
@@ -57,9 +56,17 @@ impl Store {
 }
 
 impl Host {
+    pub fn organization(&self) -> Option<&OrgId> {
+        self.org.as_ref()
+    }
+
     /// Says that the machine `name` has these devices now, each with why it is set aside.
     pub fn announce(&self, name: &str, devices: &[(RealDevice, Option<String>)]) -> Result<()> {
-        let (name, owner) = (checked_name("name", name)?, self.org.as_ref().map_or(SHARED, OrgId::as_str));
+        let Some(owner) = self.org.as_ref().map(OrgId::as_str) else {
+            let detail = "a real device serves one organization; use an API token with the scope `host`".to_owned();
+            return Err(Error::Forbidden { code: "shared_host", detail });
+        };
+        let name = checked_name("name", name)?;
         if devices.len() > MOST_DEVICES {
             return Err(Error::invalid(format!("a host may have {MOST_DEVICES} real devices")));
         }
@@ -83,6 +90,7 @@ impl Host {
 
     /// Leases a job for one of the devices that are free, and gives its ticket too.
     pub fn claim(&self, has_virtual: bool, real: &[RealDevice], term: Duration) -> Result<Option<(Job, String)>> {
+        let real = if self.org.is_some() { real } else { &[] };
         if !has_virtual && real.is_empty() {
             return Ok(None);
         }

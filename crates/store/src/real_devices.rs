@@ -10,7 +10,6 @@ use crate::db::Conn;
 use crate::schema::{builds, real_devices};
 use crate::{BuildId, Error, Result, Store, Tenant, Time};
 
-pub(crate) const SHARED: &str = "";
 /// A device that has been away for longer is taken to be gone for good.
 const FORGOTTEN_AFTER: Duration = Duration::from_secs(15 * 60);
 /// Hosts tell of their devices far more often.
@@ -21,7 +20,6 @@ pub struct KnownDevice {
     pub device: RealDevice,
     /// The name that its host gives itself.
     pub host: String,
-    pub is_shared: bool,
     /// Why it takes no jobs now.
     pub trouble: Option<String>,
 }
@@ -48,24 +46,18 @@ impl Store {
 }
 
 impl Tenant {
-    /// Its own and the shared ones.
     pub fn real_devices(&self) -> Result<Vec<KnownDevice>> {
         self.load_real_devices(&mut *self.read()?)
     }
 
     pub(crate) fn load_real_devices(&self, conn: &mut Conn) -> Result<Vec<KnownDevice>> {
         use real_devices::{description, host, owner, seen_at, serial, table, trouble};
-        let own = table.filter(owner.eq_any([SHARED, self.org.as_str()])).order((serial, seen_at.desc()));
-        let rows: Vec<(String, String, String, Option<String>, Time)> =
-            own.select((owner, host, description, trouble, seen_at)).load(conn)?;
-        let known = rows.into_iter().map(|(of, name, json, why, seen)| {
+        let own = table.filter(owner.eq(self.org.as_str())).order((serial, seen_at.desc()));
+        let rows: Vec<(String, String, Option<String>, Time)> =
+            own.select((host, description, trouble, seen_at)).load(conn)?;
+        let known = rows.into_iter().map(|(name, json, why, seen)| {
             let absent = (seen + ABSENT_AFTER < Time::now()).then(|| "its host does not list it now".to_owned());
-            Ok(KnownDevice {
-                device: serde_json::from_str(&json)?,
-                host: name,
-                is_shared: of == SHARED,
-                trouble: absent.or(why),
-            })
+            Ok(KnownDevice { device: serde_json::from_str(&json)?, host: name, trouble: absent.or(why) })
         });
         let mut known = known.collect::<Result<Vec<_>>>()?;
         // One that has moved to another host is still listed for the first.

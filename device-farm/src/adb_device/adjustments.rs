@@ -3,12 +3,18 @@
 //! Those commands are on the device before the change is made, so whoever has it next undoes what a host that died
 //! has left.
 
+use std::path::Path;
+
 use retake_adb::Handle;
 use retake_adb::outputs::{self, Overridable};
 use retake_device::{Change, DeviceError, Orientation, Profile, RealDevice, Theme};
+use serde::{Deserialize, Serialize};
+use sha1::Sha1;
 
 use super::describe::night_mode;
+use crate::cache::hash_of;
 use crate::conversation::to_json;
+use crate::error::At;
 
 const UNDO_FILE: &str = "/data/local/tmp/retake-undo.json";
 /// With power from a charger, USB or a pad.
@@ -16,12 +22,24 @@ const STAY_ON: &str = "7";
 
 type Done = Result<(), DeviceError>;
 
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Undo {
+    Command(Vec<String>),
+    /// The owner may have installed a copy of their own since, so it goes only if its base APK is the one with this
+    /// hash. That is SHA-1 because Android 7 has no `sha256sum`.
+    Uninstall {
+        package: String,
+        sha1: String,
+    },
+}
+
 pub(super) struct Adjustments {
     handle: Handle,
     /// Whether it is wider than tall when it is held the natural way.
     is_wide: bool,
-    /// The name of what was changed, and the command, in the order of changing.
-    undo: Vec<(String, Vec<String>)>,
+    /// The name of what was changed, and how to undo it, in the order of changing.
+    undo: Vec<(String, Undo)>,
 }
 
 impl Adjustments {
@@ -83,10 +101,20 @@ impl Adjustments {
 
     /// Has a command run at the end too.
     pub fn at_the_end(&mut self, name: &str, undo: &[&str]) -> Done {
+        self.note(name, Undo::Command(undo.iter().map(|&word| word.to_owned()).collect()))
+    }
+
+    /// Has the app uninstalled at the end, if the installed copy is then the one with this base APK.
+    pub fn uninstall_at_the_end(&mut self, package: &str, base: &Path) -> Done {
+        let sha1 = hash_of::<Sha1>(base).at(base)?;
+        self.note(&sha1.clone(), Undo::Uninstall { package: package.to_owned(), sha1 })
+    }
+
+    fn note(&mut self, name: &str, undo: Undo) -> Done {
         if self.undo.iter().all(|(changed, _)| changed != name) {
-            self.undo.push((name.to_owned(), undo.iter().map(|&word| word.to_owned()).collect()));
-            let commands: Vec<_> = self.undo.iter().map(|(_, command)| command).collect();
-            self.handle.push(&to_json(&commands)?[..], UNDO_FILE)?;
+            self.undo.push((name.to_owned(), undo));
+            let all: Vec<_> = self.undo.iter().map(|(_, undo)| undo).collect();
+            self.handle.push(&to_json(&all)?[..], UNDO_FILE)?;
         }
         Ok(())
     }
@@ -122,8 +150,22 @@ impl Adjustments {
 /// Only the shell can write the file, so no app has chosen its commands.
 pub(super) fn undo_leftovers(handle: &Handle) -> Done {
     let Some(file) = handle.pull(UNDO_FILE)? else { return Ok(()) };
-    for command in serde_json::from_slice::<Vec<Vec<String>>>(&file).unwrap_or_default().iter().rev() {
-        handle.try_run(&command.iter().map(String::as_str).collect::<Vec<_>>())?;
+    for undo in serde_json::from_slice::<Vec<Undo>>(&file).unwrap_or_default().iter().rev() {
+        let command = match undo {
+            Undo::Command(words) => words.iter().map(String::as_str).collect(),
+            Undo::Uninstall { package, sha1 } if is_installed(handle, package, sha1)? => {
+                vec!["pm", "uninstall", package]
+            }
+            Undo::Uninstall { .. } => continue,
+        };
+        handle.try_run(&command)?;
     }
     Ok(handle.run(&["rm", "-f", UNDO_FILE]).map(drop)?)
+}
+
+fn is_installed(handle: &Handle, package: &str, sha1: &str) -> Result<bool, DeviceError> {
+    let paths = handle.try_run(&["pm", "path", package])?.text;
+    let mut paths = paths.lines().filter_map(|line| line.trim().strip_prefix("package:"));
+    let Some(base) = paths.find(|path| path.ends_with("/base.apk")) else { return Ok(false) };
+    Ok(handle.try_run(&["sha1sum", base])?.text.starts_with(sha1))
 }

@@ -1,5 +1,6 @@
 //! An app on a real device: installing it, wiping it, and giving it files.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::path::Path;
 
@@ -30,6 +31,7 @@ impl InstalledApp {
         api: u32,
         apk: &Path,
         settings: &FarmSettings,
+        earlier: Option<&Self>,
         adjustments: &mut Adjustments,
     ) -> Result<Self, DeviceError> {
         let app = Apk::open_with(apk, &settings.apk_limits.for_rewritten()).map_err(FarmError::from)?;
@@ -38,24 +40,25 @@ impl InstalledApp {
         let package = info.package.as_str();
         let flags = ["-r", "-t", "-g", "--bypass-low-target-sdk-block"];
         let flags = &flags[..if api >= BLOCKS_OLD_TARGETS { 4 } else { 3 }];
-        let is_there = handle.try_run(&["pm", "path", package])?.text.starts_with("package:");
-        let uninstall = ["pm", "uninstall", package];
-        if !is_there {
-            adjustments.at_the_end("app", &uninstall)?;
+        // With `-u` it also lists another profile's copy, and one that was removed with its data kept.
+        let listed = handle.run(&["pm", "list", "packages", "-u", "--user", "0", package])?;
+        let is_there = outputs::names(&listed).iter().any(|name| name == package);
+        let may_replace = settings.replaces_apps || earlier.is_some_and(|own| own.info.package == package);
+        if is_there && !may_replace {
+            return Err(in_the_way(format!("{package} is installed on {} already", handle.serial)));
         }
+        adjustments.uninstall_at_the_end(package, &files[0])?;
         let mut verdict = handle.install(&files, flags)?;
-        if settings.replaces_apps && verdict.as_ref().is_err_and(|it| it.cause() == Cause::InstalledCopy) {
-            handle.try_run(&uninstall)?;
+        if may_replace && verdict.as_ref().is_err_and(|it| it.cause() == Cause::InstalledCopy) {
+            handle.try_run(&["pm", "uninstall", package])?;
             verdict = handle.install(&files, flags)?;
         }
         verdict.map_err(|rejection| match rejection.cause() {
             Cause::Unfit => DeviceError::Unsupported(rejection.to_string()),
-            Cause::InstalledCopy => {
-                DeviceError::Unsupported(format!("{rejection}; --replace-app removes that copy, with its data"))
-            }
+            Cause::InstalledCopy if may_replace => DeviceError::Unsupported(rejection.to_string()),
+            Cause::InstalledCopy => in_the_way(rejection),
             Cause::Other => DeviceError::Fault(rejection.to_string()),
         })?;
-        adjustments.at_the_end("app", &uninstall)?;
         let world = format!("/data/local/tmp/retake{}", folder.path().file_name().unwrap_or_default().display());
         adjustments.at_the_end(&world, &["rm", "-rf", &world])?;
         let installed = Self { info, handle: handle.clone(), world };
@@ -123,6 +126,11 @@ impl InstalledApp {
             (Some(why), _) => Err(DeviceError::Fault(format!("Android does not start the app: {why}"))),
         }
     }
+}
+
+fn in_the_way(why: impl Display) -> DeviceError {
+    let advice = "--replace-app, on the machine that the device is attached to, removes that copy with its data";
+    DeviceError::Unsupported(format!("{why}; {advice}"))
 }
 
 /// The shell may start any app on the device, and grant it access to files.

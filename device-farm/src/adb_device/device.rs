@@ -124,7 +124,8 @@ impl Device for AdbDevice {
     fn install(&mut self, apk: &Path) -> Result<(), DeviceError> {
         (self.process, self.staged, self.denies_permissions) = (Err(not_running()), None, false);
         let (handle, settings) = (&self.lease.handle, &self.host.settings);
-        let installed = InstalledApp::install(handle, self.profile.api, apk, settings, &mut self.adjustments);
+        let installed =
+            InstalledApp::install(handle, self.profile.api, apk, settings, self.app.as_ref(), &mut self.adjustments);
         self.app = Some(self.lease.watch(installed)?);
         Ok(())
     }

@@ -8,6 +8,7 @@ mod foreground;
 mod log;
 mod process;
 mod rack;
+mod tenancy;
 
 pub(crate) use device::AdbDevice;
 pub use rack::Attached;

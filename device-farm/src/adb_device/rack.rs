@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use retake_adb::{Handle, Listed, Server};
 use retake_device::{Cancel, DeviceError, Needs, RealDevice, RealFilter};
 use serde::Serialize;
 
-use super::adjustments;
 use super::describe::{check_health, describe};
+use super::{adjustments, tenancy};
 use crate::cache;
 use crate::error::At;
 
@@ -43,6 +43,8 @@ pub(crate) struct Rack {
     server: Server,
     /// Other processes of this user keep their locks here too.
     locks: PathBuf,
+    /// The id of the organization whose jobs these are. Absent for the machine's own user.
+    organization: OnceLock<String>,
     known: Arc<Mutex<HashMap<String, Known>>>,
 }
 
@@ -56,7 +58,11 @@ pub(crate) struct Lease {
 
 impl Rack {
     pub fn new(server: Server, locks: PathBuf) -> Self {
-        Self { server, locks, known: Arc::default() }
+        Self { server, locks, organization: OnceLock::new(), known: Arc::default() }
+    }
+
+    pub fn reserve_for(&self, organization: &str) {
+        self.organization.get_or_init(|| organization.to_owned());
     }
 
     pub fn survey(&self, cancel: &Cancel) -> Result<Vec<Attached>, retake_adb::Error> {
@@ -81,8 +87,13 @@ impl Rack {
                 (None, None) => describe(&handle),
                 (Some(_), _) => adjustments::undo_leftovers(&handle).and_then(|()| describe(&handle)),
             });
+            // One that is another organization's is still listed, with the reason.
+            let examined = examined.and_then(|device| {
+                known.device = Some(device);
+                self.organization.get().map(|id| tenancy::check(&handle, id)).transpose()
+            });
             known = match examined {
-                Ok(device) => Known { device: Some(device), well_on: Some(listed.transport), trouble: None },
+                Ok(_) => Known { well_on: Some(listed.transport), trouble: None, ..known },
                 Err(error) => Known { well_on: None, trouble: Some((error.to_string(), Instant::now())), ..known },
             };
             lock(&self.known).insert(serial.clone(), known.clone());
@@ -120,8 +131,13 @@ impl Rack {
     fn try_lease(&self, serial: &str, cancel: &Cancel) -> Result<Option<Lease>, DeviceError> {
         let Some(_lock) = self.lock_device(serial)? else { return Ok(None) };
         let handle = self.server.device(serial, cancel);
-        match check_health(&handle).and_then(|()| adjustments::undo_leftovers(&handle)).and_then(|()| describe(&handle))
-        {
+        let take = || {
+            check_health(&handle)?;
+            self.organization.get().map(|id| tenancy::claim(&handle, id)).transpose()?;
+            adjustments::undo_leftovers(&handle)?;
+            describe(&handle)
+        };
+        match take() {
             Ok(device) => Ok(Some(Lease { device, handle, known: Arc::clone(&self.known), _lock })),
             Err(DeviceError::Cancelled) => Err(DeviceError::Cancelled),
             Err(error) => {

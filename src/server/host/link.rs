@@ -7,7 +7,7 @@ use reqwest::blocking::multipart::Form;
 use reqwest::blocking::{Client, RequestBuilder, Response};
 use reqwest::{Method, StatusCode};
 use retake_report::search::SearchProgress;
-use retake_workers::hosting::{Assignment, HostedApp, Offer, PREFIX, Presence, TICKET};
+use retake_workers::hosting::{Assignment, HostedApp, Offer, Owner, PREFIX, Presence, TICKET};
 
 use crate::failure::Failure;
 use crate::server::client::{UPLOAD_TIMEOUT, http_client, refusal};
@@ -29,6 +29,10 @@ pub struct Link {
 impl Link {
     pub fn new(origin: &str, token: &str) -> reqwest::Result<Self> {
         Ok(Self { origin: origin.to_owned(), token: token.to_owned(), http: http_client(origin)? })
+    }
+
+    pub fn owner(&self) -> Answer<Owner> {
+        send(self.request(Method::GET, "owner", ""))?.json().map_err(passing)
     }
 
     pub fn announce(&self, presence: &Presence) -> Answer<()> {

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use retake_device::{Cancel, RealDevice};
 use retake_device_farm::{Farm, FarmSettings};
 use retake_workers::Replayer;
-use retake_workers::hosting::{Offer, Presence};
+use retake_workers::hosting::{Offer, Owner, Presence};
 
 use super::devices::Devices;
 use super::serve::log_progress;
@@ -30,7 +30,7 @@ const ANNOUNCE_EVERY: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct HostArgs {
-    /// The server's address. RETAKE_TOKEN holds an API token with the scope `host`, or a shared host's key
+    /// The server's address. RETAKE_TOKEN holds an API token with the scope `host`, or, for virtual devices alone, a shared host's key
     #[arg(long, env = "RETAKE_SERVER", value_name = "URL", value_parser = origin)]
     server: String,
     /// What the portal calls this machine [default: its host name]
@@ -39,6 +39,9 @@ pub struct HostArgs {
     /// Offer only real devices, for which no JDK is needed
     #[arg(long, env = "RETAKE_NO_VIRTUAL", conflicts_with = "devices")]
     no_virtual: bool,
+    /// On a real device, remove an installed copy of a job's app with its data, instead of refusing the job
+    #[arg(long, env = "RETAKE_REPLACE_APP")]
+    replace_app: bool,
     /// A file to touch every second while the host is well, for a supervisor's probe
     #[arg(long, env = "RETAKE_HEALTH_FILE", value_name = "FILE")]
     health_file: Option<PathBuf>,
@@ -77,8 +80,8 @@ pub fn run(args: &HostArgs) -> anyhow::Result<ExitCode> {
     let token = token
         .ok_or_else(|| Failure::bad_input("missing_token", "set RETAKE_TOKEN to a token with the scope `host`"))?;
     let (stop, link, limits) = (Stop::on_signals()?, Link::new(&args.server, token.trim())?, args.files.limits());
-    let (adb, progress) = (args.adb.settings().adb, Some(log_progress()));
-    let farm = FarmSettings { adb, replaces_apps: true, apk_limits: limits.apk, progress, ..args.devices.farm() };
+    let (adb, replaces_apps, progress) = (args.adb.settings().adb, args.replace_app, Some(log_progress()));
+    let farm = FarmSettings { adb, replaces_apps, apk_limits: limits.apk, progress, ..args.devices.farm() };
     let farm = Farm::open(farm).map_err(Failure::from)?;
     match if args.no_virtual { Ok(()) } else { farm.ready(&stop.asked) } {
         Err(error) if error.is_cancelled() => return Ok(ExitCode::SUCCESS),
@@ -161,8 +164,28 @@ impl Host {
         state.busy_virtual + state.busy_real.len() > 0
     }
 
+    /// The one organization that this host serves. `None` if there is none, or the host is stopping.
+    fn owner(&self, asked: &Cancel) -> Option<String> {
+        while !asked.is_cancelled() {
+            let why = match self.link.owner() {
+                Ok(Owner { organization: Some(id) }) => return Some(id),
+                Ok(Owner { organization: None }) => "they serve one organization, and this key serves all".to_owned(),
+                Err(Trouble::Refused(failure)) => failure.detail,
+                Err(Trouble::Passing(_)) => {
+                    pause(SURVEY_EVERY, || asked.is_cancelled());
+                    continue;
+                }
+            };
+            tracing::info!(why, "no real device is offered");
+            break;
+        }
+        None
+    }
+
     /// Devices come and go at any time, and so may the adb server.
     fn watch_real_devices(&self, name: &str, asked: &Cancel) {
+        let Some(organization) = self.owner(asked) else { return };
+        self.devices.farm.reserve_for(&organization);
         let mut told: Option<(Vec<_>, Instant)> = None;
         while !asked.is_cancelled() {
             let attached = self.devices.farm.attached(asked).unwrap_or_default();

@@ -2,6 +2,7 @@
 
 mod adbd;
 mod lab;
+mod owners;
 mod packages;
 mod phone;
 mod shell;
@@ -44,7 +45,9 @@ fn base_without_its_splits(lab: &Lab) -> PathBuf {
 fn assert_as_found(phone: &Phone) {
     let state = phone.state();
     assert!(
-        state.settings.is_empty() && state.files.is_empty() && state.app.is_none(),
+        state.settings.is_empty()
+            && state.files.keys().all(|file| file.ends_with("retake-organization"))
+            && state.app.is_none(),
         "{:?} {:?}",
         state.settings,
         state.files.keys()
@@ -160,7 +163,7 @@ fn what_android_refuses_is_explained_and_what_no_device_serves_is_refused_at_onc
 
     install(&[foreign]).unwrap();
     let reason = |run: Value| text(&run["replays"][0]["reason"]).to_owned();
-    assert!(reason(lab.json("replay app.apk flow.yaml --device real", 18)).contains("signed with another key"));
+    assert!(reason(lab.json("replay app.apk flow.yaml --device real", 18)).contains("--replace-app"));
     assert!(phone.state().app.is_some(), "the owner's copy stays");
     lab.json("replay app.apk flow.yaml --device real --replace-app", 0);
 
@@ -185,8 +188,12 @@ fn a_host_takes_what_a_virtual_device_cannot_run_and_moves_a_replay_off_a_phone_
         site.api("devices", &[])["items"].as_array().unwrap().iter().filter(|it| it["host"] == "lab").cloned().collect()
     };
     eventually(|| (real().len() == 1).then_some(()));
-    let moved = site.ended(&site.start_run("app.apk", "flow.yaml", &["pixel-8"]));
+    let stayed = site.ended(&site.start_run("app.apk", "flow.yaml", &["pixel-8"]));
+    assert!(stayed["outcome"] == "unsupported" && first.state().sessions.is_empty(), "{stayed}");
+    let moved = site.ended(&site.start_run("app.apk", "flow.yaml", &["pixel-8,or-real"]));
     assert!(moved["outcome"] == "passed" && text(&moved["replays"][0]["ran_on"]).contains(&first.serial), "{moved}");
+    let junit = String::from_utf8(site.fetch(&format!("/api/v1/runs/{}/junit.xml", text(&moved["id"])), &[])).unwrap();
+    assert!(junit.contains(&format!("<testsuite name=\"Test Phone ({}", first.serial)), "{junit}");
 
     first.state().pull_at = Some(r#""op":"send""#);
     let run = site.start_run("app.apk", "flow.yaml", &["real"]);

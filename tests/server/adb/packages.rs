@@ -78,6 +78,6 @@ fn commit(state: &mut State, session: usize) -> Result<(), String> {
     }
     state.stop_app();
     state.device.install(&base).unwrap();
-    state.app = Some(app);
+    (state.app, state.apk) = (Some(app), base);
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
@@ -26,6 +27,8 @@ pub struct Phone {
 pub struct State {
     pub device: BareDevice,
     pub app: Option<ApkInfo>,
+    /// The file of that app.
+    pub apk: PathBuf,
     /// Also `size`, `density`, `night` and `locale`.
     pub settings: BTreeMap<String, String>,
     pub files: BTreeMap<String, Vec<u8>>,
@@ -53,8 +56,10 @@ pub struct Life {
 impl Phone {
     pub fn new(farm: &Farm) -> Self {
         let device = farm.bare_device("small-phone".parse().unwrap(), &Cancel::default()).unwrap();
-        let (app, settings, files, sessions, dialog, is_full, pull_at, commands, logcats, life) = Default::default();
-        let state = State { device, app, settings, files, sessions, dialog, is_full, pull_at, commands, logcats, life };
+        let (app, apk, settings, files, sessions, dialog, is_full, pull_at, commands, logcats, life) =
+            Default::default();
+        let state =
+            State { device, app, apk, settings, files, sessions, dialog, is_full, pull_at, commands, logcats, life };
         let phone = Self { serial: String::new(), state: Arc::new(Mutex::new(state)) };
         let (served, pumped) = (phone.clone(), phone.clone());
         thread::spawn(move || {

@@ -1,6 +1,7 @@
 //! The phone's commands, which print what Android's do.
 
 use std::io::{self, Write};
+use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
 
 use serde_json::{Value, json};
@@ -75,6 +76,13 @@ impl State {
                 "feature:reqGlEsVersion=0x30002\nfeature:android.hardware.camera\n".to_owned()
             }
             ["pm", "list", "libraries"] => "library:android.test.runner\nlibrary:org.apache.http.legacy\n".to_owned(),
+            ["pm", "list", "packages", "-u", "--user", "0", part] => {
+                let all = [package.clone(), format!("{part}.other")].into_iter();
+                all.filter(|name| name.contains(part)).map(|name| format!("package:{name}\n")).collect()
+            }
+            ["sha1sum", path] if path == format!("/data/app/{package}/base.apk") => {
+                String::from_utf8(Command::new("sha1sum").arg(&self.apk).output().unwrap().stdout).unwrap()
+            }
             ["pm", "path", name] if name == package => format!("package:/data/app/{name}/base.apk\n"),
             ["pm", verb @ ("clear" | "uninstall"), name] if name == package => {
                 self.stop_app();
