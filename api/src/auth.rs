@@ -1,7 +1,7 @@
 //! Who is asking. A handler gets a tenant only by naming the scope that it needs.
 
 use actix_web::dev::Payload;
-use actix_web::http::{StatusCode, header};
+use actix_web::http::header;
 use actix_web::{FromRequest, HttpRequest};
 use futures_util::future::LocalBoxFuture;
 use retake_store::{Access, Scope, SessionId, Tenant, Token};
@@ -55,11 +55,7 @@ impl Caller {
     }
 
     pub fn tenant(&self, scope: Scope) -> Result<Tenant> {
-        if !self.may(scope) {
-            let detail = format!("this needs the scope `{}`", scope.as_str());
-            return Err(Problem::new(StatusCode::FORBIDDEN, "missing_scope", detail));
-        }
-        Ok(self.0.tenant.clone())
+        Ok(self.0.tenant_with(scope)?)
     }
 
     /// Checks the scope, and then does blocking work on the caller's tenant.

@@ -8,9 +8,9 @@ use actix_web::web::{self, Json, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse, delete, get, post, put};
 use retake_report::search::{SearchProgress, Searched};
 use retake_report::{Outcome, ReplayReport};
-use retake_store::{BuildId, Host, Job, Replay, SearchInputs};
+use retake_store::{BuildId, Error, Heartbeat, Host, Job, Replay, SearchInputs};
 use retake_workers::hosting::{
-    Assignment, HostedApp, Offer, Owner, PREFIX, Presence, REPORT, SearchAssignment, TICKET, UNREWRITABLE,
+    Assignment, CANCELLED, HostedApp, Offer, Owner, PREFIX, Presence, REPORT, SearchAssignment, TICKET, UNREWRITABLE,
 };
 use retake_workers::search;
 use retake_workers::verdict::{conclude, exhausted, failure};
@@ -127,7 +127,12 @@ async fn progress(request: HttpRequest, body: Body<SearchProgress>) -> Result<Ht
 
 #[post("/job/heartbeat")]
 async fn beat(request: HttpRequest) -> Result<HttpResponse> {
-    on_job(&request, |app, job| Ok(job.heartbeat(app.settings.work.lease)?)).await.map(no_content)
+    match on_job(&request, |app, job| Ok(job.heartbeat(app.settings.work.lease)?)).await? {
+        Heartbeat::GoOn => Ok(no_content(())),
+        Heartbeat::Cancelled => {
+            Err(Error::Conflict { code: CANCELLED, detail: "the job is cancelled".to_owned() }.into())
+        }
+    }
 }
 
 #[delete("/job")]

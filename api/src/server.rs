@@ -34,6 +34,7 @@ pub struct Server {
 
 impl Server {
     pub fn start(store: Store, settings: Settings, rewriter: Box<Rewriter>, listener: TcpListener) -> io::Result<Self> {
+        store.recover_drafts().map_err(io::Error::other)?;
         let (address, stopping, takes) = (listener.local_addr()?, Cancel::default(), Arc::default());
         let app = web::Data::new(App {
             jwt: jwt::Keys::new(&store.derived_key("access tokens"))?,

@@ -82,7 +82,7 @@ pub async fn receive_take(request: HttpRequest, payload: web::Payload) -> Result
     let opened = blocking(move || {
         let link = app.store.tester_link_by_upload_token(&token)?;
         let (tenant, link) =
-            link.ok_or_else(|| Problem::unauthorized("the tester link is unknown, expired or revoked"))?;
+            link.ok_or_else(|| Problem::unauthorized("the tester link is unknown, expired, revoked or closed"))?;
         app.rates.admit_request(tenant.id())?;
         Ok((tenant.build(&link.build)?, tenant, app.store.scratch()?))
     });

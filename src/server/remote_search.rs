@@ -47,6 +47,7 @@ struct Search {
 
 #[derive(Deserialize)]
 struct Part {
+    state: State,
     progress: Option<String>,
     reason: Option<String>,
 }
@@ -68,23 +69,32 @@ impl RemoteSearch<'_> {
         let mut search: Search = client.post("searches", &request)?;
         let route = format!("searches/{}", search.id);
         status.above(|| note(&format!("Watch it at {}", search.url)));
-        while !search.state.is_over() {
+        // A cancelled search is followed until its devices have handed in what they found, so this client goes on.
+        let patient = Client::connect(server, &Cancel::default())?;
+        while !search.state.is_over() || search.parts.iter().any(|part| !part.state.is_over()) {
             status
                 .show(search.parts.iter().find_map(|part| part.progress.as_deref()).unwrap_or("Waiting for a device"));
             std::thread::sleep(POLL_EVERY);
-            search = client.get(&route).inspect_err(|_| {
-                if client.is_cancelled() && client.cancel(&route).is_err() {
-                    note("The server did not take the cancellation, so the search may go on");
+            search = match client.get(&route) {
+                Err(error) if client.is_cancelled() => {
+                    if !search.state.is_over() && client.cancel(&route).is_err() {
+                        note("The server did not take the cancellation, so the search may go on");
+                        return Err(error);
+                    }
+                    patient.get(&route)?
                 }
-            })?;
+                search => search?,
+            };
         }
-        let outcome = search.outcome.ok_or_else(Failure::cancelled)?;
-        let mut searched =
-            Searched { outcome, reason: search.parts.into_iter().find_map(|part| part.reason), report: search.report };
+        let (reason, report) = (search.parts.into_iter().find_map(|part| part.reason), search.report);
+        let mut searched = match search.outcome {
+            Some(outcome) => Searched { outcome, reason, report, cancelled: false },
+            None => Searched::cancelled(report),
+        };
         for url in searched.paths_mut() {
             let name = url.split_once(&format!("{route}/files/")).map(|(_, name)| name.to_owned());
             *url = name.filter(|name| is_plain_path(name)).with_context(|| format!("{url} is no file of a search"))?;
-            let (path, bytes) = (out.join(&url), client.bytes(&format!("{route}/files/{url}"))?);
+            let (path, bytes) = (out.join(&url), patient.bytes(&format!("{route}/files/{url}"))?);
             let written = fs::create_dir_all(path.parent().unwrap_or(out)).and_then(|()| fs::write(&path, bytes));
             written.map_err(|error| Failure::unwritable(&path, error))?;
         }

@@ -1,6 +1,6 @@
 use crate::process::Process;
 use crate::site::Site;
-use crate::{each, in_checkout};
+use crate::{each, in_checkout, text};
 
 #[test]
 fn a_replay_outlives_a_stopped_worker_and_a_killed_one_and_no_device_does() {
@@ -78,4 +78,27 @@ fn only_the_first_start_invites_an_owner() {
     let second = site.serve("--no-devices --owner other@example.org");
     assert_eq!(each(&site.api("members", &[])["items"], "email"), ["owner@example.org"]);
     assert!(!second.stdout().contains("/join/"));
+}
+
+#[test]
+fn what_was_being_recorded_is_under_recordings_after_the_server_is_killed() {
+    let Some(mut site) = Site::with_organization() else { return };
+    let mut server = site.serve("");
+    server.until(|it| it.stderr().contains("waiting for jobs").then_some(()));
+    let build = site.api("builds", &["-F", &format!("file=@{}", in_checkout("tests/apps/basics.apk"))])["id"].take();
+    site.fetch(&format!("/builds/{}/record", text(&build)), &["-d", "device=small-phone&name=unfinished"]);
+    let within =
+        |folder: std::path::PathBuf| std::fs::read_dir(folder).into_iter().flatten().map(|it| it.unwrap().path());
+    let journal = |draft: std::path::PathBuf| std::fs::read_to_string(draft.join("journal.jsonl")).ok();
+    server.until(|_| {
+        within(site.path("data/drafts")).flat_map(within).filter_map(journal).find(|lines| lines.contains("settled"))
+    });
+    server.signal("KILL");
+
+    let _server = site.serve("");
+    let recordings = site.api("recordings", &[])["items"].take();
+    assert_eq!(each(&recordings, "name"), ["unfinished"]);
+    let asked = serde_json::json!({"build": build, "recordings": [recordings[0]["id"]], "devices": ["small-phone"]});
+    let run = site.ended(text(&site.api("runs", &["-d", &asked.to_string()])["id"]));
+    assert_eq!(each(&site.steps(&run["replays"][0]), "status"), ["done"], "{run}");
 }

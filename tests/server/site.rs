@@ -85,7 +85,7 @@ impl Site {
         self.try_curl(url, arguments).unwrap()
     }
 
-    fn try_curl(&self, url: &str, arguments: &[&str]) -> Result<Vec<u8>, String> {
+    pub fn try_curl(&self, url: &str, arguments: &[&str]) -> Result<Vec<u8>, String> {
         let url = if url.starts_with('/') { format!("{}{url}", self.origin) } else { url.to_owned() };
         let mut curl = Command::new("curl");
         curl.args(["--silent", "--show-error", "--fail-with-body", "--noproxy", "*", "--max-time", "900", &url]);

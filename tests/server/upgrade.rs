@@ -50,6 +50,14 @@ mod v4 {
     /// The user name that both type. The app shows it again, and logs it.
     pub const TYPED: &str = "quillfeather";
     pub const PASSWORD: &str = "open-sesame";
+    /// Tokens with the scope `admin`: of the owner who made both links, of that token, of an owner who then became a
+    /// viewer, and of one who was then removed.
+    pub const OWNERS_TOKENS: [&str; 4] = [
+        "rtk_06c7d93fe7d9b58f399e6a7acf535470ce1f538d",
+        "rtk_e3cb92717e62663ccec156eec3c98b0ac5589b96",
+        "rtk_38eb0d7f324957f395723c55156692c9421e9116",
+        "rtk_bafe5881677af12ea3f528d6c1373803b717ef80",
+    ];
 }
 
 fn site_of_version_4() -> Option<Site> {
@@ -93,4 +101,25 @@ fn the_data_of_version_4_opens_whole_and_its_saved_state_replays() {
     let again = json!({"build": saved_note["build"], "recordings": [recording], "devices": ["small-phone"]});
     let again = site.ended(text(&site.api("runs", &["-d", &again.to_string()])["id"]));
     assert_eq!(again["outcome"], "passed", "{again}");
+}
+
+#[test]
+fn what_members_made_in_version_4_is_known_as_theirs_and_nothing_of_it_expires() {
+    let Some(mut site) = site_of_version_4() else { return };
+    let _server = site.serve("--no-devices");
+    let may = |token: &str, route: &str| {
+        let (token, url) = (format!("Authorization: Bearer {token}"), format!("/api/v1/{route}"));
+        site.try_curl(&url, &["-H", &token]).is_ok()
+    };
+    let rights = || v4::OWNERS_TOKENS.map(|token| [may(token, "runs"), may(token, "tokens")]);
+    assert_eq!(rights(), [[true; 2], [true; 2], [true, false], [false; 2]]);
+    assert!(site.api("organization", &[])["policy"]["retention_days"].is_null());
+
+    let members = site.api("members", &[])["items"].take();
+    let leaving = members.as_array().unwrap().iter().find(|member| member["email"] == "leaving@example.org").unwrap();
+    site.fetch(&format!("/api/v1/members/{}", text(&leaving["id"])), &["-X", "DELETE"]);
+    assert_eq!(rights(), [[false; 2], [false; 2], [true, false], [false; 2]]);
+    for link in [format!("/s/{}", v4::SHARE), format!("/t/{}", v4::TESTER_LINK)] {
+        assert!(site.try_curl(&link, &[]).is_err());
+    }
 }

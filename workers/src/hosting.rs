@@ -12,6 +12,8 @@ pub const REPORT: &str = "report.json";
 
 /// The code of the refusal of an app that is itself at fault.
 pub const UNREWRITABLE: &str = "unrewritable_app";
+/// The code that answers a heartbeat once a search is cancelled. The lease goes on, for the result so far.
+pub const CANCELLED: &str = "job_cancelled";
 
 /// Whose jobs a host's credential gets.
 #[derive(Serialize, Deserialize)]

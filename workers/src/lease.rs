@@ -1,4 +1,4 @@
-//! Keeps a job's lease alive while the job runs, and stops the job when the lease is gone.
+//! Keeps a job's lease alive while the job runs, and stops the job when it is cancelled or the lease is gone.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use retake_device::Cancel;
-use retake_store::{Error, Job, Result};
+use retake_store::{Error, Heartbeat, Job, Result};
 
 use crate::{Context, STOP_CHECK};
 
@@ -40,7 +40,8 @@ fn beat(context: &Context, job: &Job, cancel: &Cancel, done: Receiver<()>) {
         if last.elapsed() >= BEAT_EVERY.min(term / 4) {
             last = Instant::now();
             match job.heartbeat(term) {
-                Ok(()) => {}
+                Ok(Heartbeat::GoOn) => {}
+                Ok(Heartbeat::Cancelled) => cancel.cancel(),
                 Err(Error::LeaseLost) => return cancel.cancel(),
                 Err(error) => tracing::warn!(%error, "cannot renew the lease"),
             }

@@ -24,7 +24,7 @@ pub trait Replayer: Send + Sync {
     /// `None` when it stopped for `cancel`. An error is a fault of ours, as [`Outcome::Error`] is.
     fn replay(&self, app: &Upload<'_>, task: &Task<'_>, cancel: &Cancel) -> anyhow::Result<Option<ReplayReport>>;
 
-    /// The same for a search.
+    /// The same for a search, except that a cancelled one gives what it has found.
     fn search(&self, app: &Upload<'_>, task: &SearchTask<'_>, cancel: &Cancel) -> anyhow::Result<Option<Searched>>;
 }
 

@@ -10,7 +10,9 @@ use retake_device::Cancel;
 use retake_recording::Recording;
 use retake_report::Outcome;
 use retake_report::search::{SearchProgress, SearchReport, Searched};
-use retake_store::{Content, Job, NewRecording, NewRun, Result, RunId, SearchInputs, SearchKind, SearchOptions, Tags};
+use retake_store::{
+    Content, Heartbeat, Job, NewRecording, NewRun, Result, RunId, SearchInputs, SearchKind, SearchOptions, Tags,
+};
 
 use crate::findings::{add_file, retrace};
 use crate::verdict::MAX_ATTEMPTS;
@@ -69,7 +71,7 @@ pub(crate) fn run(
         Ok(None) => return job.hand_back(),
         Err(error) => Searched::failed(Outcome::Error, format!("{error:#}")),
     };
-    if searched.outcome == Outcome::Error && context.draining.is_cancelled() {
+    if searched.outcome == Outcome::Error && !searched.cancelled && context.draining.is_cancelled() {
         return job.hand_back();
     }
     conclude(job, inputs, searched, &out, &context.settings)
@@ -93,11 +95,14 @@ pub fn conclude(
         searched = Searched::failed(Outcome::Error, format!("{error:#}"));
         BTreeMap::new()
     });
-    if searched.outcome == Outcome::Error && job.attempt < MAX_ATTEMPTS {
+    if searched.outcome == Outcome::Error && !searched.cancelled && job.attempt < MAX_ATTEMPTS {
         tracing::warn!(reason = searched.reason, "the search ended in an error");
         return job.retry(settings.retry_delay * job.attempt);
     }
-    job.heartbeat(settings.lease)?;
+    // Only its worker is stopping, so another does the whole search.
+    if job.heartbeat(settings.lease)? == Heartbeat::GoOn && searched.cancelled {
+        return job.hand_back();
+    }
     // A full quota costs a finding its replay, but not its files.
     let run = replay_proofs(job, inputs, &searched, out)
         .inspect_err(|error| tracing::warn!(%error, "cannot replay the findings"));

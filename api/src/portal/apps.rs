@@ -70,6 +70,7 @@ struct BuildPage<'a> {
     builds: Vec<Build>,
     takes: Vec<(String, Subject)>,
     form: RunForm,
+    allows_links: bool,
     tester_links: Vec<retake_store::TesterLink>,
 }
 
@@ -83,6 +84,7 @@ async fn show(request: HttpRequest, id: Path<String>) -> PageResult {
         let builds = BuildFilter { package: package(), ..BuildFilter::default() };
         text_of(&BuildPage {
             visit,
+            allows_links: tenant.organization()?.policy.allow_shares,
             tester_links: tenant.tester_links(&build.id, &PageRequest::default())?.items,
             warnings: tenant.build_warnings(&build.id)?,
             builds: tenant.builds(&builds, &PageRequest::first(BUILDS_SHOWN))?.items,

@@ -23,7 +23,8 @@ use crate::problem::{Problem, Result};
 const STEPS_ON_A_PAGE: usize = 20;
 const BUILDS_OFFERED: u32 = 20;
 const TEXTS_OFFERED: usize = 40;
-const EDITED: &str = " (edited)";
+/// How much of a name a copy keeps, which leaves room for its number.
+const COPIED_NAME_CHARS: usize = 180;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(show).service(edit);
@@ -107,7 +108,19 @@ fn asked_edit(sent: &Fields, step: usize) -> Result<Edit> {
     })
 }
 
-/// Runs and suites refer to a recording as it was, so an edit makes a copy, and later edits replace that copy.
+/// Gives `Login (edited)` for `Login`, and `Login (edited 2)` for that.
+fn name_of_copy(name: &str) -> String {
+    let edited = name.strip_suffix(')').and_then(|rest| rest.rsplit_once(" (edited"));
+    let counted = edited.and_then(|(original, count)| match count {
+        "" => Some((original, 1)),
+        count => Some((original, count.strip_prefix(' ')?.parse::<u16>().ok()?)),
+    });
+    let (original, number) =
+        counted.map_or((name, String::new()), |(original, count)| (original, format!(" {}", u32::from(count) + 1)));
+    format!("{} (edited{number})", original.chars().take(COPIED_NAME_CHARS).collect::<String>())
+}
+
+/// Runs and suites refer to a recording as it was, so each edit makes a copy.
 #[post("/recordings/{id}/edit")]
 async fn edit(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResult {
     Visit::act(&request, Scope::Edit, move |visit| {
@@ -119,13 +132,8 @@ async fn edit(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResult 
         })?;
         let file = folder.path().join("edited.retake");
         content.save(&file)?;
-        let original: String = stored.name.trim_end_matches(EDITED).chars().take(180).collect();
-        let copy = NewRecording::of(&content, original + EDITED, stored.tags);
+        let copy = NewRecording::of(&content, name_of_copy(&stored.name), stored.tags);
         let copy = visit.tenant.add_recording(&copy, &Content::of(&file)?, None)?;
-        if stored.name.ends_with(EDITED) {
-            // One that is in use stays.
-            visit.tenant.delete_recording(&stored.id).ok();
-        }
         Ok(format!("/recordings/{}?step={step}#steps", copy.id))
     })
     .await

@@ -92,11 +92,11 @@ async fn show(request: HttpRequest, id: Path<String>) -> PageResult {
                 )
             }));
         }
-        let is_going = !search.state.is_over();
+        let is_going = !search.state.is_over() || parts.iter().any(|part| !part.state.is_over());
         let portal = SearchPortal {
             organization: visit.organization.clone(),
             replays,
-            cancel: (is_going && visit.may(Scope::Run)).then(|| format!("{path}/cancel")),
+            cancel: (!search.state.is_over() && visit.may(Scope::Run)).then(|| format!("{path}/cancel")),
             suite: (!is_going && visit.may(Scope::Edit)).then(|| format!("{path}/suite")),
         };
         let (report, news) =

@@ -28,9 +28,8 @@ async fn start(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResult
         let profile: Profile = device.parse().map_err(Problem::internal)?;
         let subject = Subject { app: words::app_name(&build), device, folds: profile.folded_size.is_some() };
         let name = sent.get("name").unwrap_or_else(|| format!("Recorded {}", words::moment(Time::now())));
-        // A name that is refused only after the recording would lose it.
-        let name = retake_store::checked_name("the name", &name)?.to_owned();
-        let order = Order { tenant, build, subject, profile, allowed_hosts, name, origin: visit.origin.clone() };
+        let folder = tenant.begin_draft(&name)?;
+        let order = Order { tenant, build, subject, profile, allowed_hosts, folder, origin: visit.origin.clone() };
         Ok(format!("/takes/{}", app.takes.start(order, app.store.clone(), app.stopping.clone())?))
     })
     .await
@@ -47,7 +46,9 @@ async fn show(request: HttpRequest, id: Path<String>) -> PageResult {
 
 #[get("/takes/{id}/socket")]
 async fn connect(request: HttpRequest, id: Path<String>, payload: Payload) -> PageResult {
-    let (_, remote) =
-        Visit::then(&request, Scope::Run, move |visit| visit.app.takes.find(visit.tenant.id(), &id)).await?;
-    Ok(remote.connect(&request, &browser_origin(&request), payload)?)
+    let found = Visit::then(&request, Scope::Run, move |visit| {
+        Ok((visit.app.takes.find(visit.tenant.id(), &id)?.1, visit.tenant.clone()))
+    });
+    let (remote, member) = found.await?;
+    Ok(remote.connect(&request, &browser_origin(&request), payload, Some(member))?)
 }

@@ -1,14 +1,20 @@
 //! Joins a device to whichever browsers are watching it. A browser may leave and come back.
 
 use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::Duration;
 
 use actix_web::http::{StatusCode, header};
 use actix_web::web::{Bytes, Payload};
 use actix_web::{HttpRequest, HttpResponse};
 use actix_ws::{AggregatedMessage as Message, AggregatedMessageStream, Closed, Session};
+use retake_device::Input;
 use retake_device::live::{Next, Status, Watcher, Wish};
+use retake_recording::journal::{Phase, Touch};
+use retake_store::Tenant;
 use tokio::sync::watch;
+use tokio::time::{MissedTickBehavior, interval};
 
+use crate::auth::on;
 use crate::problem::{Problem, Result};
 use crate::request::header_text;
 
@@ -19,6 +25,9 @@ const MAX_WAITING_WISHES: usize = 20_000;
 const MAX_WISH_BYTES: usize = 23 << 20;
 /// Wishes wait in memory, so one connection may not send files without end.
 const MAX_FED_BYTES: usize = 10 * MAX_WISH_BYTES;
+
+/// The longest that a browser which sends nothing still sees the screen after its access has ended.
+const CHECK_ACCESS_EVERY: Duration = Duration::from_millis(250);
 
 /// The device's end. Dropping it hangs up.
 pub struct Feed {
@@ -67,8 +76,14 @@ impl Remote {
         self.wishes.try_send(Wish::Stop).ok();
     }
 
-    /// Only a page of `own_origin` may connect.
-    pub fn connect(mut self, request: &HttpRequest, own_origin: &str, payload: Payload) -> Result<HttpResponse> {
+    /// Only a page of `own_origin` may connect. On a server, it stays connected while `member` has access.
+    pub fn connect(
+        mut self,
+        request: &HttpRequest,
+        own_origin: &str,
+        payload: Payload,
+        member: Option<Tenant>,
+    ) -> Result<HttpResponse> {
         let host_of = |origin: &str| origin.split_once("://").map(|(_, host)| host.to_ascii_lowercase());
         if header_text(request, header::ORIGIN).and_then(host_of).is_none_or(|host| Some(host) != host_of(own_origin)) {
             return Err(Problem::new(StatusCode::FORBIDDEN, "foreign_origin", "another site opened this"));
@@ -76,8 +91,9 @@ impl Remote {
         let (response, mut session, messages) = actix_ws::handle(request, payload).map_err(Problem::malformed)?;
         let messages =
             messages.max_frame_size(MAX_WISH_BYTES).aggregate_continuations().max_continuation_size(MAX_WISH_BYTES);
+        let access = Access { member, page: request.path().trim_end_matches("/socket").to_owned() };
         actix_web::rt::spawn(async move {
-            let _ = self.converse(&mut session, messages).await;
+            let _ = self.converse(&mut session, messages, &access).await;
             let _ = self.wishes.try_send(Wish::Left);
             session.close(None).await
         });
@@ -85,11 +101,18 @@ impl Remote {
     }
 
     /// Sends the latest status and picture whenever they change, and so at once to a browser that has come back.
-    async fn converse(&mut self, session: &mut Session, mut messages: AggregatedMessageStream) -> Result<(), Closed> {
-        let mut room = MAX_FED_BYTES;
+    async fn converse(
+        &mut self,
+        session: &mut Session,
+        mut messages: AggregatedMessageStream,
+        access: &Access,
+    ) -> Result<(), Closed> {
+        let (mut room, mut checks) = (MAX_FED_BYTES, interval(CHECK_ACCESS_EVERY));
+        checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
                 biased;
+                _ = checks.tick() => access.check(session).await?,
                 changed = self.statuses.changed() => {
                     changed.map_err(|_| Closed)?;
                     let json = serde_json::to_string(&*self.statuses.borrow_and_update()).map_err(|_| Closed)?;
@@ -98,7 +121,12 @@ impl Remote {
                 message = messages.recv() => match message {
                     Some(Ok(Message::Text(json))) => {
                         room = room.checked_sub(json.len()).ok_or(Closed)?;
-                        self.wishes.try_send(serde_json::from_str(&json).map_err(|_| Closed)?).map_err(|_| Closed)?;
+                        let wish = serde_json::from_str(&json).map_err(|_| Closed)?;
+                        // A finger moves too often to ask the database each time, and it came down with access.
+                        if !matches!(wish, Wish::Input { input: Input::Touch(Touch { phase: Phase::Move, .. }), .. }) {
+                            access.check(session).await?;
+                        }
+                        self.wishes.try_send(wish).map_err(|_| Closed)?;
                     }
                     Some(Ok(Message::Ping(bytes))) => session.pong(&bytes).await?,
                     _ => return Ok(()),
@@ -109,5 +137,29 @@ impl Remote {
                 }
             }
         }
+    }
+}
+
+/// One browser's right to see and drive the device.
+struct Access {
+    member: Option<Tenant>,
+    /// The path of the recorder's page, which has the person sign in again.
+    page: String,
+}
+
+impl Access {
+    /// If the database cannot tell, it hangs up with no word, and the browser connects again.
+    async fn check(&self, session: &mut Session) -> Result<(), Closed> {
+        let Some(member) = &self.member else { return Ok(()) };
+        let Err(problem) = on(member.clone(), Tenant::check_access).await else { return Ok(()) };
+        if problem.status == StatusCode::FORBIDDEN {
+            let status = Status {
+                ending: Some("You are signed out, or may no longer record. The steps until now are kept.".to_owned()),
+                next: Some(Next { label: "Sign in and go on", path: self.page.clone(), is_automatic: false }),
+                ..Status::default()
+            };
+            session.text(serde_json::to_string(&status).map_err(|_| Closed)?).await?;
+        }
+        Err(Closed)
     }
 }

@@ -64,5 +64,5 @@ async fn show(shared: Data<Shared>) -> HttpResponse {
 
 async fn connect(request: HttpRequest, shared: Data<Shared>, payload: Payload) -> Result<HttpResponse> {
     let origin = format!("http://{}", request.connection_info().host());
-    shared.remote.clone().connect(&request, &origin, payload)
+    shared.remote.clone().connect(&request, &origin, payload, None)
 }

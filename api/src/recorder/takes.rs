@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use actix_web::http::StatusCode;
 use retake_device::live::{Next, Watcher, Wish};
 use retake_device::{Cancel, HostPattern, Profile};
-use retake_store::{Build, Content, NewRecording, NewRun, OrgId, RunOptions, Store, StoredFile, Tags, Tenant};
+use retake_store::{Build, DraftFolder, NewRun, OrgId, RunOptions, Store, StoredFile, Tenant};
 
 use super::Subject;
 use super::link::{self, Feed, Remote};
@@ -41,7 +41,7 @@ pub struct Take<'a> {
     pub signing_key: &'a str,
     pub profile: &'a Profile,
     pub allowed_hosts: &'a [HostPattern],
-    /// The recording to write.
+    /// The recording to write. A draft that is left beside it is sealed and stored too.
     pub out: &'a Path,
 }
 
@@ -58,7 +58,7 @@ pub(crate) struct Order {
     pub subject: Subject,
     pub profile: Profile,
     pub allowed_hosts: Vec<String>,
-    pub name: String,
+    pub folder: DraftFolder,
     pub origin: String,
 }
 
@@ -156,13 +156,13 @@ impl Order {
         wishes: Receiver<Wish>,
         feed: &Feed,
     ) -> Result<(String, Next)> {
-        let (tenant, folder) = (&self.tenant, store.scratch()?);
+        let (tenant, scratch) = (&self.tenant, store.scratch()?);
         let take = Take {
-            apk: &tenant.build_file(&self.build.id)?.local(&folder.path().join("app"))?,
+            apk: &tenant.build_file(&self.build.id)?.local(&scratch.path().join("app"))?,
             signing_key: &tenant.signing_key()?,
             profile: &self.profile,
             allowed_hosts: &crate::rest::devices::checked_hosts(&self.allowed_hosts)?,
-            out: &folder.path().join("take.retake"),
+            out: &self.folder.recording_file(),
         };
         let (file, trouble) = match studio.record(&take, wishes, feed) {
             Ok(()) => (take.out.to_owned(), None),
@@ -170,8 +170,12 @@ impl Order {
             Err(Unfinished { reason, .. }) => return Err(Problem::refused("not_recorded", reason)),
         };
         let made = retake_recording::Recording::open(&file)?;
-        let new = NewRecording::of(&made, self.name.clone(), Tags::default());
-        let id = tenant.add_recording(&new, &Content::of(&file)?, None)?.id;
+        let postponed = |error| {
+            tracing::error!(%error, "cannot store a recording");
+            let detail = "the recording cannot be stored just now; it will appear under Recordings once it can";
+            Problem::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", detail)
+        };
+        let id = self.folder.keep(&made, &file).map_err(postponed)?.id;
         let next = |label, is_automatic| Next { label, path: format!("/recordings/{id}"), is_automatic };
         let Some(ended_by) = made.crash else {
             return Ok(match trouble {

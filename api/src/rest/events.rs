@@ -2,17 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use actix_web::http::StatusCode;
 use actix_web::rt::time::{sleep, timeout};
 use actix_web::web::{Bytes, Path};
-use actix_web::{HttpRequest, HttpResponse, ResponseError, get};
+use actix_web::{HttpRequest, HttpResponse, get};
 use futures_util::{StreamExt, stream};
 use retake_store::{Scope, State, Tenant};
 use serde::Serialize;
 use tokio::sync::watch;
 
 use super::results::Run;
-use crate::auth::{Caller, Credential, on};
+use crate::auth::{Caller, on};
 use crate::problem::{Problem, Result};
 use crate::request::{app, origin};
 
@@ -49,7 +48,7 @@ pub async fn follow_run(request: HttpRequest, caller: Caller, id: Path<String>) 
 
 async fn load(tenant: &Tenant, id: &str, origin: &str) -> Result<Run> {
     let (id, origin) = (id.parse()?, origin.to_owned());
-    on(tenant.clone(), move |tenant| Run::load(tenant, &id, &origin)).await
+    on(tenant.clone(), move |tenant| tenant.check_access().and_then(|()| Run::load(tenant, &id, &origin))).await
 }
 
 fn event(name: &str, data: &impl Serialize) -> String {
@@ -84,13 +83,6 @@ impl Watch {
         timeout(wait, self.news.changed()).await.ok();
     }
 
-    async fn has_lost_access(&self) -> bool {
-        match Caller::identify(&self.request, Credential::bearer(&self.request)).await {
-            Ok(caller) => !caller.may(Scope::Read),
-            Err(problem) => problem.status_code() == StatusCode::UNAUTHORIZED,
-        }
-    }
-
     /// `None` ends the stream. A client that has not seen the run end then connects again.
     async fn next_events(&mut self) -> Option<Bytes> {
         let since = Instant::now();
@@ -105,7 +97,7 @@ impl Watch {
             self.known = now;
             if !events.is_empty() {
                 self.changed_at = Instant::now();
-                return (!self.has_lost_access().await).then(|| events.into());
+                return Some(events.into());
             }
             if since.elapsed() + LOOK_AT_LEAST_EVERY > LONGEST_SILENCE {
                 return Some(Bytes::from_static(b": waiting\n\n"));

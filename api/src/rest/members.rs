@@ -76,6 +76,8 @@ struct RoleChange {
 }
 
 /// Change a member's role
+///
+/// Their tokens lose the scopes that the role lacks. Invitations and links that it could not make end.
 #[utoipa::path(
     security(("bearer" = ["admin"])),
     request_body = RoleChange,
@@ -88,6 +90,8 @@ pub async fn set_role(caller: Caller, id: Path<String>, body: Body<RoleChange>) 
 }
 
 /// Remove a member
+///
+/// The tokens, invitations, links and webhooks that they made end too.
 #[utoipa::path(security(("bearer" = ["admin"])), responses((status = 204, description = "Their sessions have ended")))]
 #[delete("/members/{id}")]
 pub async fn remove_member(caller: Caller, id: Path<String>) -> Result<HttpResponse> {

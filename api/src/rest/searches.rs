@@ -46,7 +46,7 @@ struct SearchPart {
     state: State,
     /// While it runs, such as `Exploring: 120 of 1000`.
     progress: Option<String>,
-    /// Why it has ended with no report.
+    /// Why it has ended with no report, or no whole one.
     reason: Option<String>,
     /// The run that replays its verified crashes or harmful races. Share links are made of that.
     run: Option<RunId>,
@@ -131,7 +131,7 @@ pub async fn get_search_junit(request: HttpRequest, caller: Caller, id: Path<Str
     if !search.state.is_over() {
         return Err(Problem::new(StatusCode::CONFLICT, "search_not_ended", "the search has not ended yet"));
     }
-    let cancelled = (search.state == State::Cancelled).then(|| Searched::failed(Outcome::Error, "it was cancelled"));
+    let cancelled = (search.state == State::Cancelled).then(|| Searched::cancelled(None));
     let link = format!("{}/searches/{}", origin(&request), search.id);
     let xml = Searched::merged(found_by(&parts).into_iter().chain(cancelled)).map(|found| found.junit(Some(&link)));
     Ok(HttpResponse::Ok().content_type("application/xml").body(xml.unwrap_or_default()))
@@ -181,6 +181,8 @@ pub async fn keep_paths(
 }
 
 /// Cancel a search
+///
+/// It keeps what it has found. A running part ends, and adds to the report, once its device has stopped.
 #[utoipa::path(security(("bearer" = ["run"])), responses((status = 200, description = "The search", body = Search)))]
 #[post("/searches/{id}/cancel")]
 pub async fn cancel_search(request: HttpRequest, caller: Caller, id: Path<String>) -> Result<Json<Search>> {

@@ -73,12 +73,14 @@ impl Replayer for Devices {
         Ok(Some(report))
     }
 
-    /// It reaches the sample app's one activity, and with the seed 13 proves a crash there.
+    /// It reaches the sample app's one activity, and with the seed 13 proves a crash there. With a strategy it waits.
     fn search(&self, _: &Upload<'_>, task: &SearchTask<'_>, cancel: &Cancel) -> anyhow::Result<Option<Searched>> {
         (task.progress)(SearchProgress { doing: "Exploring".to_owned(), done: 1, total: 2 });
         if task.options.strategy.is_some() {
-            eventually(|| cancel.is_cancelled().then_some(()));
-            return Ok(None);
+            eventually(|| (cancel.is_cancelled() || self.go_on.is_cancelled()).then_some(()));
+            if task.options.seed != 13 {
+                return Ok(None);
+            }
         }
         fs::copy(retake_testkit::checkout().join("sample/sample.retake"), task.out.join("way.retake"))?;
         let finding = json!({
@@ -90,7 +92,8 @@ impl Replayer for Devices {
             "paths": [{"activity": "a.Main", "device": task.device, "recording": "way.retake"}],
             "findings": Vec::from_iter((task.options.seed == 13).then_some(finding)),
         });
-        Ok(Some(serde_json::from_value::<SearchReport>(report)?.into()))
+        let report: SearchReport = serde_json::from_value(report)?;
+        Ok(Some(if cancel.is_cancelled() { Searched::cancelled(Some(report)) } else { report.into() }))
     }
 }
 

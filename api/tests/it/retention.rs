@@ -57,6 +57,7 @@ fn retention_expires_old_runs_and_builds_and_never_recordings() {
         drop(workers);
         let policy =
             |days| acme.send("PUT", "organization/policy", json!({ "retention_days": days, "allow_shares": true }));
+        keeper.send("PUT", "organization/policy", json!({ "retention_days": null, "allow_shares": true })).ok();
         policy(0).refused(422, "invalid_request");
         policy(30).ok();
         let (expiring, kept) = (objects(world, "acme", &expiring), objects(world, "keeper", &kept));
@@ -71,6 +72,33 @@ fn retention_expires_old_runs_and_builds_and_never_recordings() {
         let queued = acme.start(&["passes"], &["pixel-8"]);
         world.sweep_at(in_days(31));
         assert_eq!(acme.get(&format!("builds/{}/file", text(&acme.run(&queued)["build"]))).body, *APK);
+    });
+}
+
+#[test]
+fn by_default_results_expire_but_for_what_a_live_link_or_a_baseline_needs() {
+    on_each_store(|world| {
+        let (acme, workers) = (world.organization("acme"), world.workers());
+        let [plain, shared, approved] = [(); 3].map(|()| acme.ended(&acme.start(&["draws"], &["pixel-8"])));
+        drop(workers);
+        let link = |route: String| {
+            text(&acme.post(&route, json!({ "expires_in": 200 * 24 * 60 * 60 })).ok()["url"]).to_owned()
+        };
+        let share = link(format!("runs/{}/shares", text(&shared["id"])));
+        let app = link(format!("builds/{}/tester-links", acme.build())) + "/app.apk";
+        let baseline = acme.post(&format!("replays/{}/approve", text(&approved["replays"][0]["id"])), json!({})).id();
+        let runs_after = |days| {
+            world.sweep_at(in_days(days));
+            [&plain, &shared, &approved].map(|run| acme.get(text(&run["replays"][0]["log"])).status == 200)
+        };
+        let builds = || each(&acme.get("builds").ok()["items"], "id").len();
+
+        assert_eq!((runs_after(89), builds()), ([true; 3], 4));
+        assert_eq!((runs_after(91), builds()), ([false, true, true], 3));
+        assert_eq!((world.anonymous.get(&share).status, world.anonymous.get(&app).body), (200, APK.clone()));
+        assert_eq!((runs_after(201), builds()), ([false, false, true], 1));
+        acme.delete(&format!("baselines/{baseline}")).ok();
+        assert_eq!((runs_after(201), builds()), ([false; 3], 0));
     });
 }
 

@@ -1,6 +1,9 @@
+use std::time::Duration;
+
+use retake_store::{Queue, Time};
 use serde_json::{Value, json};
 
-use crate::client::{Client, text};
+use crate::client::{Client, each, text};
 use crate::world::{eventually, on_each_store};
 
 pub fn start(client: &Client, devices: &[&str], options: Value) -> String {
@@ -55,5 +58,57 @@ fn a_search_shows_its_progress_and_can_be_cancelled_or_refused() {
             acme.post("searches", json!({"kind": kind, "build": build, "options": options}))
                 .refused(422, "bad_options");
         }
+    });
+}
+
+fn part_states(client: &Client, search: &str) -> Vec<String> {
+    each(&client.get(search).ok()["parts"], "state")
+}
+
+#[test]
+fn a_cancelled_search_keeps_its_findings_and_never_passes() {
+    on_each_store(|world| {
+        let (acme, _workers) = (world.organization("acme"), world.workers());
+        let route = start(&acme, &["pixel", "nexus-7", "pixel-8"], json!({"strategy": "random", "seed": 13}));
+        eventually(|| (part_states(&acme, &route) == ["running", "running", "queued"]).then_some(()));
+        acme.post(&format!("{route}/cancel"), json!({})).ok();
+        eventually(|| (part_states(&acme, &route) == ["cancelled"; 3]).then_some(()));
+
+        let search = acme.get(&route).ok();
+        assert_eq!((&search["state"], &search["outcome"]), (&json!("cancelled"), &Value::Null));
+        let finding = &search["report"]["findings"][0];
+        assert_eq!(finding["devices"], json!(["pixel", "nexus-7"]));
+        assert_eq!(acme.get(text(&finding["recording"])).status, 200);
+        assert_eq!(each(&acme.get("recordings?tag=finding").ok()["items"], "id").len(), 2);
+        assert!(acme.get(&format!("{route}/junit.xml")).text().contains(r#"failures="1" errors="1""#));
+        assert!(acme.get(&format!("/{route}")).text().contains("java.lang.Error in App.tap"));
+    });
+}
+
+#[test]
+fn a_search_whose_worker_stops_is_done_again_in_full() {
+    on_each_store(|world| {
+        let (acme, workers) = (world.organization("acme"), world.workers());
+        let route = start(&acme, &[], json!({"strategy": "random", "seed": 13}));
+        eventually(|| (part_states(&acme, &route) == ["running"]).then_some(()));
+        drop(workers);
+        assert_eq!(part_states(&acme, &route), ["queued"]);
+        world.devices.go_on.cancel();
+        let _workers = world.workers();
+        assert_eq!(ended(&acme, &route)["outcome"], "crashed");
+    });
+}
+
+#[test]
+fn a_cancelled_search_ends_though_its_worker_has_died() {
+    on_each_store(|world| {
+        let acme = world.organization("acme");
+        let route = start(&acme, &[], json!({}));
+        let claim = || world.store.claim(Queue::Replay, Duration::ZERO, Duration::ZERO).unwrap();
+        assert!(claim().is_some());
+        acme.post(&format!("{route}/cancel"), json!({})).ok();
+        assert!(claim().is_none());
+        world.sweep_at(Time::now());
+        assert_eq!(part_states(&acme, &route), ["cancelled"]);
     });
 }

@@ -22,7 +22,7 @@ pub struct World {
     pub devices: Arc<Devices>,
     pub store: Store,
     pub place: retake_store::Settings,
-    _server: Server,
+    pub server: Server,
     _schema: Option<Schema>,
     _folder: TempDir,
 }
@@ -63,7 +63,7 @@ impl World {
             Server::start(store.clone(), settings.clone(), unchanged, TcpListener::bind("127.0.0.1:0").unwrap())
                 .unwrap();
         let anonymous = Client::new(format!("http://{}", server.address()));
-        Self { anonymous, devices: Arc::default(), store, place, _server: server, _schema: schema, _folder: folder }
+        Self { anonymous, devices: Arc::default(), store, place, server, _schema: schema, _folder: folder }
     }
 
     /// A client with an owner's token of a new organization.

@@ -167,22 +167,21 @@ impl Tenant {
     }
 
     pub fn delete_build(&self, id: &BuildId) -> Result<()> {
-        self.write(|conn| {
-            self.load_build(conn, id)?;
-            let user = runs::table.filter(runs::build_id.eq(id)).select(runs::id);
-            let search = searches::table
-                .filter(searches::build_id.eq(id))
-                .select(searches::id)
-                .first::<String>(conn)
-                .optional()?;
-            if let Some(user) = user.first::<String>(conn).optional()?.or(search) {
-                return Err(Error::Conflict { code: "in_use", detail: format!("{user} uses this build") });
-            }
-            self.detach(conn, id.as_str())?;
-            self.detach(conn, &mapping_owner(id))?;
-            diesel::delete(builds::table.find(id)).execute(conn)?;
-            self.audit(conn, "build.delete", id.as_str())
-        })
+        self.write(|conn| self.remove_build(conn, id))
+    }
+
+    pub(crate) fn remove_build(&self, conn: &mut Conn, id: &BuildId) -> Result<()> {
+        self.load_build(conn, id)?;
+        let user = runs::table.filter(runs::build_id.eq(id)).select(runs::id);
+        let search =
+            searches::table.filter(searches::build_id.eq(id)).select(searches::id).first::<String>(conn).optional()?;
+        if let Some(user) = user.first::<String>(conn).optional()?.or(search) {
+            return Err(Error::Conflict { code: "in_use", detail: format!("{user} uses this build") });
+        }
+        self.detach(conn, id.as_str())?;
+        self.detach(conn, &mapping_owner(id))?;
+        diesel::delete(builds::table.find(id)).execute(conn)?;
+        self.audit(conn, "build.delete", id.as_str())
     }
 }
 

@@ -74,7 +74,7 @@ impl StoredFile {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Quota {
     Enforced,
-    /// For the results of a run that was accepted.
+    /// For the results of a run or a recording session that was accepted.
     Waived,
 }
 

@@ -39,6 +39,14 @@ pub struct Job {
     pub(crate) lease: String,
 }
 
+/// What a worker learns as it renews its lease.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Heartbeat {
+    GoOn,
+    /// It is to stop, and hand in what it has found so far.
+    Cancelled,
+}
+
 /// Says whether a job for a real device is taken, given the devices that its organization knows of.
 type TakesReal<'a> = &'a dyn Fn(&Wants, &[KnownDevice]) -> bool;
 
@@ -119,6 +127,20 @@ impl Store {
         Ok(None)
     }
 
+    /// Ends the cancelled jobs whose workers have not handed anything in, and have let their leases run out.
+    pub(crate) fn end_abandoned_cancellations(&self, now: Time) -> Result<()> {
+        let abandoned = jobs::table.filter(jobs::cancelled).filter(jobs::ready_at.le(now));
+        let leases: Vec<(OrgId, String, String)> =
+            abandoned.select((jobs::org_id, jobs::subject, jobs::lease.assume_not_null())).load(&mut self.read()?)?;
+        for (org, subject, lease) in leases {
+            match self.tenant(org, "worker").leased(subject, lease).and_then(|job| job.hand_back()) {
+                Err(Error::LeaseLost | Error::NotFound(_)) => {}
+                ended => ended?,
+            }
+        }
+        Ok(())
+    }
+
     pub fn queue_depth(&self, queue: Queue) -> Result<QueueDepth> {
         let conn = &mut *self.read()?;
         let all = jobs::table.filter(jobs::queue.eq(queue));
@@ -157,7 +179,7 @@ impl Tenant {
         }
         let now = Time::now();
         let own = jobs::table.filter(jobs::org_id.eq(&self.org)).filter(jobs::queue.eq(queue));
-        let (ready, mut taken) = (own.filter(jobs::ready_at.le(now)), Vec::new());
+        let (ready, mut taken) = (own.filter(jobs::ready_at.le(now)).filter(jobs::cancelled.eq(false)), Vec::new());
         if let Some(takes) = taker.real {
             let known = self.load_real_devices(conn)?;
             for json in ready.select(jobs::wants).distinct().load::<Option<String>>(conn)?.into_iter().flatten() {
@@ -207,9 +229,14 @@ impl Tenant {
 
 impl Job {
     /// Renews the lease for `term` from now, or fails with [`Error::LeaseLost`].
-    pub fn heartbeat(&self, term: Duration) -> Result<()> {
-        let renew = diesel::update(self.row()).set(jobs::ready_at.eq(Time::now() + term));
-        held(renew.execute(&mut self.tenant.read()?)?)
+    pub fn heartbeat(&self, term: Duration) -> Result<Heartbeat> {
+        let (conn, renew) = (&mut *self.tenant.read()?, jobs::ready_at.eq(Time::now() + term));
+        held(diesel::update(self.row()).set(renew).execute(conn)?)?;
+        Ok(if self.is_cancelled(conn)? { Heartbeat::Cancelled } else { Heartbeat::GoOn })
+    }
+
+    fn is_cancelled(&self, conn: &mut Conn) -> Result<bool> {
+        self.row().select(jobs::cancelled).first(conn).optional()?.ok_or(Error::LeaseLost)
     }
 
     /// Gives the job up, to be tried again after `delay`.
@@ -236,6 +263,10 @@ impl Job {
 
     pub(crate) fn requeue(&self, conn: &mut Conn, delay: Duration, attempts: u32) -> Result<()> {
         let attempts = attempts.cast_signed();
+        if self.is_cancelled(conn)? {
+            self.complete(conn)?;
+            return self.tenant.mark_subject(conn, &self.subject, State::Cancelled, attempts);
+        }
         let free =
             (jobs::lease.eq(None::<String>), jobs::ready_at.eq(Time::now() + delay), jobs::attempts.eq(attempts));
         held(diesel::update(self.row()).set(free).execute(conn)?)?;

@@ -15,12 +15,14 @@ mod baselines;
 mod builds;
 mod crashes;
 mod db;
+mod drafts;
 mod error;
 mod files;
 mod hosts;
 mod id;
 mod idempotency;
 mod jobs;
+mod makers;
 mod members;
 mod named_lists;
 mod objects;
@@ -30,6 +32,7 @@ mod postgres_url;
 mod real_devices;
 mod recordings;
 mod replays;
+mod retention;
 mod runs;
 mod schema;
 mod search_options;
@@ -57,6 +60,7 @@ pub use baselines::{Baseline, BaselineFrames, Region};
 pub use builds::{Build, BuildFilter, NewBuild};
 pub use columns::{as_name, checked_name};
 pub use crashes::CrashGroup;
+pub use drafts::DraftFolder;
 pub use error::{Error, Result};
 pub use files::{Content, StoredFile};
 pub use hosts::Host;
@@ -64,7 +68,7 @@ pub use id::{AuditId, BuildId, DeliveryId, MemberId, OrgId, RecordingId, ReplayI
 pub use id::{BaselineId, CrashId, ShareId, TesterLinkId, TokenId, WebhookId};
 pub use id::{SearchId, SearchPartId};
 pub use idempotency::IdempotencyKey;
-pub use jobs::{Job, Queue, QueueDepth};
+pub use jobs::{Heartbeat, Job, Queue, QueueDepth};
 pub use members::{Identity, Member, Password};
 pub use named_lists::{ListKind, NamedList};
 pub use objects::S3Settings;
@@ -109,19 +113,21 @@ struct Shared {
     objects: Box<dyn objects::Objects>,
     vault: vault::Vault,
     scratch: PathBuf,
+    drafts: PathBuf,
     doorbell: jobs::Doorbell,
 }
 
 impl Store {
     /// Creates what is missing and brings the schema up to date.
     pub fn open(settings: &Settings) -> Result<Self> {
-        let scratch = settings.data.join("scratch");
+        let [scratch, drafts] = ["scratch", "drafts"].map(|name| settings.data.join(name));
         create_private_folder(&scratch)
+            .and_then(|()| create_private_folder(&drafts))
             .map_err(|error| Error::Setup(format!("cannot create {}: {error}", settings.data.display())))?;
         let db = db::Database::open(settings)?;
         let vault = vault::Vault::open(settings, &db)?;
         let objects = objects::open(settings)?;
-        Ok(Self(Arc::new(Shared { db, objects, vault, scratch, doorbell: jobs::Doorbell::default() })))
+        Ok(Self(Arc::new(Shared { db, objects, vault, scratch, drafts, doorbell: jobs::Doorbell::default() })))
     }
 
     /// Fails unless the database and the object storage answer, and the disk has room for an upload.
@@ -151,7 +157,7 @@ impl Store {
     }
 
     fn tenant(&self, org: OrgId, actor: impl Into<String>) -> Tenant {
-        Tenant { store: self.clone(), org, actor: actor.into() }
+        Tenant { store: self.clone(), org, actor: actor.into(), member: None, credential: None, needed: None }
     }
 
     fn read(&self) -> Result<db::Pooled> {
@@ -165,6 +171,12 @@ pub struct Tenant {
     store: Store,
     org: OrgId,
     actor: String,
+    /// The email address of the member who is acting, or who made the token that is.
+    member: Option<String>,
+    /// Absent for the operator and for the server's own work.
+    credential: Option<access::Credential>,
+    /// The scope that the credential must keep.
+    needed: Option<Scope>,
 }
 
 impl Tenant {
@@ -177,9 +189,11 @@ impl Tenant {
     }
 
     /// A transaction that no other of this tenant overlaps, so what it has read stays true until it commits.
+    /// It is refused once access has been withdrawn, however long ago the request began.
     fn write<T>(&self, work: impl FnOnce(&mut db::Conn) -> Result<T>) -> Result<T> {
         self.store.0.db.write(|conn| {
             db::lock_organization(conn, &self.org)?;
+            self.check_credential(conn)?;
             work(conn)
         })
     }

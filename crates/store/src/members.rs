@@ -16,7 +16,7 @@ use crate::error::{Found, touched};
 use crate::schema::{members, organizations, sessions};
 use crate::sessions::Holder;
 use crate::time::days;
-use crate::{Error, MemberId, OrgId, Page, PageRequest, Result, Role, Session, Store, Tenant, Time, vault};
+use crate::{Error, MemberId, OrgId, Page, PageRequest, Result, Role, Scopes, Session, Store, Tenant, Time, vault};
 
 const INVITATION_DAYS: u64 = 7;
 const PASSWORD_CHARS: RangeInclusive<usize> = 10..=1024;
@@ -29,6 +29,8 @@ pub struct Member {
     pub id: MemberId,
     pub email: String,
     pub role: Role,
+    /// Whether they have accepted an invitation, and so can sign in.
+    pub joined: bool,
     /// When the invitation that has not been accepted yet runs out.
     pub invited_until: Option<Time>,
     pub created_at: Time,
@@ -197,7 +199,11 @@ impl Tenant {
     fn issue_invitation(&self, conn: &mut Conn, id: &MemberId) -> Result<(Member, String)> {
         let (secret, until) = (vault::new_credential("")?, Time::now() + days(INVITATION_DAYS));
         let member = Member { invited_until: Some(until), ..self.load_member(conn, id)? };
-        let invited = (members::invitation_hash.eq(vault::hash(&secret)), members::invited_until.eq(until));
+        let invited = (
+            members::invitation_hash.eq(vault::hash(&secret)),
+            members::invited_until.eq(until),
+            members::invited_by.eq(&self.member),
+        );
         diesel::update(members::table.find(id)).set(invited).execute(conn)?;
         self.audit(conn, "member.invite", &member.email)?;
         Ok((member, secret))
@@ -214,6 +220,7 @@ impl Tenant {
                 self.keep_an_owner(conn, id)?;
             }
             diesel::update(members::table.find(id)).set(members::role.eq(role)).execute(conn)?;
+            self.limit_what_was_made(conn, &member.email, &role.scopes())?;
             self.audit(conn, "member.set_role", &format!("{} {}", member.email, role.as_str()))?;
             Ok(Member { role, ..member })
         })
@@ -224,6 +231,7 @@ impl Tenant {
             let member = self.load_member(conn, id)?;
             self.keep_an_owner(conn, id)?;
             diesel::delete(members::table.find(id)).execute(conn)?;
+            self.limit_what_was_made(conn, &member.email, &Scopes(Vec::new()))?;
             self.audit(conn, "member.remove", &member.email)
         })
     }

@@ -12,6 +12,8 @@ use crate::schema::{blobs, files, garbage, organizations, runs, searches};
 use crate::{Error, OrgId, Result, Store, Tenant, Time};
 
 const SIGNING_KEY: &str = "signing key";
+/// Frames and logs hold what apps showed of people, so a new organization keeps them for a quarter of a year.
+const DEFAULT_RETENTION_DAYS: i32 = 90;
 const MAX_RETENTION_DAYS: i32 = 36_500;
 /// The actor for what is done from the server's own command line.
 const OPERATOR: &str = "operator";
@@ -44,10 +46,11 @@ pub struct Quotas {
 #[diesel(table_name = organizations, treat_none_as_null = true)]
 #[serde(deny_unknown_fields)]
 pub struct Policy {
-    /// Runs are deleted this long after they end, and builds this old once no run uses them. Null keeps both.
+    /// Runs and searches are deleted this long after they end, and builds this old once none uses them. What a live
+    /// link or a baseline needs is kept. Null keeps everything. A new organization has 90.
     #[schema(minimum = 1, maximum = 36500)]
     pub retention_days: Option<i32>,
-    /// When false, no share link can be made or opened.
+    /// When false, no share link or tester link can be made or opened.
     pub allow_shares: bool,
 }
 
@@ -62,6 +65,7 @@ impl Store {
             organizations::sealed_signing_key.eq(tenant.seal(SIGNING_KEY, signing_key)?),
             organizations::max_stored_bytes.eq(quotas.max_stored_bytes),
             organizations::max_devices.eq(quotas.max_devices),
+            organizations::retention_days.eq(DEFAULT_RETENTION_DAYS),
             organizations::created_at.eq(Time::now()),
         );
         self.0.db.write(|conn| match diesel::insert_into(organizations::table).values(row).execute(conn) {
@@ -103,6 +107,15 @@ impl Tenant {
             diesel::update(organizations::table.find(&self.org)).set(policy).execute(conn)?;
             self.audit(conn, "policy.update", &serde_json::to_string(&policy)?)
         })
+    }
+
+    /// For every kind of link that opens with no login.
+    pub(crate) fn check_links_are_allowed(&self, conn: &mut Conn) -> Result<()> {
+        if self.load_organization(conn)?.policy.allow_shares {
+            return Ok(());
+        }
+        let detail = "this organization does not allow share links or tester links".to_owned();
+        Err(Error::Forbidden { code: "shares_forbidden", detail })
     }
 
     pub fn set_quotas(&self, quotas: Quotas) -> Result<()> {

@@ -99,6 +99,16 @@ pub struct RecordingFilter {
 
 impl Tenant {
     pub fn add_recording(&self, new: &NewRecording, file: &Content, key: Option<&IdempotencyKey>) -> Result<Recording> {
+        self.store_recording(new, file, key, Quota::Enforced)
+    }
+
+    pub(crate) fn store_recording(
+        &self,
+        new: &NewRecording,
+        file: &Content,
+        key: Option<&IdempotencyKey>,
+        quota: Quota,
+    ) -> Result<Recording> {
         let id = RecordingId::fresh();
         let row = (
             recordings::id.eq(&id),
@@ -113,7 +123,7 @@ impl Tenant {
             recordings::size.eq(file.size),
             recordings::created_at.eq(Time::now()),
         );
-        self.write_with_contents(&[file], Quota::Enforced, |conn| {
+        self.write_with_contents(&[file], quota, |conn| {
             let id = self.once(conn, key, &serde_json::json!(["recording", new, file.sha256]), |conn| {
                 diesel::insert_into(recordings::table).values(row).execute(conn)?;
                 self.attach(conn, id.as_str(), UPLOAD, &file.sha256)?;

@@ -212,15 +212,17 @@ impl Tenant {
 
     /// Stops it if it is going. The next sweep frees the objects that nothing else uses.
     pub fn delete_run(&self, id: &RunId) -> Result<()> {
-        self.write(|conn| {
-            self.load_run(conn, id)?;
-            cancel_open_replays(conn, id)?;
-            for replay in replays::table.filter(replays::run_id.eq(id)).select(replays::id).load::<String>(conn)? {
-                self.detach(conn, &replay)?;
-            }
-            diesel::delete(runs::table.find(id)).execute(conn)?;
-            self.audit(conn, "run.delete", id.as_str())
-        })
+        self.write(|conn| self.remove_run(conn, id))
+    }
+
+    pub(crate) fn remove_run(&self, conn: &mut Conn, id: &RunId) -> Result<()> {
+        self.load_run(conn, id)?;
+        cancel_open_replays(conn, id)?;
+        for replay in replays::table.filter(replays::run_id.eq(id)).select(replays::id).load::<String>(conn)? {
+            self.detach(conn, &replay)?;
+        }
+        diesel::delete(runs::table.find(id)).execute(conn)?;
+        self.audit(conn, "run.delete", id.as_str())
     }
 }
 

@@ -31,6 +31,7 @@ diesel::table! {
         scopes -> Text,
         created_at -> BigInt,
         expires_at -> Nullable<BigInt>,
+        made_by -> Nullable<Text>,
     }
 }
 
@@ -46,6 +47,7 @@ diesel::table! {
         invited_until -> Nullable<BigInt>,
         created_at -> BigInt,
         provider_subject -> Nullable<Text>,
+        invited_by -> Nullable<Text>,
     }
 }
 
@@ -212,6 +214,7 @@ diesel::table! {
         sealed_masking -> Nullable<Text>,
         created_at -> BigInt,
         expires_at -> BigInt,
+        made_by -> Nullable<Text>,
     }
 }
 
@@ -225,6 +228,7 @@ diesel::table! {
         lease -> Nullable<Text>,
         ready_at -> BigInt,
         wants -> Nullable<Text>,
+        cancelled -> Bool,
     }
 }
 
@@ -254,6 +258,7 @@ diesel::table! {
         url -> Text,
         sealed_secret -> Text,
         created_at -> BigInt,
+        made_by -> Nullable<Text>,
     }
 }
 
@@ -307,6 +312,7 @@ diesel::table! {
         upload_hash -> Text,
         created_at -> BigInt,
         expires_at -> BigInt,
+        made_by -> Nullable<Text>,
     }
 }
 
@@ -339,6 +345,11 @@ diesel::table! {
     }
 }
 
+diesel::allow_tables_to_appear_in_same_query!(baselines, replays);
+diesel::allow_tables_to_appear_in_same_query!(baselines, runs);
+diesel::allow_tables_to_appear_in_same_query!(replays, runs);
+diesel::allow_tables_to_appear_in_same_query!(runs, shares);
+diesel::allow_tables_to_appear_in_same_query!(builds, tester_links);
 diesel::allow_tables_to_appear_in_same_query!(builds, searches);
 diesel::allow_tables_to_appear_in_same_query!(blobs, files);
 diesel::allow_tables_to_appear_in_same_query!(builds, runs);

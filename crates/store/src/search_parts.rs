@@ -102,7 +102,7 @@ impl Job {
                 .iter()
                 .try_for_each(|(name, content)| tenant.attach(conn, part.search_id.as_str(), name, &content.sha256))?;
             let end = (
-                search_parts::state.eq(State::Finished),
+                search_parts::state.eq(if result.cancelled { State::Cancelled } else { State::Finished }),
                 search_parts::progress.eq(None::<String>),
                 search_parts::result.eq(serde_json::to_string(result)?),
                 search_parts::run_id.eq(run),

@@ -114,13 +114,17 @@ impl Tenant {
         self.file(id.as_str(), name, "file")
     }
 
-    /// Parts that have finished keep their results. A search that has ended stays as it is.
+    /// Parts that have finished keep their results, and running ones stay open until they have handed in theirs.
+    /// A search that has ended stays as it is.
     pub fn cancel_search(&self, id: &SearchId) -> Result<()> {
         self.write(|conn| {
             if self.load_search(conn, id)?.state.is_over() {
                 return Ok(());
             }
-            cancel_open_parts(conn, id)?;
+            cancel_parts(conn, id, &[State::Queued])?;
+            let running = search_parts::table.filter(search_parts::search_id.eq(id)).select(search_parts::id);
+            let running = jobs::table.filter(jobs::subject.eq_any(running.load::<String>(conn)?));
+            diesel::update(running).set(jobs::cancelled.eq(true)).execute(conn)?;
             end_search(conn, id, State::Cancelled, None)?;
             self.audit(conn, "search.cancel", id.as_str())
         })
@@ -128,29 +132,34 @@ impl Tenant {
 
     /// The recordings and runs of its findings stay.
     pub fn delete_search(&self, id: &SearchId) -> Result<()> {
-        self.write(|conn| {
-            self.load_search(conn, id)?;
-            cancel_open_parts(conn, id)?;
-            self.detach(conn, id.as_str())?;
-            diesel::delete(searches::table.find(id)).execute(conn)?;
-            self.audit(conn, "search.delete", id.as_str())
-        })
+        self.write(|conn| self.remove_search(conn, id))
+    }
+
+    pub(crate) fn remove_search(&self, conn: &mut Conn, id: &SearchId) -> Result<()> {
+        self.load_search(conn, id)?;
+        cancel_parts(conn, id, &State::OPEN)?;
+        self.detach(conn, id.as_str())?;
+        diesel::delete(searches::table.find(id)).execute(conn)?;
+        self.audit(conn, "search.delete", id.as_str())
     }
 }
 
+/// One that has been cancelled stays so.
 pub(crate) fn end_search(conn: &mut Conn, id: &SearchId, state: State, outcome: Option<Outcome>) -> Result<()> {
     let end = (
         searches::state.eq(state),
         searches::outcome.eq(outcome.map(Outcome::name)),
         searches::ended_at.eq(Time::now()),
     );
-    diesel::update(searches::table.find(id)).set(end).execute(conn)?;
+    diesel::update(searches::table.find(id).filter(searches::state.eq_any(State::OPEN))).set(end).execute(conn)?;
     Ok(())
 }
 
-fn cancel_open_parts(conn: &mut Conn, search: &SearchId) -> Result<()> {
-    let open =
-        search_parts::table.filter(search_parts::search_id.eq(search)).filter(search_parts::state.eq_any(State::OPEN));
+/// Ends the parts that are in one of `states`, with no result.
+fn cancel_parts(conn: &mut Conn, search: &SearchId, states: &[State]) -> Result<()> {
+    let open = search_parts::table
+        .filter(search_parts::search_id.eq(search))
+        .filter(search_parts::state.eq_any(states.to_vec()));
     let subjects: Vec<String> = open.clone().select(search_parts::id).load(conn)?;
     diesel::delete(jobs::table.filter(jobs::subject.eq_any(subjects))).execute(conn)?;
     diesel::update(open).set(search_parts::state.eq(State::Cancelled)).execute(conn)?;

@@ -2,6 +2,7 @@
 
 use diesel::prelude::*;
 
+use crate::access::Credential;
 use crate::db::Conn;
 use crate::schema::sessions;
 use crate::time::days;
@@ -45,7 +46,10 @@ impl Store {
 
     /// An id is no secret: the caller must have checked a signature on it.
     pub fn access_by_session(&self, id: &SessionId) -> Result<Option<Access>> {
-        let conn = &mut *self.read()?;
+        self.access_of_session(&mut *self.read()?, id)
+    }
+
+    pub(crate) fn access_of_session(&self, conn: &mut Conn, id: &SessionId) -> Result<Option<Access>> {
         let session: Option<(OrgId, Option<MemberId>, Option<TokenId>)> = sessions::table
             .find(id)
             .filter(sessions::expires_at.gt(Time::now()))
@@ -55,12 +59,17 @@ impl Store {
         let access = match session {
             Some((org, Some(member), _)) => {
                 let member = self.tenant(org.clone(), "").load_member(conn, &member)?;
-                Some(Access { tenant: self.tenant(org, member.email), scopes: member.role.scopes(), session: None })
+                let tenant = Tenant { member: Some(member.email.clone()), ..self.tenant(org, member.email) };
+                Some(Access { tenant, scopes: member.role.scopes(), session: None })
             }
             Some((_, _, Some(token))) => self.access_of_token(conn, &token)?,
             _ => None,
         };
-        Ok(access.map(|access| Access { session: Some(id.clone()), ..access }))
+        Ok(access.map(|Access { tenant, scopes, .. }| Access {
+            tenant: Tenant { credential: Some(Credential::Session(id.clone())), ..tenant },
+            scopes,
+            session: Some(id.clone()),
+        }))
     }
 
     /// Lengthens a session under a new secret. The old one works only this once.

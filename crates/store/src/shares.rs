@@ -80,11 +80,9 @@ impl Tenant {
         let secret = vault::new_credential("")?;
         self.write(|conn| {
             self.load_run(conn, run)?;
-            if !self.load_organization(conn)?.policy.allow_shares {
-                let detail = "this organization does not allow share links".to_owned();
-                return Err(Error::Forbidden { code: "shares_forbidden", detail });
-            }
-            let row = (&share, shares::org_id.eq(&self.org), shares::secret_hash.eq(vault::hash(&secret)), masking);
+            self.check_links_are_allowed(conn)?;
+            let hash = shares::secret_hash.eq(vault::hash(&secret));
+            let row = (&share, shares::org_id.eq(&self.org), shares::made_by.eq(&self.member), hash, masking);
             diesel::insert_into(shares::table).values(row).execute(conn)?;
             self.audit(conn, "share.create", share.id.as_str())
         })?;

@@ -2,14 +2,14 @@
 
 use std::time::SystemTime;
 
-use diesel::dsl::{exists, not};
 use diesel::prelude::*;
 
-use crate::schema::{blobs, builds, garbage, idempotency_keys, organizations, runs, searches, sessions};
+use crate::schema::{blobs, garbage, idempotency_keys, sessions};
 use crate::time::days;
-use crate::{BuildId, Error, OrgId, Result, RunId, SearchId, Store, Tenant, Time};
+use crate::{Error, OrgId, Result, Store, Time};
 
-const BATCH: i64 = 200;
+/// How many rows of one kind a sweep takes at a time, which keeps its transactions short.
+pub(crate) const BATCH: i64 = 200;
 
 impl Store {
     /// Does a bounded share of the work that is due at `now`, and says whether there may be more.
@@ -19,19 +19,11 @@ impl Store {
             .execute(&mut self.read()?)?;
         self.forget_devices(now)?;
         self.remove_abandoned_uploads()?;
+        self.end_abandoned_cancellations(now)?;
+        self.recover_drafts()?;
         self.remove_abandoned_scratch()?;
         let done = [self.apply_retention(now)?, self.check_blobs(now.max(Time::now()))?, self.delete_garbage()?];
         Ok(done.iter().any(|&count| count > 0))
-    }
-
-    fn apply_retention(&self, now: Time) -> Result<usize> {
-        let rules: Vec<(OrgId, i32)> = organizations::table
-            .filter(organizations::retention_days.is_not_null())
-            .select((organizations::id, organizations::retention_days.assume_not_null()))
-            .load(&mut self.read()?)?;
-        let expire =
-            |(org, kept): (OrgId, i32)| self.tenant(org, "retention").expire(now - days(kept.unsigned_abs().into()));
-        rules.into_iter().map(expire).sum()
     }
 
     fn check_blobs(&self, now: Time) -> Result<usize> {
@@ -41,7 +33,7 @@ impl Store {
         for batch in due.chunk_by(|a, b| a.0 == b.0) {
             let tenant = self.tenant(batch[0].0.clone(), "retention");
             let check = |conn: &mut _| batch.iter().try_for_each(|(_, sha256)| tenant.check_blob(conn, sha256, now));
-            unless_overtaken(tenant.write(check))?;
+            unless_gone(tenant.write(check))?;
         }
         Ok(due.len())
     }
@@ -69,32 +61,10 @@ impl Store {
     }
 }
 
-impl Tenant {
-    fn expire(&self, before: Time) -> Result<usize> {
-        let old = runs::table.filter(runs::org_id.eq(&self.org)).filter(runs::ended_at.lt(before));
-        let old_runs: Vec<RunId> = old.select(runs::id).limit(BATCH).load(&mut self.read()?)?;
-        old_runs.iter().try_for_each(|id| unless_overtaken(self.delete_run(id)))?;
-        let old = searches::table.filter(searches::org_id.eq(&self.org)).filter(searches::ended_at.lt(before));
-        let old_searches: Vec<SearchId> = old.select(searches::id).limit(BATCH).load(&mut self.read()?)?;
-        old_searches.iter().try_for_each(|id| unless_overtaken(self.delete_search(id)))?;
-
-        let old_builds: Vec<BuildId> = builds::table
-            .filter(builds::org_id.eq(&self.org))
-            .filter(builds::created_at.lt(before))
-            .filter(not(exists(runs::table.filter(runs::build_id.eq(builds::id)))))
-            .filter(not(exists(searches::table.filter(searches::build_id.eq(builds::id)))))
-            .select(builds::id)
-            .limit(BATCH)
-            .load(&mut self.read()?)?;
-        old_builds.iter().try_for_each(|id| unless_overtaken(self.delete_build(id)))?;
-        Ok(old_runs.len() + old_searches.len() + old_builds.len())
-    }
-}
-
-/// Someone else may have deleted it, or begun to use it, since it was listed.
-fn unless_overtaken(result: Result<()>) -> Result<()> {
+/// The organization may have been deleted since it was listed.
+pub(crate) fn unless_gone<T: Default>(result: Result<T>) -> Result<T> {
     match result {
-        Err(Error::NotFound(_) | Error::Conflict { .. }) => Ok(()),
+        Err(Error::NotFound(_)) => Ok(T::default()),
         result => result,
     }
 }

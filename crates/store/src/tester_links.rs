@@ -6,6 +6,8 @@ use diesel::prelude::*;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::access::Credential;
+use crate::db::Conn;
 use crate::error::touched;
 use crate::schema::tester_links as links;
 use crate::{BuildId, Error, OrgId, Page, PageRequest, Result, Store, Tenant, TesterLinkId, Time, vault};
@@ -26,13 +28,15 @@ impl Store {
         self.tester_link_by_upload_token(&self.upload_token(secret))?.ok_or(Error::NotFound("tester link"))
     }
 
-    /// `None` for one that is unknown, revoked or expired.
+    /// `None` for one that is unknown, revoked, expired or forbidden.
     pub fn tester_link_by_upload_token(&self, token: &str) -> Result<Option<(Tenant, TesterLink)>> {
-        let link =
-            links::table.filter(links::upload_hash.eq(vault::hash(token))).filter(links::expires_at.gt(Time::now()));
-        let row: Option<(OrgId, TesterLink)> =
-            link.select((links::org_id, TesterLink::as_select())).first(&mut self.read()?).optional()?;
-        Ok(row.map(|(org, link)| (self.tenant(org, link.id.as_str()), link)))
+        let (conn, link) = (&mut *self.read()?, links::table.filter(links::upload_hash.eq(vault::hash(token))));
+        let row =
+            link.select((links::org_id, TesterLink::as_select())).first::<(OrgId, TesterLink)>(conn).optional()?;
+        let Some((org, link)) = row else { return Ok(None) };
+        let credential = Some(Credential::TesterLink(link.id.clone()));
+        let tenant = Tenant { credential, ..self.tenant(org, link.id.as_str()) };
+        Ok(tenant.is_tester_link_open(conn, &link.id)?.then_some((tenant, link)))
     }
 
     /// What goes into the app of the link with this secret.
@@ -49,10 +53,17 @@ impl Tenant {
         let hash = links::upload_hash.eq(vault::hash(&self.store.upload_token(&secret)));
         self.write(|conn| {
             self.load_build(conn, build)?;
-            diesel::insert_into(links::table).values((&link, links::org_id.eq(&self.org), hash)).execute(conn)?;
+            self.check_links_are_allowed(conn)?;
+            let row = (&link, links::org_id.eq(&self.org), links::made_by.eq(&self.member), hash);
+            diesel::insert_into(links::table).values(row).execute(conn)?;
             self.audit(conn, "tester_link.create", link.id.as_str())
         })?;
         Ok((link, secret))
+    }
+
+    pub(crate) fn is_tester_link_open(&self, conn: &mut Conn, id: &TesterLinkId) -> Result<bool> {
+        let live = links::table.find(id).filter(links::expires_at.gt(Time::now()));
+        Ok(live.count().get_result::<i64>(conn)? > 0 && self.load_organization(conn)?.policy.allow_shares)
     }
 
     pub fn tester_links(&self, build: &BuildId, page: &PageRequest) -> Result<Page<TesterLink>> {

@@ -4,6 +4,7 @@ use diesel::prelude::*;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::access::Credential;
 use crate::columns::checked_name;
 use crate::db::Conn;
 use crate::error::touched;
@@ -17,6 +18,9 @@ pub struct Token {
     pub name: String,
     #[diesel(deserialize_as = String)]
     pub scopes: Scopes,
+    /// The member who made it, in person or through another token. It may do no more than they may, and ends when they
+    /// are removed. Null for a token that goes back to the server's operator.
+    pub made_by: Option<String>,
     pub created_at: Time,
     pub expires_at: Option<Time>,
 }
@@ -44,7 +48,11 @@ impl Store {
         let row: Option<(OrgId, Token)> = row.first(conn).optional()?;
         let live = row.filter(|(_, token)| token.expires_at.is_none_or(|end| Time::now() < end));
         Ok(live.map(|(org, token)| Access {
-            tenant: self.tenant(org, id.as_str()),
+            tenant: Tenant {
+                member: token.made_by,
+                credential: Some(Credential::Token(id.clone())),
+                ..self.tenant(org, id.as_str())
+            },
             scopes: token.scopes,
             session: None,
         }))
@@ -68,6 +76,7 @@ impl Tenant {
             tokens::name.eq(checked_name("name", new.name)?),
             tokens::secret_hash.eq(vault::hash(&secret)),
             tokens::scopes.eq(new.scopes.column()),
+            tokens::made_by.eq(&self.member),
             tokens::created_at.eq(Time::now()),
             tokens::expires_at.eq(new.expires_at),
         );

@@ -63,7 +63,8 @@ impl Tenant {
         let url = url.ok_or_else(|| Error::invalid("url must be an http or https address of up to 2000 bytes"))?;
         let webhook = Webhook { id: WebhookId::fresh(), url, created_at: Time::now() };
         let key = STANDARD.encode(vault::random::<32>()?);
-        let row = (&webhook, webhooks::org_id.eq(&self.org), webhooks::sealed_secret.eq(self.seal(SECRET, &key)?));
+        let secret = webhooks::sealed_secret.eq(self.seal(SECRET, &key)?);
+        let row = (&webhook, webhooks::org_id.eq(&self.org), webhooks::made_by.eq(&self.member), secret);
         self.write(|conn| {
             if webhooks::table.filter(webhooks::org_id.eq(&self.org)).count().get_result::<i64>(conn)? >= MAX_WEBHOOKS {
                 let detail = format!("an organization may have {MAX_WEBHOOKS} webhooks");

@@ -146,12 +146,13 @@ pub fn run(args: &Args, output: Output) -> Exit {
             progress: &progress,
             cancel: &cancel,
         };
-        let mut searched = search.explore(state.clone(), script.clone(), guide)?;
+        let mut searched =
+            search.explore(state.clone(), script.clone(), guide).unwrap_or_else(|| Searched::cancelled(None));
         searched.paths_mut().for_each(|path| path.insert_str(0, &own));
-        Some(searched)
+        searched
     };
-    let all: Option<Vec<_>> = match &mut guide {
-        Some(guide) => explore(0, Some(guide.as_mut())).map(|searched| vec![searched]),
+    let all: Vec<_> = match &mut guide {
+        Some(guide) => vec![explore(0, Some(guide.as_mut()))],
         None => (0..profiles.len())
             .into_par_iter()
             .with_min_len(profiles.len().div_ceil(farm.capacity()))
@@ -159,7 +160,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
             .collect(),
     };
     status.clear();
-    common.finish(all.and_then(Searched::merged).ok_or_else(Failure::cancelled)?, None, &info, &folder, output)
+    common.finish(Searched::merged(all).ok_or_else(Failure::cancelled)?, None, &info, &folder, output)
 }
 
 /// A server takes a start as one recording.

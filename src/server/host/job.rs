@@ -14,7 +14,7 @@ use retake_device_farm::PreparedApp;
 use retake_report::search::Searched;
 use retake_report::{Outcome, ReplayReport};
 use retake_workers::Task;
-use retake_workers::hosting::{Assignment, REPORT, SearchAssignment, UNREWRITABLE};
+use retake_workers::hosting::{Assignment, CANCELLED, REPORT, SearchAssignment, UNREWRITABLE};
 use retake_workers::search::{SearchTask, throttled};
 use zip::write::SimpleFileOptions;
 
@@ -31,12 +31,16 @@ const TRIES: u32 = 120;
 struct Job<'a> {
     host: &'a Host,
     assignment: &'a Assignment,
+    /// Stops the device.
     cancel: Cancel,
+    /// The server will take no result either.
+    given_up: Cancel,
 }
 
 pub(super) fn hold(host: &Host, assignment: &Assignment) {
     let span = tracing::info_span!("job", subject = assignment.subject);
-    let (job, done) = (Job { host, assignment, cancel: Cancel::default() }, Cancel::default());
+    let job = Job { host, assignment, cancel: Cancel::default(), given_up: Cancel::default() };
+    let done = Cancel::default();
     let result = thread::scope(|scope| {
         scope.spawn(|| job.beat(&done));
         let result = span.in_scope(|| catch_unwind(AssertUnwindSafe(|| job.work())));
@@ -57,15 +61,20 @@ impl Job<'_> {
         let every = BEAT_EVERY.min(Duration::from_millis(self.assignment.lease_ms / 4));
         loop {
             pause(every, || done.is_cancelled() || self.host.stopping.is_cancelled());
-            if done.is_cancelled()
-                || self.host.stopping.is_cancelled()
-                || matches!(self.host.link.heartbeat(self.assignment), Err(Trouble::Refused(_)))
-            {
-                return if !done.is_cancelled() {
-                    self.cancel.cancel()
-                };
+            if done.is_cancelled() {
+                return;
+            }
+            if self.host.stopping.is_cancelled() {
+                break;
+            }
+            match self.host.link.heartbeat(self.assignment) {
+                Err(Trouble::Refused(refusal)) if refusal.code == CANCELLED => self.cancel.cancel(),
+                Err(Trouble::Refused(_)) => break,
+                Ok(()) | Err(Trouble::Passing(_)) => {}
             }
         }
+        self.given_up.cancel();
+        self.cancel.cancel();
     }
 
     fn work(&self) -> anyhow::Result<Outcome> {
@@ -116,10 +125,8 @@ impl Job<'_> {
             out,
             progress: &progress,
         };
-        self.host
-            .devices
-            .search_in(&app, &task, serial.as_deref(), &self.cancel)?
-            .ok_or_else(|| Failure::cancelled().into())
+        let searched = self.host.devices.search_in(&app, &task, serial.as_deref(), &self.cancel)?;
+        Ok(searched.unwrap_or_else(|| Searched::cancelled(None)))
     }
 
     fn app(&self) -> anyhow::Result<PreparedApp> {
@@ -136,13 +143,13 @@ impl Job<'_> {
     }
 
     fn patiently<T>(&self, ask: impl Fn() -> Result<T, Trouble>) -> Result<T, Failure> {
-        for _ in (0..TRIES).take_while(|_| !self.cancel.is_cancelled()) {
+        for _ in (0..TRIES).take_while(|_| !self.given_up.is_cancelled()) {
             match ask() {
                 Ok(answer) => return Ok(answer),
                 Err(Trouble::Refused(failure)) => return Err(failure),
                 Err(Trouble::Passing(why)) => tracing::warn!(why, "the server does not answer; trying again"),
             }
-            pause(RETRY_EVERY, || self.cancel.is_cancelled());
+            pause(RETRY_EVERY, || self.given_up.is_cancelled());
         }
         Err(anyhow!("the server does not answer").into())
     }

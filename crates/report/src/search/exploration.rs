@@ -8,13 +8,15 @@ use serde::{Deserialize, Serialize};
 pub enum CrashVerdict {
     Verified,
     LikelyBug,
+    /// The search was cancelled before it could tell.
+    Unverified,
     LikelyFalsePositive,
     Pruned,
 }
 
 impl CrashVerdict {
     pub fn name(self) -> &'static str {
-        ["verified", "likely-bug", "likely-false-positive", "pruned"][self as usize]
+        ["verified", "likely-bug", "unverified", "likely-false-positive", "pruned"][self as usize]
     }
 }
 

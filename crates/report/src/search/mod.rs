@@ -24,14 +24,23 @@ pub enum SearchReport {
 pub struct Searched {
     /// `passed` if it ran and proved nothing.
     pub outcome: Outcome,
-    /// Why there is no report.
+    /// Why there is no report, or no whole one.
     pub reason: Option<String>,
     pub report: Option<SearchReport>,
+    /// It was stopped, and the report has what was found until then.
+    #[serde(default)]
+    pub cancelled: bool,
 }
 
 impl Searched {
     pub fn failed(outcome: Outcome, reason: impl ToString) -> Self {
-        Self { outcome, reason: Some(reason.to_string()), report: None }
+        Self { outcome, reason: Some(reason.to_string()), report: None, cancelled: false }
+    }
+
+    /// A search that was stopped with `report` as all that it had found. It never counts as passed.
+    pub fn cancelled(report: Option<SearchReport>) -> Self {
+        let outcome = report.as_ref().map_or(Outcome::Error, |report| report.outcome().min(Outcome::Error));
+        Self { outcome, reason: Some("it was cancelled".to_owned()), report, cancelled: true }
     }
 
     /// Those of several devices as one, with the worst outcome.
@@ -39,6 +48,7 @@ impl Searched {
         all.into_iter().reduce(|one, other| Self {
             outcome: Outcome::of_run([one.outcome, other.outcome]).unwrap_or(one.outcome),
             reason: one.reason.or(other.reason),
+            cancelled: one.cancelled || other.cancelled,
             report: match (one.report, other.report) {
                 (Some(SearchReport::Crashes(one)), Some(SearchReport::Crashes(other))) => {
                     Some(SearchReport::Crashes(one.merged(other)))
@@ -55,12 +65,7 @@ impl Searched {
 
 impl From<SearchReport> for Searched {
     fn from(report: SearchReport) -> Self {
-        let outcome = match &report {
-            _ if report.proofs().is_empty() => Outcome::Passed,
-            SearchReport::Races(found) if found.races.iter().all(|race| race.crash.is_none()) => Outcome::Diverged,
-            _ => Outcome::Crashed,
-        };
-        Self { outcome, reason: None, report: Some(report) }
+        Self { outcome: report.outcome(), reason: None, report: Some(report), cancelled: false }
     }
 }
 
@@ -73,6 +78,14 @@ pub struct SearchProgress {
 }
 
 impl SearchReport {
+    fn outcome(&self) -> Outcome {
+        match self {
+            _ if self.proofs().is_empty() => Outcome::Passed,
+            Self::Races(found) if found.races.iter().all(|race| race.crash.is_none()) => Outcome::Diverged,
+            _ => Outcome::Crashed,
+        }
+    }
+
     pub fn paths_mut(&mut self) -> Vec<&mut String> {
         match self {
             Self::Races(report) => report.paths_mut().collect(),

@@ -61,7 +61,7 @@ impl SearchPage<'_> {
 impl CrashVerdict {
     /// The outcome whose colour and icon it has.
     fn tone(self) -> &'static str {
-        ["crashed", "error", "skipped", "cancelled"][self as usize]
+        ["crashed", "error", "error", "skipped", "cancelled"][self as usize]
     }
 }
 
