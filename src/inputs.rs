@@ -54,6 +54,13 @@ pub struct Running {
 }
 
 #[derive(clap::Args)]
+pub struct Writing {
+    /// Let the app change things on its servers. Without it, only plain GET, HEAD and OPTIONS requests are sent
+    #[arg(long)]
+    pub allow_writes: bool,
+}
+
+#[derive(clap::Args)]
 pub struct Isolation {
     /// Where there is no sandbox, run apps with this user's rights, files and network, instead of refusing to
     #[arg(long, env = "RETAKE_TRUST_APPS")]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use retake_apk::SigningKey;
 use retake_device::{Cancel, DeviceError, Profile};
-use retake_device_farm::{Farm, PreparedApp};
+use retake_device_farm::{Farm, FarmBench, PreparedApp};
 use retake_explore::{BadRule, ExploreOptions, Guide, Mode};
 use retake_races::{RaceError, RaceOptions};
 use retake_recording::world::AppState;
@@ -61,7 +61,7 @@ impl Search<'_> {
             Ok(options) => ExploreOptions { state, script, ..options },
             Err(error) => return Some(Searched::failed(Outcome::Error, error)),
         };
-        let (bench, device) = (self.farm.bench(app, self.profile, self.key, self.cancel), &self.profile.name);
+        let (bench, device) = (self.bench(), &self.profile.name);
         let subject = retake_explore::Subject {
             bench: &bench,
             device,
@@ -107,7 +107,7 @@ impl Search<'_> {
             .and_then(|activity| activity.class().rsplit_once('.'))
             .map(|name| name.0.to_owned());
         let packages: Vec<_> = launcher.into_iter().chain([app.identity.package.clone()]).collect();
-        let bench = self.farm.bench(app, self.profile, self.key, self.cancel);
+        let bench = self.bench();
         match retake_races::find_races(
             retake_races::Subject { bench: &bench, packages: &packages, options: &options, out, progress },
             recording,
@@ -129,6 +129,10 @@ impl Search<'_> {
         let file = folder.join("flow.retake");
         self.farm.record(self.app, self.profile, &flow, &options, &file, self.cancel)?;
         Ok(Recording::open(&file)?)
+    }
+
+    fn bench(&self) -> FarmBench<'_> {
+        self.farm.bench(self.app, self.profile, self.key, self.cancel).allowing_writes(self.options.allow_writes)
     }
 
     fn replay_options(&self) -> ReplayOptions {

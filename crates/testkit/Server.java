@@ -9,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.security.KeyStore;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
@@ -16,6 +17,7 @@ import javax.net.ssl.SSLContext;
 
 /**
  * Serves the file {@code routes} over HTTP and HTTPS, prints both ports, and ends with its input.
+ * It lists what it is asked in the file {@code requests}.
  */
 public final class Server {
   private static final char[] PASSWORD = "fixture".toCharArray();
@@ -41,6 +43,9 @@ public final class Server {
 
   private static void answer(HttpExchange exchange) throws IOException {
     String asked = exchange.getRequestURI().toString();
+    String request = exchange.getRequestMethod() + " " + asked + "\n";
+    Files.writeString(
+        Path.of("requests"), request, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     String body =
         Files.readAllLines(Path.of("routes")).stream()
             .map(line -> line.split("\t", 2))

@@ -3,9 +3,11 @@
 use std::sync::OnceLock;
 
 use retake_apk::SigningKey;
-use retake_device::{Bench, Cancel, Device, DeviceError, Profile, Setup};
+use retake_device::{Bench, Cancel, Device, DeviceError, Network, Profile, Setup, Writes};
 
 use crate::{Extras, Farm, FarmError, PreparedApp};
+
+const INTERNET: &str = "android.permission.INTERNET";
 
 pub struct FarmBench<'a> {
     farm: &'a Farm,
@@ -13,6 +15,7 @@ pub struct FarmBench<'a> {
     profile: &'a Profile,
     key: Option<&'a SigningKey>,
     cancel: &'a Cancel,
+    allows_writes: bool,
     unhooked: OnceLock<Result<PreparedApp, DeviceError>>,
 }
 
@@ -25,11 +28,29 @@ impl Farm {
         key: Option<&'a SigningKey>,
         cancel: &'a Cancel,
     ) -> FarmBench<'a> {
-        FarmBench { farm: self, app, profile, key, cancel, unhooked: OnceLock::new() }
+        FarmBench { farm: self, app, profile, key, cancel, allows_writes: false, unhooked: OnceLock::new() }
     }
 }
 
 impl FarmBench<'_> {
+    /// Lets the app send its servers what may change something there. By default it cannot.
+    pub fn allowing_writes(self, allows_writes: bool) -> Self {
+        Self { allows_writes, ..self }
+    }
+
+    /// A real device has ways to the network that the agent does not see, such as a WebView or native code.
+    fn check(&self) -> Result<(), DeviceError> {
+        let has_internet = self.app.report.app.permissions.iter().any(|name| name == INTERNET);
+        if self.profile.serial.is_some() && has_internet && !self.allows_writes {
+            return Err(DeviceError::Unsupported(
+                "on a real device the app's writes cannot be kept from its servers; use a virtual device, or pass \
+                 --allow-writes if those servers and that account may be changed"
+                    .to_owned(),
+            ));
+        }
+        Ok(())
+    }
+
     fn take_hooks_out(&self) -> Result<PreparedApp, FarmError> {
         let prepare = |key| self.farm.prepare_with(&self.app.apk, key, Extras { unhooked: true, ..Extras::default() });
         match self.key {
@@ -41,18 +62,29 @@ impl FarmBench<'_> {
 
 impl Bench for FarmBench<'_> {
     fn device(&self, setup: Setup) -> Result<Box<dyn Device + Send>, DeviceError> {
-        match setup {
+        self.check()?;
+        let app = match setup {
             Setup::Unhooked => {
-                let app = self.unhooked.get_or_init(|| Ok(self.take_hooks_out()?)).as_ref().map_err(Clone::clone)?;
-                self.farm.device(app, self.profile, self.cancel)
+                self.unhooked.get_or_init(|| Ok(self.take_hooks_out()?)).as_ref().map_err(Clone::clone)?
             }
-            Setup::Probed(probes) if self.profile.serial.is_none() => {
-                let mut device = self.farm.virtual_device(self.profile.clone(), self.cancel)?;
-                device.probes = Some(probes);
-                device.install(&self.app.apk)?;
-                Ok(Box::new(device))
-            }
-            Setup::Plain | Setup::Probed(_) => self.farm.device(self.app, self.profile, self.cancel),
+            Setup::Plain | Setup::Probed(_) => self.app,
+        };
+        if self.profile.serial.is_some() {
+            return self.farm.device(app, self.profile, self.cancel);
         }
+        // It is the hooks that tell a write from a read.
+        let is_offline = self.guards_writes() && setup == Setup::Unhooked;
+        let network = if is_offline { Network::default() } else { self.farm.network() };
+        let mut device = self.farm.virtual_device(self.profile.clone(), network, self.cancel)?;
+        device.writes = self.guards_writes().then_some(Writes::Refused);
+        if let Setup::Probed(probes) = setup {
+            device.probes = Some(probes);
+        }
+        device.install(&app.apk)?;
+        Ok(Box::new(device))
+    }
+
+    fn guards_writes(&self) -> bool {
+        !self.allows_writes && self.profile.serial.is_none() && !self.farm.network().is_closed()
     }
 }

@@ -18,6 +18,7 @@ pub(crate) struct Inbox {
     pub now: u64,
     pub last_change: u64,
     events: Vec<Event>,
+    pub withheld: retake_device::Withheld,
     untaken_bytes: usize,
 }
 
@@ -62,6 +63,9 @@ impl Inbox {
     pub fn hear(&mut self, agent: &mut Agent, message: Message) -> Result<(), DeviceError> {
         match parse(&message)? {
             AgentEvent::Stream(event) => {
+                if let Some(serde_json::Value::String(what)) = event.data.get("withheld") {
+                    self.withheld.note(what);
+                }
                 let size = message.json.len() + message.blob.len();
                 self.keep(Event::Stream(StreamEvent { bytes: message.blob, ..event }), size)?;
             }

@@ -98,22 +98,31 @@ impl Farm {
                 self.lease(&RealFilter { serial: Some(serial.clone()), ..RealFilter::default() }, app, cancel)?;
             return self.real_device(lease, app, profile.clone());
         }
-        let mut device = self.virtual_device(profile.clone(), cancel)?;
+        let mut device = self.virtual_device(profile.clone(), self.network(), cancel)?;
         device.install(&app.apk)?;
         Ok(Box::new(device))
     }
 
     pub fn bare_device(&self, mut profile: Profile, cancel: &Cancel) -> Result<BareDevice, DeviceError> {
         profile.wall_clock = true;
-        self.virtual_device(profile, cancel).map(BareDevice::new)
+        self.virtual_device(profile, self.network(), cancel).map(BareDevice::new)
     }
 
-    pub(crate) fn virtual_device(&self, profile: Profile, cancel: &Cancel) -> Result<VirtualDevice, DeviceError> {
-        let network = Network {
+    /// What an app on a virtual device may reach.
+    pub(crate) fn network(&self) -> Network {
+        Network {
             allowed: self.allowed_hosts.clone(),
             private: self.host.settings.private_hosts.clone(),
             stand_ins: self.host.settings.stand_ins.clone(),
-        };
+        }
+    }
+
+    pub(crate) fn virtual_device(
+        &self,
+        profile: Profile,
+        network: Network,
+        cancel: &Cancel,
+    ) -> Result<VirtualDevice, DeviceError> {
         VirtualDevice::new(Arc::clone(&self.host), profile, network, self.keeps_warm, cancel.clone())
     }
 

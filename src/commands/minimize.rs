@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::Exit;
 use crate::failure::Failure;
-use crate::inputs::{self, Running, SecretValues, Variables};
+use crate::inputs::{self, Running, SecretValues, Variables, Writing};
 use crate::interrupt::on_interrupt;
 use crate::output::{Output, count};
 use crate::progress::Status;
@@ -29,6 +29,8 @@ pub struct Args {
     #[command(flatten)]
     variables: Variables,
     #[command(flatten)]
+    writing: Writing,
+    #[command(flatten)]
     running: Running,
 }
 
@@ -46,8 +48,8 @@ pub fn run(args: &Args, output: Output) -> Exit {
     let (farm, app, profile) = inputs::prepare(&args.apk, &args.running, &[choice], &status, &cancel)?;
     let farm = farm.keeping_warm();
     let tried = |steps| status.show(&format!("Cutting it down: trying {}", count(steps, "step")));
-    let minimized =
-        retake_explore::minimize(&farm.bench(&app, &profile, None, &cancel), &mut recording, &options, tried);
+    let bench = farm.bench(&app, &profile, None, &cancel).allowing_writes(args.writing.allow_writes);
+    let minimized = retake_explore::minimize(&bench, &mut recording, &options, tried);
     status.clear();
     let kept = match minimized {
         Ok(Minimized::Kept(kept)) => kept,

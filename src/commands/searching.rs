@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::Exit;
 use crate::failure::Failure;
-use crate::inputs::{self, Running, SecretValues, Variables};
+use crate::inputs::{self, Running, SecretValues, Variables, Writing};
 use crate::output::{Output, count, note};
 use crate::server::remote_search::ServerArg;
 use crate::start::StartArgs;
@@ -30,6 +30,8 @@ pub struct Searching {
     #[command(flatten)]
     pub variables: Variables,
     #[command(flatten)]
+    writing: Writing,
+    #[command(flatten)]
     pub remote: ServerArg,
     #[command(flatten)]
     pub running: Running,
@@ -38,7 +40,8 @@ pub struct Searching {
 impl Searching {
     pub fn options(&self) -> Result<SearchOptions, Failure> {
         let allow_hosts = self.running.allow_host.iter().map(ToString::to_string).collect();
-        Ok(SearchOptions { secrets: self.secrets.read()?, allow_hosts, ..SearchOptions::default() })
+        let allow_writes = self.writing.allow_writes;
+        Ok(SearchOptions { secrets: self.secrets.read()?, allow_hosts, allow_writes, ..SearchOptions::default() })
     }
 
     pub fn folder<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<PathBuf, Failure> {

@@ -18,6 +18,8 @@ mod real_apps;
 mod real_sources;
 mod secrets;
 mod sources;
+#[cfg(unix)]
+mod writes;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};

@@ -16,6 +16,7 @@ mod real;
 pub mod take;
 pub mod wire;
 mod world;
+mod writes;
 
 use std::path::Path;
 
@@ -34,6 +35,7 @@ pub use profile::{API_LEVELS, DEFAULT_API_LEVEL, FormFactor, Orientation, Profil
 pub use real::{Needs, RealDevice};
 pub use retake_screen::Frame;
 pub use world::{Cue, FlipPlan, Plan, World};
+pub use writes::{Withheld, Writes};
 
 /// A phone or tablet, virtual or real. Times are milliseconds of its uptime.
 ///
@@ -91,6 +93,15 @@ pub trait Device {
 
     fn act(&mut self, _act: &Act) -> Result<Sight, DeviceError> {
         Err(DeviceError::Unsupported("this device cannot call an app's handlers".to_owned()))
+    }
+
+    /// Changes how writes are treated from now on, if this device guards them.
+    fn treat_writes(&mut self, _how: Writes) -> Result<(), DeviceError> {
+        Ok(())
+    }
+
+    fn withheld(&self) -> Withheld {
+        Withheld::default()
     }
 
     /// The running app's private data.

@@ -8,6 +8,9 @@ use crate::{Device, DeviceError};
 /// Gives one app a device of one kind, with no data, as often as it is asked.
 pub trait Bench: Sync {
     fn device(&self, setup: Setup) -> Result<Box<dyn Device + Send>, DeviceError>;
+
+    /// Whether its devices have a network, and keep [`crate::Writes`] from it. An unhooked app then gets none.
+    fn guards_writes(&self) -> bool;
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -32,6 +32,9 @@ pub struct Plan {
     pub feeds: Vec<Feed>,
     pub watch: Vec<Watch>,
     pub private_names: &'static str,
+    /// Absent when all that the app sends goes out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub writes: Option<crate::Writes>,
     /// With it, the agent names each point at which it could hold the app.
     pub flip: Option<FlipPlan>,
 }

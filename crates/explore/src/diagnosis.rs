@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use retake_device::{DeviceError, Setup};
+use retake_device::{DeviceError, Setup, Withheld, Writes};
 use retake_recording::journal::Crash;
 use retake_recording::world::ScheduleMode;
 use retake_recording::{ExportFormat, Recording};
@@ -113,6 +113,7 @@ impl Case<'_> {
             mode,
             but,
             hangs: self.crash.exception == "ANR",
+            writes: Writes::Refused,
         }
     }
 
@@ -134,10 +135,45 @@ impl Case<'_> {
             return Ok(None);
         };
         let recording = Recording::open(&file).map_err(unwritable)?;
+        let (verdict, reason) = match self.subject.bench.guards_writes() {
+            true => self.without_failed_writes(kept, &outcome.withheld)?,
+            false => self.without_hooks(&recording)?,
+        };
+        if verdict == CrashVerdict::LikelyFalsePositive {
+            fs::remove_file(file).map_err(unwritable)?;
+            return Ok(Some(self.finding(verdict, reason, &outcome.done)));
+        }
         let flow = recording.export(ExportFormat::Maestro).map_err(unwritable)?;
         let losses: String = flow.losses.iter().map(|loss| format!("# It lacks {loss}.\n")).collect();
         fs::write(self.subject.out.join(&flow_name), losses + &flow.text).map_err(unwritable)?;
+        let (recording, flow) = (Some(recording_name), Some(flow_name));
+        Ok(Some(Finding {
+            recording,
+            flow,
+            stack: crash.stack.clone(),
+            message: crash.message.clone(),
+            ..self.finding(verdict, reason, &outcome.done)
+        }))
+    }
 
+    /// A crash that also comes while the withheld writes merely wait is not about their failure.
+    fn without_failed_writes(
+        &self,
+        kept: &[usize],
+        withheld: &Withheld,
+    ) -> Result<(CrashVerdict, String), DeviceError> {
+        let stalled = Trial { writes: Writes::Stalled, ..self.trial(kept, Mode::Faithful, None) }.run()?;
+        Ok(match (self.is_in(&stalled), withheld.notices().next()) {
+            (true, _) => (
+                CrashVerdict::Verified,
+                "real input brings it about from a clean start, with no write failing".to_owned(),
+            ),
+            (false, Some(notice)) => (CrashVerdict::LikelyFalsePositive, format!("it comes only after {notice}")),
+            (false, None) => (CrashVerdict::LikelyBug, "real input brings it about, but not each time".to_owned()),
+        })
+    }
+
+    fn without_hooks(&self, recording: &Recording) -> Result<(CrashVerdict, String), DeviceError> {
         let options = ReplayOptions {
             expect_crash: true,
             secrets: self.subject.options.secrets.clone(),
@@ -146,10 +182,9 @@ impl Case<'_> {
             ..ReplayOptions::default()
         };
         let mut device = self.subject.bench.device(Setup::Unhooked)?;
-        let report = observe(device.as_mut(), &recording, &options, Purpose::Verdict)
-            .map_err(|_| DeviceError::Cancelled)?
-            .report;
-        let (verdict, reason) = match report.outcome {
+        let report =
+            observe(device.as_mut(), recording, &options, Purpose::Verdict).map_err(|_| DeviceError::Cancelled)?.report;
+        Ok(match report.outcome {
             retake_report::Outcome::Passed => (
                 CrashVerdict::Verified,
                 "real input brings it about from a clean start, with no interceptor in the app".to_owned(),
@@ -161,15 +196,7 @@ impl Case<'_> {
                     report.reason.unwrap_or_default()
                 ),
             ),
-        };
-        let (recording, flow) = (Some(recording_name), Some(flow_name));
-        Ok(Some(Finding {
-            recording,
-            flow,
-            stack: crash.stack.clone(),
-            message: crash.message.clone(),
-            ..self.finding(verdict, reason, &outcome.done)
-        }))
+        })
     }
 
     fn finding(&self, verdict: CrashVerdict, reason: String, kept: &[usize]) -> Finding {

@@ -111,6 +111,7 @@ impl Explorer<'_> {
             self.take_coverage(&mut hands);
             ended
         });
+        device.withheld().notices().for_each(|notice| self.note_gap(notice));
         // An app that cannot even start would only do the same again.
         let is_stillborn = episode.trace.actions.len() == 1 && !denies_permissions;
         self.is_done |= is_stillborn && (ended.is_err() || guide.is_none() && self.model.screens.len() <= 1);

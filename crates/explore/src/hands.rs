@@ -1,6 +1,6 @@
 //! Does an action, in either mode.
 
-use retake_device::{Act, Capability, Direct, Input, Sight, Theme};
+use retake_device::{Act, Capability, Direct, Input, Sight, Theme, Writes};
 use retake_recording::screen::Side;
 use retake_recording::step::{Launch, SystemAct};
 use retake_recording::{NodeRef, Rect, Role, Tree};
@@ -32,11 +32,13 @@ pub(crate) struct Hands<'a, 's, 'd> {
     /// The settings that are not as the device began.
     toggled: Vec<Setting>,
     pub denies_permissions: bool,
+    /// What becomes of the app's writes once the user's script has ended, on a device that guards them.
+    pub writes: Writes,
 }
 
 impl<'a, 's, 'd> Hands<'a, 's, 'd> {
     pub fn new(driver: &'a mut Driver<'s, 'd>, options: &'a ExploreOptions, mode: Mode) -> Self {
-        Self { driver, options, mode, toggled: Vec::new(), denies_permissions: false }
+        Self { driver, options, mode, toggled: Vec::new(), denies_permissions: false, writes: Writes::Refused }
     }
 
     /// What can be done to the device on any screen.
@@ -58,11 +60,14 @@ impl<'a, 's, 'd> Hands<'a, 's, 'd> {
 
     /// Gives what shows once the app is at rest. It has diverged if the action cannot be done.
     pub fn perform(&mut self, action: &Action, mode: Mode) -> Going<Sight> {
+        let is_scripted = matches!(action, Action::Start { .. }) && self.options.script.is_some();
+        self.driver.treat_writes(if is_scripted { Writes::Scripted } else { self.writes })?;
         let direct = if mode == Mode::Approximate { self.shortcut(action)? } else { None };
         if direct.is_none() {
             self.for_real(action)?;
         }
-        self.rest(direct)
+        let sight = self.rest(direct)?;
+        self.driver.treat_writes(self.writes).map(|()| sight)
     }
 
     pub fn rest(&mut self, direct: Option<Direct>) -> Going<Sight> {

@@ -28,24 +28,27 @@ pub fn minimize(
     let options = ReplayOptions { expect_crash: true, ..options.clone() };
     let replay = |recording: &Recording| {
         tried(recording.steps.len());
-        let observed = observe(bench.device(Setup::Plain)?.as_mut(), recording, &options, Purpose::Verdict);
-        observed.map(|observed| observed.report).map_err(|_| DeviceError::Cancelled)
+        let mut device = bench.device(Setup::Plain)?;
+        let observed = observe(device.as_mut(), recording, &options, Purpose::Verdict);
+        observed.map(|observed| (observed.report, device.withheld())).map_err(|_| DeviceError::Cancelled)
     };
-    let whole = replay(recording)?;
+    let (whole, usual) = replay(recording)?;
     if whole.outcome != Outcome::Passed {
-        return Ok(Minimized::NoCrash(Box::new(whole)));
+        return match usual.notices().next() {
+            Some(notice) => Err(DeviceError::Unsupported(format!("the crash did not recur after {notice}"))),
+            None => Ok(Minimized::NoCrash(Box::new(whole))),
+        };
     }
     let (clues, steps) = (clues(recording), recording.steps.clone());
     let kept = shrink(&clues, |kept| {
         recording.replace_steps(only(&steps, kept));
-        let report = replay(recording)?;
+        let (report, withheld) = replay(recording)?;
         // A step that the replay has to make up for is needed by whoever follows the rest.
         let is_complete = report.steps.iter().zip(kept).all(|(step, &index)| {
             step.adaptations.len() <= whole.steps.get(index).map_or(0, |own| own.adaptations.len())
         });
-        Ok::<_, DeviceError>(
-            (report.outcome == Outcome::Passed && is_complete).then(|| kept[..report.steps.len()].to_vec()),
-        )
+        let crashes_alike = report.outcome == Outcome::Passed && withheld.beyond(&usual).is_none();
+        Ok::<_, DeviceError>((crashes_alike && is_complete).then(|| kept[..report.steps.len()].to_vec()))
     })?;
     recording.replace_steps(only(&steps, &kept));
     Ok(Minimized::Kept(kept))

@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 
-use retake_device::DeviceError;
+use retake_device::{DeviceError, Writes};
 use retake_report::search::Reached;
 
 use crate::hands::Mode;
@@ -23,8 +23,8 @@ pub(crate) fn record(
         traces.iter().flat_map(|trace| slices(&trace.clues).into_iter().map(move |kept| (trace, kept))).collect();
     ways.sort_by_key(|(_, kept)| kept.len());
     for (trace, kept) in &ways {
-        let outcome = Trial { subject, actions: &trace.actions, kept, mode: Mode::Faithful, but: None, hangs: false }
-            .record(&file)?;
+        let (actions, mode, writes) = (&trace.actions, Mode::Faithful, Writes::Refused);
+        let outcome = Trial { subject, actions, kept, mode, but: None, hangs: false, writes }.record(&file)?;
         if outcome.activities.iter().any(|it| it == activity) && outcome.crash.is_none() && outcome.gap.is_none() {
             return Ok(Some(Reached { activity: activity.to_owned(), device: subject.device.to_owned(), recording }));
         }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use retake_device::{DeviceError, Setup};
+use retake_device::{DeviceError, Setup, Withheld, Writes};
 use retake_recording::journal::Crash;
 use retake_replay::{Driver, Going, RecordError, RecordOptions, Stop, drive, record_driven};
 
@@ -29,6 +29,8 @@ pub(crate) struct Outcome {
     pub activities: Vec<String>,
     /// The device could not go on.
     pub gap: Option<String>,
+    /// Only a trial that is recorded tells it.
+    pub withheld: Withheld,
 }
 
 pub(crate) struct Trial<'a> {
@@ -40,6 +42,7 @@ pub(crate) struct Trial<'a> {
     pub but: Option<usize>,
     /// The last action is expected to hang the app.
     pub hangs: bool,
+    pub writes: Writes,
 }
 
 pub(crate) fn record_options(options: &ExploreOptions) -> RecordOptions {
@@ -62,7 +65,7 @@ impl Trial<'_> {
         let (error, partial) = match record_driven(device.as_mut(), self.subject.identity, &options, file, |driver| {
             self.play(driver, &mut outcome)
         }) {
-            Ok(recorded) => return Ok(Outcome { crash: recorded.crash, ..outcome }),
+            Ok(recorded) => return Ok(Outcome { crash: recorded.crash, withheld: device.withheld(), ..outcome }),
             Err(RecordError::Device { error, partial }) => (error, partial),
             Err(RecordError::Diverged { reason, partial }) => (DeviceError::Refused(reason), partial),
             Err(error) => return Err(unwritable(error)),
@@ -74,6 +77,7 @@ impl Trial<'_> {
     /// What cannot be done is left out, since what it needed may have been.
     fn play(&self, driver: &mut Driver, outcome: &mut Outcome) -> Going<()> {
         let mut hands = Hands::new(driver, self.subject.options, self.mode);
+        hands.writes = self.writes;
         for &index in self.kept {
             outcome.done.push(index);
             if self.hangs && self.kept.last() == Some(&index) {

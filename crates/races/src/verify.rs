@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use retake_device::{DeviceError, Frame, Probes, Setup};
+use retake_device::{DeviceError, Frame, Probes, Setup, Withheld};
 use retake_recording::Recording;
 use retake_recording::world::Flip;
 use retake_replay::{FlipState, Observed, Purpose, observe};
@@ -40,6 +40,8 @@ pub(crate) struct Verifier<'a> {
     recording: &'a Recording,
     /// By step and dwell.
     unflipped: Mutex<HashMap<(usize, u64), ReplayedOnce>>,
+    /// What the first replay that passed could do without.
+    usually_withheld: OnceLock<Withheld>,
     pub flips: AtomicUsize,
 }
 
@@ -51,13 +53,27 @@ impl Judgement {
 
 impl<'a> Verifier<'a> {
     pub fn new(subject: Subject<'a>, recording: &'a Recording) -> Self {
-        Self { subject, recording, unflipped: Mutex::default(), flips: AtomicUsize::new(0) }
+        Self {
+            subject,
+            recording,
+            unflipped: Mutex::default(),
+            usually_withheld: OnceLock::new(),
+            flips: AtomicUsize::new(0),
+        }
     }
 
     pub fn replay(&self, probes: Probes, purpose: Purpose) -> Result<Observed, DeviceError> {
         let mut device = self.subject.bench.device(Setup::Probed(probes))?;
-        observe(device.as_mut(), self.recording, &self.subject.options.replay, purpose)
-            .map_err(|_| DeviceError::Cancelled)
+        let observed = observe(device.as_mut(), self.recording, &self.subject.options.replay, purpose);
+        let mut observed = observed.map_err(|_| DeviceError::Cancelled)?;
+        let (report, withheld) = (&mut observed.report, device.withheld());
+        if report.outcome == Outcome::Passed {
+            self.usually_withheld.get_or_init(|| withheld);
+        } else if let Some(notice) = withheld.beyond(self.usually_withheld.get().unwrap_or(&Withheld::default())) {
+            let reason = format!("it went wrong after {notice}");
+            (report.outcome, report.reason, report.crash) = (Outcome::Unsupported, Some(reason), None);
+        }
+        Ok(observed)
     }
 
     /// `sites` are the keys of the accesses that the two events made in the trace.

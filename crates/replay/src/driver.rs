@@ -99,6 +99,10 @@ impl Driver<'_, '_> {
         self.0.is_impatient = true;
     }
 
+    pub fn treat_writes(&mut self, how: retake_device::Writes) -> Going<()> {
+        Ok(self.0.device.treat_writes(how)?)
+    }
+
     pub fn wait(&mut self, duration: u64) -> Going<()> {
         self.0.wait(duration)
     }

@@ -39,11 +39,15 @@ pub struct SearchOptions {
     pub imported: Vec<String>,
     pub secrets: BTreeMap<String, String>,
     pub allow_hosts: Vec<String>,
+    /// Send the app's servers what may change something there. By default only its reads are sent.
+    pub allow_writes: bool,
 }
 
 impl SearchOptions {
     /// For the replays of its recording and its findings.
     pub fn for_run(&self) -> RunOptions {
-        RunOptions { secrets: self.secrets.clone(), allow_hosts: self.allow_hosts.clone(), ..RunOptions::default() }
+        // A replay sends on whatever its recording cannot answer, writes included.
+        let allow_hosts = if self.allow_writes { self.allow_hosts.clone() } else { Vec::new() };
+        RunOptions { secrets: self.secrets.clone(), allow_hosts, ..RunOptions::default() }
     }
 }

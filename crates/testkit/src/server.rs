@@ -1,5 +1,6 @@
 //! A web server on the loopback address, for apps to be recorded against.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -14,7 +15,7 @@ pub struct Server {
     /// Its own, in PEM.
     pub certificate: String,
     process: Child,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl Server {
@@ -42,7 +43,15 @@ impl Server {
         let mut process = java.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("Java starts");
         let mut ports = BufReader::new(process.stdout.take().expect("it is piped")).lines();
         let mut port = || ports.next().and_then(|line| line.ok()?.parse().ok()).expect("the server prints its ports");
-        Self { http_port: port(), https_port: port(), certificate, process, _folder: folder }
+        Self { http_port: port(), https_port: port(), certificate, process, folder }
+    }
+
+    /// The method and path of each request since the last call.
+    pub fn take_requests(&self) -> BTreeSet<String> {
+        let file = self.folder.path().join("requests");
+        let listed = fs::read_to_string(&file).unwrap_or_default();
+        fs::write(file, "").expect("there is room");
+        listed.lines().map(str::to_owned).collect()
     }
 }
 

@@ -5,12 +5,13 @@ use std::sync::atomic::Ordering;
 use retake_device::protocol::Request;
 use retake_device::wire::Channel;
 use retake_device::{
-    Act, Cancel, Capability, Change, Cue, Device, DeviceError, Event, Frame, Launch, Network, Probes, Profile, Sight,
-    TimedInput, Until, World,
+    Act, Cancel, Capability, Change, Cue, Device, DeviceError, Event, Frame, Launch, Network, Plan, Probes, Profile,
+    Sight, TimedInput, Until, Withheld, World, Writes,
 };
 use retake_recording::Screen;
 use retake_recording::world::{AppState, Feed};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::app::InstalledApp;
 use super::archive::{self, Classes};
@@ -56,6 +57,8 @@ pub(crate) struct VirtualDevice {
     world: Option<World>,
     /// To be set before the app is installed.
     pub(crate) probes: Option<Probes>,
+    /// Absent when all that the app sends goes out. To be set before the app is launched.
+    pub(crate) writes: Option<Writes>,
     outages: Outages,
     /// The back stack of a process that the system has ended.
     saved_tasks: Vec<serde_json::Value>,
@@ -94,6 +97,7 @@ impl VirtualDevice {
             classes: None,
             world: None,
             probes: None,
+            writes: None,
             outages: Outages::default(),
             proxy,
             proxies_loopback,
@@ -166,8 +170,11 @@ impl VirtualDevice {
         bare: Option<Option<&str>>,
     ) -> Result<serde_json::Value, DeviceError> {
         self.kill();
-        let world = self.world.clone();
-        self.installed()?.stage(world.as_ref().map(|world| world.folder.as_path()))?;
+        self.installed()?.stage(self.world.as_ref().map(|world| world.folder.as_path()))?;
+        let mut plan = self.world.as_ref().map(|world| world.plan.clone());
+        if self.writes.is_some() {
+            plan.get_or_insert_with(Plan::default).writes = self.writes;
+        }
         let layout = self.installed()?.lay_out(&self.host, &self.runtime, self.proxy.as_ref().map(Proxy::socket))?;
         if self.jvm.is_none() {
             let (is_reusable, sees_accesses) = (self.key.is_some(), self.sees_accesses());
@@ -196,7 +203,7 @@ impl VirtualDevice {
             wall_clock: held.wall_clock,
             certificates: &host.settings.certificates,
             world: &layout.world,
-            plan: world.as_ref().map(|world| &world.plan),
+            plan: plan.as_ref(),
             probes: self.probes.as_ref(),
             outages: self.outages,
             bare: bare.is_some(),
@@ -342,6 +349,19 @@ impl Device for VirtualDevice {
 
     fn feed(&mut self, feed: &Feed) -> Result<(), DeviceError> {
         self.ask(Channel::Agent, &Request::Feed { feed }).map(drop)
+    }
+
+    fn treat_writes(&mut self, how: Writes) -> Result<(), DeviceError> {
+        let has_changed = self.writes.as_mut().is_some_and(|writes| std::mem::replace(writes, how) != how);
+        // A later process learns it from its plan.
+        if has_changed && self.ended.is_none() {
+            self.ask(Channel::Agent, &json!({"op": "feed", "feed": {"feed": "writes", "writes": how}}))?;
+        }
+        Ok(())
+    }
+
+    fn withheld(&self) -> Withheld {
+        self.inbox.withheld.clone()
     }
 
     fn save_state(&mut self) -> Result<AppState, DeviceError> {

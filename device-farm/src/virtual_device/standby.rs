@@ -86,7 +86,7 @@ impl Work {
     }
 
     fn device(&self, profile: &str) -> Result<VirtualDevice, Trouble> {
-        Ok(self.farm.virtual_device(profile.parse::<Profile>()?, &self.cancel)?)
+        Ok(self.farm.virtual_device(profile.parse::<Profile>()?, self.farm.network(), &self.cancel)?)
     }
 
     fn make_spare(&mut self) -> Result<(), Trouble> {

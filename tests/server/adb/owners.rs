@@ -38,11 +38,12 @@ fn a_phone_is_used_only_when_it_is_named_and_the_reports_then_name_it() {
     let Some(lab) = Lab::open() else { return };
     let phone = lab.plug_in();
     lab.site.copy(in_checkout("tests/apps/platform.apk"), "app.apk");
-    lab.site.write_flow("flow.yaml", &["openLink: fixture://Library.web"]);
+    let open = |page| std::fs::write(lab.site.path("flow.yaml"), format!("- openLink: fixture://{page}")).unwrap();
+    open("Library.web");
     lab.json("replay app.apk flow.yaml --device pixel-8 --device phone --out out", 18);
     assert!(phone.state().commands.is_empty() && phone.state().sessions.is_empty());
 
-    lab.site.write_flow("flow.yaml", &["openLink: fixture://Library.unused"]);
+    open("Library.unused");
     lab.json("replay app.apk flow.yaml --device real --junit junit.xml --summary summary.md", 0);
     let title = format!("Test Phone ({}, API 35)", phone.serial);
     assert!(lab.site.read("junit.xml").contains(&format!("<testsuite name=\"{title}\"")));
@@ -101,4 +102,13 @@ fn a_host_replaces_an_app_only_when_it_is_told_to_and_its_phone_serves_one_organ
     assert!(text(&listed(&lab, "second")["trouble"]).contains("another organization"));
     phone.state().files.clear();
     eventually(|| listed(&lab, "second")["trouble"].is_null().then_some(()));
+}
+
+#[test]
+fn an_app_that_has_the_internet_is_explored_on_a_phone_only_if_its_writes_are_allowed() {
+    let Some(lab) = Lab::open() else { return };
+    let phone = lab.plug_in();
+    lab.site.copy(in_checkout("tests/apps/shop.apk"), "app.apk");
+    let refused = lab.json("explore app.apk --device real --out out", 18);
+    assert!(text(&refused["detail"]).contains("--allow-writes") && phone.state().sessions.is_empty(), "{refused}");
 }

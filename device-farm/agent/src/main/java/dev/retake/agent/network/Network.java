@@ -17,6 +17,8 @@ import org.json.JSONObject;
 
 /** HTTP, through whichever client the app uses. */
 public final class Network extends Source {
+  final Writes writes;
+
   private final Sockets sockets = new Sockets(this);
   private final AtomicInteger exchanges = new AtomicInteger();
   private final Recorded recorded;
@@ -29,6 +31,7 @@ public final class Network extends Source {
   public Network(Stage stage) {
     super(stage, "network");
     recorded = new Recorded(stage);
+    writes = new Writes(stage);
   }
 
   public synchronized String requests() {
@@ -37,7 +40,7 @@ public final class Network extends Source {
 
   @Override
   protected void before(Call call) throws IOException {
-    if (!stage.plan.optBoolean("observe")) {
+    if (!isFollowed()) {
       return;
     } else if (call.hook.owner.startsWith("org.apache.")) {
       Apache.execute(this, call);
@@ -63,13 +66,24 @@ public final class Network extends Source {
 
   @Override
   protected void after(Call call) throws Exception {
-    if (!stage.plan.optBoolean("observe")) {
+    if (!isFollowed()) {
       return;
     } else if (call.hook.name.equals("openConnection") && call.result() != null) {
       call.answer(connection((URLConnection) call.result()));
     } else if (isOfSockets(call)) {
       sockets.after(call);
     }
+  }
+
+  @Override
+  protected void feed(String kind, JSONObject feed) {
+    if (kind.equals("writes")) {
+      writes.treat(feed.optString("writes"));
+    }
+  }
+
+  private boolean isFollowed() {
+    return stage.plan.optBoolean("observe") || writes.areGuarded();
   }
 
   boolean isReplayed() {
@@ -111,6 +125,7 @@ public final class Network extends Source {
             request.headers.json());
     record("request", "", asked, request.body);
     try {
+      writes.check(request);
       Reply reply = server.send();
       long wait = SystemClock.uptimeMillis() - began;
       JSONObject head =

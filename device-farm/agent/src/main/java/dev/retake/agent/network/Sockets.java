@@ -37,6 +37,8 @@ final class Sockets {
       call.answer(tap.input);
     } else if (tap != null && call.hook.name.equals("getOutputStream")) {
       call.answer(tap.output);
+    } else if (call.hook.name.equals("getOutputStream") && network.writes.areGuarded()) {
+      refuseUntapped(call);
     } else if (call.hook.name.equals("createSocket")) {
       Tap below = taps.get(call.argument(0));
       if (below != null && below.isPretended) {
@@ -71,6 +73,15 @@ final class Sockets {
       if (call.thrown() == null && connects) {
         taps.put(call.receiver, new Tap(network, (Socket) call.receiver, host, false, false));
       }
+    }
+  }
+
+  /** However a socket was made, the app can write to it only through this call. */
+  private void refuseUntapped(Call call) {
+    if (!(call.receiver instanceof TlsSocket)) {
+      InetAddress server = ((Socket) call.receiver).getInetAddress();
+      String host = server == null ? "a server" : new InetSocketAddress(server, 0).getHostString();
+      call.fail(network.writes.withholdUnread(host));
     }
   }
 

@@ -16,7 +16,8 @@ import org.json.JSONObject;
 
 /**
  * The two streams of one socket. What the app writes is read as HTTP, so a client is captured
- * whatever a minifier has made of it. Anything else passes through, and is reported.
+ * whatever a minifier has made of it. Anything else passes through, and is reported. While writes
+ * are guarded, nothing is sent until it has been read as a request.
  */
 final class Tap {
   private static final int MAX_REQUEST_BYTES = 64 << 20;
@@ -50,7 +51,7 @@ final class Tap {
         @Override
         public void write(byte[] bytes, int offset, int count) throws IOException {
           note(bytes, offset, count);
-          if (!isPretended) {
+          if (!isPretended && !network.writes.areGuarded()) {
             socket().getOutputStream().write(bytes, offset, count);
           }
         }
@@ -112,12 +113,17 @@ final class Tap {
       return part;
     }
     response = null;
-    final Request request = isOpaque ? null : takeRequest();
+    final ByteArrayOutputStream asWritten = new ByteArrayOutputStream();
+    final Request request = isOpaque ? null : takeRequest(asWritten);
     if (request != null) {
       Transport server =
           new Transport() {
             @Override
             public Reply send() throws IOException {
+              if (network.writes.areGuarded()) {
+                asWritten.writeTo(socket().getOutputStream());
+                socket().getOutputStream().flush();
+              }
               return Wire.reply(fromServer(), request);
             }
           };
@@ -129,6 +135,8 @@ final class Tap {
         giveUp();
       }
       throw new SocketTimeoutException("timeout");
+    } else if (network.writes.areGuarded() && written.size() > 0) {
+      giveUp();
     }
     part = partOf(fromServer());
     if (part != null) {
@@ -137,14 +145,19 @@ final class Tap {
     return part;
   }
 
-  /** Null unless a whole request has been written. */
-  private Request takeRequest() throws IOException {
+  /**
+   * Null unless a whole request has been written. Its bytes, and none after them, go to {@code to}.
+   */
+  private Request takeRequest(OutputStream to) throws IOException {
+    byte[] bytes = written.toByteArray();
+    InputStream rest = new ByteArrayInputStream(bytes);
     Request request;
     try {
-      request = Wire.request(new ByteArrayInputStream(written.toByteArray()), isSecure);
+      request = Wire.request(rest, isSecure);
     } catch (EOFException notWhole) {
       return null;
     }
+    to.write(bytes, 0, network.writes.areGuarded() ? bytes.length - rest.available() : 0);
     written.reset();
     if (request == null
         || request.method.equals("CONNECT")
@@ -157,6 +170,9 @@ final class Tap {
 
   private void giveUp() throws IOException {
     written.reset();
+    if (network.writes.areGuarded() && !isPretended) {
+      throw network.writes.withholdUnread(host);
+    }
     if (!isOpaque) {
       isOpaque = true;
       network.notice("traffic with " + host + " is not HTTP/1, and is not captured");
