@@ -18,9 +18,7 @@ use futures_util::{StreamExt, stream};
 use retake_store::{Content, StoredFile};
 
 use crate::problem::{Problem, Result};
-use crate::request::{blocking, header_text};
-
-const PIECE_BYTES: u64 = 2 << 20;
+use crate::request::{app, blocking, header_text};
 
 #[derive(Clone, Copy)]
 pub enum Caching {
@@ -97,15 +95,16 @@ pub async fn serve(
         Some(None) => return unsatisfiable(file.size),
     };
     // Reading the first piece before answering turns a storage failure into a status, not a cut-off body.
-    let first = piece(file.clone(), range.clone()).await?;
-    let starts = (range.start + first.len() as u64..range.end).step_by(PIECE_BYTES as usize);
-    let rest = stream::iter(starts).then(move |start| piece(file.clone(), start..range.end));
+    let piece_bytes = app(request).store.piece_bytes();
+    let first = piece(file.clone(), range.clone(), piece_bytes).await?;
+    let starts = (range.start + first.len() as u64..range.end).step_by(piece_bytes as usize);
+    let rest = stream::iter(starts).then(move |start| piece(file.clone(), start..range.end, piece_bytes));
     let body = SizedStream::new(range.end - range.start, stream::iter([Ok(first)]).chain(rest));
     Ok(response.insert_header((header::ACCEPT_RANGES, "bytes")).content_type(content_type(name)).body(body))
 }
 
-async fn piece(file: Source, rest: Range<u64>) -> Result<Bytes> {
-    blocking(move || Ok((file.read)(rest.start..rest.end.min(rest.start + PIECE_BYTES))?.into())).await
+async fn piece(file: Source, rest: Range<u64>, most: u64) -> Result<Bytes> {
+    blocking(move || Ok((file.read)(rest.start..rest.end.min(rest.start + most))?.into())).await
 }
 
 /// A request for several ranges gets the whole file, as HTTP allows.

@@ -140,6 +140,10 @@ impl Objects for Bucket {
     fn check(&self) -> io::Result<()> {
         self.wait(self.client.list_page(self.prefix.clone(), None, None, None, Some(1))).map(drop)
     }
+
+    fn piece_bytes(&self) -> u64 {
+        2 << 20
+    }
 }
 
 impl Drop for Bucket {

@@ -49,4 +49,8 @@ impl Objects for Disk {
     fn check(&self) -> io::Result<()> {
         crate::check_room(&self.0)
     }
+
+    fn piece_bytes(&self) -> u64 {
+        256 << 10
+    }
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 pub use bucket::S3Settings;
 
-use crate::{Result, Settings};
+use crate::{Result, Settings, Store};
 
 pub trait Objects: Send + Sync {
     fn put(&self, key: &str, file: &Path) -> io::Result<()>;
@@ -24,6 +24,16 @@ pub trait Objects: Send + Sync {
     fn delete(&self, key: &str) -> io::Result<()>;
 
     fn check(&self) -> io::Result<()>;
+
+    /// The smallest read whose own cost is slight beside that of its bytes.
+    fn piece_bytes(&self) -> u64;
+}
+
+impl Store {
+    /// How much of a stored file to read at once while sending it. Each slow client holds that much memory.
+    pub fn piece_bytes(&self) -> u64 {
+        self.0.objects.piece_bytes()
+    }
 }
 
 pub fn open(settings: &Settings) -> Result<Box<dyn Objects>> {
