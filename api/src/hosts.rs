@@ -179,13 +179,13 @@ async fn finish(request: HttpRequest, payload: web::Payload) -> Result<HttpRespo
     let finished = on_job(&request, move |app, job| {
         let (out, unreadable) = (app.store.scratch()?, |error| format!("the host's result is unreadable: {error}"));
         if let Some(inputs) = job.search_inputs()? {
-            let searched = unpack(&upload.path, out.path(), limit)
+            let searched = unpack(upload.path(), out.path(), limit)
                 .unwrap_or_else(|error| Searched::failed(Outcome::Error, unreadable(error)));
             return Ok(search::conclude(job, &inputs, searched, out.path(), &app.settings.work)?);
         }
         let replay = replay_of(job)?;
         let inputs = job.tenant.replay_inputs(&replay)?;
-        let report = unpack(&upload.path, out.path(), limit).map_err(unreadable);
+        let report = unpack(upload.path(), out.path(), limit).map_err(unreadable);
         let found = report.and_then(|report| {
             let report =
                 ReplayReport { device: replay.device.clone(), recording: replay.recording_name.clone(), ..report };

@@ -98,7 +98,7 @@ pub async fn receive_take(request: HttpRequest, payload: web::Payload) -> Result
             sha256: Some(build.sha256),
         };
         let file = scratch.path().join("take.retake");
-        let sealed = take::seal(BufReader::new(File::open(&upload.path)?), identity, scratch.path(), &file);
+        let sealed = take::seal(BufReader::new(File::open(upload.path())?), identity, scratch.path(), &file);
         let recording = sealed.map_err(|error| match error {
             TakeError::Recording(error) => error.into(),
             error => Problem::refused("not_a_take", error),

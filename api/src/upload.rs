@@ -32,7 +32,7 @@ pub struct Form {
 
 /// A file that has arrived. It holds one of the few turns at being examined, so it must not outlive that work.
 pub struct Upload {
-    pub path: PathBuf,
+    path: PathBuf,
     /// What the client called the file, without its folder or extension.
     pub stem: Option<String>,
     texts: BTreeMap<String, String>,
@@ -41,6 +41,11 @@ pub struct Upload {
 }
 
 impl Upload {
+    /// A closure that calls this owns the whole upload, and so keeps its turn although the client has gone.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn read(&self) -> std::io::Result<Vec<u8>> {
         std::fs::read(&self.path)
     }

@@ -56,9 +56,9 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
     };
     let (upload, studio) = (form.receive(request, payload).await?, app(request).takes.studio.get().cloned());
     blocking(move || {
-        let apk = Apk::open_with(&upload.path, &limits)?;
+        let apk = Apk::open_with(upload.path(), &limits)?;
         apk.verify()?;
-        let (info, icon_path) = (apk.info().clone(), upload.path.with_file_name("icon"));
+        let (info, icon_path) = (apk.info().clone(), upload.path().with_file_name("icon"));
         // An app whose icon is damaged still runs.
         let icon = apk.icon().ok().flatten().map(|icon| {
             std::fs::write(&icon_path, icon.bytes)?;
@@ -75,7 +75,7 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
             warnings: info.warnings.into_iter().map(|warning| warning.message).collect(),
             icon: icon.transpose()?,
         };
-        let build = tenant.add_build(&new, &Content::of(&upload.path)?, key.as_ref())?;
+        let build = tenant.add_build(&new, &Content::of(upload.path())?, key.as_ref())?;
         if let (Some(studio), Ok(file), Ok(key)) = (studio, tenant.build_file(&build.id), tenant.signing_key()) {
             studio.expect(file, key);
         }
@@ -174,11 +174,11 @@ pub async fn upload_mapping(
     let upload = form.receive(&request, payload).await?;
     let stored = blocking(move || {
         let mut start = Vec::new();
-        std::fs::File::open(&upload.path)?.take(MAPPING_SAMPLE_BYTES).read_to_end(&mut start)?;
+        std::fs::File::open(upload.path())?.take(MAPPING_SAMPLE_BYTES).read_to_end(&mut start)?;
         if !ProguardMapping::new(&start).iter().any(|record| matches!(record, Ok(ProguardRecord::Class { .. }))) {
             return Err(Problem::refused("not_a_mapping", "this is not a mapping from R8 or ProGuard"));
         }
-        Ok(tenant.set_mapping(&build.id, &Content::of(&upload.path)?)?)
+        Ok(tenant.set_mapping(&build.id, &Content::of(upload.path())?)?)
     });
     stored.await.map(no_content)
 }

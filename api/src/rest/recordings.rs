@@ -44,10 +44,10 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
     };
     let upload = form.receive(request, payload).await?;
     blocking(move || {
-        let opened = retake_recording::Recording::load_upload(&upload.path, &limits)?;
+        let opened = retake_recording::Recording::load_upload(upload.path(), &limits)?;
         let name = upload.text("name").or_else(|| upload.stem.clone()).unwrap_or_else(|| "recording".to_owned());
         let new = NewRecording::of(&opened, name, Tags::typed(&upload.text("tags").unwrap_or_default()));
-        Ok(tenant.add_recording(&new, &Content::of(&upload.path)?, key.as_ref())?)
+        Ok(tenant.add_recording(&new, &Content::of(upload.path())?, key.as_ref())?)
     })
     .await
 }
