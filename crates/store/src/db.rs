@@ -88,7 +88,7 @@ impl Database {
         };
         // The pool would try again for a while, and then hide the reason.
         let mut conn = r2d2::ManageConnection::connect(&address).map_err(|error| {
-            let advice = if is_tls_implied { format!("\nnote: {TLS_ADVICE}") } else { String::new() };
+            let advice = if is_tls_implied { format!(" ({TLS_ADVICE})") } else { String::new() };
             Error::Setup(format!("cannot open the database: {}{advice}", error.to_string().trim()))
         })?;
         transaction(&mut conn, migrate)?;
