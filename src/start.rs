@@ -6,7 +6,7 @@ use retake_device::{Cancel, DeviceError, Profile};
 use retake_device_farm::{Farm, PreparedApp};
 use retake_recording::world::AppState;
 use retake_recording::{Env, Recording, Secrets};
-use retake_replay::{ReplayOptions, outcome_of};
+use retake_replay::{ReplayOptions, check_state, outcome_of};
 
 use crate::failure::Failure;
 use crate::inputs;
@@ -36,6 +36,10 @@ impl StartArgs {
                 .map_err(|failure| failure.about(path))
         };
         let state = self.state.as_ref().map(read).transpose()?;
+        state
+            .iter()
+            .try_for_each(|state| check_state(state, secrets))
+            .map_err(|error| Failure::bad_input(error.code(), error))?;
         let Some(path) = &self.prefix else { return Ok(state.map_or(Start::AsRecorded, Start::Saved)) };
         let (mut prefix, options) =
             (inputs::recording(path, env)?, ReplayOptions { secrets: secrets.clone(), ..ReplayOptions::default() });

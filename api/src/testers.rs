@@ -7,7 +7,6 @@ use actix_web::{HttpRequest, HttpResponse, post, web};
 use retake_device::Plan;
 use retake_device::take::{self, TakeError};
 use retake_recording::AppIdentity;
-use retake_recording::world::PRIVATE_NAMES;
 use retake_store::{BuildId, Content, NewRecording, Tags, Tenant, TesterLink};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -57,8 +56,13 @@ impl App {
 
     pub(crate) fn tester_app(&self, secret: &str, origin: &str) -> Result<Rewritten> {
         let (tenant, link) = self.store.open_tester_link(secret)?;
-        let plan =
-            Plan { record: true, observe: true, snapshots: true, private_names: PRIVATE_NAMES, ..Plan::default() };
+        let plan = Plan {
+            record: true,
+            observe: true,
+            snapshots: true,
+            private_names: retake_privacy::VARYING_NAMES,
+            ..Plan::default()
+        };
         let settings =
             json!({"url": format!("{origin}/takes/v1"), "token": self.store.upload_token(secret), "plan": plan});
         let app =

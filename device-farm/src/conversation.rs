@@ -130,13 +130,16 @@ impl Reply {
     }
 
     pub fn frame(self) -> Result<Frame, DeviceError> {
-        let Self { answer: Answer { png, width, height, bands, blue_first, .. }, message: Message { blob, .. } } = self;
+        let Self { answer: Answer { png, width, height, bands, blue_first, text, .. }, message: Message { blob, .. } } =
+            self;
         let frame = match bands {
             _ if png => Frame::from_png(&blob),
             Some(bands) => Frame::from_bands(width, &bands, blob, blue_first),
             None => Frame::new(width, height, blob),
         };
-        frame.ok_or_else(|| garbled("a frame of no such size"))
+        let mut frame = frame.ok_or_else(|| garbled("a frame of no such size"))?;
+        frame.text = text;
+        Ok(frame)
     }
 
     pub fn state(self) -> Result<AppState, DeviceError> {

@@ -6,7 +6,7 @@ use retake_device::{Cancel, DEFAULT_API_LEVEL, Device, DeviceError, HostPattern,
 use retake_recording::world::AppState;
 use retake_recording::{Flow, Recording};
 use retake_replay::{Cancelled, Person, RecordError, RecordOptions, Recorded, ReplayOptions};
-use retake_report::{Outcome, ReplayReport};
+use retake_report::ReplayReport;
 
 use crate::adb_device::Rack;
 use crate::cache::Cache;
@@ -211,11 +211,7 @@ impl Farm {
         options: &ReplayOptions,
         cancel: &Cancel,
     ) -> Result<Result<AppState, ReplayReport>, DeviceError> {
-        let out = tempfile::tempdir().map_err(|error| DeviceError::Fault(error.to_string()))?;
-        let mut device = self.device(app, profile, cancel)?;
-        let report = retake_replay::replay(device.as_mut(), recording, options, out.path())
-            .map_err(|_| DeviceError::Cancelled)?;
-        if report.outcome == Outcome::Passed { device.save_state().map(Ok) } else { Ok(Err(report)) }
+        retake_replay::state_after(self.device(app, profile, cancel)?.as_mut(), recording, options)
     }
 }
 

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use retake_recording::{Draft, Flow, Recording, RecordingError};
+use retake_recording::{Draft, Flow, Recording, RecordingError, Secrets};
 use serde_json::json;
 
 use super::Exit;
@@ -32,6 +32,9 @@ pub fn run(args: &Args, output: Output) -> Exit {
         let flow = Flow::load(&args.file, &args.variables.read()?);
         let mut flow = flow.map_err(|error| Failure::bad_input(error.code(), error).about(&args.file))?;
         let (notes, recording) = (std::mem::take(&mut flow.notes), Recording::from(flow));
+        let mut names = Secrets::default();
+        let redacted = recording.without_passwords(|id, value| names.adopt(id, value, &recording.header.secrets));
+        let recording = redacted.map_or(recording, |(redacted, _)| redacted);
         recording.save(&args.output).map_err(failure)?;
         (recording, notes)
     };

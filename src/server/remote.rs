@@ -80,13 +80,19 @@ impl RemoteArgs {
         if let Some(mapping) = &self.mapping {
             client.upload_mapping(&build, mapping)?;
         }
-        let recordings = request
-            .files
-            .iter()
-            .zip(request.recordings)
-            .map(|(file, it)| upload(&client, file, it, request.has_new_state));
+        // A flow's passwords go with the run, which keeps them sealed, and not with the flow.
+        let mut secrets = request.options.secrets.clone();
+        let taken: Vec<_> = request.recordings.iter().flat_map(|it| it.header.secrets.clone()).collect();
+        let recordings = request.files.iter().zip(request.recordings).map(|(file, recording)| {
+            match recording.without_passwords(|id, value| secrets.adopt(id, value, &taken)) {
+                Some((redacted, _)) => upload_sealed(&client, &redacted),
+                None => upload(&client, file, recording, request.has_new_state),
+            }
+        });
         let recordings = recordings.collect::<anyhow::Result<Vec<_>>>()?;
-        let run = client.start_run(&build, &recordings, request.devices, &self.options(request)?)?;
+        let secrets = secrets.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+        let options = RunOptions { secrets, ..self.options(request)? };
+        let run = client.start_run(&build, &recordings, request.devices, &options)?;
         status.clear();
         Ok(Some(RemoteRun { client, run }))
     }
@@ -99,7 +105,6 @@ impl RemoteArgs {
             pace: if options.pace == retake_replay::Pace::Fast { Pace::Fast } else { Pace::Recorded },
             expect: options.expect_crash.then_some(Expect::Crash),
             strict: options.strict,
-            secrets: serde_json::from_value(serde_json::to_value(&options.secrets)?)?,
             repeat: Some((*repeat).try_into()?),
             fail_on_pixel_change: self.fail_on_pixel_change,
             fail_fast: self.fail_fast,
@@ -108,6 +113,7 @@ impl RemoteArgs {
             live: options.live.iter().map(ToString::to_string).collect(),
             schedule: Some(options.schedule.to_string()),
             ignore: options.ignore.iter().map(ToString::to_string).collect(),
+            ..RunOptions::default()
         })
     }
 }

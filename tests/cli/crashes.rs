@@ -34,3 +34,13 @@ fn a_crash_on_another_thread_ends_a_flow_that_stands_in_for_a_recording() {
         ("crashed", "thrown on a background thread")
     );
 }
+
+#[test]
+fn the_edit_that_the_app_dies_of_is_recorded() {
+    let desk = Desk::with_app(&retake_testkit::checkout().join("tests/apps/careless.apk"));
+    for field in ["Watched", "Filtered"] {
+        assert!(desk.record("edit", &format!("tapOn: {field}; inputText: hello"))["crash"].is_object());
+        assert_eq!(desk.steps("edit")[2..], [format!("Type \"hello\" in \"{field}\"")]);
+        desk.replay("edit.retake --device small-phone --expect crash", 0);
+    }
+}

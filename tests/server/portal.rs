@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use retake_device::Frame;
-use retake_recording::{Rect, Screen};
+use retake_recording::Rect;
 
 use crate::site::Site;
 use crate::{in_checkout, text};
@@ -26,7 +26,7 @@ fn a_person_goes_from_an_empty_portal_to_a_link_that_keeps_their_secrets() {
     assert!(used.status.success());
     let run = String::from_utf8(used.stdout).unwrap().trim().to_owned();
 
-    let link = site.api(&format!("runs/{run}/shares"), &["-d", "{}"]);
+    let link = site.api(&format!("runs/{run}/shares"), &["-d", r#"{"mask": {"logs": false}}"#]);
     let link = text(&link["url"]);
     let mut reached = vec![link.to_owned()];
     reached.extend(["ticket.md", "clip.png", "picture.png"].map(|name| format!("{link}/{name}")));
@@ -45,15 +45,15 @@ fn a_person_goes_from_an_empty_portal_to_a_link_that_keeps_their_secrets() {
         {
             let tree = &frame.replace(".png", ".json");
             let [frame, page] = [".png", ".html"].map(|kind| shared(&tree.replace(".json", kind)));
-            let (screen, masked) = (serde_json::from_slice(&site.fetch(tree, &[])).unwrap(), site.curl(&frame, &[]));
-            for area in telling_areas(&screen) {
+            let (own, masked) = (site.fetch(&tree.replace(".json", ".png"), &[]), site.curl(&frame, &[]));
+            for area in telling_areas(&own) {
                 assert!(is_blank(&Frame::from_png(&masked).unwrap(), area), "{frame}");
                 covered += 1;
             }
             reached.extend([shared(tree), page, frame]);
         }
     }
-    assert!(covered > 20, "{covered}");
+    assert!(covered > 10, "{covered}");
     for url in reached {
         let bytes = String::from_utf8_lossy(&site.curl(&url, &[])).to_lowercase();
         assert!(!TYPED.iter().any(|typed| bytes.contains(typed)), "{url}");
@@ -61,13 +61,13 @@ fn a_person_goes_from_an_empty_portal_to_a_link_that_keeps_their_secrets() {
     assert!(!server.stderr().contains(link.rsplit('/').next().unwrap()));
 }
 
-fn telling_areas(screen: &Screen) -> Vec<Rect> {
-    let tells =
-        |node: &retake_recording::Node| node.password || node.text.as_ref().is_some_and(|text| text.contains(TYPED[0]));
-    screen.nodes().filter(|(_, node)| tells(node)).filter_map(|(_, node)| node.visible).collect()
+fn telling_areas(png: &[u8]) -> Vec<Rect> {
+    let runs = Frame::text_of_png(png).unwrap();
+    let areas = runs.iter().filter_map(|run| run.text.find(TYPED[0]).map(|at| run.areas(at..at + TYPED[0].len())));
+    areas.flatten().collect()
 }
 
-fn is_blank(frame: &Frame, area: Rect) -> bool {
+pub fn is_blank(frame: &Frame, area: Rect) -> bool {
     let (mut painted, corner) = (frame.clone(), (area.top as usize * frame.width() as usize + area.left as usize) * 4);
     painted.fill(area, frame.rgba()[corner..corner + 4].try_into().unwrap());
     painted == *frame

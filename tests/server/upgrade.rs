@@ -1,7 +1,8 @@
 //! What a release stored opens whole in every later one. Each data folder in `fixtures` is a copy of a stopped
 //! server's, so this is also a restore from backup. Never change one: add another when the schema changes.
 
-use retake_recording::Recording;
+use retake_device::Frame;
+use retake_recording::{Recording, Screen};
 use serde_json::json;
 
 use crate::site::Site;
@@ -60,7 +61,7 @@ mod v4 {
     ];
 }
 
-fn site_of_version_4() -> Option<Site> {
+pub fn site_of_version_4() -> Option<Site> {
     let mut site = Site::empty()?;
     site.copy(in_checkout("tests/server/fixtures/v4"), "data");
     site.token = v4::TOKEN.to_owned();
@@ -91,6 +92,22 @@ fn the_data_of_version_4_opens_whole_and_its_saved_state_replays() {
 
     let shared = site.open_shared(&format!("/s/{}", v4::SHARE));
     assert!(shared.contains("Sign in") && !shared.contains(v4::TYPED) && !shared.contains(v4::PASSWORD));
+    // The link was made when showing the log was the default, and its frames tell no drawn text.
+    for replay in login["replays"].as_array().unwrap() {
+        let shared = |url: &serde_json::Value| {
+            let name = text(url).rsplit('/').next().unwrap();
+            site.try_curl(&format!("/s/{}/files/{}/{name}", v4::SHARE, text(&replay["id"])), &[])
+        };
+        let last = site.steps(replay).as_array_mut().unwrap().pop().unwrap();
+        assert!(
+            shared(&replay["log"]).is_err()
+                && !String::from_utf8(shared(&last["tree"]).unwrap()).unwrap().contains(v4::TYPED)
+        );
+        let screen: Screen = serde_json::from_slice(&site.fetch(text(&last["tree"]), &[])).unwrap();
+        let echo = screen.nodes().find(|(_, node)| node.text.as_ref().is_some_and(|text| text.contains(v4::TYPED)));
+        let frame = Frame::from_png(&shared(&last["frame"]).unwrap()).unwrap();
+        assert!(crate::portal::is_blank(&frame, echo.unwrap().1.visible.unwrap()));
+    }
     assert!(site.curl(&format!("/t/{}/app.apk", v4::TESTER_LINK), &[]).starts_with(b"PK"));
 
     // It checks for a note that only the saved state has.

@@ -54,7 +54,7 @@ impl Files<'_> {
         let stored = self.tenant.replay_file(&self.replay, name)?;
         let file = match extension {
             "png" if query.small => self.frame(name)?.within(SMALL_SIDE).to_png().into(),
-            _ if self.mask.hides_nothing() && (extension != "json" || !self.mask.is_for_outsiders()) => stored.into(),
+            _ if self.mask.hides_nothing() => stored.into(),
             "png" => self.frame(name)?.to_png().into(),
             "json" => serde_json::to_vec(&self.masked_screen(stem)?).map_err(Problem::internal)?.into(),
             "log" | "txt" if !self.mask.hides_logs() => {
@@ -70,8 +70,7 @@ impl Files<'_> {
         let png = self.tenant.replay_file(&self.replay, name)?.read_all()?;
         let mut frame = Frame::from_png(&png).ok_or_else(|| Problem::not_found("this frame cannot be read"))?;
         if !self.mask.hides_nothing() {
-            let tree = self.screen(name.trim_end_matches(".png")).ok().and_then(|screen| Tree::new(screen).ok());
-            self.mask.frame(&mut frame, tree.as_ref());
+            self.mask.frame(&mut frame, self.screen(name.trim_end_matches(".png")).ok().as_ref());
         }
         Ok(frame)
     }

@@ -81,7 +81,7 @@ async fn create(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResul
             request_bodies: sent.has("request_bodies") || !sent.has("has_choices"),
             all_text: sent.has("all_text"),
             images: sent.has("images"),
-            logs: sent.has("logs"),
+            logs: sent.has("logs") || !sent.has("has_choices"),
             phrases: sent.text("phrases").lines().map(str::to_owned).collect(),
         };
         let step = sent.parsed::<u32>("step")?.map(|number| number.saturating_sub(1));

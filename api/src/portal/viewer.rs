@@ -54,11 +54,16 @@ impl Showing {
     }
 
     pub fn mask(&self, replay: &Replay) -> Mask {
-        self.masking
-            .as_ref()
-            .zip(replay.report.as_ref())
-            .map(|(masking, report)| Mask::new(masking, report))
-            .unwrap_or_default()
+        let Some(masking) = &self.masking else { return Mask::default() };
+        let older = replay.report.as_ref().filter(|report| report.keyed.is_none());
+        let steps =
+            older.and_then(|_| self.tenant.steps(&replay.id, 0..replay.step_count.unsigned_abs() as usize).ok());
+        match older.zip(steps) {
+            Some((report, steps)) => {
+                Mask::inferring_keys(masking, report, &steps.into_iter().map(|step| step.report).collect::<Vec<_>>())
+            }
+            None => Mask::new(masking, replay.report.as_ref()),
+        }
     }
 
     fn log_of(&self, replay: usize) -> io::Result<Option<StoredFile>> {

@@ -44,7 +44,12 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
     };
     let upload = form.receive(request, payload).await?;
     blocking(move || {
-        let opened = retake_recording::Recording::load_upload(upload.path(), &limits)?;
+        let mut opened = retake_recording::Recording::load_upload(upload.path(), &limits)?;
+        if let Some((redacted, passwords)) = opened.without_passwords(|_, value| tenant.name_of_flow_password(value)) {
+            redacted.save(upload.path())?;
+            passwords.iter().try_for_each(|(name, value)| tenant.set_secret(name, value).map(drop))?;
+            opened = redacted;
+        }
         let name = upload.text("name").or_else(|| upload.stem.clone()).unwrap_or_else(|| "recording".to_owned());
         let new = NewRecording::of(&opened, name, Tags::typed(&upload.text("tags").unwrap_or_default()));
         Ok(tenant.add_recording(&new, &Content::of(upload.path())?, key.as_ref())?)
@@ -78,14 +83,25 @@ pub async fn get_recording(caller: Caller, id: Path<String>) -> Result<Json<Reco
 }
 
 /// Download a recording as it was uploaded
+///
+/// Any but a bare script may hold the app's private data, and needs the scope `run` too.
 #[utoipa::path(
     security(("bearer" = ["read"])),
     responses((status = 200, description = "The file", body = File, content_type = "application/octet-stream"))
 )]
 #[get("/recordings/{id}/file")]
 pub async fn download_recording(request: HttpRequest, caller: Caller, id: Path<String>) -> Result<HttpResponse> {
-    let file = caller.with(Scope::Read, move |tenant| tenant.recording_file(&id.parse()?)).await?;
-    download::serve(&request, file, "", Caching::Checked).await
+    let (tenant, app) = (caller.tenant(Scope::Read)?, app(&request).clone());
+    let file = blocking(move || {
+        let file = tenant.recording_file(&id.parse()?)?;
+        if !tenant.sees_app_data() {
+            let scratch = app.store.scratch()?;
+            let path = file.local(&scratch.path().join("recording"))?;
+            tenant.check_download(&retake_recording::Recording::load_upload(&path, &app.settings.limits.recording)?)?;
+        }
+        Ok(file)
+    });
+    download::serve(&request, file.await?, "", Caching::Checked).await
 }
 
 /// What is left out stays as it is.

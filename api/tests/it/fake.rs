@@ -61,10 +61,17 @@ impl Replayer for Devices {
         for name in report.paths_mut() {
             fs::write(task.out.join(&name), format!("{name} of {} on {}", task.recording_name, task.device))?;
         }
-        for (index, step) in report.steps.iter().enumerate().filter(|_| task.recording_name == "draws") {
+        for (index, step) in report.steps.iter().enumerate() {
             let mut rgba = vec![255; 16];
-            rgba[..if index == 1 { 4 * self.dark_pixels.load(Ordering::SeqCst) } else { 0 }].fill(0);
-            fs::write(task.out.join(step.frame.as_ref().unwrap()), Frame::new(4, 1, rgba).unwrap().to_png())?;
+            rgba[..if index == 1 && task.recording_name == "draws" {
+                4 * self.dark_pixels.load(Ordering::SeqCst)
+            } else {
+                0
+            }]
+                .fill(0);
+            let (mut frame, path) = (Frame::new(4, 1, rgba).unwrap(), task.out.join(step.frame.as_ref().unwrap()));
+            frame.text = serde_json::from_value(json!([{ "text": fs::read_to_string(&path)? }]))?;
+            fs::write(path, frame.to_png())?;
         }
         if task.recording_name == "escapes" {
             fs::write(task.out.join("../outside"), "not the replay's")?;
@@ -105,6 +112,8 @@ pub fn report(device: &str, recording: &str, outcome: Outcome) -> ReplayReport {
             "description": format!("Tap <b>{index}</b>"),
             "status": if failed_step == Some(index) { "failed" } else { "done" },
             "adaptations": [],
+            "differences": ["the preference \"account\" is \"private-1\", but in the recording it is \"private-2\""],
+            "happenings": [{"at_ms": 0, "stream": "network", "text": "POST https://app.example/?private-3", "body": "private-4"}],
             "frame": format!("steps/{index} #.png"),
             "tree": format!("steps/{index}.json"),
         })
@@ -120,6 +129,8 @@ pub fn report(device: &str, recording: &str, outcome: Outcome) -> ReplayReport {
         "failed_step": failed_step,
         "log": "log.txt",
         "typed": [],
+        "keyed": [],
+        "notices": ["the recording lacks GET https://app.example/?private-5, so it got no network"],
         "steps": [step(0), step(1), step(2)],
     });
     serde_json::from_value(report).unwrap()

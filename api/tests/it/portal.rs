@@ -102,7 +102,7 @@ fn a_share_link_opens_what_it_names_and_nothing_else() {
         let [phone, tablet, foreign] =
             [&run["replays"][0], &run["replays"][1], &other["replays"][0]].map(|replay| text(&replay["id"]));
         let shares = format!("runs/{}/shares", text(&run["id"]));
-        let log_status = |url, replay| anyone.get(&format!("{url}/files/{replay}/log.txt")).status;
+        let frame_status = |url, replay| anyone.get(&format!("{url}/files/{replay}/steps/0%20%23.png")).status;
 
         let whole = acme.request("POST", &shares).answer().ok();
         let page = anyone.get(text(&whole["url"]));
@@ -111,13 +111,13 @@ fn a_share_link_opens_what_it_names_and_nothing_else() {
         let mut frames = attributes(&page.text(), "src");
         frames.retain(|frame| !frame.ends_with("?small=true"));
         assert!(frames.len() == 6 && frames.iter().all(|frame| anyone.get(frame).status == 200));
-        assert_eq!([phone, tablet, foreign].map(|replay| log_status(text(&whole["url"]), replay)), [200, 200, 404]);
+        assert_eq!([phone, tablet, foreign].map(|replay| frame_status(text(&whole["url"]), replay)), [200, 200, 404]);
 
         let narrow = acme.post(&shares, json!({ "replay": tablet, "step": 1 })).ok();
         let page = anyone.get(&format!("{}?replay=1&refresh=true", text(&narrow["url"]))).text();
         assert!(page.contains("Pixel Tablet") && page.contains(r#"data-start="2""#));
         assert!(!page.contains("Pixel 8") && !page.contains(phone));
-        assert_eq!([phone, tablet].map(|replay| log_status(text(&narrow["url"]), replay)), [404, 200]);
+        assert_eq!([phone, tablet].map(|replay| frame_status(text(&narrow["url"]), replay)), [404, 200]);
 
         acme.post(&shares, json!({ "replay": foreign })).refused(404, "not_found");
         acme.post(&shares, json!({ "step": 3 })).refused(422, "invalid_request");
@@ -157,8 +157,11 @@ fn a_link_hides_what_its_maker_chose() {
             assert!(!anyone.get(text(&link["url"])).text().contains("of passes"));
             (log.status == 200).then(|| log.text())
         };
-        assert_eq!(log(json!({ "phrases": ["Passes"] })).unwrap(), "log.txt of ••• on pixel-8");
-        assert_eq!([json!({ "logs": true }), json!({ "all_text": true })].map(log), [None, None]);
+        assert_eq!(
+            log(json!({ "phrases": ["Passes"], "logs": false })).map(|log| log.trim().to_owned()).unwrap(),
+            "log.txt of ••• on pixel-8"
+        );
+        assert_eq!([json!({}), json!({ "logs": false, "all_text": true })].map(log), [None, None]);
     });
 }
 

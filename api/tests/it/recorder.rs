@@ -25,7 +25,7 @@ struct Phone {
 }
 
 fn launched(recording: &std::path::Path) -> Draft {
-    let mut draft = Draft::create(&recording.with_extension("draft"), &Header::default()).unwrap();
+    let mut draft = Draft::create(&recording.with_extension("draft"), &Header::default(), Default::default()).unwrap();
     draft.system(1, &SystemAct::Launch(Launch::default())).unwrap();
     draft
 }
@@ -44,7 +44,7 @@ impl Studio for Phone {
                 watcher.status(&Status { steps: vec!["Home".to_owned()], ..Status::default() });
             }
         }
-        draft.end().unwrap();
+        draft.end(true).unwrap();
         Draft::seal(&take.out.with_extension("draft"), take.out).unwrap();
         Ok(())
     }
@@ -157,7 +157,7 @@ fn a_draft_is_stored_once_when_its_process_has_gone_and_never_before() {
         let (acme, tenant) = (world.organization("acme"), world.store.tenant_named("acme").unwrap());
         let [unsealed, sealed, empty] = ["unsealed", "sealed", "empty"].map(|name| tenant.begin_draft(name).unwrap());
         launched(&unsealed.recording_file()).system(1000, &SystemAct::Home).unwrap();
-        launched(&sealed.recording_file()).end().unwrap();
+        launched(&sealed.recording_file()).end(true).unwrap();
         Draft::seal(&sealed.recording_file().with_extension("draft"), &sealed.recording_file()).unwrap();
         Store::open(&world.place).unwrap().recover_drafts().unwrap();
         assert_eq!((recordings(&acme, "name").len(), drafts_on_disk(world)), (0, 3));

@@ -32,6 +32,15 @@ pub enum LogLevel {
     Error,
 }
 
+impl LogLine {
+    /// Splits a line as it is written into its time and the rest.
+    pub fn split_time(line: &str) -> (&str, &str) {
+        let end = line.find('.').map(|point| point + ".000 ".len());
+        let is_time = |time: &str| time.ends_with(' ') && time.trim().parse::<f64>().is_ok();
+        line.split_at(end.filter(|&end| line.get(..end).is_some_and(is_time)).unwrap_or(0))
+    }
+}
+
 /// Like logcat: each line of the message has the time in seconds, the level and the tag before it.
 impl fmt::Display for LogLine {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -5,14 +5,17 @@
 use retake_recording::Screen;
 use retake_recording::journal::{Crash, Entry};
 use retake_recording::world::{Feed, StreamEvent};
+use retake_screen::DrawnText;
 use serde::{Deserialize, Serialize};
 
 use crate::{Act, Cue, DeviceError, TimedInput, Until};
 
 /// The versions that this host speaks. An agent lives on in the APKs that it was put into, so old ones stay.
-pub const VERSIONS: std::ops::RangeInclusive<u32> = 1..=3;
+pub const VERSIONS: std::ops::RangeInclusive<u32> = 1..=4;
 /// The first version that has cues, feeds and states.
 pub const STREAMS_SINCE: u32 = 2;
+/// The first version whose agent tells what password fields hold, and leaves all redacting to the host.
+pub const PASSWORDS_SINCE: u32 = 4;
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "op", rename_all = "snake_case")]
@@ -60,6 +63,8 @@ pub struct Answer {
     pub bands: Option<Vec<u32>>,
     /// Of the rows in `bands`.
     pub blue_first: bool,
+    /// Of the frame in the blob, where the device knows it.
+    pub text: Option<Vec<DrawnText>>,
     refused: Option<String>,
     over_limit: Option<String>,
     fault: Option<String>,
@@ -128,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_newer_agent_is_met_halfway_or_refused() {
-        assert_eq!(negotiate(1, 7), Ok(3));
+        assert_eq!(negotiate(1, 7), Ok(4));
         assert!(matches!(negotiate(6, 7), Err(DeviceError::Unsupported(_))));
     }
 }

@@ -7,11 +7,11 @@ use std::path::Path;
 use retake_recording::journal::Observation;
 use retake_recording::step::SystemAct;
 use retake_recording::world::{AppState, Kind, StreamEvent};
-use retake_recording::{AppIdentity, Clock, DeviceInfo, Draft, Header, Recording, RecordingError, Screen};
+use retake_recording::{AppIdentity, Clock, DeviceInfo, Draft, Header, Recording, RecordingError, Screen, Secrets};
 use serde::Deserialize;
 
 use crate::Frame;
-use crate::protocol::AgentEvent;
+use crate::protocol::{self, AgentEvent};
 use crate::wire::{self, Message};
 
 pub const VERSION: u32 = 1;
@@ -63,21 +63,22 @@ pub fn seal(mut take: impl Read, app: AppIdentity, folder: &Path, out: &Path) ->
     };
     let (folder, mut now) = (folder.join("draft"), clock.uptime);
     let header = Header { app, device: Some(device), clock: Some(clock), streams: true, ..Header::default() };
-    let mut draft = Draft::create(&folder, &header)?;
+    let mut draft = Draft::create(&folder, &header, Secrets::default())?;
     if !first.blob.is_empty() {
         draft.start_from(&AppState::new(first.blob).map_err(unreadable)?)?;
     }
-    loop {
+    let is_complete = loop {
         match wire::read(&mut take) {
             Ok(message) => {
                 if !add(&mut draft, message, &mut now)? {
-                    break draft.end()?;
+                    break true;
                 }
             }
-            Err(error) if error.kind() == ErrorKind::UnexpectedEof => break,
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => break false,
             Err(error) => return Err(unreadable(error)),
         }
-    }
+    };
+    draft.end(is_complete)?;
     Ok(Draft::seal(&folder, out)?)
 }
 
@@ -93,6 +94,7 @@ fn add(draft: &mut Draft, Message { json, blob, .. }: Message, now: &mut u64) ->
         }
         Ok(AgentEvent::Stream(event)) => draft.stream([StreamEvent { bytes: blob, ..event }])?,
         Ok(AgentEvent::Crash { crash, time }) => return Ok(draft.crashed(time.max(*now), &crash).map(|()| false)?),
+        Ok(AgentEvent::Hello { newest, .. }) if newest < protocol::PASSWORDS_SINCE => draft.expect_bullets()?,
         Ok(AgentEvent::Hello { .. }) => {}
         Ok(AgentEvent::Fault { detail }) => return Err(unreadable(detail)),
         Err(_) => match serde_json::from_slice(&json).map_err(unreadable)? {
@@ -100,7 +102,7 @@ fn add(draft: &mut Draft, Message { json, blob, .. }: Message, now: &mut u64) ->
             Note::System { time, act } => draft.system(time, &act)?,
             Note::Settled { time, screen } => {
                 screen.validate().map_err(unreadable)?;
-                draft.settled(time, &screen, Frame::from_png(&blob).map(|_| blob.as_slice()))?;
+                draft.settled(time, &screen, Frame::from_png(&blob))?;
             }
             Note::End => return Ok(false),
             Note::Begin { .. } => return Err(unreadable("it begins twice")),

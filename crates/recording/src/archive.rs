@@ -15,7 +15,7 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 use crate::blob::BlobId;
 use crate::draft::Line;
 use crate::flow::Op;
-use crate::header::{FORMAT_VERSION, Header, StartState};
+use crate::header::{FORMAT_VERSION, Header, Redaction, StartState};
 use crate::recording::{RecordedCrash, Recording};
 use crate::screen::{NodeRef, Screen};
 use crate::step::{Action, Step};
@@ -23,6 +23,8 @@ use crate::text::quote;
 use crate::world::{self, AppState, Kind, Visit};
 
 const FORMAT: &str = "retake";
+/// The version in which a script is written, since no later one has changed anything that a script holds.
+const SCRIPT_VERSION: u32 = 2;
 pub(crate) const HEADER: &str = "header.json";
 const EVENTS: &str = "events.jsonl";
 pub(crate) const JOURNAL: &str = "journal.jsonl";
@@ -167,13 +169,24 @@ pub(crate) fn parse_header(json: &[u8]) -> Result<Header, RecordingError> {
     match version {
         _ if format != FORMAT => Err(RecordingError::NotARecording),
         0 => Err(damaged(HEADER, "there is no version 0")),
-        1 | 2 => Ok(parse::<Versioned<Header>>(HEADER, json)?.header),
+        1 | 2 => {
+            let header = parse::<Versioned<Header>>(HEADER, json)?.header;
+            let has_run = header.device.is_some();
+            Ok(Header {
+                redaction: Redaction { keeps_credentials: has_run, has_bullets: has_run, shown: Vec::new() },
+                ..header
+            })
+        }
+        3 => Ok(parse::<Versioned<Header>>(HEADER, json)?.header),
         _ => Err(RecordingError::Newer(version)),
     }
 }
 
 pub(crate) fn header_json(header: &Header) -> io::Result<Vec<u8>> {
-    Ok(serde_json::to_vec_pretty(&Versioned { format: FORMAT.to_owned(), version: FORMAT_VERSION.into(), header })?)
+    // A server knows a flow by the hash of its sealed file, and keeps its baselines by that.
+    let is_script = header.device.is_none() && !header.streams && header.start == StartState::Clean;
+    let version = if is_script { SCRIPT_VERSION } else { FORMAT_VERSION };
+    Ok(serde_json::to_vec_pretty(&Versioned { format: FORMAT.to_owned(), version: version.into(), header })?)
 }
 
 pub(crate) fn read(path: &Path, limits: &Limits) -> Result<Recording, RecordingError> {

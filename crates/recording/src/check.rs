@@ -2,7 +2,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::secrets::Secrets;
 use crate::selector::Selector;
 use crate::tree::Tree;
 
@@ -24,15 +23,12 @@ impl Check {
         self.selector().find(tree).is_empty() == matches!(self, Self::NotVisible(_))
     }
 
-    pub fn scrubbed(&self, secrets: &Secrets) -> Self {
-        fn scrub(selector: &mut Selector, secrets: &Secrets) {
-            selector.text = selector.text.as_deref().map(|text| secrets.scrub(text));
-            selector.relations.iter_mut().for_each(|(_, other)| scrub(other, secrets));
+    /// The same with each text changed, as redacting does.
+    pub fn with_texts(&self, change: &dyn Fn(&str) -> String) -> Self {
+        match self {
+            Self::Visible(selector) => Self::Visible(selector.with_texts(change)),
+            Self::NotVisible(selector) => Self::NotVisible(selector.with_texts(change)),
         }
-        let mut check = self.clone();
-        let (Self::Visible(selector) | Self::NotVisible(selector)) = &mut check;
-        scrub(selector, secrets);
-        check
     }
 }
 

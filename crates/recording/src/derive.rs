@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::Secrets;
 use crate::archive::RecordingError;
 use crate::blob::BlobId;
 use crate::draft::Line;
@@ -10,7 +11,6 @@ use crate::header::Header;
 use crate::journal::{Entry, Key, Observation, Phase, Touch};
 use crate::recording::{RecordedCrash, Recording};
 use crate::screen::{NodeRef, Role, Screen};
-use crate::secrets::Secrets;
 use crate::step::{Action, After, Edit, Gesture, GestureKind, Step, Timed};
 use crate::target::Target;
 use crate::tree::Tree;
@@ -119,7 +119,7 @@ impl Deriver {
             _ => Vec::new(),
         });
         let is_used = |name: &String| texts.clone().any(|text| text.contains(&Secrets::placeholder(name)));
-        header.secrets = self.secrets.into_iter().filter(is_used).collect();
+        header.secrets.extend(self.secrets.into_iter().filter(is_used));
         Recording { crash: self.crash, complete: self.complete, ..Recording::new(header, self.steps) }
     }
 

@@ -1,13 +1,17 @@
-//! A recording that is still being made: a folder to which things are only ever added.
+//! A recording that is still being made: a folder that holds all that has happened so far.
 //!
-//! Whatever stops the recorder, the folder holds all that happened until then, and [`Draft::seal`] can finish it.
+//! Whatever stops the recorder, [`Draft::seal`] can finish it.
 
-use std::collections::BTreeSet;
+mod line;
+mod passwords;
+mod revision;
+
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use retake_privacy::{Redactor, Secrets};
+use retake_screen::Frame;
 
 use crate::archive::{self, HEADER, JOURNAL, RecordingError, STATE, STREAMS};
 use crate::blob::BlobId;
@@ -16,78 +20,27 @@ use crate::derive::Deriver;
 use crate::header::Header;
 use crate::journal::{Crash, Entry, Observation};
 use crate::recording::Recording;
-use crate::screen::{Node, NodeRef, Screen};
-use crate::secrets::Secrets;
+use crate::screen::Screen;
 use crate::step::{Step, SystemAct};
-use crate::world::{self, AppState, Kind, StandIns, StreamEvent};
+use crate::world::{self, AppState, BodyDecoder, Kind, StreamEvent};
+pub(crate) use line::Line;
+use passwords::Passwords;
 
-/// One line of the stored journal. Times are the device's uptime.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(tag = "line", rename_all = "snake_case")]
-pub(crate) enum Line {
-    /// The agent's `Screen` entry, with the screen put in a blob.
-    Screen {
-        time: u64,
-        screen: BlobId,
-    },
-    /// Any other entry of the agent's.
-    Input(Entry),
-    System {
-        time: u64,
-        act: SystemAct,
-    },
-    Check {
-        time: u64,
-        check: Check,
-        screen: BlobId,
-    },
-    /// The host looked at the screen once the step before had taken effect.
-    Settled {
-        time: u64,
-        screen: BlobId,
-        frame: Option<BlobId>,
-    },
-    Secret {
-        name: String,
-    },
-    Crash {
-        time: u64,
-        crash: Crash,
-    },
-    End,
-}
-
-impl Line {
-    /// As far as the lines are whole.
-    pub(crate) fn parse_all(journal: &[u8]) -> impl Iterator<Item = Self> {
-        journal.split(|&byte| byte == b'\n').map_while(|line| serde_json::from_slice(line).ok())
-    }
-
-    pub(crate) fn screen(&self) -> Option<BlobId> {
-        match self {
-            Self::Screen { screen, .. } | Self::Check { screen, .. } | Self::Settled { screen, .. } => Some(*screen),
-            _ => None,
-        }
-    }
-}
-
-/// No value of a secret that it has been told of reaches the disk.
-#[derive(Debug)]
+/// A draft. All that it writes passes its redactor first, and again when that has learnt more.
 pub struct Draft {
+    pub redactor: Redactor,
     folder: PathBuf,
+    header: Header,
     journal: File,
     streams: BufWriter<File>,
-    stand_ins: StandIns,
-    secrets: Secrets,
-    names: BTreeSet<String>,
+    bodies: BodyDecoder,
+    passwords: Passwords,
+    /// As it was given, since what must be taken out of it is known only in the end.
+    state: Option<AppState>,
     /// The agent's latest screen, into which its entries point.
     screen: Screen,
-    /// The name of the secret that is being typed.
-    typing: Option<String>,
-    /// The name that the host gave to the next secret to be typed.
-    announced: Option<String>,
-    /// What the next password field will hold, if that is no secret.
-    disclosed: Option<String>,
+    /// How often what it holds has been redacted anew.
+    revision: u32,
 }
 
 /// Follows the steps of a draft as it grows.
@@ -95,10 +48,14 @@ pub struct Draft {
 pub struct StepsSoFar {
     deriver: Deriver,
     bytes_read: u64,
+    revision: u32,
 }
 
 impl StepsSoFar {
     pub fn read(&mut self, draft: &Draft) -> Result<&[Step], RecordingError> {
+        if self.revision != draft.revision {
+            *self = Self { revision: draft.revision, ..Self::default() };
+        }
         let (mut journal, mut new) = (File::open(draft.folder.join(JOURNAL))?, Vec::new());
         journal.seek(SeekFrom::Start(self.bytes_read))?;
         self.bytes_read += journal.read_to_end(&mut new)? as u64;
@@ -111,21 +68,25 @@ impl StepsSoFar {
 
 impl Draft {
     /// `folder` must not exist yet.
-    pub fn create(folder: &Path, header: &Header) -> io::Result<Self> {
+    pub fn create(folder: &Path, header: &Header, secrets: Secrets) -> io::Result<Self> {
         fs::create_dir(folder)?;
         fs::create_dir(folder.join("blobs"))?;
         fs::write(folder.join(HEADER), archive::header_json(header)?)?;
+        let mut redactor = Redactor::new(secrets);
+        if header.redaction.keeps_credentials {
+            redactor.keep_credentials();
+        }
         Ok(Self {
+            redactor,
             folder: folder.to_owned(),
+            header: header.clone(),
             journal: File::create_new(folder.join(JOURNAL))?,
             streams: BufWriter::new(File::create_new(folder.join(STREAMS))?),
-            stand_ins: StandIns::default(),
-            secrets: Secrets::default(),
-            names: BTreeSet::new(),
+            bodies: BodyDecoder::default(),
+            passwords: Passwords::default(),
+            state: None,
             screen: Screen::default(),
-            typing: None,
-            announced: None,
-            disclosed: None,
+            revision: 0,
         })
     }
 
@@ -133,95 +94,96 @@ impl Draft {
         folder.join(HEADER).is_file() && folder.join(JOURNAL).is_file()
     }
 
-    /// From now on these are kept out of all that is written.
-    pub fn hide(&mut self, secrets: &Secrets) -> io::Result<()> {
-        self.secrets = secrets.clone();
-        secrets.names().try_for_each(|name| self.declare(name))
-    }
-
     /// Says which secret the next password field will hold. Otherwise it is named after the field.
     pub fn announce_secret(&mut self, name: &str) {
-        (self.announced, self.disclosed) = (Some(name.to_owned()), None);
+        self.passwords.announce(name);
     }
 
     /// Says what the next password field will hold, which is made up and may be kept.
     pub fn disclose(&mut self, text: &str) {
-        self.disclosed = Some(text.to_owned());
+        self.passwords.disclose(text);
+    }
+
+    /// Says that its agent puts bullets wherever a screen shows a password, as those before protocol 4 do.
+    pub fn expect_bullets(&mut self) -> io::Result<()> {
+        self.header.redaction.has_bullets = true;
+        self.write_header()
     }
 
     pub fn observe(&mut self, Entry { time, observation }: Entry) -> io::Result<()> {
-        let typing = self.typing.take();
         let observation = match observation {
+            Observation::Text { field, text } => {
+                let text = self.passwords.content(self.screen.node(field), text, &mut self.redactor);
+                Observation::Text { field, text: Some(self.noted(self.redactor.data_text(&text))?) }
+            }
             Observation::Screen { screen } => {
-                let id = self.put_screen(&screen)?;
+                self.passwords.end_typing(&mut self.redactor);
+                let id = self.put_screen(screen.clone())?;
                 self.screen = screen;
                 return self.append(&Line::Screen { time, screen: id });
-            }
-            Observation::Text { field, text: Some(text) } => {
-                Observation::Text { field, text: Some(self.secrets.scrub(&text)) }
-            }
-            Observation::Text { field, text: None } if self.disclosed.is_some() => {
-                Observation::Text { field, text: self.disclosed.clone() }
-            }
-            Observation::Text { field, text: None } => {
-                let name = self.announced.take().or(typing).unwrap_or_else(|| self.new_name(field));
-                self.declare(&name)?;
-                Observation::Text { field, text: Some(Secrets::placeholder(self.typing.insert(name))) }
             }
             other => other,
         };
         self.append(&Line::Input(Entry { time, observation }))
     }
 
-    pub fn keep_credentials(&mut self) {
-        self.stand_ins = StandIns::keeping_credentials();
-    }
-
-    pub fn start_from(&self, state: &AppState) -> io::Result<()> {
-        fs::write(self.folder.join(STATE), state.bytes())
+    pub fn start_from(&mut self, state: &AppState) -> io::Result<()> {
+        state.teach(&mut self.redactor).map_err(io::Error::other)?;
+        self.state = Some(state.clone());
+        self.write_state()
     }
 
     /// The events are on disk once it returns.
     pub fn stream(&mut self, events: impl IntoIterator<Item = StreamEvent>) -> io::Result<()> {
+        let (mut decoded, was_full) = (Vec::new(), self.redactor.is_full());
         for mut event in events {
-            self.stand_ins.hide(&mut event, &self.secrets);
-            if event.kind == Kind::Snapshot {
-                let mut screen: Screen = serde_json::from_slice(&event.bytes).unwrap_or_default();
-                self.secrets.scrub_screen(&mut screen);
-                event.bytes = serde_json::to_vec(&screen)?;
-            }
-            event.write(None, &mut self.streams)?;
+            let notice = self.bodies.decode(&mut event);
+            event.teach(&mut self.redactor);
+            decoded.extend([event].into_iter().chain(notice));
+        }
+        if let Some(last) = decoded.last().filter(|_| self.redactor.is_full() && !was_full) {
+            let key = "the app has more credentials than can be replaced; keep this recording private".to_owned();
+            decoded.push(StreamEvent { key, ..StreamEvent::new(last.at, "network", Kind::Notice) });
+        }
+        for event in decoded {
+            self.redacted(event)?.write(None, &mut self.streams)?;
         }
         self.streams.flush()
     }
 
     /// `time` is when the device had done it.
     pub fn system(&mut self, time: u64, act: &SystemAct) -> io::Result<()> {
-        let mut act = act.clone();
-        if let SystemAct::Launch(launch) = &mut act {
-            launch.link = launch.link.as_deref().map(|link| self.secrets.scrub(link));
+        if let SystemAct::Launch(crate::step::Launch { link: Some(link), .. }) = act {
+            self.redactor.learn_data(retake_privacy::Direction::Received, link.as_bytes());
         }
-        self.append(&Line::System { time, act })
+        let line = self.redacted_line(Line::System { time, act: act.clone() })?;
+        self.append(&line)
     }
 
     pub fn check(&mut self, time: u64, check: &Check, screen: &Screen) -> io::Result<()> {
-        let screen = self.put_screen(screen)?;
-        self.append(&Line::Check { time, check: check.scrubbed(&self.secrets), screen })
+        let screen = self.put_screen(screen.clone())?;
+        let line = self.redacted_line(Line::Check { time, check: check.clone(), screen })?;
+        self.append(&line)
     }
 
-    /// Gives the latest step its screen and its frame, as a PNG.
-    pub fn settled(&mut self, time: u64, screen: &Screen, frame: Option<&[u8]>) -> io::Result<()> {
-        let (screen, frame) = (self.put_screen(screen)?, frame.map(|png| self.put(png)).transpose()?);
-        self.append(&Line::Settled { time, screen, frame })
+    /// Gives the latest step its screen and its frame.
+    pub fn settled(&mut self, time: u64, screen: &Screen, mut frame: Option<Frame>) -> io::Result<()> {
+        let id = self.put_screen(screen.clone())?;
+        frame.iter_mut().for_each(|frame| self.redactor.frame(frame, screen));
+        let frame = frame.map(|frame| self.put(&frame.to_png())).transpose()?;
+        self.append(&Line::Settled { time, screen: id, frame })?;
+        if self.redactor.take_lateness() { self.revise() } else { Ok(()) }
     }
 
     pub fn crashed(&mut self, time: u64, crash: &Crash) -> io::Result<()> {
-        self.append(&Line::Crash { time, crash: self.secrets.scrub_crash(crash) })
+        self.append(&Line::Crash { time, crash: crash.redacted(&self.redactor) })
     }
 
-    /// Marks it complete. A draft that is only dropped seals as incomplete.
-    pub fn end(mut self) -> io::Result<()> {
-        self.append(&Line::End)
+    /// Makes it ready to be sealed. Unless it `is_complete`, it seals as one that was interrupted.
+    pub fn end(&mut self, is_complete: bool) -> io::Result<()> {
+        self.passwords.end_typing(&mut self.redactor);
+        self.redactor.has_learnt().then(|| self.revise()).transpose()?;
+        if is_complete { self.append(&Line::End) } else { Ok(()) }
     }
 
     /// Derives the steps of the draft in `folder`, and writes it as a `.retake` file.
@@ -232,8 +194,7 @@ impl Draft {
         let mut deriver = Deriver::default();
         let mut whole = Vec::new();
         for line in Line::parse_all(&journal) {
-            serde_json::to_writer(&mut whole, &line).map_err(io::Error::from)?;
-            whole.push(b'\n');
+            whole.extend(line.to_json().map_err(io::Error::from)?);
             deriver.push(line, &|id| archive::parse_screen(&blob(id)?))?;
         }
         let origin = deriver.origin() as i64;
@@ -253,18 +214,58 @@ impl Draft {
         Recording::open(path)
     }
 
-    fn new_name(&self, field: NodeRef) -> String {
-        secret_name(self.screen.node(field), |name| self.names.contains(name))
+    fn redacted(&mut self, mut event: StreamEvent) -> io::Result<StreamEvent> {
+        event.redact(&self.redactor);
+        if event.has_text() && !self.redactor.secrets().is_empty() {
+            self.note_secrets(&event.bytes)?;
+            self.note_secrets(&serde_json::to_vec(&event)?)?;
+        }
+        Ok(event)
     }
 
-    fn declare(&mut self, name: &str) -> io::Result<()> {
-        if self.names.insert(name.to_owned()) { self.append(&Line::Secret { name: name.to_owned() }) } else { Ok(()) }
+    /// Has the header name the secrets in some redacted data, since a replay needs them.
+    fn note_secrets(&mut self, redacted: &[u8]) -> io::Result<()> {
+        let is_new = |name: &str| !self.header.secrets.iter().any(|known| known == name);
+        if !self.redactor.secrets().names().any(is_new) {
+            return Ok(());
+        }
+        let named = Secrets::named_in(redacted).into_iter();
+        let new: Vec<_> = named.filter(|name| self.redactor.secrets().contains(name) && is_new(name)).collect();
+        self.header.secrets.extend_from_slice(&new);
+        if new.is_empty() { Ok(()) } else { self.write_header() }
     }
 
-    fn put_screen(&self, screen: &Screen) -> io::Result<BlobId> {
-        let mut screen = screen.clone();
-        self.secrets.scrub_screen(&mut screen);
-        self.put(&serde_json::to_vec(&screen)?)
+    fn noted(&mut self, redacted: String) -> io::Result<String> {
+        self.note_secrets(redacted.as_bytes()).map(|()| redacted)
+    }
+
+    fn write_header(&self) -> io::Result<()> {
+        self.replace(HEADER, |file| file.write_all(&archive::header_json(&self.header)?))
+    }
+
+    fn write_state(&self) -> io::Result<()> {
+        let state =
+            self.state.as_ref().map(|state| state.redacted(&self.redactor)).transpose().map_err(io::Error::other)?;
+        state.map_or(Ok(()), |state| self.replace(STATE, |file| file.write_all(state.bytes())))
+    }
+
+    /// Whenever the recorder stops, the file is the old one or the new.
+    fn replace(&self, name: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let mut file = BufWriter::new(tempfile::NamedTempFile::new_in(&self.folder)?);
+        write(&mut file)?;
+        file.into_inner()?.persist(self.folder.join(name)).map(drop).map_err(io::Error::from)
+    }
+
+    fn put_screen(&mut self, mut screen: Screen) -> io::Result<BlobId> {
+        self.redactor.learn_screen(&screen);
+        self.redactor.recorded_screen(&mut screen);
+        let (json, shown) = (serde_json::to_vec(&screen)?, self.redactor.shown_credentials());
+        if shown != self.header.redaction.shown {
+            self.header.redaction.shown = shown;
+            self.write_header()?;
+        }
+        self.note_secrets(&json)?;
+        self.put(&json)
     }
 
     fn put(&self, content: &[u8]) -> io::Result<BlobId> {
@@ -277,32 +278,6 @@ impl Draft {
     }
 
     fn append(&mut self, line: &Line) -> io::Result<()> {
-        let mut json = serde_json::to_vec(line)?;
-        json.push(b'\n');
-        self.journal.write_all(&json)
+        self.journal.write_all(&line.to_json()?)
     }
-}
-
-impl Secrets {
-    /// Keeps what is typed in a password field under a name made from that field, unless it has a name already.
-    pub fn adopt(&mut self, value: &str, field: &Node) -> String {
-        let name = self.name_of(value).map(str::to_owned);
-        let name = name.unwrap_or_else(|| secret_name(Some(field), |name| self.contains(name)));
-        self.insert(&name, value);
-        name
-    }
-}
-
-/// The field's id or tag, or `password`, with a number after it if that is taken.
-fn secret_name(field: Option<&Node>, is_taken: impl Fn(&str) -> bool) -> String {
-    let is_word = |id: &&str| (1..=64).contains(&id.len()) && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    let base = field.and_then(|field| field.id().or(field.tag.as_deref())).filter(is_word).unwrap_or("password");
-    let mut name = base.to_owned();
-    for number in 2.. {
-        if !is_taken(&name) {
-            break;
-        }
-        name = format!("{base}_{number}");
-    }
-    name
 }

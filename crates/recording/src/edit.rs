@@ -1,9 +1,11 @@
 //! Changes that a person makes to a finished recording.
 
+use std::collections::BTreeSet;
+
+use crate::Secrets;
 use crate::archive::RecordingError;
 use crate::check::Check;
 use crate::recording::Recording;
-use crate::secrets::Secrets;
 use crate::step::{Action, Step};
 
 /// Steps count from 0.
@@ -34,6 +36,7 @@ impl Recording {
     /// An edited recording is saved without its journal, which would still hold what was left out.
     pub fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
         let (Edit::EndAfter(index) | Edit::Remove(index) | Edit::CheckAfter(index, _)) = edit;
+        let typed = self.secrets_of_steps();
         let is_last =
             self.steps.len().checked_sub(index).filter(|&left| left > 0).ok_or(EditError::NoSuchStep(index))? == 1;
         match edit {
@@ -50,19 +53,26 @@ impl Recording {
             }
             Edit::CheckAfter(_, check) => self.steps.insert(index + 1, self.check_after(index, check)?),
         }
-        self.note_edit();
+        self.note_edit(&typed);
         Ok(())
     }
 
     /// Keeps the crash, and the streams with their times.
     pub fn replace_steps(&mut self, steps: Vec<Step>) {
+        let typed = self.secrets_of_steps();
         self.steps = steps;
-        self.note_edit();
+        self.note_edit(&typed);
     }
 
-    fn note_edit(&mut self) {
-        let steps = serde_json::to_string(&self.steps).expect("steps are plain data");
-        self.header.secrets.retain(|name| steps.contains(&Secrets::placeholder(name)));
+    fn secrets_of_steps(&self) -> BTreeSet<String> {
+        Secrets::named_in(&serde_json::to_vec(&self.steps).expect("steps are plain data"))
+    }
+
+    /// A secret that was `typed` is needed no more once its steps are gone, unless the saved data holds it.
+    fn note_edit(&mut self, typed: &BTreeSet<String>) {
+        let mut kept = self.secrets_of_steps();
+        kept.extend(self.state.iter().flat_map(|state| state.secrets()).map(str::to_owned));
+        self.header.secrets.retain(|name| kept.contains(name) || !typed.contains(name));
         self.is_edited = true;
     }
 

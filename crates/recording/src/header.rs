@@ -1,11 +1,13 @@
 //! What a recording says of itself before its first step.
 
+use retake_privacy::ShownCredential;
 use serde::{Deserialize, Serialize};
 
+use crate::text::is_default;
 use crate::world::{Flip, Watch};
 
-/// The newest version of the format, which is the one written.
-pub const FORMAT_VERSION: u32 = 2;
+/// The newest version of the format.
+pub const FORMAT_VERSION: u32 = 3;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Header {
@@ -31,6 +33,19 @@ pub struct Header {
     /// Present in a recording that shows a race.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flip: Option<Flip>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub redaction: Redaction,
+}
+
+/// What was taken out of a recording, as far as a replay must know.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Redaction {
+    /// Its streams may hold real credentials.
+    pub keeps_credentials: bool,
+    /// Its screens have four bullets where a password showed, and its frames are not covered.
+    pub has_bullets: bool,
+    pub shown: Vec<ShownCredential>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

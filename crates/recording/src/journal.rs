@@ -1,5 +1,6 @@
 //! The raw journal: what the agent saw, in the order in which it happened. Steps are derived from it.
 
+use retake_privacy::Redactor;
 use serde::{Deserialize, Serialize};
 
 use crate::screen::{NodeRef, Screen};
@@ -31,7 +32,7 @@ pub enum Observation {
         key: Key,
     },
     Back,
-    /// The content of a field after the person changed it. Absent for a password field that is not empty.
+    /// The content of a field after the person changed it. Absent for a password that the agent cannot read.
     Text {
         field: NodeRef,
         text: Option<String>,
@@ -97,6 +98,11 @@ pub struct Crash {
 }
 
 impl Crash {
+    pub fn redacted(&self, redactor: &Redactor) -> Self {
+        let message = self.message.as_deref().map(|message| redactor.prose(message));
+        Self { message, stack: redactor.prose(&self.stack), thread: redactor.prose(&self.thread), ..self.clone() }
+    }
+
     /// Equal for crashes that are one finding: the exception, and the method that it came from.
     pub fn signature(&self) -> String {
         format!("{} in {}", self.exception, crash_origin(&self.stack).unwrap_or("an unknown method"))

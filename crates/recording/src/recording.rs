@@ -3,6 +3,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Secrets;
 use crate::archive::{self, Archive, Limits, RecordingError};
 use crate::blob::BlobId;
 use crate::header::{Header, StartState};
@@ -32,6 +33,8 @@ pub struct Recording {
     pub(crate) streams_end: Option<u64>,
     pub(crate) archive: Option<Archive>,
     pub(crate) is_edited: bool,
+    /// Those of the script that it was read from. They are not saved.
+    pub(crate) private_variables: Secrets,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +61,7 @@ impl Recording {
             streams_end,
             archive,
             is_edited: false,
+            private_variables: Secrets::default(),
         }
     }
 
@@ -88,6 +92,10 @@ impl Recording {
     }
 
     pub fn start_from(&mut self, state: AppState) {
+        let given =
+            |name: &&str| state.known_secrets().contains(name) || self.header.secrets.iter().any(|own| own == name);
+        let needed: Vec<_> = state.secrets().filter(|name| !given(name)).map(str::to_owned).collect();
+        self.header.secrets.extend(needed);
         (self.header.start, self.state) = (StartState::Saved, Some(state));
     }
 

@@ -158,6 +158,18 @@ impl Selector {
             && self.traits.iter().all(|wanted| wanted.holds(node))
     }
 
+    /// The same with each text changed, as redacting does. A pattern that only escapes a text is changed as that text.
+    pub fn with_texts(&self, change: &dyn Fn(&str) -> String) -> Self {
+        static ESCAPE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\(\W)").expect("the pattern is valid"));
+        let text = self.text.as_deref().map(|pattern| {
+            let plain = ESCAPE.replace_all(pattern, "$1");
+            let is_escaped = plain != pattern && Self::literal(&plain) == pattern;
+            if is_escaped { Self::literal(&change(&plain)) } else { change(pattern) }
+        });
+        let relations = self.relations.iter().map(|(relation, other)| (*relation, other.with_texts(change)));
+        Self { text, relations: relations.collect(), ..self.clone() }
+    }
+
     /// Whether a pattern is a regular expression that Java reads and we do not. Read as plain text it would never
     /// match, and a check that something is absent would always hold.
     pub(crate) fn is_unsupported_pattern(pattern: &str) -> bool {

@@ -85,6 +85,12 @@ fn shifted(rect: Rect, x: i32, y: i32) -> Rect {
 }
 
 impl Identity {
+    /// Changes each label that is none of the app's own strings, as redacting does.
+    pub fn change_texts(&mut self, change: &dyn Fn(&str) -> String) {
+        let labels = self.labels.iter_mut().chain(&mut self.context).filter(|label| label.strings.is_empty());
+        labels.for_each(|label| label.text = change(&label.text));
+    }
+
     pub fn of(tree: &Tree, at: NodeRef) -> Self {
         let node = &tree[at];
         let row = tree.row_of(at);

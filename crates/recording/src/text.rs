@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-
-const QUOTED_CHARS: usize = 60;
+pub(crate) use retake_privacy::quote;
 
 /// Reads UTF-8 or UTF-16, with or without a byte order mark, and makes every line end in `\n`.
 ///
@@ -51,14 +50,6 @@ pub(crate) fn last_line(text: &[u8]) -> usize {
     text.iter().filter(|&&byte| byte == b'\n').count() + 1
 }
 
-/// Puts text from an app or a file in quotes, short and on one line, with nothing that a terminal would obey.
-pub fn quote(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    let mut characters = words.flat_map(|word| " ".chars().chain(word.chars())).skip(1);
-    let start: String = characters.by_ref().take(QUOTED_CHARS).collect();
-    format!("\"{start}{}\"", if characters.next().is_some() { "…" } else { "" })
-}
-
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -66,12 +57,6 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn quoted_text_is_one_short_harmless_line() {
-        assert_eq!(quote(" two\n lines\u{1b}[2J"), "\"two lines [2J\"");
-        assert_eq!(quote(&"é".repeat(61)), format!("\"{}…\"", "é".repeat(60)));
-    }
 
     #[test]
     fn bytes_that_are_not_text_name_their_line() {

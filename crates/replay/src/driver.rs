@@ -33,7 +33,7 @@ pub fn drive<T>(
     work: impl FnOnce(&mut Driver) -> Going<T>,
 ) -> Going<T> {
     let mut session = Session::new(device, options.secrets.clone());
-    session.staging = options.state.as_ref().map(Staging::to_restore).transpose()?;
+    session.staging = options.state.as_ref().map(|state| Staging::to_restore(state, &options.secrets)).transpose()?;
     work(&mut Driver(&mut session))
 }
 
@@ -120,7 +120,7 @@ impl Driver<'_, '_> {
     }
 
     pub fn secrets(&self) -> &Secrets {
-        &self.0.secrets
+        self.0.redactor().secrets()
     }
 
     /// Closes the keyboard and scrolls as needed. The node is one of [`Self::tree`].
@@ -137,9 +137,9 @@ impl Driver<'_, '_> {
 
     /// Fills the focused field. Unless the text stands for a secret, a recording keeps it even as a password.
     pub fn set_text(&mut self, text: &str) -> Going<()> {
-        let secret = self.0.secrets.names().find(|name| Secrets::placeholder(name) == text).map(str::to_owned);
+        let secret = self.secrets().names().find(|name| Secrets::placeholder(name) == text).map(str::to_owned);
         match (secret, &mut self.0.draft) {
-            (Some(name), _) => self.0.note_secret(&name)?,
+            (Some(name), _) => self.0.announce_secret(&name),
             (None, Some(draft)) => draft.disclose(text),
             (None, None) => {}
         }

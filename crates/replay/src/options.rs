@@ -1,4 +1,4 @@
-use retake_recording::world::{Ignored, ScheduleMode, StreamName};
+use retake_recording::world::{AppState, Ignored, ScheduleMode, StreamName};
 use retake_recording::{Action, Recording, Secrets, UserPattern, quote};
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +45,8 @@ pub enum InputError {
     NoCrashRecorded,
     #[error("it has no steps")]
     Empty,
+    #[error("{0}")]
+    BadState(String),
 }
 
 impl InputError {
@@ -53,6 +55,7 @@ impl InputError {
             Self::WrongApp { .. } => "wrong_app",
             Self::MissingSecret(_) | Self::MissingVariable { .. } => "missing_secret",
             Self::NoCrashRecorded => "no_recorded_crash",
+            Self::BadState(_) => "bad_state",
             Self::Empty => "empty_recording",
         }
     }
@@ -73,11 +76,21 @@ impl ReplayOptions {
                 None => InputError::MissingSecret(name.clone()),
             });
         }
+        recording.state().map(|state| check_state(state, &self.secrets)).transpose()?;
         match &recording.crash {
             _ if recording.steps.is_empty() => Err(InputError::Empty),
             None if self.expect_crash => Err(InputError::NoCrashRecorded),
             _ => Ok(()),
         }
+    }
+}
+
+/// Whether the secrets that a state holds are given, and fit.
+pub fn check_state(state: &AppState, secrets: &Secrets) -> Result<(), InputError> {
+    let known = state.with_known(secrets);
+    match state.secrets().find(|name| !known.contains(name)) {
+        Some(name) => Err(InputError::MissingSecret(name.to_owned())),
+        None => state.revealed(secrets).map(drop).map_err(|error| InputError::BadState(error.to_string())),
     }
 }
 

@@ -279,7 +279,7 @@ impl Task<'_> {
     }
 
     fn check(&self, session: &mut Session, check: &Check, doing: &mut Doing) -> Going<()> {
-        let check = check.scrubbed(&session.secrets);
+        let check = session.redacted_check(check);
         let goal = Checked { check: &check, strings: self.strings };
         if let Check::Visible(_) = check {
             let clues = (!self.likeness.same_layout).then(|| self.clues());

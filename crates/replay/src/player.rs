@@ -97,7 +97,7 @@ impl Player {
             }
             Op::Swipe { from, to, duration } => self.swipe(session, from, *to, *duration, optional)?,
             Op::ScrollUntilVisible { selector, side, percent, timeout } => {
-                scroll_until(session, selector, *side, *percent, *timeout)?;
+                scroll_until(session, &session.redacted(selector), *side, *percent, *timeout)?;
             }
             Op::Gesture { gesture, surface } => {
                 let live = session.look()?;
@@ -117,6 +117,7 @@ impl Player {
                 self.edit(session, Input::SetText { text: text.clone() })?;
             }
             Op::Copy { from } => {
+                let from = &session.redacted(from);
                 let spot = Search { goal: from, need: Need::Sight, patience: PATIENCE, clues: None }.run(session)?;
                 let node = &spot.tree[spot.node];
                 self.clipboard = node.text.as_deref().or(node.label()).unwrap_or_default().to_owned();
@@ -169,6 +170,7 @@ impl Player {
         commands: &[Command],
     ) -> Going<Option<String>> {
         for round in 0..times.unwrap_or(MAX_ROUNDS) {
+            let conditions: Vec<_> = conditions.iter().map(|check| session.redacted_check(check)).collect();
             let holds = |tree: &Tree| conditions.iter().all(|check| check.holds(tree));
             if session.poll(OPTIONAL_PATIENCE, |tree| holds(tree).then_some(()))?.is_none() {
                 return Ok((round == 0).then(|| "its condition does not hold".to_owned()));
@@ -198,6 +200,7 @@ impl Player {
             let tree = session.look()?;
             return Ok(on_display(&tree, place.point.unwrap_or(middle)));
         };
+        let selector = &session.redacted(selector);
         let need = Need::Touch { aim: Aim::MIDDLE, enabled: false };
         // A recording is of the flow as it was written. Only a replay goes looking through menus.
         let clues = session.draft.is_none().then(|| Clues {
@@ -242,15 +245,16 @@ impl Player {
                 content.clear();
             }
             match &input {
-                Input::Type { text } => content.push_str(&session.secrets.reveal(text)),
-                Input::SetText { text } => *content = session.secrets.reveal(text),
+                Input::Type { text } => content.push_str(&session.redactor().secrets().reveal(text)),
+                Input::SetText { text } => *content = session.redactor().secrets().reveal(text),
                 Input::Erase { count } => {
                     *content = content.chars().take(content.chars().count().saturating_sub(*count as usize)).collect()
                 }
                 _ => {}
             }
             if !content.is_empty() {
-                session.adopt_secret(content, &field)?;
+                let name = session.redactor_mut().adopt_secret(content, &field);
+                session.announce_secret(&name);
             }
             *known = Some(field);
         }
@@ -258,7 +262,7 @@ impl Player {
     }
 
     fn assert(&mut self, session: &mut Session, check: &Check, timeout: u64, optional: bool) -> Going<()> {
-        let check = check.scrubbed(&session.secrets);
+        let check = session.redacted_check(check);
         if session.poll(timeout, |tree| check.holds(tree).then_some(()))?.is_none() {
             let why = failure(&check);
             self.failed_check = Some(check);

@@ -7,9 +7,9 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use retake_device::{Capability, Device, DeviceError};
 use retake_recording::journal::Crash;
 use retake_recording::world::{AppState, Feed, Watch};
-use retake_recording::{AppIdentity, Clock, DeviceInfo, Draft, Flow, Header, RecordingError, Secrets};
+use retake_recording::{AppIdentity, Clock, DeviceInfo, Draft, Flow, Header, RecordingError, Redaction, Secrets};
 
-use crate::options::{InputError, check_app};
+use crate::options::{InputError, check_app, check_state};
 use crate::player::Player;
 use crate::session::{Going, Session, Stop};
 use crate::world::Staging;
@@ -75,6 +75,7 @@ impl RecordOptions {
     /// Whether `flow` can be played with these options on the app `package`. Ask before starting a device.
     pub fn check(&self, flow: &Flow, package: &str) -> Result<(), InputError> {
         check_app(flow.app_id.as_deref().unwrap_or_default(), package)?;
+        self.state.iter().try_for_each(|state| check_state(state, &self.secrets))?;
         match flow.secrets.iter().find(|(name, _)| !self.secrets.contains(name)) {
             Some((name, at)) => Err(InputError::MissingVariable { name: name.clone(), at: at.to_string() }),
             None => Ok(()),
@@ -103,13 +104,10 @@ pub(crate) fn record_with(
     drive: impl FnOnce(&mut Session) -> Going<()>,
 ) -> Result<Recorded, RecordError> {
     let folder = unused(out_file, "draft");
-    let mut draft = Draft::create(&folder, &header(device, app, options)).map_err(RecordingError::from)?;
-    draft.hide(&options.secrets).map_err(RecordingError::from)?;
-    let mut session = Session::new(device, options.secrets.clone());
+    let secrets = options.state.as_ref().map_or(options.secrets.clone(), |state| state.with_known(&options.secrets));
+    let mut draft = Draft::create(&folder, &header(device, app, options), secrets).map_err(RecordingError::from)?;
+    let mut session = Session::new(device, Secrets::default());
     options.state.iter().try_for_each(|state| draft.start_from(state)).map_err(RecordingError::from)?;
-    if options.keeps_credentials {
-        draft.keep_credentials();
-    }
     if session.device.supports(Capability::Streams) {
         session.staging = Some(Staging::to_record(options).map_err(RecordingError::from)?);
     }
@@ -117,7 +115,7 @@ pub(crate) fn record_with(
 
     let mut state = None;
     let driven = drive(&mut session).and_then(|()| session.wait(AFTERMATH)).and_then(|()| {
-        state = options.saves_state.then(|| session.device.save_state()).transpose()?;
+        state = options.saves_state.then(|| session.save_state()).transpose()?;
         Ok(())
     });
     let result = match (driven, &mut session.draft) {
@@ -126,7 +124,8 @@ pub(crate) fn record_with(
         }
         (result, _) => result,
     };
-    let result = result.and_then(|()| Ok(session.draft.take().map_or(Ok(()), Draft::end)?));
+    let ended = session.draft.as_mut().map_or(Ok(()), |draft| draft.end(result.is_ok()));
+    let result = result.and_then(|()| Ok(ended?));
     let path = if result.is_ok() { out_file.to_owned() } else { out_file.with_extension("incomplete.retake") };
     let recording = Draft::seal(&folder, &path)?;
     fs::remove_dir_all(&folder).map_err(RecordingError::from)?;
@@ -137,7 +136,7 @@ pub(crate) fn record_with(
     };
     let partial = if recording.steps.is_empty() { fs::remove_file(&path).ok().and(None) } else { Some(path) };
     Err(match stop {
-        Stop::Diverged(reason) => RecordError::Diverged { reason: session.secrets.scrub(&reason), partial },
+        Stop::Diverged(reason) => RecordError::Diverged { reason: session.redactor().reported_text(&reason), partial },
         Stop::Device(error) => RecordError::Device { error, partial },
     })
 }
@@ -174,6 +173,7 @@ fn header(device: &dyn Device, app: &AppIdentity, options: &RecordOptions) -> He
         streams: device.supports(Capability::Streams),
         watch: options.watch.clone(),
         gaps: options.gaps.clone(),
+        redaction: Redaction { keeps_credentials: options.keeps_credentials, ..Redaction::default() },
         ..Header::default()
     }
 }

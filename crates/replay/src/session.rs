@@ -9,11 +9,14 @@ use retake_device::{
     Act, Capability, Change, Device, DeviceError, Event, Frame, Input, Orientation, Probed, Sight, Theme, TimedInput,
     Until,
 };
+use retake_privacy::Redactor;
+use retake_recording::journal::Observation;
 use retake_recording::step::SystemAct;
-use retake_recording::world::{Feed, Kind, StreamEvent};
-use retake_recording::{Check, Draft, Node, RecordingError, Screen, Secrets, Tree};
+use retake_recording::world::{AppState, Feed, Kind, StreamEvent};
+use retake_recording::{Check, Draft, RecordingError, Screen, Secrets, Selector, Tree};
 use retake_report::Adaptation;
 
+use crate::unjournaled::UnjournaledEdit;
 use crate::witness::{Shot, Witness};
 use crate::world::Staging;
 
@@ -62,7 +65,8 @@ impl From<RecordingError> for Stop {
 
 pub(crate) struct Session<'a> {
     pub device: &'a mut dyn Device,
-    pub secrets: Secrets,
+    /// While recording, the draft's is used in its place.
+    redactor: Redactor,
     /// Present while replaying.
     pub witness: Option<Witness>,
     /// Present while recording.
@@ -88,6 +92,7 @@ pub(crate) struct Session<'a> {
     exited: bool,
     /// A step has ended it.
     is_killed: bool,
+    unjournaled: Option<UnjournaledEdit>,
 }
 
 impl<'a> Session<'a> {
@@ -95,7 +100,8 @@ impl<'a> Session<'a> {
         let (witness, draft, staging, uncued, due, adaptations, probed, latest) = Default::default();
         Self {
             device,
-            secrets,
+            redactor: Redactor::new(secrets),
+            unjournaled: None,
             witness,
             draft,
             staging,
@@ -108,6 +114,29 @@ impl<'a> Session<'a> {
             exited: false,
             is_killed: false,
             is_impatient: false,
+        }
+    }
+
+    pub fn redactor(&self) -> &Redactor {
+        self.draft.as_ref().map_or(&self.redactor, |draft| &draft.redactor)
+    }
+
+    pub fn redactor_mut(&mut self) -> &mut Redactor {
+        self.draft.as_mut().map_or(&mut self.redactor, |draft| &mut draft.redactor)
+    }
+
+    /// The selector as it must be to find what it names on a redacted screen, where the app's own strings stay.
+    pub fn redacted(&self, selector: &Selector) -> Selector {
+        let is_own = |at: &_| !self.latest[*at].strings.is_empty();
+        let redacted = selector.with_texts(&|text| self.redactor().label(text));
+        let stays = redacted != *selector && selector.find_anywhere(&self.latest).iter().any(is_own);
+        if stays { selector.clone() } else { redacted }
+    }
+
+    pub fn redacted_check(&self, check: &Check) -> Check {
+        match check {
+            Check::Visible(selector) => Check::Visible(self.redacted(selector)),
+            Check::NotVisible(selector) => Check::NotVisible(self.redacted(selector)),
         }
     }
 
@@ -143,10 +172,11 @@ impl<'a> Session<'a> {
     }
 
     fn see(&mut self, mut screen: Screen) -> Going<()> {
-        self.secrets.scrub_screen(&mut screen);
+        self.redactor_mut().learn_screen(&screen);
+        self.redactor().live_screen(&mut screen);
         self.latest = Rc::new(Tree::new(screen).map_err(|error| DeviceError::Fault(error.to_string()))?);
         self.is_current = true;
-        self.witness.iter_mut().for_each(|witness| witness.note_screen(&self.latest));
+        self.witness.iter_mut().for_each(|witness| witness.entries.note_screen(&self.latest));
         Ok(())
     }
 
@@ -168,13 +198,10 @@ impl<'a> Session<'a> {
                 if self.is_killed { "the app is not running" } else { "the app has ended its own process" }.to_owned(),
             ));
         }
+        self.note_input(&batch)?;
         for timed in &mut batch {
             if let Input::Type { text } | Input::SetText { text } = &mut timed.input {
-                if let Some(witness) = &mut self.witness {
-                    witness.note_typed(self.secrets.scrub(text));
-                    witness.is_typing = true;
-                }
-                *text = self.secrets.reveal(text);
+                *text = self.redactor_mut().reveal(text);
             }
         }
         if self.is_impatient {
@@ -184,6 +211,26 @@ impl<'a> Session<'a> {
             ));
         }
         self.call(|device| device.send(&batch)).map(drop)
+    }
+
+    fn note_input(&mut self, batch: &[TimedInput]) -> Going<()> {
+        let is_edit =
+            |input: &&Input| matches!(input, Input::Type { .. } | Input::SetText { .. } | Input::Erase { .. });
+        let mut edits = batch.iter().map(|timed| &timed.input).filter(is_edit);
+        if let Some(witness) = &mut self.witness {
+            let shot = witness.shot.as_ref().filter(|shot| shot.tree.screen() == self.latest.screen());
+            witness.entries.note_input(batch, &self.latest, shot.map(|shot| &*shot.frame));
+            for edit in edits {
+                if let Input::Type { text } | Input::SetText { text } = edit {
+                    self.redactor.learn_typed(text);
+                    witness.entries.note_text(self.redactor.reported_text(text));
+                }
+            }
+        } else if self.draft.is_some() {
+            let edit = edits.next_back().map(|edit| self.look().map(|tree| (edit, tree))).transpose()?;
+            self.unjournaled = edit.and_then(|(edit, tree)| UnjournaledEdit::of(edit, self.now(), &tree));
+        }
+        Ok(())
     }
 
     /// Gives the input that a step is about, as against one that only prepares for it.
@@ -204,7 +251,8 @@ impl<'a> Session<'a> {
     /// Has the witness keep the screen as it is now.
     pub fn shoot(&mut self) -> Going<()> {
         let tree = self.look()?;
-        if let (Some(frame), Some(witness)) = (self.frame()?, &mut self.witness) {
+        if let (Some(mut frame), Some(witness)) = (self.frame()?, &mut self.witness) {
+            self.redactor.frame(&mut frame, &tree);
             witness.shot = Some(Shot { frame: Arc::new(frame), tree });
         }
         Ok(())
@@ -263,6 +311,12 @@ impl<'a> Session<'a> {
         cue.map_or(Ok(()), |cue| self.call(|device| device.cue(&cue)).map(drop))
     }
 
+    /// The running app's data. It keeps its credentials, since it is saved to start from it signed in.
+    pub fn save_state(&mut self) -> Going<AppState> {
+        let state = self.device.save_state()?.redacted(&Redactor::new(self.redactor().secrets().clone()));
+        Ok(state.map_err(|error| DeviceError::Fault(error.to_string()))?)
+    }
+
     pub fn feed(&mut self, feed: Feed) -> Going<()> {
         self.call(|device| device.feed(&feed))?;
         self.staging.iter_mut().for_each(|staging| staging.keep(feed.clone()));
@@ -286,7 +340,7 @@ impl<'a> Session<'a> {
                     stop: launch.stop,
                     clear_data: launch.clear_data,
                     record: self.draft.is_some(),
-                    link: launch.link.as_deref().map(|link| self.secrets.reveal(link)),
+                    link: launch.link.as_deref().map(|link| self.redactor_mut().reveal(link)),
                     deny_permissions: launch.deny_permissions,
                 };
                 (self.exited, self.is_killed) = (false, false);
@@ -318,27 +372,17 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Treats what a password field is about to hold as a secret, and gives its name.
-    pub fn adopt_secret(&mut self, value: &str, field: &Node) -> Going<String> {
-        let name = self.secrets.adopt(value, field);
-        self.note_secret(&name)?;
-        Ok(name)
-    }
-
-    /// While recording, hides the secrets as they now are, and says that this one is about to be typed.
-    pub fn note_secret(&mut self, name: &str) -> Going<()> {
-        if let Some(draft) = &mut self.draft {
-            draft.hide(&self.secrets)?;
-            draft.announce_secret(name);
-        }
-        Ok(())
+    /// While recording, says that this secret is about to be typed.
+    pub fn announce_secret(&mut self, name: &str) {
+        self.draft.iter_mut().for_each(|draft| draft.announce_secret(name));
     }
 
     fn mark(&mut self) -> Going<Rc<Tree>> {
         let tree = self.look()?;
         if self.draft.is_some() {
-            let (time, frame) = (self.now(), self.frame()?.map(|frame| frame.to_png()));
-            self.draft.as_mut().map(|draft| draft.settled(time, &tree, frame.as_deref())).transpose()?;
+            let (time, frame) = (self.now(), self.frame()?);
+            self.unjournaled = None;
+            self.draft.as_mut().map(|draft| draft.settled(time, &tree, frame)).transpose()?;
         }
         Ok(tree)
     }
@@ -354,21 +398,26 @@ impl<'a> Session<'a> {
     /// `None` once the app has ended its own process.
     fn call<T>(&mut self, call: impl FnOnce(&mut dyn Device) -> Result<T, DeviceError>) -> Going<Option<T>> {
         self.is_current = false;
-        let (result, mut recorded) = (call(self.device), Vec::new());
+        let (result, mut recorded, mut lines) = (call(self.device), Vec::new(), Vec::new());
         for event in self.device.take_events() {
             match (event, &mut self.witness, &mut self.draft) {
-                (Event::Log(mut line), Some(witness), _) => {
-                    (line.tag, line.message) = (self.secrets.scrub(&line.tag), self.secrets.scrub(&line.message));
-                    witness.log(&line)?;
+                (Event::Log(line), Some(_), _) => lines.push(line),
+                (Event::Journal(entry), _, Some(draft)) => {
+                    self.unjournaled.take_if(|_| matches!(entry.observation, Observation::Text { .. }));
+                    draft.observe(entry)?;
                 }
-                (Event::Journal(entry), _, Some(draft)) => draft.observe(entry)?,
-                (Event::Stream(event), Some(witness), _) => witness.timeline.note(event, &self.secrets),
+                (Event::Stream(event), Some(witness), _) => witness.timeline.note(event, &mut self.redactor),
                 (Event::Stream(event), ..) => recorded.push(event),
                 (Event::Probed(probed), ..) => self.probed.push(probed),
                 _ => {}
             }
         }
-        self.draft.as_mut().map(|draft| draft.stream(recorded)).transpose()?;
+        self.witness.as_mut().map(|witness| witness.log(lines, &mut self.redactor)).transpose()?;
+        if let Some(draft) = &mut self.draft {
+            let has_died = matches!(result, Err(DeviceError::Crashed(_) | DeviceError::Exited(_)));
+            self.unjournaled.take_if(|_| has_died).map(|edit| edit.write(draft)).transpose()?;
+            draft.stream(recorded)?;
+        }
         match result {
             Ok(value) => Ok(Some(value)),
             Err(DeviceError::Exited(_)) => {
@@ -379,7 +428,7 @@ impl<'a> Session<'a> {
                 self.exited = true;
                 Ok(None)
             }
-            Err(DeviceError::Crashed(crash)) => Err(DeviceError::Crashed(self.secrets.scrub_crash(&crash)).into()),
+            Err(DeviceError::Crashed(crash)) => Err(DeviceError::Crashed(crash.redacted(self.redactor())).into()),
             Err(error) => Err(error.into()),
         }
     }

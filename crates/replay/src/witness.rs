@@ -1,17 +1,21 @@
 //! What a replay keeps for its report, beyond what it needs to go on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, LineWriter, Write};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use retake_device::{Frame, Input, LogLine, TimedInput};
+use retake_privacy::Redactor;
 use retake_recording::Tree;
 
+use crate::entries::Entries;
 use crate::world::Timeline;
 
 const POINTS_OF_A_PATH: usize = 24;
+/// Android cuts a message of the log after about 4,000 bytes, and so do libraries that log long ones.
+const CUT_MESSAGE_BYTES: usize = 4000;
 
 /// A frame, and the tree of the same instant.
 #[derive(Clone)]
@@ -27,9 +31,7 @@ pub(crate) struct Witness {
     pub shot: Option<Shot>,
     /// Each finger's path in this step's own gesture, with the screen that it began on.
     pub touched: Option<(Shot, Vec<Vec<[i32; 2]>>)>,
-    pub typed: BTreeSet<String>,
-    /// Text has been added to a field whose whole content has not been seen yet.
-    pub is_typing: bool,
+    pub entries: Entries,
     pub timeline: Timeline,
     /// Only the verdict is wanted, and no frames.
     pub is_brief: bool,
@@ -43,32 +45,27 @@ impl Witness {
             logged_bytes: 0,
             shot: None,
             touched: None,
-            typed: BTreeSet::new(),
-            is_typing: false,
+            entries: Entries::default(),
             timeline: Timeline::default(),
         }
     }
 
-    pub fn log(&mut self, line: &LogLine) -> io::Result<()> {
-        let text = format!("{line}\n");
-        self.logged_bytes += text.len() as u64;
-        self.log.write_all(text.as_bytes())
-    }
-
-    /// Of a text that grows letter by letter, only the whole is kept.
-    pub fn note_typed(&mut self, text: String) {
-        if !text.trim().is_empty() && !self.typed.iter().any(|other| other.starts_with(&text)) {
-            self.typed.retain(|earlier| !text.starts_with(earlier));
-            self.typed.insert(text);
+    /// Takes the lines of one call to the device, so that it can join those that were cut apart.
+    pub fn log(&mut self, lines: Vec<LogLine>, redactor: &mut Redactor) -> io::Result<()> {
+        let mut lines = lines.into_iter().peekable();
+        while let Some(mut line) = lines.next() {
+            let mut is_cut = line.message.len() >= CUT_MESSAGE_BYTES;
+            while let Some(rest) = lines.next_if(|next| is_cut && (next.level, &next.tag) == (line.level, &line.tag)) {
+                is_cut = rest.message.len() >= CUT_MESSAGE_BYTES;
+                line.message += &rest.message;
+            }
+            redactor.learn_log(&line.message);
+            (line.tag, line.message) = (redactor.reported_text(&line.tag), redactor.prose(&line.message));
+            let text = format!("{line}\n");
+            self.logged_bytes += text.len() as u64;
+            self.log.write_all(text.as_bytes())?;
         }
-    }
-
-    /// What was typed in pieces is known as a whole only from its field.
-    pub fn note_screen(&mut self, tree: &Tree) {
-        if std::mem::take(&mut self.is_typing) {
-            let fields = tree.nodes().filter(|(_, node)| node.editable && node.focused);
-            fields.filter_map(|(_, node)| node.text.clone()).for_each(|text| self.note_typed(text));
-        }
+        Ok(())
     }
 
     pub fn note_touches(&mut self, batch: &[TimedInput]) {

@@ -77,6 +77,9 @@ pub struct ReplayReport {
     /// The texts that it typed, which a share link hides. A secret is there as `${NAME}`. Absent if they are unknown.
     #[serde(default)]
     pub typed: Option<Vec<String>>,
+    /// The characters of each run of keys that it pressed, which a share link hides. Absent if they are unknown.
+    #[serde(default)]
+    pub keyed: Option<Vec<String>>,
     /// The frame that it ended with.
     #[serde(default)]
     pub last_frame: Option<String>,
@@ -155,6 +158,9 @@ pub struct StepReport {
     pub happenings: Vec<Happening>,
     #[serde(default)]
     pub snapshots: Vec<Snapshot>,
+    /// It enters a character by a key, on a keyboard or on a keypad of the app's own.
+    #[serde(default)]
+    pub presses_key: bool,
 }
 
 /// Something that reached the app, or should have.
@@ -225,6 +231,7 @@ impl ReplayReport {
             start_frame: None,
             log: None,
             typed: Some(Vec::new()),
+            keyed: Some(Vec::new()),
             last_frame: None,
             notices: Vec::new(),
             steps: Vec::new(),
@@ -239,6 +246,13 @@ impl ReplayReport {
 }
 
 impl StepReport {
+    /// Every sentence in it that may quote the app's screen.
+    pub fn sentences_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let adaptations = self.adaptations.iter_mut().map(|adaptation| &mut adaptation.description);
+        let notes = self.reason.iter_mut().chain(&mut self.matched).chain(&mut self.differences);
+        notes.chain(adaptations).chain([&mut self.description])
+    }
+
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let frames = [&mut self.frame, &mut self.expected_frame, &mut self.recorded_frame];
         let trees = [&mut self.tree, &mut self.expected_tree, &mut self.recorded_tree];

@@ -43,6 +43,13 @@ impl Tenant {
         Ok(secret)
     }
 
+    /// The name under which a password that an uploaded flow spelt out is stored. It tells nothing of the value, and
+    /// no other value has it.
+    pub fn name_of_flow_password(&self, value: &str) -> String {
+        let hash = self.store.0.vault.derive(&format!("flow password {} {value}", self.org));
+        format!("flow_password_{}", hex::encode(&hash[..8]))
+    }
+
     /// By name.
     pub fn secrets(&self, page: &PageRequest) -> Result<Page<Secret>> {
         let rows = secrets::table

@@ -2,7 +2,7 @@
 
 use diesel::prelude::*;
 use retake_report::Masking;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::error::{Found, touched};
@@ -28,6 +28,17 @@ pub struct Share {
     pub views: i64,
     pub created_at: Time,
     pub expires_at: Time,
+}
+
+/// A link's masking as it is sealed.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Stored {
+    Current {
+        mask: Masking,
+    },
+    /// Until schema 4 a link showed the log unless its maker hid it, so showing it was nobody's choice.
+    WithLogByDefault(Masking),
 }
 
 pub struct NewShare {
@@ -73,7 +84,8 @@ impl Tenant {
         if new.masking.phrases.iter().map(String::len).sum::<usize>() > MAX_PHRASE_BYTES {
             return Err(Error::invalid(format!("the phrases may have {MAX_PHRASE_BYTES} bytes in all")));
         }
-        let masking = shares::sealed_masking.eq(self.seal(MASKING, &serde_json::to_string(&new.masking)?)?);
+        let masking = shares::sealed_masking
+            .eq(self.seal(MASKING, &serde_json::to_string(&Stored::Current { mask: new.masking.clone() })?)?);
         let NewShare { replay, expires_at, .. } = new;
         let (id, created_at) = (ShareId::fresh(), Time::now());
         let share = Share { id, run: run.clone(), replay, step, views: 0, created_at, expires_at };
@@ -97,7 +109,11 @@ impl Tenant {
     pub fn share_masking(&self, id: &ShareId) -> Result<Masking> {
         let column = shares::table.find(id).filter(shares::org_id.eq(&self.org)).select(shares::sealed_masking);
         let sealed: Option<String> = column.first(&mut self.read()?).found("share link")?;
-        sealed.map_or(Ok(Masking::default()), |sealed| Ok(serde_json::from_str(&self.unseal(MASKING, &sealed)?)?))
+        let Some(sealed) = sealed else { return Ok(Masking::default()) };
+        Ok(match serde_json::from_str(&self.unseal(MASKING, &sealed)?)? {
+            Stored::Current { mask } => mask,
+            Stored::WithLogByDefault(mask) => Masking { logs: true, ..mask },
+        })
     }
 
     pub fn count_view(&self, id: &ShareId) -> Result<()> {

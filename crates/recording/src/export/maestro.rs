@@ -3,11 +3,11 @@
 use serde_json::{Map, Value, json};
 
 use super::Losses;
+use crate::Secrets;
 use crate::check::Check;
 use crate::flow::selectors::{RELATIONS, TRAITS};
 use crate::flow::verbs::{ASSERT_TIMEOUT, LONG_PRESS, TAP_PAUSE};
 use crate::flow::{Command, Op, Place, SwipeEnd, key_code, key_name};
-use crate::secrets::Secrets;
 use crate::selector::Selector;
 use crate::step::{Launch, SystemAct};
 

@@ -3,6 +3,7 @@
 mod command;
 mod keys;
 mod parser;
+mod passwords;
 pub(crate) mod selectors;
 mod user_pattern;
 mod variables;
@@ -19,6 +20,7 @@ pub use keys::{KEY_ENTER, key_name};
 pub(crate) use parser::parse;
 pub use user_pattern::UserPattern;
 
+use crate::Secrets;
 use crate::archive::Limits;
 use crate::header::{AppIdentity, Header};
 use crate::journal::Crash;
@@ -37,6 +39,8 @@ pub struct Flow {
     pub secrets: BTreeMap<String, Source>,
     /// The other files that it was read from.
     pub sub_flows: BTreeSet<PathBuf>,
+    /// The variables that had values, and whose names say that those are private.
+    pub private_variables: Secrets,
     /// The crash that a log ended with.
     pub crash: Option<Crash>,
     /// What was left out or had to be assumed in reading it.
@@ -101,7 +105,11 @@ impl From<Flow> for Recording {
             Step::new(at, Action::Command(Box::new(command)))
         };
         let steps = flow.commands.into_iter().map(step).collect();
-        Self { crash: flow.crash.map(|crash| RecordedCrash { at, crash }), ..Self::new(header, steps) }
+        Self {
+            crash: flow.crash.map(|crash| RecordedCrash { at, crash }),
+            private_variables: flow.private_variables,
+            ..Self::new(header, steps)
+        }
     }
 }
 

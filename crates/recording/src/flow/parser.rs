@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use retake_privacy::{Secrets, names_a_secret};
+
 use super::yaml::{self, Fields, Value, Yaml};
 use super::{Command, Env, Flow, Op, ScriptError, Source, variables};
 use crate::check::Check;
@@ -27,6 +29,7 @@ pub(super) struct Parser {
     folder: Option<PathBuf>,
     file: Option<String>,
     secrets: BTreeMap<String, Source>,
+    private_variables: Secrets,
     sub_flows: BTreeSet<PathBuf>,
     limit: u64,
     bytes_read: u64,
@@ -46,6 +49,7 @@ pub(crate) fn parse(bytes: &[u8], env: &Env, folder: Option<&Path>, limit: u64) 
         app_id: parser.app_id,
         commands,
         secrets: parser.secrets,
+        private_variables: parser.private_variables,
         sub_flows: parser.sub_flows,
         ..Flow::default()
     })
@@ -58,6 +62,7 @@ impl Parser {
             optional: false,
             label: None,
             env: env.clone(),
+            private_variables: Secrets::default(),
             folder: folder.map(Path::to_owned),
             file: None,
             secrets: BTreeMap::new(),
@@ -263,6 +268,8 @@ impl Parser {
     pub fn text(&mut self, value: &Yaml) -> Parsed<String> {
         let (text, unset) = self.expand(value)?;
         self.count(0, text.len() as u64, value.line)?;
+        let variable = self.env.iter().find(|(name, known)| **known == text && names_a_secret(name));
+        variable.into_iter().for_each(|(name, value)| self.private_variables.insert(name, value));
         for name in unset {
             self.secrets.entry(name).or_insert_with(|| Source { file: self.file.clone(), line: value.line });
         }

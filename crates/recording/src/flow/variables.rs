@@ -1,7 +1,7 @@
 //! `${NAME}` and `${NAME || "default"}`. Anything else between the braces is JavaScript, which is never run.
 
 use super::Env;
-use crate::secrets::Secrets;
+use crate::Secrets;
 use crate::text::quote;
 
 const MAX_VALUE_BYTES: usize = 1 << 16;

@@ -13,6 +13,7 @@ fn sensors(text: &str) -> Result<Vec<(u64, u32, Vec<f32>)>, String> {
 fn readings_are_the_same_however_a_spreadsheet_saves_them() {
     for text in [
         "1000,accelerometer,-1.5,8.81,1.25\n2000,light,1200",
+        ",1000,,accelerometer,-1.5,8.81,1.25\n,2000,,light,1200",
         "1.000;accelerometer;-1,5;8,81;1,25\n2.000;light;1.200",
         "\"1,000\",accelerometer,-1.5,8.81,1.25\n\"2,000\",light,\"1,200.0\"",
         "1\u{a0}000\taccelerometer\t\u{2212}1,5\t8,81\t1,25\r\n2 000\tlight\t1’200\t\t\r\n",

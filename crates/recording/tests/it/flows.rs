@@ -184,3 +184,20 @@ fn patterns_may_be_indented_with_tabs() {
         assert_eq!(read(text), read(spaces), "{text}");
     }
 }
+
+#[test]
+fn a_password_that_a_flow_spells_out_is_known_by_its_field_its_variable_or_its_look() {
+    let flow = "appId: a\nenv: {USER_PASSWORD: by variable}\n---\n- tapOn: Password\n- inputText: Password\n\
+        - tapOn: {id: 'a:id/pin'}\n- inputText: '12'\n- tapOn: Name\n- inputText: TestUser1\n- inputText: ${USER_PASSWORD}\n\
+        - pressKey: Enter\n- inputText: Sesame123\n- tapOn: Forgot your password?\n- inputText: ada@a.test\n\
+        - assertVisible: Hello Sesame123\n";
+    let script = Recording::from(retake_recording::Flow::parse(flow.as_bytes(), &Default::default()).unwrap());
+    let mut names = retake_recording::Secrets::default();
+    let (stored, secrets) = script.without_passwords(|id, value| names.adopt(id, value, &[])).unwrap();
+    let found =
+        [("USER_PASSWORD", "by variable"), ("password", "Password"), ("password_2", "Sesame123"), ("pin", "12")];
+    assert_eq!(secrets.iter().collect::<Vec<_>>(), found);
+    assert_eq!(words(&stored)[..2], ["Tap \"Password\"", "Type \"${password}\""]);
+    assert_eq!(words(&stored)[11], "Check that \"Hello ${password_2}\" is visible");
+    assert!(stored.without_passwords(|_, _| unreachable!()).is_none());
+}

@@ -7,7 +7,7 @@ use crate::*;
 fn file() -> Vec<u8> {
     let mut take = Take::new();
     take.tap(100, (130.0, 250.0));
-    take.draft.settled(5600, &screen(), Some(b"\x89PNG\r\n\x1a\n frame")).unwrap();
+    take.draft.settled(5600, &screen(), retake_screen::Frame::new(1, 1, vec![9; 4])).unwrap();
     take.seal();
     std::fs::read(take.path("take.retake")).unwrap()
 }
@@ -81,9 +81,9 @@ fn what_is_wrong_with_a_file_is_named() {
         (b"\x89PNG\r\n".to_vec(), "not_a_recording", "not a Retake recording"),
         (edited("header", |_| None), "not_a_recording", "not a Retake recording"),
         (
-            edited("header", |_| Some(r#"{"format": "retake", "version": 3, "app": 7}"#.to_owned())),
+            edited("header", |_| Some(r#"{"format": "retake", "version": 4, "app": 7}"#.to_owned())),
             "newer_recording",
-            "version 3",
+            "version 4",
         ),
         (edited("blobs", |_| None), "damaged_recording", "it lacks blobs/"),
         (replace("blobs", "Pear", "Plum"), "damaged_recording", "its hash is wrong"),

@@ -6,6 +6,7 @@ mod feeds;
 mod flows;
 mod format;
 mod import;
+mod redaction;
 mod samples;
 mod selectors;
 mod steps;
@@ -59,7 +60,7 @@ struct Take {
 impl Take {
     fn new() -> Self {
         let folder = TempDir::new().unwrap();
-        let mut draft = Draft::create(&folder.path().join("draft"), &Header::default()).unwrap();
+        let mut draft = Draft::create(&folder.path().join("draft"), &Header::default(), Default::default()).unwrap();
         draft.system(5000, &SystemAct::Launch(Launch::default())).unwrap();
         Self { folder, draft }
     }

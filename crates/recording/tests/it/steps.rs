@@ -78,8 +78,8 @@ fn a_finger_that_is_down_is_lifted_by_a_crash_and_dropped_by_an_interruption() {
 fn a_journal_cut_at_any_byte_seals_as_an_incomplete_recording() {
     let mut take = Take::new();
     take.tap(100, OK).tap(900, PEAR);
-    let Take { folder, draft } = take;
-    draft.end().unwrap();
+    let Take { folder, mut draft } = take;
+    draft.end(true).unwrap();
     let (draft, out) = (folder.path().join("draft"), folder.path().join("out.retake"));
     let journal = std::fs::read(draft.join("journal.jsonl")).unwrap();
     let whole = Draft::seal(&draft, &out).unwrap();

@@ -1,58 +1,17 @@
-use std::io::{Cursor, Read, Write};
+use std::io::Cursor;
 
-use retake_recording::world::{AppState, Feed, FeedKind, Kind, StandIns, StreamEvent};
-use retake_recording::{Edit, Secrets};
+use retake_recording::Edit;
+use retake_recording::world::{AppState, Feed, FeedKind, Kind, StreamEvent};
 use serde_json::json;
 
 use crate::*;
-
-fn hidden(stand_ins: &mut StandIns, body: &[u8]) -> Vec<u8> {
-    let mut event = StreamEvent { bytes: body.to_vec(), ..StreamEvent::new(0, "network", Kind::Body) };
-    stand_ins.hide(&mut event, &Secrets::from_iter([("word".to_owned(), "x y&\"z".to_owned())]));
-    event.bytes
-}
-
-#[test]
-fn a_credential_gets_one_stand_in_of_its_own_shape_wherever_it_is() {
-    let mut stand_ins = StandIns::default();
-    let mut hide = |text: &str| String::from_utf8(hidden(&mut stand_ins, text.as_bytes())).unwrap();
-    let first: serde_json::Value =
-        serde_json::from_str(&hide(r#"{"name":"Ada","refreshToken":"Quartz-Jug\/2026"}"#)).unwrap();
-    let token = first["refreshToken"].as_str().unwrap();
-    assert!(first["name"] == "Ada" && token.len() == 15 && token.contains('/') && !token.contains("Quartz"), "{token}");
-    assert_eq!(hide(r"sent back: Quartz-Jug\/2026"), format!("sent back: {}", token.replace('/', r"\/")));
-    for text in [
-        "user=ada&password=Zyxwvu",
-        "https://a.test/cb#access_token=Zyxwvu&state=1",
-        "https://ada:Zyxwvu@a.test/",
-        "--b\r\nContent-Disposition: form-data; name=\"pwd\"\r\nContent-Length: 6\r\n\r\nZyxwvu\r\n--b--",
-        "<s:Password>Zyxwvu</s:Password>",
-    ] {
-        assert!(!hide(text).contains("Zyx") && hide(text).len() == text.len(), "{text}");
-    }
-    assert_eq!(hide("typed x y&\"z"), "typed ${word}");
-    assert!(!hide("q=x+y%26%22z").contains("x+y") && !hide(r#"{"q":"x y&\"z"}"#).contains("x y"));
-    let jwt = hide(r#"{"id_token":"eyJhbGc.eyJzdWI.Signed"}"#);
-    assert!(jwt.contains("eyJhbGc.eyJzdWI.") && !jwt.contains("Signed"), "{jwt}");
-    assert_eq!(hide("a token of thanks, spin=3"), "a token of thanks, spin=3");
-}
-
-#[test]
-fn a_packed_body_is_cleaned_inside_and_a_picture_is_left_alone() {
-    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
-    packed.write_all(br#"{"token":"Zyxwvu"}"#).unwrap();
-    let (body, mut text) = (hidden(&mut StandIns::default(), &packed.finish().unwrap()), String::new());
-    flate2::read::GzDecoder::new(&body[..]).read_to_string(&mut text).unwrap();
-    assert!(text.starts_with(r#"{"token":""#) && !text.contains("Zyx"), "{text}");
-    let picture = b"\x89PNG\0&token=Zyxwvu";
-    assert_eq!(hidden(&mut StandIns::default(), picture), picture);
-}
 
 #[test]
 fn streams_are_kept_as_far_as_they_are_whole_and_are_cut_with_their_steps() {
     let folder = TempDir::new().unwrap();
     let mut draft =
-        Draft::create(&folder.path().join("draft"), &Header { streams: true, ..Header::default() }).unwrap();
+        Draft::create(&folder.path().join("draft"), &Header { streams: true, ..Header::default() }, Default::default())
+            .unwrap();
     draft.system(5000, &SystemAct::Launch(Launch::default())).unwrap();
     let mut take = Take { folder, draft };
     let frame = |at| StreamEvent { bytes: vec![b'\n'; 40], ..StreamEvent::new(at, "camera", Kind::Push) };

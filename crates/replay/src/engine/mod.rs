@@ -3,6 +3,7 @@
 mod fidelity;
 mod flip;
 mod reporter;
+mod revision;
 mod stepper;
 
 use std::fs::File;
@@ -12,9 +13,10 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use retake_device::{Capability, Device, DeviceError, FlipPlan, Frame, Probed};
+use retake_privacy::Redactor;
 use retake_recording::journal::Crash;
-use retake_recording::world::{Flip, ScheduleMode};
-use retake_recording::{Action, Recording, Tree, quote};
+use retake_recording::world::{AppState, Flip, ScheduleMode};
+use retake_recording::{Action, Recording, Secrets, Tree, quote};
 use retake_report::{CrashReport, Outcome, ReplayReport, StepReport, StepStatus};
 
 use crate::artifacts::Artifacts;
@@ -70,11 +72,19 @@ pub struct Observed {
     pub flip: FlipState,
     /// After a flip's dwell and at its end, as far as it came.
     pub checkpoints: Vec<Checkpoint>,
+    /// Those that it was given, and those that it typed in password fields.
+    secrets: Secrets,
 }
 
 impl From<ReplayReport> for Observed {
     fn from(report: ReplayReport) -> Self {
-        Self { report, probed: Vec::new(), flip: FlipState::NotReached, checkpoints: Vec::new() }
+        Self {
+            report,
+            probed: Vec::new(),
+            flip: FlipState::NotReached,
+            checkpoints: Vec::new(),
+            secrets: Secrets::default(),
+        }
     }
 }
 
@@ -91,6 +101,21 @@ pub fn observe(
                 .into())
         }
     }
+}
+
+/// The app's data after a replay of `recording`, or the report of that replay if it did not pass.
+pub fn state_after(
+    device: &mut dyn Device,
+    recording: &Recording,
+    options: &ReplayOptions,
+) -> Result<Result<AppState, ReplayReport>, DeviceError> {
+    let Observed { report, secrets, .. } =
+        observe(device, recording, options, Purpose::Verdict).map_err(|Cancelled| DeviceError::Cancelled)?;
+    if report.outcome != Outcome::Passed {
+        return Ok(Err(report));
+    }
+    let state = device.save_state()?.redacted(&Redactor::new(secrets));
+    state.map(Ok).map_err(|error| DeviceError::Fault(error.to_string()))
 }
 
 fn run(
@@ -116,9 +141,11 @@ fn run(
             Ok(files) => files,
             Err(cause) => return Ok(unwritable(cause)),
         };
-    let mut session = Session::new(device, options.secrets.clone());
+    let secrets = recording.state().map_or(options.secrets.clone(), |state| state.with_known(&options.secrets));
+    let (mut session, redaction) = (Session::new(device, secrets), &recording.header.redaction);
+    session.redactor_mut().compare_with(&redaction.shown, redaction.has_bullets);
     if session.device.supports(Capability::Streams) {
-        match Staging::to_replay(recording, options, session.device.profile(), plan) {
+        match Staging::to_replay(recording, options, &session.device.profile().clone(), plan, session.redactor_mut()) {
             Ok(staging) => session.staging = Some(staging),
             Err(cause) => return Ok(error(format!("the recording's streams cannot be laid out: {cause}"))),
         }
@@ -130,7 +157,7 @@ fn run(
     // The recorded screens show what was typed in steps that this replay may never reach.
     for action in recording.steps.iter().map(|step| &step.action) {
         if let Action::Text { edits } = action {
-            edits.iter().for_each(|edit| witness.note_typed(options.secrets.scrub(&edit.value.text)));
+            edits.iter().for_each(|edit| witness.entries.note_text(session.redactor().reported_text(&edit.value.text)));
         }
     }
     session.witness = Some(witness);
@@ -160,17 +187,25 @@ fn run(
     let written = run.reporter.finish();
     concluded?;
     let device_ms = run.stepper.elapsed(run.session.now());
-    let report = ReplayReport {
+    let entries = run.session.witness.take().map(|witness| witness.entries).unwrap_or_default();
+    let mut report = ReplayReport {
         device_ms,
         notices,
-        wall_ms: started.elapsed().as_millis() as u64,
-        typed: run.session.witness.map(|witness| witness.typed.into_iter().collect()),
+        typed: Some(entries.typed.into_iter().collect()),
+        keyed: Some(entries.keyed),
         start_frame: run.report.steps.first().and_then(|step| step.frame.clone()),
         last_frame: run.report.steps.last().and_then(|step| step.frame.clone()),
         ..run.report
     };
+    let redactor = run.session.redactor();
+    revision::redact_report(&mut report, redactor);
+    let is_revised = redactor.has_learnt() && purpose.is_none();
+    let written =
+        written.and_then(|()| if is_revised { revision::revise_files(&mut report, redactor, out_dir) } else { Ok(()) });
+    report.wall_ms = started.elapsed().as_millis() as u64;
     Ok(written.map_or_else(unwritable, |()| Observed {
         report,
+        secrets: run.session.redactor().secrets().clone(),
         probed: run.session.probed,
         flip,
         checkpoints: run.checkpoints,
@@ -296,12 +331,19 @@ impl Run<'_> {
             .rposition(|step| !matches!(step.action, Action::Check(_)))
             .unwrap_or(0);
         for (name, live) in self.timeline().map(Timeline::take_snapshots).unwrap_or_default() {
-            let recorded = self.session.staging.as_mut().and_then(|staging| staging.take_snapshot(acted, &name));
+            let mut recorded = self.session.staging.as_mut().and_then(|staging| staging.take_snapshot(acted, &name));
+            recorded.iter_mut().for_each(|screen| self.session.redactor().live_screen(screen));
             let Some((Ok(recorded), Ok(live))) = recorded.map(|recorded| (Tree::new(recorded), Tree::new(live))) else {
                 continue;
             };
             if let Some(step) = self.report.steps.last_mut() {
-                step.snapshots.push(self.reporter.snapshot(index, step.snapshots.len(), &name, [&recorded, &live]));
+                step.snapshots.push(self.reporter.snapshot(
+                    self.session.redactor(),
+                    index,
+                    step.snapshots.len(),
+                    &name,
+                    [&recorded, &live],
+                ));
             }
             let differences =
                 self.stepper.differences(index, &Facts::new(Rc::new(recorded)), &Facts::new(Rc::new(live)));
@@ -380,7 +422,7 @@ impl Run<'_> {
 
     /// Ends the replay at its latest step.
     fn fail(&mut self, outcome: Outcome, why: &str) {
-        let why = self.session.secrets.scrub(why).replace(char::is_control, " ");
+        let why = why.replace(char::is_control, " ");
         (self.report.outcome, self.report.failed_step) = (outcome, self.report.steps.len().checked_sub(1));
         let number = self.report.steps.len();
         let Some(step) = self.report.steps.last_mut() else { return };

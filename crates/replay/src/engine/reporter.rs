@@ -4,8 +4,9 @@ use std::io;
 use std::sync::Arc;
 
 use retake_device::Frame;
+use retake_privacy::Redactor;
 use retake_recording::flow::Op;
-use retake_recording::{Action, Recording, Secrets, Step, Tree};
+use retake_recording::{Action, Recording, Screen, Step, Tree};
 use retake_report::{Snapshot, StepReport, StepStatus, Touched};
 
 use crate::artifacts::Artifacts;
@@ -35,20 +36,22 @@ impl Reporter {
             None => StepStatus::Adapted,
         };
         let touched = session.witness.as_mut().and_then(|witness| witness.touched.take());
-        let touch = touched.map(|(shot, paths)| self.touch(&shot, paths, &stem));
+        let touch = touched.map(|(shot, paths)| self.touch(session.redactor(), &shot, paths, &stem));
         let (shot, logged) = session.witness.as_ref().map_or((None, 0), |it| (it.shot.clone(), it.logged_bytes));
         let tree = shot.as_ref().map_or(&session.latest, |shot| &shot.tree);
-        let tree = self.artifacts.tree(format!("{stem}.json"), tree);
+        let tree = self.tree(session.redactor(), format!("{stem}.json"), tree);
         let frame = shot.map(|shot| {
             self.latest = Some((Arc::clone(&shot.frame), stem.clone()));
             self.artifacts.frame(format!("{stem}.png"), shot.frame)
         });
         let is_brief = session.witness.as_ref().is_some_and(|witness| witness.is_brief);
-        let copy = |id, end| {
-            Some(self.artifacts.bytes(format!("{stem}.expected.{end}"), (!is_brief).then(|| recording.blob(id).ok())??))
-        };
+        let (recorded_tree, recorded_frame) =
+            if is_brief { (None, None) } else { self.recorded(session.redactor(), recording, step, &stem) };
+        let description = describe(step, session.redactor());
+        let entries = session.witness.as_mut().map(|witness| &mut witness.entries);
         StepReport {
-            description: describe(step, &session.secrets),
+            presses_key: entries.is_some_and(|entries| entries.end_step(&description, &session.latest)),
+            description,
             status,
             reason: doing.skipped,
             adaptations,
@@ -56,8 +59,8 @@ impl Reporter {
             matched: doing.matched,
             frame,
             tree: Some(tree),
-            recorded_frame: step.after.and_then(|after| copy(after.frame?, "png")),
-            recorded_tree: step.after.and_then(|after| copy(after.screen, "json")),
+            recorded_frame,
+            recorded_tree,
             touch,
             log_span: Some([std::mem::replace(&mut self.logged_bytes, logged), logged]),
             ..StepReport::default()
@@ -67,17 +70,24 @@ impl Reporter {
     /// Gives the step the screen as it is now.
     pub fn show_later(&self, session: &Session, step: &mut StepReport) {
         if let Some(shot) = session.witness.as_ref().and_then(|witness| witness.shot.clone()) {
-            step.tree = Some(self.artifacts.tree("flipped.json".to_owned(), &shot.tree));
+            step.tree = Some(self.tree(session.redactor(), "flipped.json".to_owned(), &shot.tree));
             step.frame = Some(self.artifacts.frame("flipped.png".to_owned(), shot.frame));
         }
     }
 
-    pub fn snapshot(&self, step: usize, earlier: usize, moment: &str, [recorded, live]: [&Tree; 2]) -> Snapshot {
+    pub fn snapshot(
+        &self,
+        redactor: &Redactor,
+        step: usize,
+        earlier: usize,
+        moment: &str,
+        [recorded, live]: [&Tree; 2],
+    ) -> Snapshot {
         let stem = format!("step-{:03}.snapshot-{}", step + 1, earlier + 1);
         Snapshot {
             moment: moment.to_owned(),
-            tree: self.artifacts.tree(format!("{stem}.json"), live),
-            recorded_tree: self.artifacts.tree(format!("{stem}.expected.json"), recorded),
+            tree: self.tree(redactor, format!("{stem}.json"), live),
+            recorded_tree: self.tree(redactor, format!("{stem}.expected.json"), recorded),
         }
     }
 
@@ -85,13 +95,46 @@ impl Reporter {
         self.artifacts.finish()
     }
 
+    fn tree(&self, redactor: &Redactor, name: String, screen: &Screen) -> String {
+        let mut screen = screen.clone();
+        redactor.reported_screen(&mut screen);
+        self.artifacts.tree(name, &screen)
+    }
+
+    /// Copies the tree and the frame that the recording had after a step. It may not have known every secret.
+    fn recorded(
+        &self,
+        redactor: &Redactor,
+        recording: &Recording,
+        step: &Step,
+        stem: &str,
+    ) -> (Option<String>, Option<String>) {
+        let Some((after, screen)) = step.after.and_then(|after| Some((after, recording.screen(after.screen).ok()?)))
+        else {
+            return (None, None);
+        };
+        let frame = after.frame.and_then(|id| recording.blob(id).ok()).map(|png| {
+            let is_uncovered = recording.header.redaction.has_bullets && !redactor.secrets().is_empty();
+            let has_more = Frame::text_of_png(&png).map_or(is_uncovered, |runs| redactor.finds_more(&runs));
+            let name = format!("{stem}.expected.png");
+            match has_more.then(|| Frame::from_png(&png)).flatten() {
+                Some(mut frame) => {
+                    redactor.frame(&mut frame, &screen);
+                    self.artifacts.frame(name, Arc::new(frame))
+                }
+                None => self.artifacts.bytes(name, png),
+            }
+        });
+        (Some(self.tree(redactor, format!("{stem}.expected.json"), &screen)), frame)
+    }
+
     /// Most touches begin on the frame that the step before ended with.
-    fn touch(&self, shot: &Shot, paths: Vec<Vec<[i32; 2]>>, stem: &str) -> Touched {
+    fn touch(&self, redactor: &Redactor, shot: &Shot, paths: Vec<Vec<[i32; 2]>>, stem: &str) -> Touched {
         let (frame, tree) = match self.latest.as_ref().filter(|(frame, _)| Arc::ptr_eq(frame, &shot.frame)) {
             Some((_, earlier)) => (format!("{earlier}.png"), format!("{earlier}.json")),
             None => (
                 self.artifacts.frame(format!("{stem}.touch.png"), Arc::clone(&shot.frame)),
-                self.artifacts.tree(format!("{stem}.touch.json"), &shot.tree),
+                self.tree(redactor, format!("{stem}.touch.json"), &shot.tree),
             ),
         };
         Touched { frame, tree, size: [shot.tree.width, shot.tree.height], paths }
@@ -99,12 +142,12 @@ impl Reporter {
 }
 
 /// A script may spell out a password, which must be hidden before the words are cut short.
-fn describe(step: &Step, secrets: &Secrets) -> String {
+fn describe(step: &Step, redactor: &Redactor) -> String {
     let mut step = step.clone();
     if let Action::Command(command) = &mut step.action
         && let Op::Type { text } | Op::SetText { text, .. } = &mut command.op
     {
-        *text = secrets.scrub(text);
+        *text = redactor.reported_text(text);
     }
-    secrets.scrub(&step.to_string())
+    step.to_string()
 }

@@ -125,8 +125,11 @@ impl<'a> Stepper<'a> {
             before.as_deref().zip(after.as_deref()).is_some_and(|(before, after)| Change { before, after }.is_empty());
         doing.wants_frame = self.judges && is_unseen && self.changed_pixels(index);
         let (strings, next) = (self.strings_of_check(session, index)?, self.next_target(session, index)?);
+        // A recording may have been made without knowing of a secret that this replay is given.
+        let mut redacted = step.clone();
+        redacted.target.iter_mut().for_each(|it| it.identity.change_texts(&|text| session.redactor().label(text)));
         let task = Task {
-            step,
+            step: &redacted,
             before: before.as_deref(),
             after: after.as_deref(),
             likeness,
@@ -377,7 +380,7 @@ impl<'a> Stepper<'a> {
             return Ok(Rc::clone(facts));
         }
         let mut screen = self.recording.screen(id)?;
-        session.secrets.scrub_screen(&mut screen);
+        session.redactor().live_screen(&mut screen);
         let tree = Tree::new(screen).map_err(|error| RecordingError::Damaged(error.to_string()))?;
         Ok(Rc::clone(&self.loaded.insert((id, Rc::new(Facts::new(Rc::new(tree))))).1))
     }

@@ -43,6 +43,7 @@ pub fn record_live(
     record_with(device, app, options, out_file, |session| {
         let mut live = Live::new(person.watcher);
         let result = live.run(session, &person.wishes);
+        live.password.end(session);
         live.report(session).and(result)
     })
 }

@@ -5,13 +5,9 @@ use retake_recording::Node;
 
 use crate::session::{Going, Session};
 
-/// Until it is this long, a password would be mistaken for other text.
-const DISTINCT_CHARS: usize = 4;
-
 #[derive(Default)]
 pub(super) struct Password {
     field: Option<Field>,
-    fields_seen: usize,
 }
 
 struct Field {
@@ -27,7 +23,10 @@ impl Password {
             Input::Type { text } => (text.as_str(), 0),
             Input::SetText { text } => (text.as_str(), u32::MAX),
             &Input::Erase { count } => ("", count),
-            _ => return Ok(false),
+            _ => {
+                self.end(session);
+                return Ok(false);
+            }
         };
         let tree = session.look()?;
         let Some((_, node)) = tree.nodes().rfind(|(_, node)| node.focused && node.password) else { return Ok(true) };
@@ -35,18 +34,20 @@ impl Password {
         let mut field = match self.field.take().filter(is_same) {
             Some(field) => field,
             None => {
-                self.fields_seen += 1;
-                let secret = session.adopt_secret(&format!("\0{}", self.fields_seen), node)?;
+                let secret = session.redactor_mut().reserve_secret(Some(node));
                 Field { node: node.clone(), secret, typed: String::new() }
             }
         };
         let kept = field.typed.chars().count().saturating_sub(erased as usize);
         field.typed = field.typed.chars().take(kept).chain(added.chars()).collect();
-        if field.typed.chars().count() >= DISTINCT_CHARS {
-            session.secrets.insert(&field.secret, &field.typed);
-        }
-        session.note_secret(&field.secret)?;
+        session.redactor_mut().set_unfinished_secret(&field.secret, &field.typed);
+        session.announce_secret(&field.secret);
         self.field = Some(field);
         Ok(true)
+    }
+
+    /// Takes the password for whole, however short.
+    pub fn end(&self, session: &mut Session) {
+        self.field.iter().for_each(|field| session.redactor_mut().set_secret(&field.secret, &field.typed));
     }
 }

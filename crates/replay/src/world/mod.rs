@@ -8,8 +8,9 @@ use std::fs;
 use std::io;
 
 use retake_device::{Cue, FlipPlan, Plan, Profile, World};
-use retake_recording::world::{AppState, Feed, PRIVATE_NAMES, STREAMS, ScheduleMode};
-use retake_recording::{Recording, RecordingError, Screen};
+use retake_privacy::{Redactor, VARYING_NAMES};
+use retake_recording::world::{AppState, Feed, STREAMS, ScheduleMode};
+use retake_recording::{Recording, RecordingError, Screen, Secrets};
 use tempfile::TempDir;
 
 use crate::options::{Pace, ReplayOptions};
@@ -26,12 +27,14 @@ pub(crate) struct Staging {
 }
 
 impl Staging {
-    fn new(plan: Plan, state: Option<&AppState>) -> io::Result<Self> {
+    fn new(plan: Plan, state: Option<&AppState>, secrets: &Secrets) -> io::Result<Self> {
         let own = tempfile::Builder::new().prefix("retake-").tempdir()?;
         let folder = own.path().join("world");
         fs::create_dir(&folder)?;
-        state.map(|state| fs::write(folder.join("state.zip"), state.bytes())).transpose()?;
-        let plan = Plan { restore: state.is_some(), private_names: PRIVATE_NAMES, ..plan };
+        state
+            .map(|state| fs::write(folder.join("state.zip"), state.revealed(secrets).map_err(io::Error::other)?))
+            .transpose()?;
+        let plan = Plan { restore: state.is_some(), private_names: VARYING_NAMES, ..plan };
         Ok(Self { world: World { folder, plan }, own, cues: Vec::new(), snapshots: HashMap::new(), launches: 0 })
     }
 
@@ -40,11 +43,12 @@ impl Staging {
         Self::new(
             Plan { record: true, observe: true, snapshots: true, feeds, watch, ..Plan::default() },
             options.state.as_ref(),
+            &options.secrets,
         )
     }
 
-    pub fn to_restore(state: &AppState) -> io::Result<Self> {
-        Self::new(Plan::default(), Some(state))
+    pub fn to_restore(state: &AppState, secrets: &Secrets) -> io::Result<Self> {
+        Self::new(Plan::default(), Some(state), secrets)
     }
 
     pub fn to_replay(
@@ -52,26 +56,29 @@ impl Staging {
         options: &ReplayOptions,
         profile: &Profile,
         flip: Option<FlipPlan>,
+        redactor: &mut Redactor,
     ) -> Result<Self, RecordingError> {
         let has_streams = recording.header.streams;
         let is_replayed = |stream: &&str| has_streams && !options.live.iter().any(|live| live.covers(stream));
         let schedule = (has_streams && keeps_order(recording, options, profile)).then_some("schedule");
+        let is_cued = has_streams || flip.is_some();
         let plan = Plan {
             replay: STREAMS.into_iter().filter(is_replayed).chain(schedule).collect(),
             ends_in_crash: recording.crash.is_some() && flip.is_none(),
-            observe: has_streams || flip.is_some(),
+            // Even a script's requests are followed, since they tell which values of its log are credentials.
+            observe: true,
             snapshots: has_streams && options.pace == Pace::Recorded && flip.is_none(),
             flip,
             watch: recording.header.watch.clone(),
             ..Plan::default()
         };
-        let staging = Self::new(plan, recording.state())?;
-        let tape = tape::lay_out(recording, options, &staging.world.folder, staging.own.path())?;
-        Ok(Self { cues: tape.cues, snapshots: tape.snapshots, ..staging })
+        let staging = Self::new(plan, recording.state(), &options.secrets)?;
+        let tape = tape::lay_out(recording, options, &staging.world.folder, staging.own.path(), redactor)?;
+        Ok(Self { cues: if is_cued { tape.cues } else { Vec::new() }, snapshots: tape.snapshots, ..staging })
     }
 
     pub fn cue(&self, step: usize) -> Option<Cue> {
-        self.cues.get(step).filter(|_| self.world.plan.observe).cloned()
+        self.cues.get(step).cloned()
     }
 
     /// For a launch that is about to be made.

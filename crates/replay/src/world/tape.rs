@@ -7,9 +7,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use retake_device::Cue;
+use retake_privacy::Redactor;
 use retake_recording::step::SystemAct;
-use retake_recording::world::{Kind, STREAMS, StreamEvent};
-use retake_recording::{Action, Recording, RecordingError, Secrets, Step};
+use retake_recording::world::{BodyDecoder, BodyEncoder, Kind, STREAMS, StreamEvent};
+use retake_recording::{Action, Recording, RecordingError, Step};
 
 use crate::options::ReplayOptions;
 
@@ -36,11 +37,13 @@ pub(super) fn lay_out(
     options: &ReplayOptions,
     folder: &Path,
     own: &Path,
+    redactor: &mut Redactor,
 ) -> Result<Tape, RecordingError> {
     let cue = |(step, Step { at, .. }): (usize, &Step)| Cue { step, at: *at as i64, ..Cue::default() };
     let mut tape = Tape { cues: recording.steps.iter().enumerate().map(cue).collect(), snapshots: HashMap::new() };
     let mut reels = Reels { folder, files: HashMap::new(), defaults: HashSet::new() };
     let (mut place, mut dates) = (Place { steps: &recording.steps, step: 0, acts: 0 }, BTreeMap::new());
+    let (mut decoder, mut encoder) = (BodyDecoder::default(), BodyEncoder::default());
     recording.each_event(|mut event| {
         let step = place.advance(&event);
         let is_launch = matches!(recording.steps[step].action, Action::System(SystemAct::Launch(_)));
@@ -69,7 +72,14 @@ pub(super) fn lay_out(
             // The step itself opens that link.
             Kind::Redirect if is_launch => {}
             _ => {
-                reveal(&mut event, &options.secrets);
+                // The app gets real credentials then, which the report must not show.
+                if recording.header.redaction.keeps_credentials && event.stream == "network" {
+                    let mut decoded = event.clone();
+                    decoder.decode(&mut decoded);
+                    decoded.teach(redactor);
+                }
+                event.reveal(&options.secrets);
+                encoder.encode(&mut event)?;
                 reels.add(event, step)?;
             }
         }
@@ -153,23 +163,5 @@ impl Reels<'_> {
             }
         };
         event.write(Some(step as i64), file)
-    }
-}
-
-fn reveal(event: &mut StreamEvent, secrets: &Secrets) {
-    fn within(value: &mut serde_json::Value, secrets: &Secrets) {
-        match value {
-            serde_json::Value::String(text) => *text = secrets.reveal(text),
-            serde_json::Value::Array(items) => items.iter_mut().for_each(|item| within(item, secrets)),
-            serde_json::Value::Object(fields) => fields.values_mut().for_each(|field| within(field, secrets)),
-            _ => {}
-        }
-    }
-    if secrets.names().next().is_some() {
-        event.key = secrets.reveal(&event.key);
-        event.data.values_mut().for_each(|value| within(value, secrets));
-        if let (Kind::Request | Kind::Body, Ok(text)) = (event.kind, std::str::from_utf8(&event.bytes)) {
-            event.bytes = secrets.reveal(text).into_bytes();
-        }
     }
 }

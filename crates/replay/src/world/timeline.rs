@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use retake_recording::world::{Kind, StandIns, StreamEvent};
-use retake_recording::{Screen, Secrets, quote};
+use retake_privacy::Redactor;
+use retake_recording::world::{BodyDecoder, Kind, StreamEvent};
+use retake_recording::{Screen, quote};
 use retake_report::Happening;
 
 use crate::FlipState;
@@ -13,6 +14,8 @@ const MAX_NOTICES: usize = 50;
 const MAX_SNAPSHOTS: usize = 8;
 const MAX_TEXT_CHARS: usize = 400;
 const MAX_BODY_CHARS: usize = 2000;
+/// Enough of a body to hold all of any credential that begins in the part that is shown.
+const READ_BODY_BYTES: usize = 32 << 10;
 
 #[derive(Default)]
 pub(crate) struct Timeline {
@@ -27,13 +30,17 @@ pub(crate) struct Timeline {
     left_out: usize,
     /// By stream: the time of the first count, and the sum.
     tallies: BTreeMap<String, (u64, u64)>,
-    stand_ins: StandIns,
+    bodies: BodyDecoder,
 }
 
 impl Timeline {
-    pub fn note(&mut self, mut event: StreamEvent, secrets: &Secrets) {
-        self.stand_ins.hide(&mut event, secrets);
-        let (at_ms, key) = (event.at.max(0) as u64, shortened(&event.key, MAX_TEXT_CHARS));
+    pub fn note(&mut self, mut event: StreamEvent, redactor: &mut Redactor) {
+        self.bodies.decode(&mut event);
+        event.teach(redactor);
+        // What is cut short is redacted first, or the start of a value would be left.
+        let (at_ms, key) = (event.at.max(0) as u64, event.key.as_str());
+        let is_prose = matches!(event.kind, Kind::Exchange | Kind::Notice);
+        let key = shortened(&if is_prose { redactor.prose(key) } else { key.to_owned() }, MAX_TEXT_CHARS);
         let stream = shortened(&event.stream, 20);
         let text = match event.kind {
             Kind::Tally if self.tallies.len() < MAX_OF_A_STEP => {
@@ -43,7 +50,7 @@ impl Timeline {
             }
             Kind::Snapshot if self.snapshots.len() < MAX_SNAPSHOTS => {
                 let screen = serde_json::from_slice(&event.bytes).ok().map(|mut screen| {
-                    secrets.scrub_screen(&mut screen);
+                    redactor.live_screen(&mut screen);
                     (key, screen)
                 });
                 return self.snapshots.extend(screen);
@@ -69,7 +76,8 @@ impl Timeline {
         if event.kind != Kind::Exchange {
             self.disorder.get_or_insert_with(|| text.clone());
         }
-        let body = (!event.bytes.is_empty()).then(|| shortened(&String::from_utf8_lossy(&event.bytes), MAX_BODY_CHARS));
+        let start = String::from_utf8_lossy(&event.bytes[..event.bytes.len().min(READ_BODY_BYTES)]);
+        let body = (!start.is_empty()).then(|| shortened(&redactor.prose(&start), MAX_BODY_CHARS));
         if self.happenings.len() < MAX_OF_A_STEP {
             self.happenings.push(Happening { at_ms, stream, text, body });
         } else {

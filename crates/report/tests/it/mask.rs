@@ -1,5 +1,5 @@
 use retake_device::Frame;
-use retake_recording::{Screen, Tree};
+use retake_recording::Screen;
 use retake_report::{Mask, Masking, Outcome, ReplayReport, Ticket};
 use serde_json::json;
 
@@ -7,23 +7,34 @@ use crate::{crash, replay};
 
 fn mask(masking: &Masking, typed: Option<&[&str]>) -> Mask {
     let typed = typed.map(|texts| texts.iter().map(|&text| text.to_owned()).collect());
-    Mask::new(masking, &ReplayReport { typed, ..replay("pixel", "a", Outcome::Passed, 0) })
+    Mask::new(masking, Some(&ReplayReport { typed, ..replay("pixel", "a", Outcome::Passed, 0) }))
 }
 
 #[test]
-fn typed_words_are_hidden_however_the_app_repeats_them() {
-    let mask =
-        mask(&Masking::default(), Some(&["Quill.Feather@mail.example", "Al", "你好", "4111222233334444", "${pin}"]));
-    for (log, shown) in [
-        ("   1.250 I App: hello QUILL!\n", "   1.250 I App: hello •••!\n"),
-        ("GET /u?to=quill.feather%40mail.example&x=1", "GET /u?to=•••&x=1"),
-        ("Al has already a pin", "••• has already a pin"),
-        ("card ending 4444, 4111 2222", "card ending •••"),
-        ("他说你好吗", "•••"),
-        ("Sent to Fe…", "Sent to •••…"),
-    ] {
-        assert_eq!(mask.log(log), shown);
+fn the_log_is_shown_only_on_request_and_then_without_credentials_or_typed_text() {
+    let log = "   1.250 I App: hello QUILL 250!\n  12.000 D Http: Authorization: Bearer TOKEN\n";
+    let shown = |masking| mask(&masking, Some(&["quill", "250"])).log(log);
+    assert_eq!(shown(Masking::default()), "");
+    let masked = "   1.250 I App: hello •••!\n  12.000 D Http: Authorization: •••\n";
+    assert_eq!(shown(Masking { logs: false, ..Masking::default() }), masked);
+}
+
+#[test]
+fn a_phrase_is_hidden_before_the_replay_has_ended() {
+    let masking = Masking { phrases: vec!["Project Heron".into()], ..Masking::default() };
+    assert_eq!(Mask::new(&masking, None).name("project-heron login"), "••• login");
+}
+
+#[test]
+fn the_keys_of_an_older_report_are_told_by_its_steps() {
+    let mut report = ReplayReport { keyed: None, ..replay("pixel", "a", Outcome::Passed, 4) };
+    for (step, words) in report.steps.iter_mut().zip(["Tap \"4\"", "Tap \"2\"", "Press key 31", "Tap \"Pay $0.42\""]) {
+        (step.description, step.target) = (words.into(), Some([0, 0, 9, 9].into()));
     }
+    Mask::inferring_keys(&Masking::default(), &report, &report.steps).report(&mut report);
+    let shown: Vec<_> = report.steps.iter().map(|step| (step.description.as_str(), step.target.is_some())).collect();
+    let key = ("Press a key", false);
+    assert_eq!(shown, [key, key, key, ("Tap \"Pay $•••\"", true)]);
 }
 
 #[test]
@@ -32,8 +43,12 @@ fn a_report_keeps_its_own_words_and_its_stack_frames() {
     let mut report = ReplayReport { crash: crash(stack), ..replay("pixel", "a", Outcome::Crashed, 2) };
     (report.steps[0].description, report.steps[1].description) =
         ("Type \"type cart\" in \"Name\"".into(), "Press key 31".into());
+    report.steps[1].presses_key = true;
     mask(&Masking::default(), Some(&["type cart"])).report(&mut report);
-    assert_eq!([&report.steps[0].description, &report.steps[1].description], ["Type \"•••\" in \"Name\"", "Press •••"]);
+    assert_eq!(
+        [&report.steps[0].description, &report.steps[1].description],
+        ["Type \"•••\" in \"Name\"", "Press a key"]
+    );
     let shown =
         "java.lang.Error: no ••• for \"•••\"\n\tat app.cart.Main.total(Main.java:3)\n\tat ••• is (the ••• of a user)";
     assert_eq!(report.crash.unwrap().stack, shown);
@@ -64,7 +79,7 @@ fn screen() -> Screen {
 
 fn covered(mask: &Mask, screen: Option<Screen>) -> String {
     let mut frame = Frame::new(70, 1, vec![255; 280]).unwrap();
-    mask.frame(&mut frame, screen.map(|screen| Tree::new(screen).unwrap()).as_ref());
+    mask.frame(&mut frame, screen.as_ref());
     frame.rgba().chunks(40).map(|pixels| if pixels[0] == 255 { '.' } else { '#' }).collect()
 }
 
@@ -125,11 +140,11 @@ fn what_a_request_carried_is_hidden_unless_the_sharer_shows_it() {
         let one = report.steps.remove(0).happenings.remove(0);
         [one.text, one.body.unwrap(), report.notices.remove(0)]
     };
-    let lacking = "the recording lacks GET https://a.test/?••• so it got no network";
-    assert_eq!(shown(&Masking::default()), ["POST https://a.test/u/•••/•••?••• → 200", "•••", lacking]);
+    let lacking = "the recording lacks GET https://a.test/?•••, so it got no network";
+    assert_eq!(shown(&Masking::default()), ["POST https://a.test/u/•••?••• → 200", "•••", lacking]);
     let [text, body, _] = shown(&Masking { request_bodies: false, ..Masking::default() });
     assert!(
-        text.ends_with("/u/•••/•••?page=2 → 200") && body.contains("age=9") && !body.contains("quill"),
+        text.ends_with("/u/•••?page=2 → 200") && body.contains("age=9") && !body.contains("quill"),
         "{text} {body}"
     );
 }

@@ -118,8 +118,11 @@ impl Columns {
                 .is_some_and(|title| title.split(|c: char| !c.is_alphanumeric()).any(|it| words.contains(&it)))
         };
         let named = |words: &[&str]| (0..titles.len()).find(|&column| has(column, words));
-        let time = named(&["ms", "millis", "milliseconds"]).or(named(&["time", "timestamp"])).unwrap_or(0);
-        let sensor = named(&["sensor"]).filter(|&column| column != time).unwrap_or(1);
+        let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let mut filled = (0..width).filter(|&column| rows.iter().any(|row| !row.cell(column).is_empty()));
+        let [first, second] = [0, 1].map(|usual| filled.next().unwrap_or(usual));
+        let time = named(&["ms", "millis", "milliseconds"]).or(named(&["time", "timestamp"])).unwrap_or(first);
+        let sensor = named(&["sensor"]).filter(|&column| column != time).unwrap_or(second);
         if let Some(heading) = heading.filter(|_| has(time, &["s", "sec", "seconds", "us", "µs", "ns", "nanos"])) {
             return Err(format!(
                 "line {}: the times must be in milliseconds, not {}",
@@ -127,7 +130,6 @@ impl Columns {
                 quote(heading.cell(time))
             ));
         }
-        let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         // In a lone row with no heading, text is more likely a mistyped value.
         let may_have_notes = heading.is_some() || rows.len() > 1;
         let is_notes = |column: usize| {
@@ -136,7 +138,7 @@ impl Columns {
             may_have_notes && cells.clone().any(is_word) && !cells.any(is_number)
         };
         let axes: Vec<_> = AXES.into_iter().map_while(|axis| named(&[axis])).collect();
-        let others = (0..width).filter(|column| ![time, sensor].contains(column) && !axes.contains(column));
+        let others = (second..width).filter(|column| ![time, sensor].contains(column) && !axes.contains(column));
         // Beside named axes, a column with another name is something else, such as an accuracy.
         let is_value = |&column: &usize| axes.is_empty() || titles.get(column).is_none_or(String::is_empty);
         let others = others.filter(is_value).filter(|&column| !is_notes(column));

@@ -1,6 +1,7 @@
 package dev.retake.agent;
 
 import android.app.Application;
+import android.os.Looper;
 import android.os.Process;
 import android.os.SystemClock;
 import dev.retake.agent.direct.Actor;
@@ -18,13 +19,16 @@ import dev.retake.port.Message;
 import dev.retake.port.Port;
 import java.io.IOException;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
 import org.json.JSONException;
 import org.json.JSONObject;
 
 /** Answers the host's requests. It observes and acts; all matching and judging is the host's. */
 public final class Agent implements Port.Server {
-  private static final int OLDEST_PROTOCOL = 1;
-  private static final int NEWEST_PROTOCOL = 3;
+  /** An earlier host would store the passwords that this agent tells it. */
+  private static final int OLDEST_PROTOCOL = 4;
+
+  private static final int NEWEST_PROTOCOL = 4;
 
   public final Windows windows;
   public final ScreenReader screens;
@@ -68,8 +72,10 @@ public final class Agent implements Port.Server {
   }
 
   public static Agent start(Application app, Port port) {
-    reportCrashes(port);
+    AtomicReference<Recorder> recorder = new AtomicReference<>();
+    reportCrashes(port, recorder);
     Agent agent = new Agent(app, port);
+    recorder.set(agent.recorder);
     port.serve(agent);
     JSONObject hello = Json.of("event", "hello", "pid", Process.myPid());
     Json.put(hello, "oldest", OLDEST_PROTOCOL);
@@ -78,12 +84,15 @@ public final class Agent implements Port.Server {
     return agent;
   }
 
-  private static void reportCrashes(final Port port) {
+  private static void reportCrashes(final Port port, final AtomicReference<Recorder> recorder) {
     final Thread.UncaughtExceptionHandler system = Thread.getDefaultUncaughtExceptionHandler();
     Thread.setDefaultUncaughtExceptionHandler(
         new Thread.UncaughtExceptionHandler() {
           @Override
           public void uncaughtException(Thread thread, Throwable thrown) {
+            if (recorder.get() != null && thread == Looper.getMainLooper().getThread()) {
+              recorder.get().beforeCrash();
+            }
             JSONObject crash = Crashes.describe(thread, thrown);
             port.announce(
                 Json.of("event", "crash", "crash", crash, "time", SystemClock.uptimeMillis()));

@@ -38,7 +38,7 @@ public final class Json {
     return json.isNull(key) ? null : json.optString(key);
   }
 
-  private static JSONArray edges(Rect rect) {
+  public static JSONArray edges(Rect rect) {
     return new JSONArray().put(rect.left).put(rect.top).put(rect.right).put(rect.bottom);
   }
 }

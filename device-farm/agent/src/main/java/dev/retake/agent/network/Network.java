@@ -94,6 +94,15 @@ public final class Network extends Source {
     stage.notice(name, text);
   }
 
+  /** Whether traffic that cannot be captured may go to this host. If so, that is noted. */
+  boolean letsThrough(String host) {
+    if (!writes.areGuarded()) {
+      notice("traffic with " + host + " is not HTTP/1, and is not captured");
+      remember(Sockets.OPAQUE + host, new JSONObject());
+    }
+    return !writes.areGuarded();
+  }
+
   /** Records what is known of a host apart from its requests. */
   void remember(String key, JSONObject fact) {
     record("answer", key, fact, null);
@@ -123,7 +132,7 @@ public final class Network extends Source {
             request.url,
             "headers",
             request.headers.json());
-    record("request", "", asked, request.body);
+    tell("request", asked, request.body);
     try {
       writes.check(request);
       Reply reply = server.send();
@@ -132,10 +141,11 @@ public final class Network extends Source {
           Json.of("id", id, "wait", wait, "status", reply.status, "message", reply.message);
       Json.put(head, "headers", reply.headers.json());
       Json.put(head, "url", reply.url);
-      record("response", "", head, null);
+      tell("response", head, null);
       if (stage.records) {
         reply.body = new RecordingBody(this, id, reply);
       } else {
+        reply.body = new LiveBody(this, id, reply);
         Recorded.report(stage, request, reply.status + ", live");
       }
       return reply;
@@ -151,8 +161,14 @@ public final class Network extends Source {
     }
   }
 
-  void recordBody(JSONObject part, byte[] bytes) {
-    record("body", "", part, bytes);
+  /**
+   * A host that does not record an exchange still reads it for credentials, to keep those out of
+   * the log.
+   */
+  void tell(String kind, JSONObject data, byte[] bytes) {
+    if (stage.plan.optBoolean("observe")) {
+      stage.emit(name, kind, "", data, bytes);
+    }
   }
 
   private synchronized void count(Request request) {

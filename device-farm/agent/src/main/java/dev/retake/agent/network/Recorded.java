@@ -20,6 +20,10 @@ final class Recorded {
     final List<Clip> body = new ArrayList<>();
     Clip request;
     int bodyHash;
+
+    /** Null until a request has come that no shape fits. */
+    RequestPattern pattern;
+
     JSONObject response;
     boolean isUsed;
 
@@ -31,6 +35,7 @@ final class Recorded {
 
   private final Stage stage;
   private final Shapes shapes;
+  private final List<Exchange> all = new ArrayList<>();
   private Map<String, List<Exchange>> byShape;
 
   Recorded(Stage stage) {
@@ -40,8 +45,8 @@ final class Recorded {
 
   /** Puts a request on the replay's timeline. */
   static void report(Stage stage, Request request, String outcome) {
-    stage.emit(
-        "network", "exchange", request.toString(), Json.of("outcome", outcome), request.body);
+    JSONObject data = Json.of("outcome", outcome, "headers", request.headers.json());
+    stage.emit("network", "exchange", request.toString(), data, request.body);
   }
 
   String shapeOf(Request request) {
@@ -76,12 +81,15 @@ final class Recorded {
     ReplayedBody.throwIfFailed(response);
     Headers headers = Headers.of(response.optJSONArray("headers"));
     // Stand-ins for credentials may have changed it.
-    if (headers.contentLength() > 0
-        && exchange.body.size() == 1
-        && exchange.body.get(0).size > 0
-        && !exchange.body.get(0).data.has("exception")) {
+    JSONObject end =
+        exchange.body.isEmpty() ? null : exchange.body.get(exchange.body.size() - 1).data;
+    long size = 0;
+    for (Clip part : exchange.body) {
+      size += part.size;
+    }
+    if (headers.contentLength() > 0 && size > 0 && end.has("last") && !end.has("exception")) {
       headers.remove("Content-Length");
-      headers.add("Content-Length", Integer.toString(exchange.body.get(0).size));
+      headers.add("Content-Length", Long.toString(size));
     }
     Reply reply =
         new Reply(
@@ -97,7 +105,34 @@ final class Recorded {
    * Null when nothing fits. Only a request that changes nothing may get an answer a second time.
    */
   private synchronized Exchange take(Request request) {
-    List<Exchange> alike = index().get(shapeOf(request));
+    Exchange alike = takeBest(index().get(shapeOf(request)), request);
+    return alike == null ? takeBest(fitting(request), request) : alike;
+  }
+
+  /** The exchanges whose requests are this one but for what redacting has changed. */
+  private List<Exchange> fitting(Request request) {
+    RequestPattern live =
+        new RequestPattern(shapes, request.method, request.url, request.body, null);
+    List<Exchange> fitting = new ArrayList<>();
+    for (Exchange one : all) {
+      JSONObject asked = one.request.data;
+      if (one.pattern == null) {
+        one.pattern =
+            new RequestPattern(
+                shapes,
+                asked.optString("method"),
+                asked.optString("url"),
+                one.request.bytes(),
+                asked.optJSONArray("own_stand_ins"));
+      }
+      if (one.pattern.matches(live)) {
+        fitting.add(one);
+      }
+    }
+    return fitting;
+  }
+
+  private Exchange takeBest(List<Exchange> alike, Request request) {
     Exchange best = null;
     long leastCost = Long.MAX_VALUE;
     for (int i = 0; alike != null && i < alike.size(); i++) {
@@ -150,6 +185,7 @@ final class Recorded {
       byShape.put(shape, new ArrayList<Exchange>());
     }
     byShape.get(shape).add(exchange);
+    all.add(exchange);
     return exchange;
   }
 }

@@ -69,7 +69,7 @@ final class RecordingBody extends Parts {
     Json.put(data, "id", id);
     Json.put(data, "wait", SystemClock.uptimeMillis() - began);
     Json.flag(data, "last", hasEnded);
-    network.recordBody(data, bytes.toByteArray());
+    network.tell("body", data, bytes.toByteArray());
     return bytes.toByteArray();
   }
 }

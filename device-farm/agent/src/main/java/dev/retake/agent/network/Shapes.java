@@ -33,19 +33,23 @@ final class Shapes {
   /** The path is kept as it is, since that says what is asked for. */
   String of(String method, String url, byte[] body) {
     String[] parts = url.split("\\?", 2);
-    String text = new String(body, StandardCharsets.ISO_8859_1);
-    Matcher boundary = BOUNDARY.matcher(text);
-    text = boundary.find() ? text.replace(boundary.group(1), "") : text;
     return method
         + " "
         + parts[0]
         + "?"
         + blanked(parts.length > 1 ? parts[1] : "")
         + " "
-        + blanked(text).hashCode();
+        + blanked(withoutBoundary(body)).hashCode();
   }
 
-  private String blanked(String text) {
+  /** The body with a character for each byte, and without the random boundary between its parts. */
+  static String withoutBoundary(byte[] body) {
+    String text = new String(body, StandardCharsets.ISO_8859_1);
+    Matcher boundary = BOUNDARY.matcher(text);
+    return boundary.find() ? text.replace(boundary.group(1), "") : text;
+  }
+
+  String blanked(String text) {
     return NONCE_VALUE.matcher(named.matcher(text).replaceAll("$1$2*")).replaceAll("*");
   }
 }

@@ -9,6 +9,8 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.security.GeneralSecurityException;
+import java.util.Arrays;
+import java.util.List;
 import javax.net.ssl.HandshakeCompletedListener;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
@@ -31,6 +33,9 @@ final class TlsSocket extends SSLSocket {
 
   private final Tap tap;
   private SSLSession session;
+
+  /** The client speaks only HTTP/2, as gRPC does, so it has the real socket's streams. */
+  private boolean isPassedThrough;
 
   TlsSocket(Network network, Socket below, String host, SSLSocket real) {
     this.network = network;
@@ -71,13 +76,13 @@ final class TlsSocket extends SSLSocket {
   @Override
   public InputStream getInputStream() throws IOException {
     startHandshake();
-    return tap.input;
+    return isPassedThrough ? real.getInputStream() : tap.input;
   }
 
   @Override
   public OutputStream getOutputStream() throws IOException {
     startHandshake();
-    return tap.output;
+    return isPassedThrough ? real.getOutputStream() : tap.output;
   }
 
   @Override
@@ -157,7 +162,15 @@ final class TlsSocket extends SSLSocket {
   @Override
   public void setSSLParameters(SSLParameters parameters) {
     if (Build.VERSION.SDK_INT >= 29) {
-      parameters.setApplicationProtocols(new String[0]);
+      List<String> offered = Arrays.asList(parameters.getApplicationProtocols());
+      isPassedThrough =
+          offered.contains("h2")
+              && !offered.contains("http/1.1")
+              && real != null
+              && network.letsThrough(host);
+      if (!isPassedThrough) {
+        parameters.setApplicationProtocols(new String[0]);
+      }
     }
     if (real != null) {
       real.setSSLParameters(parameters);
@@ -166,7 +179,7 @@ final class TlsSocket extends SSLSocket {
 
   /** It overrides a method of API 29. */
   public String getApplicationProtocol() {
-    return "";
+    return Build.VERSION.SDK_INT >= 29 && isPassedThrough ? real.getApplicationProtocol() : "";
   }
 
   @Override

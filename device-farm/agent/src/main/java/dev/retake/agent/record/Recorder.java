@@ -106,6 +106,11 @@ public final class Recorder implements Windows.Listener, InputListener {
     texts.expectTyping();
   }
 
+  /** Journals an edit that the app has died of, before it came back from it. */
+  public void beforeCrash() {
+    texts.endEdit();
+  }
+
   /** The agent has sent a finger's end. While recording, the window has told of it instead. */
   public void fingerLifted() {
     if (!recording) {

@@ -15,7 +15,6 @@ import dev.retake.agent.screen.VirtualNodes;
 import dev.retake.port.Json;
 import java.util.Map;
 import java.util.WeakHashMap;
-import org.json.JSONObject;
 
 /**
  * Journals what is typed. A keyboard talks to the field directly, so this watches the field, and
@@ -33,11 +32,14 @@ final class TextRecorder {
   /** The run of entries under way: its field, that field's node, and where the run has got to. */
   private Object runField;
 
-  private JSONObject runReference;
+  private Screen.Place runPlace;
   private long runLength = -1;
 
   private final Rect virtualBounds = new Rect();
   private String virtualText;
+
+  /** The field in which an edit of the person's has begun and not ended. */
+  private EditText editing;
 
   TextRecorder(Journal journal, Labels labels) {
     this.journal = journal;
@@ -97,7 +99,9 @@ final class TextRecorder {
         }
         beginRun(host, screen, place);
       }
-      appendText(virtualText, field.isPassword());
+      // A virtual field gives a password as bullets.
+      boolean isUnread = field.isPassword() && !virtualText.isEmpty();
+      appendText(isUnread ? null : virtualText, field.isPassword());
     }
   }
 
@@ -107,17 +111,26 @@ final class TextRecorder {
 
   private void beginRun(Object field, Screen screen, Screen.Place place) {
     runField = field;
-    runReference = place == null ? null : place.reference;
+    runPlace = place;
     if (place != null) {
       journal.append("screen", Json.of("screen", screen.json));
     }
   }
 
+  /** The text is null for a password that cannot be read. */
   private void appendText(String text, boolean password) {
-    if (runReference != null) {
-      String told = password && !text.isEmpty() ? null : text;
-      journal.append("text", Json.of("field", runReference, "text", told));
+    if (runPlace != null) {
+      // The host knows a password by its node.
+      boolean isTold = !password || runPlace.node.has("password");
+      journal.append("text", Json.of("field", runPlace.reference, "text", isTold ? text : null));
       runLength = journal.length();
+    }
+  }
+
+  void endEdit() {
+    if (editing != null) {
+      appendText(editing.getText().toString(), labels.isPassword(editing));
+      editing = null;
     }
   }
 
@@ -143,17 +156,15 @@ final class TextRecorder {
     /** Other watchers may edit again within an edit. Only the outermost one is journaled. */
     private int depth;
 
-    private boolean byPerson;
-
     Watcher(EditText field) {
       this.field = field;
     }
 
     @Override
     public void beforeTextChanged(CharSequence text, int start, int removed, int added) {
-      if (depth++ == 0) {
-        byPerson = personIsEditing();
-        if (byPerson && !continuesRun(field)) {
+      if (depth++ == 0 && personIsEditing()) {
+        editing = field;
+        if (!continuesRun(field)) {
           Screen screen = journal.readScreen();
           beginRun(field, screen, screen == null ? null : screen.placeOf(field));
         }
@@ -165,8 +176,8 @@ final class TextRecorder {
 
     @Override
     public void afterTextChanged(Editable text) {
-      if (depth > 0 && --depth == 0 && byPerson) {
-        appendText(field.getText().toString(), labels.isPassword(field));
+      if (depth > 0 && --depth == 0 && editing == field) {
+        endEdit();
       }
     }
   }

@@ -7,28 +7,24 @@ import dev.retake.port.Json;
 import java.io.File;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.json.JSONObject;
 
 /** The shared preferences that the app has opened. Reading them opens no others. */
 final class Preferences {
   private static final int MAX_KEYS = 500;
 
-  /** Anything longer is no setting that a person chose, and may be a credential. */
+  /** Anything longer is no setting that a person chose. */
   private static final int LONGEST_VALUE = 24;
-
-  private static final Pattern PRIVATE =
-      Pattern.compile("(?i)pass|pwd|secret|token|auth|session|cookie|credential|(^|_)pin($|_)");
 
   private Preferences() {}
 
   /** By "file/key". Null when there are none, or Android does not tell. */
-  static JSONObject read(Application app, Labels labels) {
+  static JSONObject read(Application app) {
     JSONObject all = new JSONObject();
     for (Map.Entry<Object, Object> file : opened(app).entrySet()) {
       String name = new File(file.getKey().toString()).getName().replaceFirst("\\.xml$", "");
       for (Map.Entry<String, ?> entry : ((SharedPreferences) file.getValue()).getAll().entrySet()) {
-        if (all.length() < MAX_KEYS && isSetting(entry.getKey(), entry.getValue(), labels)) {
+        if (all.length() < MAX_KEYS && isSetting(entry.getValue())) {
           Json.put(all, name + "/" + entry.getKey(), entry.getValue().toString());
         }
       }
@@ -57,12 +53,7 @@ final class Preferences {
     return files;
   }
 
-  private static boolean isSetting(String key, Object value, Labels labels) {
-    String text = String.valueOf(value);
-    return value instanceof Boolean
-        || value != null
-            && text.length() <= LONGEST_VALUE
-            && !PRIVATE.matcher(String.valueOf(key)).find()
-            && !labels.holdsSecret(text);
+  private static boolean isSetting(Object value) {
+    return value != null && value.toString().length() <= LONGEST_VALUE;
   }
 }

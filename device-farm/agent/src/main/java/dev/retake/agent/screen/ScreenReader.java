@@ -52,7 +52,6 @@ public final class ScreenReader {
     for (View root : screen.roots) {
       described.put(window(root, trees.nodes(root, described.length())));
     }
-    labels.hideSecrets(trees.all());
     Json.put(screen.json, "width", whole.width());
     Json.put(screen.json, "height", whole.height());
     Json.put(screen.json, "dpi", display.densityDpi);
@@ -60,7 +59,7 @@ public final class ScreenReader {
     Json.put(screen.json, "insets", SystemAreas.bars(screen.roots, whole));
     Json.put(screen.json, "keyboard", SystemAreas.keyboard(windows.focused(), whole));
     Json.put(screen.json, "windows", described);
-    Json.put(screen.json, "preferences", Preferences.read(app, labels));
+    Json.put(screen.json, "preferences", Preferences.read(app));
     Json.put(screen.json, "watched", watched == null ? null : watched.read());
     return screen;
   }

@@ -30,7 +30,6 @@ final class TreeBuilder {
   private final Screen screen;
   private final Labels labels;
   private final Rect display;
-  private final List<JSONObject> all = new ArrayList<>();
   private JSONArray nodes;
   private int window;
 
@@ -45,11 +44,6 @@ final class TreeBuilder {
     nodes = new JSONArray();
     addView(root, null, 1);
     return nodes;
-  }
-
-  /** The nodes of every window so far. */
-  List<JSONObject> all() {
-    return all;
   }
 
   static Rect boundsOf(View view) {
@@ -109,7 +103,7 @@ final class TreeBuilder {
   }
 
   private Screen.Place add(View view, JSONObject node, Integer parent, int level) {
-    if (all.size() == MAX_NODES) {
+    if (screen.all.size() == MAX_NODES) {
       throw Refusal.overLimit("the screen has more than " + MAX_NODES + " nodes");
     } else if (level > MAX_LEVELS) {
       throw Refusal.overLimit("the screen has more than " + MAX_LEVELS + " levels");
@@ -119,7 +113,6 @@ final class TreeBuilder {
     screen.all.add(place);
     Json.put(node, "parent", parent);
     nodes.put(node);
-    all.add(node);
     if (node.has("focused") && node.has("editable")) {
       screen.focusedField = place;
     }

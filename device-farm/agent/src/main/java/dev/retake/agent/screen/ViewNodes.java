@@ -47,10 +47,9 @@ final class ViewNodes {
     CharSequence hint = null;
     if (view instanceof TextView) {
       TextView textView = (TextView) view;
-      boolean password = labels.isPassword(textView);
       Json.flag(node, "editable", view instanceof EditText);
-      Json.flag(node, "password", password);
-      text = password ? null : textView.getText();
+      Json.flag(node, "password", labels.isPassword(textView));
+      text = textView.getText();
       hint = textView.getHint();
     }
     labels.put(node, view, text, hint, view.getContentDescription());

@@ -51,6 +51,7 @@ final class Consent implements DialogInterface.OnClickListener, DialogInterface.
     for (Map.Entry<Contents.Kind, Long> part : contents.sizes.entrySet()) {
       addLine(column, "• " + withSize(context, part.getKey().words, part.getValue()));
     }
+    addLine(column, "Passwords go too. The server replaces them before it keeps the recording.");
     withSavedData = new CheckBox(context);
     if (contents.savedData > 0) {
       withSavedData.setText(withSize(context, "Include the app's saved data", contents.savedData));

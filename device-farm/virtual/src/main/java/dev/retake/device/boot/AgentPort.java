@@ -3,7 +3,6 @@ package dev.retake.device.boot;
 import android.view.InputEvent;
 import dev.retake.device.host.HostLink;
 import dev.retake.device.system.SystemServer;
-import dev.retake.device.window.Bands;
 import dev.retake.device.window.Compositor;
 import dev.retake.device.window.InputRouter;
 import dev.retake.kernel.Clock;
@@ -81,8 +80,8 @@ final class AgentPort implements Port {
     return draw(shrink).toMessage();
   }
 
-  Bands draw(int shrink) {
-    AtomicReference<Bands> frame = new AtomicReference<>();
+  Compositor.Frame draw(int shrink) {
+    AtomicReference<Compositor.Frame> frame = new AtomicReference<>();
     runOnMain(() -> frame.set(compositor.frame(shrink)));
     return frame.get();
   }

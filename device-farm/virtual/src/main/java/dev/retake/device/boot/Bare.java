@@ -77,7 +77,7 @@ public final class Bare {
 
   @Replaces("android.app.UiAutomation#takeScreenshot")
   static Bitmap screenshot() {
-    Bands frame = port.draw(1);
+    Bands frame = port.draw(1).pixels();
     return Bitmap.createBitmap(
         frame.toArgb(), frame.width(), frame.height(), Bitmap.Config.ARGB_8888);
   }

@@ -2,10 +2,16 @@ package dev.retake.device.boot;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Takes out of a stack trace what Robolectric's instrumenting has put in. */
 public final class Frames {
   private static final String MOVED_BODY = "$$robo$$";
+
+  /** They only pass a call of the app's on to the framework. */
+  private static final String[] OURS = {
+    "org.robolectric.", "dev.retake.device.link.", "dev.retake.device.text."
+  };
 
   private Frames() {}
 
@@ -25,7 +31,7 @@ public final class Frames {
               && inner.getMethodName().equals(method)
               && frame.getClassLoaderName() != null
               && frame.getLineNumber() < 0;
-      if (!onlyForwards && !frame.getClassName().startsWith("org.robolectric.")) {
+      if (!onlyForwards && Stream.of(OURS).noneMatch(frame.getClassName()::startsWith)) {
         kept.add(
             new StackTraceElement(
                 frame.getClassName(), method, frame.getFileName(), frame.getLineNumber()));

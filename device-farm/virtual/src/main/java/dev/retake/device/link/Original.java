@@ -12,6 +12,11 @@ public final class Original {
     this.arguments = arguments;
   }
 
+  /** The caller's arguments, after the receiver if there is one. */
+  public Object[] arguments() {
+    return arguments;
+  }
+
   /** Runs it after all, with the caller's arguments. */
   public Object call() throws Throwable {
     return (Object) spread.invokeExact(arguments);

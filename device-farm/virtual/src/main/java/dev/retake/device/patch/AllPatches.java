@@ -3,6 +3,7 @@ package dev.retake.device.patch;
 import dev.retake.device.boot.Bare;
 import dev.retake.device.probe.Loopers;
 import dev.retake.device.probe.Probes;
+import dev.retake.device.text.CanvasPatches;
 import dev.retake.device.window.Drawing;
 import dev.retake.device.window.Fingers;
 import dev.retake.device.window.SoftSurface;
@@ -15,6 +16,7 @@ public final class AllPatches {
       List.of(
           AnimationPatches.class,
           Bare.class,
+          CanvasPatches.class,
           CodePatches.class,
           Fingers.class,
           Gifs.class,

@@ -7,7 +7,13 @@ import android.view.View;
 import android.view.WindowManager.LayoutParams;
 import dev.retake.device.link.Hidden;
 import dev.retake.device.system.SystemServer;
+import dev.retake.device.text.CanvasPatches;
+import dev.retake.device.text.DrawnText;
+import dev.retake.port.Json;
+import dev.retake.port.Message;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.json.JSONArray;
 
 /**
  * Rasterizes the whole display: every window, with its dimming and shadow, and the system's own.
@@ -21,18 +27,35 @@ public final class Compositor {
     this.system = system;
   }
 
+  /**
+   * A frame's pixels, and the text that is drawn in them.
+   *
+   * @param text null in a frame that is shrunk, or that has too much
+   */
+  public record Frame(Bands pixels, JSONArray text) {
+    public Message toMessage() {
+      Message message = pixels.toMessage();
+      Json.put(message.json, "text", text);
+      return message;
+    }
+  }
+
   /** It must run on the main thread. */
-  public Bands frame(int shrink) {
+  public Frame frame(int shrink) {
     Rect screen = system.display.bounds();
     screen.right /= shrink;
     screen.bottom /= shrink;
-    return FrameBuffer.render(
-        screen,
-        system.display,
-        canvas -> {
-          canvas.scale(1f / shrink, 1f / shrink);
-          draw(canvas);
-        });
+    AtomicReference<JSONArray> text = new AtomicReference<>();
+    Bands pixels =
+        FrameBuffer.render(
+            screen,
+            system.display,
+            canvas -> {
+              canvas.scale(1f / shrink, 1f / shrink);
+              draw(canvas);
+              text.set(shrink == 1 ? DrawnText.on(canvas, screen) : null);
+            });
+    return new Frame(pixels, text.get());
   }
 
   private void draw(Canvas canvas) {
@@ -53,10 +76,11 @@ public final class Compositor {
     }
     Keyboard keyboard = system.windows.keyboard();
     if (keyboard.shows()) {
-      keyboard.draw(canvas);
+      CanvasPatches.withoutText(canvas, () -> keyboard.draw(canvas));
     }
     system.toasts.draw(canvas, system.display);
-    SystemBars.draw(canvas, system.display, system.windows.barOwner());
+    CanvasPatches.withoutText(
+        canvas, () -> SystemBars.draw(canvas, system.display, system.windows.barOwner()));
   }
 
   private void draw(Canvas canvas, Window window) {

@@ -1,0 +1,187 @@
+package dev.retake.device.text;
+
+import android.graphics.Canvas;
+import android.graphics.Rect;
+import android.graphics.RectF;
+import dev.retake.device.text.DisplayList.Item;
+import dev.retake.port.Json;
+import java.util.ArrayList;
+import java.util.List;
+import org.json.JSONArray;
+import org.json.JSONObject;
+
+/**
+ * The text of a frame, with where each run of it shows. The host covers glyphs by this, so it errs
+ * towards taking text for visible.
+ */
+public final class DrawnText {
+  /** Past any of these limits the text is given as unknown, and the host covers whole views. */
+  private static final int MAX_ITEMS = 200_000;
+
+  private static final int MAX_LEVELS = 1200;
+  private static final int MAX_CHARACTERS = 200_000;
+
+  /** A run that fills have cut into this many parts is cut no further. */
+  private static final int MAX_PARTS = 16;
+
+  /** The most that an outline's corner is taken to cut into a view, in pixels. */
+  private static final float MAX_OUTLINE_CUT = 64;
+
+  /**
+   * Where a list is drawn, on the display.
+   *
+   * @param opaque the part in which its fills hide what is below; it may be empty
+   */
+  private record Frame(Transform transform, RectF clip, RectF opaque, int level) {
+    Frame enter(Transform inner, RectF innerClip, boolean isPlain) {
+      RectF mapped = transform.map(innerClip);
+      boolean hides = isPlain && transform.isLevel() && inner.isLevel();
+      return new Frame(
+          transform.after(inner),
+          shared(clip, mapped),
+          hides ? shared(opaque, mapped) : new RectF(),
+          level + 1);
+    }
+
+    Frame enter(DisplayList.Place place) {
+      return enter(place.transform(), place.clip(), place.isPlain());
+    }
+  }
+
+  private record Run(DisplayList.Text text, Transform transform, List<Rect> visible) {}
+
+  private final List<Run> runs = new ArrayList<>();
+  private int itemsLeft = MAX_ITEMS;
+  private int charactersLeft = MAX_CHARACTERS;
+
+  private DrawnText() {}
+
+  /** The text of all that has been drawn on the display's canvas. Null if there is too much. */
+  public static JSONArray on(Canvas canvas, Rect display) {
+    DrawnText drawn = new DrawnText();
+    RectF whole = new RectF(display);
+    drawn.add(CanvasPatches.listOf(canvas).items(), new Frame(Transform.NONE, whole, whole, 0));
+    JSONArray described = new JSONArray();
+    drawn.runs.stream()
+        .filter(run -> !run.visible.isEmpty())
+        .forEach(it -> described.put(json(it)));
+    return drawn.itemsLeft < 0 || drawn.charactersLeft < 0 ? null : described;
+  }
+
+  /** Adds the runs of a list, and gives its opaque areas. */
+  private List<RectF> add(List<Item> items, Frame frame) {
+    List<RectF> fills = new ArrayList<>();
+    List<Float> heights = new ArrayList<>();
+    int first = runs.size();
+    itemsLeft = frame.level > MAX_LEVELS ? -1 : itemsLeft - items.size();
+    for (int i = 0; i < items.size() && itemsLeft >= 0; i++) {
+      int earlier = runs.size();
+      float z = 0;
+      List<RectF> own = List.of();
+      switch (items.get(i)) {
+        case DisplayList.Text text -> add(text, frame.enter(text.place()));
+        case DisplayList.Fill fill -> {
+          Frame inner = frame.enter(fill.place());
+          own = List.of(shared(inner.opaque, inner.transform.map(fill.box())));
+        }
+        // It may be drawn with any paint, so its fills hide only its own text.
+        case DisplayList.Nested nested -> add(nested.items(), frame.enter(nested.place()));
+        case DisplayList.Node child -> {
+          Object node = child.node().get();
+          DisplayList list = node == null ? null : CanvasPatches.LISTS.get(node);
+          List<Item> inner = list == null ? List.of() : list.items();
+          if (!inner.isEmpty()) {
+            RenderProperties properties = RenderProperties.of(node);
+            own = add(inner, properties, frame.enter(child.place()));
+            z = properties.z();
+          }
+        }
+      }
+      // A sibling that is raised higher is drawn later, whatever its place in the list.
+      for (int at = first; at < earlier && !own.isEmpty(); at++) {
+        if (heights.get(at - first) <= z) {
+          List<Rect> visible = runs.get(at).visible;
+          own.forEach(fill -> subtract(visible, fill));
+        }
+      }
+      while (heights.size() < runs.size() - first) {
+        heights.add(z);
+      }
+      own.stream().filter(fill -> !fill.isEmpty()).forEach(fills::add);
+    }
+    return fills;
+  }
+
+  private List<RectF> add(List<Item> items, RenderProperties node, Frame parent) {
+    RectF clip = node.clipsToBounds() ? node.bounds() : DisplayList.everywhere();
+    Frame frame =
+        parent
+            .enter(node.transform(), DisplayList.everywhere(), true)
+            .enter(Transform.NONE, clip, true);
+    if (node.alpha() <= 0 || frame.clip.isEmpty()) {
+      return List.of();
+    }
+    List<RectF> fills = add(items, frame);
+    // An outline's corners are at their roundest in a circle.
+    RectF inside = new RectF(node.bounds());
+    float radius = Math.min(inside.width(), inside.height()) / 2;
+    float cut =
+        node.clipsToOutline() ? Math.min(CanvasPatches.CORNER_CUT * radius, MAX_OUTLINE_CUT) : 0;
+    inside.inset(cut, cut);
+    RectF opaque = node.alpha() < 1 ? new RectF() : frame.transform.map(inside);
+    return fills.stream().map(fill -> shared(fill, opaque)).toList();
+  }
+
+  private void add(DisplayList.Text text, Frame frame) {
+    RectF shown = shared(frame.clip, frame.transform.map(text.box()));
+    if (!shown.isEmpty()) {
+      Rect visible = new Rect();
+      shown.roundOut(visible);
+      runs.add(new Run(text, frame.transform, new ArrayList<>(List.of(visible))));
+      charactersLeft -= text.text().length();
+    }
+  }
+
+  private static void subtract(List<Rect> parts, RectF fill) {
+    Rect hole =
+        new Rect(
+            (int) Math.ceil(fill.left),
+            (int) Math.ceil(fill.top),
+            (int) fill.right,
+            (int) fill.bottom);
+    for (int i = parts.size() - 1; i >= 0 && parts.size() < MAX_PARTS && !hole.isEmpty(); i--) {
+      Rect part = parts.get(i);
+      Rect gone = new Rect();
+      if (gone.setIntersect(part, hole)) {
+        parts.remove(i);
+        List.of(
+                new Rect(part.left, part.top, part.right, gone.top),
+                new Rect(part.left, gone.bottom, part.right, part.bottom),
+                new Rect(part.left, gone.top, gone.left, gone.bottom),
+                new Rect(gone.right, gone.top, part.right, gone.bottom))
+            .stream()
+            .filter(rest -> !rest.isEmpty())
+            .forEach(parts::add);
+      }
+    }
+  }
+
+  private static RectF shared(RectF one, RectF other) {
+    RectF shared = new RectF();
+    return shared.setIntersect(one, other) ? shared : new RectF();
+  }
+
+  private static JSONObject json(Run run) {
+    JSONArray edges = new JSONArray();
+    if (run.text.edges() != null && run.transform.isLevel()) {
+      for (float edge : run.text.edges()) {
+        edges.put(Math.round(run.transform.mapX(edge, 0)));
+      }
+    }
+    JSONArray visible = new JSONArray();
+    run.visible.forEach(part -> visible.put(Json.edges(part)));
+    int overhang = (int) Math.ceil(Math.abs(run.text.overhang() * run.transform.scaleX()));
+    return Json.of(
+        "text", run.text.text(), "edges", edges, "overhang", overhang, "visible", visible);
+  }
+}
