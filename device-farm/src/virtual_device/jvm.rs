@@ -75,7 +75,15 @@ impl Jvm {
 
     /// Ends it, and gives its exit status with the last that it printed.
     pub fn end(&mut self) -> String {
+        // A sandbox that is only just starting does not yet die with its parent. At first it is in the same process
+        // group, and later its JVM ends when its input does.
+        #[cfg(unix)]
+        if self.is_alive() {
+            let group = nix::unistd::Pid::from_raw(self.child.id().cast_signed());
+            let _ = nix::sys::signal::killpg(group, nix::sys::signal::SIGKILL);
+        }
         let _ = self.child.kill();
+        self.requests = mpsc::channel().0;
         let status = self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
         // Joining also waits for what ran inside the sandbox, which holds the same pipe.
         let printed = self.error_output.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
@@ -96,4 +104,19 @@ fn tail(mut stream: impl Read) -> String {
         kept.drain(..kept.len().saturating_sub(ERROR_OUTPUT_KEPT));
     }
     String::from_utf8_lossy(&kept).into_owned()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_ends_with_what_it_has_started() {
+        let mut command = Command::new("sh");
+        // An empty message says that the child, which holds the pipes too, has been started.
+        command.args(["-c", r"(sleep 600; echo survived >&2) & printf '\1\0\0\0\2\0\0\0\0{}'; wait"]);
+        let mut jvm = Jvm::start(command).unwrap();
+        assert!(jvm.receive(Duration::from_secs(600)).unwrap().is_some());
+        assert!(!jvm.end().contains("survived"));
+    }
 }
