@@ -18,7 +18,7 @@ use retake_store::SearchOptions;
 pub const DEFAULT_ACTIONS: u32 = 1000;
 pub const DEFAULT_FLIPS: u32 = 200;
 
-/// Its methods give `None` when they were cancelled.
+/// Its methods give `None` when they were cancelled before they had anything to report.
 pub struct Search<'a> {
     pub farm: &'a Farm,
     pub app: &'a PreparedApp,
@@ -71,7 +71,8 @@ impl Search<'_> {
             out,
             progress,
         };
-        retake_explore::explore(subject, guide).map_or_else(failed, |found| Some(SearchReport::Crashes(found).into()))
+        retake_explore::explore(subject, guide)
+            .map_or_else(failed, |found| Some(self.ended(SearchReport::Crashes(found))))
     }
 
     /// With the data that `prefix` leaves.
@@ -112,10 +113,14 @@ impl Search<'_> {
             retake_races::Subject { bench: &bench, packages: &packages, options: &options, out, progress },
             recording,
         ) {
-            Ok(found) => Some(SearchReport::Races(found).into()),
+            Ok(found) => Some(self.ended(SearchReport::Races(found))),
             Err(RaceError::Device(error)) => failed(error),
             Err(ref error @ RaceError::NotPassed(ref report)) => Some(Searched::failed(report.outcome, error)),
         }
+    }
+
+    fn ended(&self, report: SearchReport) -> Searched {
+        if self.cancel.is_cancelled() { Searched::cancelled(Some(report)) } else { report.into() }
     }
 
     /// A flow is played first, since a flip needs the times and the streams of a recording.

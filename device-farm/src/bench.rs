@@ -63,6 +63,10 @@ impl FarmBench<'_> {
 impl Bench for FarmBench<'_> {
     fn device(&self, setup: Setup) -> Result<Box<dyn Device + Send>, DeviceError> {
         self.check()?;
+        // A cancelled search still asks for a device for each finding that it has not proved.
+        if self.cancel.is_cancelled() {
+            return Err(DeviceError::Cancelled);
+        }
         let app = match setup {
             Setup::Unhooked => {
                 self.unhooked.get_or_init(|| Ok(self.take_hooks_out()?)).as_ref().map_err(Clone::clone)?

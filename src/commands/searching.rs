@@ -65,14 +65,19 @@ impl Searching {
         if let Some(path) = &self.junit {
             fs::write(path, searched.junit(url.as_deref())).map_err(|error| Failure::unwritable(path, error))?;
         }
+        let cancelled = searched.cancelled.then(Failure::cancelled);
         let Some(report) = &mut searched.report else {
+            cancelled.map_or(Ok(()), Err)?;
             return Err(Failure::with_outcome(
                 searched.outcome,
                 searched.outcome.name(),
                 searched.reason.unwrap_or_default(),
             ));
         };
-        searched.reason.iter().for_each(|reason| note(&format!("warning: a device was not searched: {reason}")));
+        searched
+            .reason
+            .iter()
+            .for_each(|reason| note(&format!("warning: a device was not searched to the end: {reason}")));
         let sought = if matches!(report, SearchReport::Races(_)) { "Races" } else { "Crashes" };
         let title = format!("{sought} in {}", app.label.as_ref().unwrap_or(&app.package));
         let (page, index) = (
@@ -90,6 +95,9 @@ impl Searching {
         let mut document = json!(report);
         (document["outcome"], document["report"], document["url"]) =
             (json!(searched.outcome), json!(index), json!(url));
+        if let Some(Failure { code, detail, .. }) = &cancelled {
+            (document["outcome"], document["code"], document["detail"]) = (json!(null), json!(code), json!(detail));
+        }
         output.result(&document, || {
             let summary = match report {
                 SearchReport::Crashes(found) => of_crashes(found),
@@ -97,7 +105,7 @@ impl Searching {
             };
             format!("{summary}. Report: {}", url.unwrap_or_else(|| index.display().to_string()))
         });
-        Ok(searched.outcome.exit_code().into())
+        Ok(cancelled.map_or(searched.outcome.exit_code(), |it| it.exit_code).into())
     }
 }
 

@@ -65,3 +65,32 @@ fn ctrl_c_keeps_what_was_recorded_and_leaves_an_earlier_recording_alone() {
     let replay = &desk.replay("long.incomplete.retake --device pixel-8", 0)[0];
     assert!(column(replay, "status").len() > 3 && text(&replay["reason"]).contains("incomplete"), "{replay}");
 }
+
+/// Interrupts a search once it says that it is `doing` that, and checks that its reports do not pass.
+fn interrupt_search(desk: &Desk, search: &str, doing: &str) -> Value {
+    let said = std::fs::File::create(desk.path("said")).unwrap();
+    let mut command = desk.command(&format!("{search} --device small-phone --out out --junit junit.xml --json"));
+    let child = command.stdout(Stdio::piped()).stderr(said).spawn();
+    let printed = interrupt(child.unwrap(), || desk.read("said").contains(doing));
+    assert!(printed["code"] == "cancelled" && printed["outcome"].is_null(), "{printed}");
+    assert!(desk.read("junit.xml").contains(r#"errors="1""#) && desk.read("out/index.html").contains("cancelled"));
+    printed
+}
+
+#[test]
+fn ctrl_c_keeps_the_crashes_that_exploring_has_met() {
+    let desk = Desk::new();
+    desk.flow("crash", "tapOn: Crash");
+    let printed = interrupt_search(&desk, "explore app.apk --script crash.yaml --actions 30", "Verifying crashes");
+    let finding = items(&printed["findings"]).iter().find(|finding| finding["verdict"] == "unverified").unwrap();
+    assert!(text(&finding["stack"]).contains("CrashActivity") && items(&finding["steps"]).len() > 1, "{finding}");
+}
+
+#[test]
+fn ctrl_c_keeps_the_races_that_have_been_traced() {
+    let desk = Desk::with_app(&retake_testkit::checkout().join("tests/apps/racy.apk"));
+    desk.flow("visits", "tapOn: StaleResult; tapOn: Go; back; tapOn: LateLoad; tapOn: Go");
+    let printed = interrupt_search(&desk, "races app.apk visits.yaml", "Flipping races");
+    let is_open = |race: &Value| race["verdict"] == "undecided" && race["reason"] == "the search was cancelled";
+    assert!(items(&printed["races"]).iter().any(is_open), "{printed}");
+}

@@ -36,3 +36,28 @@ fn a_host_finds_a_crash_and_a_race_and_the_portal_shows_their_replays() {
     browser.args([&site.origin, text(&crashes["url"]), text(&races["url"])]).env("RETAKE_TOKEN", &site.token);
     assert!(browser.stderr(Stdio::inherit()).status().unwrap().success());
 }
+
+#[test]
+fn ctrl_c_cancels_a_search_on_a_host_and_both_ends_keep_what_it_found() {
+    let Some(mut site) = Site::with_organization() else { return };
+    let _server = site.serve("--no-devices");
+    let _host = Process::start(site.retake(&format!("device-host --server {}", site.origin)));
+    site.copy(in_checkout("tests/apps/basics.apk"), "app.apk");
+    site.write_flow("crash.yaml", &["tapOn: Crash"]);
+    let command = "explore app.apk -d small-phone --script crash.yaml --seconds 3600 --out out --json --server";
+    let mut client = Process::start(site.retake(&format!("{command} {}", site.origin)));
+    let search = || {
+        let id = site.api("searches", &[])["items"][0]["id"].clone();
+        Some(site.api(&format!("searches/{}", id.as_str()?), &[]))
+    };
+    // Each button of the screen where it begins crashes the app.
+    let actions =
+        || search()?["parts"][0]["progress"].as_str()?.strip_prefix("Exploring: ")?.split(' ').next()?.parse().ok();
+    client.until(|_| actions().filter(|&count: &u32| count >= 20));
+
+    assert_eq!(client.signal("INT"), Some(19));
+    let printed: serde_json::Value = serde_json::from_str(&client.stdout()).unwrap();
+    assert_eq!([&printed["code"], &printed["findings"][0]["verdict"]], ["cancelled", "unverified"], "{printed}");
+    assert!(site.read("out/index.html").contains("CrashActivity"));
+    assert_eq!(search().unwrap()["report"]["findings"], printed["findings"]);
+}

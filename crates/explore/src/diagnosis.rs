@@ -17,6 +17,7 @@ use crate::{Subject, unwritable};
 /// How often a trace is done again before its crash is put down to chance.
 const TRIES: usize = 3;
 const SHORT_ENOUGH: usize = 8;
+const CANCELLED: &str = "the search was cancelled before it was proved";
 
 /// `crashes` are ways to one crash. The first that is verified and short settles it.
 pub(crate) fn diagnose(
@@ -27,7 +28,13 @@ pub(crate) fn diagnose(
     let mut surest: Option<Finding> = None;
     for (way, (trace, crash)) in crashes.iter().enumerate() {
         let name = format!("crash-{number:02}{}", if way == 0 { String::new() } else { format!("-{}", way + 1) });
-        let finding = Case { subject, trace: trace.clone(), crash, name }.diagnose()?;
+        let case = || Case { subject, trace: trace.clone(), crash, name: name.clone() };
+        let finding = match case().diagnose() {
+            Err(DeviceError::Cancelled) => {
+                case().finding(CrashVerdict::Unverified, CANCELLED.to_owned(), &Vec::from_iter(0..trace.actions.len()))
+            }
+            finding => finding?,
+        };
         let rank = |finding: &Finding| (finding.verdict, finding.steps.len());
         let (best, other) = match surest.take() {
             Some(known) if rank(&known) <= rank(&finding) => (known, Some(finding)),
@@ -135,9 +142,13 @@ impl Case<'_> {
             return Ok(None);
         };
         let recording = Recording::open(&file).map_err(unwritable)?;
-        let (verdict, reason) = match self.subject.bench.guards_writes() {
-            true => self.without_failed_writes(kept, &outcome.withheld)?,
-            false => self.without_hooks(&recording)?,
+        let checked = match self.subject.bench.guards_writes() {
+            true => self.without_failed_writes(kept, &outcome.withheld),
+            false => self.without_hooks(&recording),
+        };
+        let (verdict, reason) = match checked {
+            Err(DeviceError::Cancelled) => (CrashVerdict::Unverified, CANCELLED.to_owned()),
+            checked => checked?,
         };
         if verdict == CrashVerdict::LikelyFalsePositive {
             fs::remove_file(file).map_err(unwritable)?;

@@ -84,7 +84,10 @@ pub(crate) fn explore(subject: Subject<'_>, mut guide: Option<&mut dyn Guide>) -
         && subject.options.script.is_none()
         && guide.is_none();
     for start in 1.. {
-        explorer.start(may_deny && start % DENY_EVERY == 0, &mut guide)?;
+        match explorer.start(may_deny && start % DENY_EVERY == 0, &mut guide) {
+            Err(DeviceError::Cancelled) if start > 1 || !explorer.model.screens.is_empty() => break,
+            ended => ended?,
+        }
         if explorer.is_over() {
             break;
         }

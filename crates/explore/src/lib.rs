@@ -44,8 +44,8 @@ pub struct Subject<'a> {
     pub progress: &'a (dyn Fn(SearchProgress) + Sync),
 }
 
-/// A `guide` chooses each action in place of the options' strategy. An error is one that ended it before it began, or
-/// a cancellation.
+/// A `guide` chooses each action in place of the options' strategy. An error is one that ended it before it began. After
+/// a cancellation it gives what it has found until then.
 pub fn explore(subject: Subject<'_>, guide: Option<&mut dyn Guide>) -> Result<Exploration, DeviceError> {
     let began = Instant::now();
     fs::create_dir_all(subject.out).map_err(unwritable)?;
@@ -67,7 +67,10 @@ pub fn explore(subject: Subject<'_>, guide: Option<&mut dyn Guide>) -> Result<Ex
     let (total, mut paths) = (missed.len(), Vec::new());
     for (index, (activity, traces)) in found.arrivals.iter().enumerate() {
         tell("Recording a way to each activity", index, found.arrivals.len());
-        paths.extend(paths::record(subject, activity, traces, paths.len() + 1)?);
+        match paths::record(subject, activity, traces, paths.len() + 1) {
+            Err(DeviceError::Cancelled) => break,
+            path => paths.extend(path?),
+        }
     }
     missed.retain(|activity| paths.iter().all(|path| path.activity != *activity));
     Ok(Exploration {

@@ -109,7 +109,10 @@ fn judge_family(
                     .filter(|access| tasks.contains(&access.task))
                     .map(|access| graph.sites[access.site].key)
                     .collect();
-                verifier.judge(&flip, &sites)?
+                match verifier.judge(&flip, &sites) {
+                    Err(DeviceError::Cancelled) => Judgement::new(RaceVerdict::Undecided, "the search was cancelled"),
+                    judgement => judgement?,
+                }
             }
         };
         known.push((until, one));

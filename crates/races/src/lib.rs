@@ -74,6 +74,7 @@ impl Subject<'_> {
     }
 }
 
+/// After a cancellation it gives the verdicts that it has, and leaves the other races undecided.
 pub fn find_races(subject: Subject<'_>, mut recording: Recording) -> Result<RaceReport, RaceError> {
     let began = Instant::now();
     fs::create_dir_all(subject.out).map_err(unwritable)?;
@@ -86,7 +87,10 @@ pub fn find_races(subject: Subject<'_>, mut recording: Recording) -> Result<Race
 
     let harmful = || judged.iter().filter(|one| one.judgement.harm.is_some());
     let wanted: Vec<_> = harmful().flat_map(|one| one.pair.accesses).collect();
-    let with_stacks = if wanted.is_empty() { Vec::new() } else { trace(&verifier, wanted)?.1 };
+    let with_stacks = match (!wanted.is_empty()).then(|| trace(&verifier, wanted)) {
+        None | Some(Err(RaceError::Device(DeviceError::Cancelled))) => Vec::new(),
+        Some(traced) => traced?.1,
+    };
     let flips = verifier.flips.load(Ordering::Relaxed);
     let mut races = Vec::new();
     for Judged { process, pair, judgement, is_own } in &judged {
