@@ -11,6 +11,7 @@ mod hosts;
 mod lifecycle;
 mod links;
 mod portal;
+mod privacy;
 mod process;
 mod relay;
 mod rest;
@@ -18,6 +19,7 @@ mod searches;
 mod site;
 mod testers;
 mod upgrade;
+mod viewers;
 
 use serde_json::Value;
 

@@ -80,6 +80,7 @@ async fn delete(request: HttpRequest, id: Path<String>) -> PageResult {
 async fn download(request: HttpRequest, path: Path<(String, String)>) -> PageResult {
     let made = Visit::then(&request, Scope::Read, move |visit| {
         let Opened { stored, content, folder } = Opened::new(visit, &path.0.parse()?)?;
+        visit.tenant.check_download(&content)?;
         let exported = |format| Ok::<_, Problem>(Source::from(content.export(format)?.text.into_bytes()));
         let (extension, file) = match path.1.as_str() {
             "maestro" => ("yaml", exported(ExportFormat::Maestro)?),

@@ -96,6 +96,7 @@ async fn show(request: HttpRequest, id: Path<String>) -> PageResult {
         let portal = SearchPortal {
             organization: visit.organization.clone(),
             replays,
+            may_download: visit.tenant.sees_app_data(),
             cancel: (!search.state.is_over() && visit.may(Scope::Run)).then(|| format!("{path}/cancel")),
             suite: (!is_going && visit.may(Scope::Edit)).then(|| format!("{path}/suite")),
         };
@@ -128,7 +129,7 @@ fn news_of(part: &SearchPart) -> Option<String> {
 async fn file(request: HttpRequest, path: Path<(String, String)>) -> PageResult {
     let name = path.1.clone();
     let file =
-        Visit::then(&request, Scope::Read, move |visit| Ok(visit.tenant.search_file(&path.0.parse()?, &path.1)?))
+        Visit::then(&request, Scope::Read, move |visit| Ok(visit.tenant.search_download(&path.0.parse()?, &path.1)?))
             .await?;
     Ok(download::serve(&request, file, &name, Caching::Lasting).await?)
 }

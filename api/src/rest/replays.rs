@@ -42,7 +42,8 @@ pub async fn list_steps(
 
 /// Download a frame, a tree or a log
 ///
-/// Replays and steps give the URLs. `Range` and `If-None-Match` work.
+/// Replays and steps give the URLs. `Range` and `If-None-Match` work. Without the scope `run`, a tree lacks the app's
+/// preferences.
 #[utoipa::path(
     security(("bearer" = ["read"])),
     responses((status = 200, description = "The file", body = File, content_type = "*/*"))

@@ -138,6 +138,8 @@ pub async fn get_search_junit(request: HttpRequest, caller: Caller, id: Path<Str
 }
 
 /// Download a recording, a flow or a picture of a search
+///
+/// All but pictures may hold the app's private data, and need the scope `run` too.
 #[utoipa::path(
     security(("bearer" = ["read"])),
     responses((status = 200, description = "The file", body = File, content_type = "*/*"))
@@ -149,7 +151,7 @@ pub async fn download_search_file(
     path: Path<(String, String)>,
 ) -> Result<HttpResponse> {
     let name = path.1.clone();
-    let file = caller.with(Scope::Read, move |tenant| tenant.search_file(&path.0.parse()?, &path.1)).await?;
+    let file = caller.with(Scope::Read, move |tenant| tenant.search_download(&path.0.parse()?, &path.1)).await?;
     download::serve(&request, file, &name, Caching::Lasting).await
 }
 

@@ -159,7 +159,9 @@ fn every_route_needs_the_scope_that_it_documents() {
             let Some(scope) = operation.scope.as_deref() else { continue };
             victim.call(&lacking[scope], operation).refused(403, "missing_scope");
             let by_viewer = victim.call(&viewer, operation).status;
-            assert_eq!(by_viewer, if scope == "read" { 200 } else { 403 }, "{}", operation.id);
+            // The search's file is a recording, with the app's private data.
+            let is_open = scope == "read" && operation.id != "download_search_file";
+            assert_eq!(by_viewer, if is_open { 200 } else { 403 }, "{}", operation.id);
             assert!(scope != "read" || operation.method == "GET", "{}", operation.id);
         }
         assert!(victim.everything() == before);

@@ -146,3 +146,28 @@ fn turning_links_off_closes_tester_links_and_their_apps_until_it_is_undone() {
         assert_eq!(statuses(true), [200, 200, 201, 201]);
     });
 }
+
+#[test]
+fn a_reader_gets_no_requests_or_stored_values_in_a_replay() {
+    on_each_store(|world| {
+        let (acme, _workers) = (world.organization("acme"), world.workers());
+        let run = acme.ended(&acme.start(&["diverges"], &["pixel"]));
+        let (id, replay) = (text(&run["id"]), text(&run["replays"][0]["id"]));
+        let routes = [
+            format!("runs/{id}"),
+            format!("runs/{id}/events"),
+            format!("replays/{replay}"),
+            format!("replays/{replay}/steps"),
+            format!("/runs/{id}"),
+        ];
+        let clients = [acme.scoped(&["read"]), acme.scoped(&["read", "run"])];
+        for route in routes {
+            let pages = clients.each_ref().map(|client| client.get(&route));
+            assert_eq!(
+                pages.map(|page| (page.status, page.text().contains("private-"))),
+                [(200, false), (200, true)],
+                "{route}"
+            );
+        }
+    });
+}

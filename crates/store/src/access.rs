@@ -84,7 +84,7 @@ impl Access {
             let detail = format!("this needs the scope `{}`", scope.as_str());
             return Err(Error::Forbidden { code: "missing_scope", detail });
         }
-        Ok(Tenant { needed: Some(scope), ..self.tenant.clone() })
+        Ok(Tenant { needed: Some(scope), sees_app_data: self.scopes.has(Scope::Run), ..self.tenant.clone() })
     }
 }
 

@@ -9,6 +9,7 @@ use std::io::Read;
 use std::ops::Range;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use diesel::prelude::*;
 use sha2::{Digest, Sha256};
@@ -48,16 +49,33 @@ impl Content {
 #[derive(Clone)]
 pub struct StoredFile {
     store: Store,
-    key: String,
+    place: Place,
     pub sha256: String,
     pub size: u64,
 }
 
+#[derive(Clone)]
+enum Place {
+    /// By its key.
+    Object(String),
+    Memory(Arc<[u8]>),
+}
+
 impl StoredFile {
+    /// A stand-in for it that has other content, and is stored nowhere.
+    pub(crate) fn with_content(self, bytes: Vec<u8>) -> Self {
+        let (sha256, size) = (hex::encode(Sha256::digest(&bytes)), bytes.len() as u64);
+        Self { place: Place::Memory(bytes.into()), sha256, size, ..self }
+    }
+
     /// The part of `range` that lies within the file.
     pub fn read(&self, range: Range<u64>) -> Result<Vec<u8>> {
         let range = range.start..range.end.min(self.size);
-        Ok(if range.is_empty() { Vec::new() } else { self.store.0.objects.read(&self.key, range)? })
+        Ok(match &self.place {
+            _ if range.is_empty() => Vec::new(),
+            Place::Object(key) => self.store.0.objects.read(key, range)?,
+            Place::Memory(bytes) => bytes[range.start as usize..range.end as usize].to_vec(),
+        })
     }
 
     pub fn read_all(&self) -> Result<Vec<u8>> {
@@ -66,7 +84,10 @@ impl StoredFile {
 
     /// A path to read it at: `spare`, if it had to be downloaded.
     pub fn local(&self, spare: &Path) -> Result<PathBuf> {
-        Ok(self.store.0.objects.local(&self.key, self.size, spare)?)
+        Ok(match &self.place {
+            Place::Object(key) => self.store.0.objects.local(key, self.size, spare)?,
+            Place::Memory(bytes) => std::fs::write(spare, bytes).map(|()| spare.to_owned())?,
+        })
     }
 }
 
@@ -196,7 +217,10 @@ impl Tenant {
             .into_boxed();
         narrow!(query, files::name, named);
         let stored = |(name, key, sha256, size): (String, String, String, i64)| {
-            (name, StoredFile { store: self.store.clone(), key, sha256, size: size.unsigned_abs() })
+            (
+                name,
+                StoredFile { store: self.store.clone(), place: Place::Object(key), sha256, size: size.unsigned_abs() },
+            )
         };
         Ok(query.load(conn)?.into_iter().map(stored).collect())
     }

@@ -9,6 +9,7 @@ mod columns;
 mod page;
 
 mod access;
+mod app_data;
 mod audit;
 mod backup;
 mod baselines;
@@ -157,7 +158,15 @@ impl Store {
     }
 
     fn tenant(&self, org: OrgId, actor: impl Into<String>) -> Tenant {
-        Tenant { store: self.clone(), org, actor: actor.into(), member: None, credential: None, needed: None }
+        Tenant {
+            store: self.clone(),
+            org,
+            actor: actor.into(),
+            member: None,
+            credential: None,
+            needed: None,
+            sees_app_data: true,
+        }
     }
 
     fn read(&self) -> Result<db::Pooled> {
@@ -177,6 +186,7 @@ pub struct Tenant {
     credential: Option<access::Credential>,
     /// The scope that the credential must keep.
     needed: Option<Scope>,
+    sees_app_data: bool,
 }
 
 impl Tenant {

@@ -155,6 +155,7 @@ impl Tenant {
         newest_first!(self, page, query, recordings, Recording, RecordingId)
     }
 
+    /// For the server to read. It goes to a caller only after [`Self::check_download`].
     pub fn recording_file(&self, id: &RecordingId) -> Result<StoredFile> {
         self.file(id.as_str(), UPLOAD, "recording")
     }

@@ -80,13 +80,19 @@ impl Findings {
 impl Tenant {
     pub fn replay(&self, id: &ReplayId) -> Result<Replay> {
         let replay = replays::table.find(id).filter(replays::org_id.eq(&self.org));
-        replay.select(Replay::as_select()).first(&mut self.read()?).found("replay")
+        replay.select(Replay::as_select()).first(&mut self.read()?).found("replay").map(|it| self.as_seen(it))
+    }
+
+    fn as_seen(&self, mut replay: Replay) -> Replay {
+        replay.report.iter_mut().for_each(|report| self.hide_app_data_in_report(report));
+        replay
     }
 
     /// In the order in which they were asked for.
     pub fn replays(&self, run: &RunId) -> Result<Vec<Replay>> {
         let own = replays::table.filter(replays::run_id.eq(run)).filter(replays::org_id.eq(&self.org));
-        Ok(own.order(replays::position).select(Replay::as_select()).load(&mut self.read()?)?)
+        let replays = own.order(replays::position).select(Replay::as_select()).load(&mut self.read()?)?;
+        Ok(replays.into_iter().map(|replay| self.as_seen(replay)).collect())
     }
 
     /// Each step with its index.
@@ -106,11 +112,14 @@ impl Tenant {
             .order(steps::position)
             .select(steps::report)
             .load(&mut self.read()?)?;
-        reports.iter().map(|json| Ok(serde_json::from_str(json)?)).collect()
+        let mut steps =
+            reports.iter().map(|json| serde_json::from_str(json)).collect::<Result<Vec<ComparedStep>, _>>()?;
+        steps.iter_mut().for_each(|step| self.hide_app_data_in_step(&mut step.report));
+        Ok(steps)
     }
 
     pub fn replay_file(&self, replay: &ReplayId, name: &str) -> Result<StoredFile> {
-        self.file(replay.as_str(), name, "file")
+        self.without_app_data(name, self.file(replay.as_str(), name, "file")?)
     }
 
     pub fn replay_inputs(&self, replay: &Replay) -> Result<ReplayInputs> {

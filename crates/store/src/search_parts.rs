@@ -42,7 +42,9 @@ pub struct SearchInputs {
 
 impl Tenant {
     pub fn search_parts(&self, search: &SearchId) -> Result<Vec<SearchPart>> {
-        self.load_parts(&mut *self.read()?, search)
+        let mut parts = self.load_parts(&mut *self.read()?, search)?;
+        parts.iter_mut().flat_map(|part| &mut part.result).for_each(|result| self.hide_app_data_in_search(result));
+        Ok(parts)
     }
 
     fn load_parts(&self, conn: &mut Conn, search: &SearchId) -> Result<Vec<SearchPart>> {

@@ -109,9 +109,14 @@ impl Tenant {
         newest_first!(self, page, query, searches, Search, SearchId)
     }
 
-    /// By a path of one of its reports.
+    /// By a path of one of its reports, for the server to read. A caller gets [`Self::search_download`].
     pub fn search_file(&self, id: &SearchId, name: &str) -> Result<StoredFile> {
         self.file(id.as_str(), name, "file")
+    }
+
+    pub fn search_download(&self, id: &SearchId, name: &str) -> Result<StoredFile> {
+        let file = self.search_file(id, name)?;
+        self.check_search_file(name).map(|()| file)
     }
 
     /// Parts that have finished keep their results, and running ones stay open until they have handed in theirs.

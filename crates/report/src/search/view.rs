@@ -30,6 +30,8 @@ pub struct SearchPortal {
     pub organization: String,
     /// For a finding's recording: the page of its replay, and the one that shares that.
     pub replays: Vec<(String, String, Option<String>)>,
+    /// The reader may have its recordings and flows.
+    pub may_download: bool,
     /// Where to post to cancel it, and to keep its paths as a suite.
     pub cancel: Option<String>,
     pub suite: Option<String>,
@@ -51,6 +53,10 @@ impl SearchPage<'_> {
 
     fn link(&self, path: &str) -> String {
         format!("{}{}", self.files, page::escape_path(path))
+    }
+
+    fn offers_downloads(&self) -> bool {
+        self.portal.as_ref().is_none_or(|portal| portal.may_download)
     }
 
     fn replay_of(&self, recording: &str) -> Option<&(String, String, Option<String>)> {
