@@ -1,9 +1,11 @@
 //! Why a command gave no result: a stable code, one line, and an exit code.
 
 use std::fmt::{self, Display};
+use std::io;
 use std::path::Path;
 
 use retake_device_farm::FarmError;
+use retake_recording::RecordingError;
 use retake_report::Outcome;
 
 const BAD_INPUT: u8 = 2;
@@ -29,8 +31,29 @@ impl Failure {
         Self { code: "cancelled", detail: "cancelled".to_owned(), exit_code: CANCELLED }
     }
 
-    pub fn unwritable(path: &Path, cause: impl Display) -> Self {
-        Self::bad_input("unwritable_file", format!("cannot be written: {cause}")).about(path)
+    /// An output that the arguments should not have named.
+    pub fn bad_output(path: &Path, why: impl Display) -> Self {
+        Self::bad_input("unwritable_file", format!("cannot be written: {why}")).about(path)
+    }
+
+    /// A wrong path is the arguments' fault. A full or failing disk is this machine's.
+    pub fn unwritable(path: &Path, cause: io::Error) -> Self {
+        use io::ErrorKind::{
+            AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory, NotFound, PermissionDenied,
+            ReadOnlyFilesystem,
+        };
+        match cause.kind() {
+            AlreadyExists | InvalidFilename | InvalidInput | IsADirectory | NotADirectory | NotFound
+            | PermissionDenied | ReadOnlyFilesystem => Self::bad_output(path, cause),
+            _ => Self { exit_code: Outcome::Error.exit_code(), ..Self::bad_output(path, cause) },
+        }
+    }
+
+    pub fn unsaved(path: &Path, error: RecordingError) -> Self {
+        match error {
+            RecordingError::Io(cause) => Self::unwritable(path, cause),
+            error => Self::bad_output(path, error),
+        }
     }
 
     /// Names the file that it concerns.

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use retake_apk::Apk;
 use retake_device::{Cancel, Choice, HostPattern, Profile, StandIn};
 use retake_device_farm::{Farm, FarmSettings, PreparedApp};
-use retake_recording::{Env, Recording, UserPattern};
+use retake_recording::{Env, Flow, Recording, UserPattern};
 
 use crate::failure::Failure;
 use crate::progress::Status;
@@ -88,6 +88,15 @@ impl Adb {
 impl Variables {
     pub fn read(&self) -> Result<Env, Failure> {
         self.env.iter().map(|given| pair("--env", given)).collect()
+    }
+
+    /// These files, and the sub-flows of each that is a flow.
+    pub fn with_sub_flows<'a>(&self, files: impl IntoIterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
+        let env = self.read().unwrap_or_default();
+        // A pipe can be read only once.
+        let flow = |file: &PathBuf| file.is_file().then(|| Flow::load(file, &env).ok()).flatten();
+        let with_own = |file| flow(file).unwrap_or_default().sub_flows.into_iter().chain([PathBuf::clone(file)]);
+        files.into_iter().flat_map(with_own).collect()
     }
 }
 
@@ -192,16 +201,4 @@ pub fn prepare(
         farm.ready(cancel)?;
     }
     Ok((farm, app, profiles.swap_remove(0)))
-}
-
-/// Makes the folder for a file that is to be written, which may not be one of the command's inputs.
-pub fn output_file<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<(), Failure> {
-    let real = path.canonicalize().ok();
-    if real.is_some() && inputs.into_iter().any(|input| input.canonicalize().ok() == real) {
-        return Err(Failure::unwritable(path, "it is also an input"));
-    }
-    if path.is_dir() {
-        return Err(Failure::unwritable(path, "it is a folder"));
-    }
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| Failure::unwritable(path, error))
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod failure;
+mod files;
 mod help;
 mod inputs;
 mod interrupt;
@@ -21,6 +22,7 @@ use commands::{
     completions, devices, doctor, explore, export, import, inspect, minimize, races, record, replay, rewrite,
 };
 use failure::Failure;
+use files::{Files, ReportPaths};
 use output::Output;
 
 /// Record an Android app once, replay it on any phone or tablet
@@ -89,14 +91,18 @@ fn main() -> ExitCode {
     result.unwrap_or_else(|failure| output.fail(&failure))
 }
 
-/// Arguments that could not be read may still ask for JSON.
+/// Arguments that could not be read may still ask for JSON, and name the reports of an earlier run.
 fn refuse(error: &clap::Error) -> ExitCode {
-    let wants_json = std::env::args_os().any(|argument| argument == "--json");
-    if !wants_json || matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
+    if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
         error.exit();
     }
     let message = error.to_string();
     let first_paragraph = message.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
     let detail = first_paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
-    Output { json: true }.fail(&Failure::bad_input("bad_arguments", detail))
+    let (words, failure) = (Vec::from_iter(std::env::args_os()), || Failure::bad_input("bad_arguments", &detail));
+    ReportPaths::of_words(&words).around(Files::reading::<&str>([]), |_| Err(failure())).ok();
+    if words.iter().all(|word| word != "--json") {
+        error.exit();
+    }
+    Output { json: true }.fail(&failure())
 }

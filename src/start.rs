@@ -28,6 +28,10 @@ pub enum Start {
 }
 
 impl StartArgs {
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.state.iter().chain(&self.prefix)
+    }
+
     pub fn read(&self, package: &str, env: &Env, secrets: &Secrets) -> Result<Start, Failure> {
         let read = |path: &PathBuf| {
             let zip = inputs::read_at_most(path, AppState::MAX_BYTES)

@@ -58,18 +58,20 @@ impl Farm {
         out_dir: &Path,
         cancel: &Cancel,
     ) -> Result<ReplayReport, Cancelled> {
+        let discard = |report: &mut ReplayReport| {
+            report.paths_mut().for_each(|path| drop(std::fs::remove_file(out_dir.join(path))));
+        };
         if choice.profile.is_some() {
-            let report = self.replay_virtual(app, [first, choice], recording, options, out_dir, cancel)?;
+            let mut report = self.replay_virtual(app, [first, choice], recording, options, out_dir, cancel)?;
             if report.outcome != Outcome::Unsupported || self.resolve_real(choice, app, cancel).is_err() {
                 return Ok(report);
             }
+            discard(&mut report);
         }
-        let attempt = || {
-            let _ = std::fs::remove_dir_all(out_dir);
-            self.replay_real(app, choice, recording, options, out_dir, cancel)
-        };
+        let attempt = || self.replay_real(app, choice, recording, options, out_dir, cancel);
         let (mut report, mut failures) = (attempt()?, Vec::new());
         while report.outcome == Outcome::Error && report.ran_on.is_some() && failures.len() + 1 < ATTEMPTS {
+            discard(&mut report);
             failures.push(format!("an earlier attempt ended in an error: {}", report.reason.unwrap_or_default()));
             report = attempt()?;
         }

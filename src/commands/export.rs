@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::Exit;
 use crate::failure::Failure;
+use crate::files::Files;
 use crate::inputs::{self, Variables};
 use crate::output::{Output, note};
 
@@ -35,8 +36,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
     let exported = inputs::recording(&args.recording, &args.variables.read()?)?.export(format);
     let exported = exported.map_err(|error| Failure::bad_input(error.code(), error).about(&args.recording))?;
     if let Some(path) = &args.output {
-        inputs::output_file(path, [&*args.recording])?;
-        std::fs::write(path, &exported.text).map_err(|error| Failure::unwritable(path, error))?;
+        Files::reading(args.variables.with_sub_flows([&args.recording])).write_script(path, &exported.text)?;
     }
     output.result(&json!({"script": exported.text, "losses": exported.losses}), || {
         exported.losses.iter().for_each(|loss| note(&format!("lost: {loss}")));

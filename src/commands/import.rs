@@ -6,7 +6,8 @@ use serde_json::json;
 
 use super::Exit;
 use crate::failure::Failure;
-use crate::inputs::{self, Variables};
+use crate::files::{Files, Kind};
+use crate::inputs::Variables;
 use crate::output::{Output, count, note};
 
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
         RecordingError::Io(error) => Failure::unwritable(&args.output, error),
         error => Failure::bad_input(error.code(), error).about(&args.file),
     };
-    inputs::output_file(&args.output, [&*args.file])?;
+    Files::reading(args.variables.with_sub_flows([&args.file])).claim(&args.output, Kind::Recording)?;
     let (recording, notes) = if Draft::is_draft(&args.file) {
         (Draft::seal(&args.file, &args.output).map_err(failure)?, Vec::new())
     } else {

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::Exit;
 use crate::failure::Failure;
+use crate::files::{Files, Kind};
 use crate::inputs::{self, Running, SecretValues, Variables, Writing};
 use crate::interrupt::on_interrupt;
 use crate::output::{Output, count};
@@ -42,7 +43,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
         .check(&recording, &package)
         .map_err(|error| Failure::bad_input(error.code(), error).about(&args.recording))?;
     let choice = args.device.as_deref().map_or_else(|| Ok(inputs::virtual_choice_of(&recording)), inputs::choice)?;
-    inputs::output_file(&args.output, [args.apk.as_path(), &args.recording])?;
+    Files::reading([&args.apk, &args.recording]).claim(&args.output, Kind::Recording)?;
 
     let (status, before) = (Status::default(), recording.steps.len());
     let (farm, app, profile) = inputs::prepare(&args.apk, &args.running, &[choice], &status, &cancel)?;
@@ -63,7 +64,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
         Err(DeviceError::Cancelled) => return Err(Failure::cancelled()),
         Err(error) => return Err(Failure::with_outcome(outcome_of(&error), outcome_of(&error).name(), error)),
     };
-    recording.save(&args.output).map_err(|error| Failure::unwritable(&args.output, error))?;
+    recording.save(&args.output).map_err(|error| Failure::unsaved(&args.output, error))?;
     let steps: Vec<_> = recording.steps.iter().map(ToString::to_string).collect();
     output.result(
         &json!({"recording": args.output.to_string_lossy(), "steps": steps, "kept": kept, "before": before}),

@@ -7,6 +7,7 @@ use retake_store::{SearchKind, SearchOptions};
 use super::Exit;
 use super::searching::Searching;
 use crate::failure::Failure;
+use crate::files::{Names, Reports};
 use crate::inputs;
 use crate::interrupt::on_interrupt;
 use crate::output::Output;
@@ -49,6 +50,10 @@ impl Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Exit {
+    args.common.reporting(&args.apk, Some(&args.recording), |reports| search(args, reports, output))
+}
+
+fn search(args: &Args, reports: &mut Reports, output: Output) -> Exit {
     let (cancel, common) = (on_interrupt()?, &args.common);
     let options = SearchOptions { max_flips: Some(args.max_flips), imported: args.imported()?, ..common.options()? };
     let (info, env) = (inputs::apk(&args.apk)?.info().clone(), common.variables.read()?);
@@ -67,10 +72,11 @@ pub fn run(args: &Args, output: Output) -> Exit {
         ));
     }
     let (start, status) = (common.start.read(&info.package, &env, &replay.secrets)?, Status::default());
-    let folder = common.folder([args.apk.as_path(), &args.recording])?;
     start.saved().into_iter().for_each(|state| recording.start_from(state));
+    let folder;
     let (searched, url) = match &common.remote.server {
         Some(server) => {
+            folder = reports.folder_for(Names::Races)?;
             let search = RemoteSearch {
                 kind: SearchKind::Races,
                 apk: &args.apk,
@@ -84,6 +90,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
             let (farm, app, profile) = inputs::prepare(&args.apk, &common.running, &[choice], &status, &cancel)?;
             let (farm, progress) = (farm.keeping_warm(), |progress| status.show(&format!("{progress}")));
             start.reach(&farm, &app, &profile, &cancel)?.into_iter().for_each(|state| recording.start_from(state));
+            folder = reports.folder_for(Names::Races)?;
             let search = Search {
                 farm: &farm,
                 app: &app,
@@ -98,5 +105,5 @@ pub fn run(args: &Args, output: Output) -> Exit {
         }
     };
     status.clear();
-    common.finish(searched, url, &info, &folder, output)
+    common.finish(searched, url, &info, (reports, &folder), output)
 }

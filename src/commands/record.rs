@@ -8,18 +8,22 @@ use retake_api::{Recorder, Subject};
 use retake_device::live::Wish;
 use retake_device::{Cancel, DeviceError};
 use retake_recording::world::{Feed, FeedKind, Watch};
-use retake_recording::{Env, Flow};
+use retake_recording::{Env, Flow, Recording};
 use retake_replay::{Person, RecordError, RecordOptions, Recorded, outcome_of};
 use retake_report::Outcome;
 use serde_json::json;
 
 use super::Exit;
 use crate::failure::Failure;
+use crate::files::{Files, Kind};
 use crate::inputs::{self, Running, SecretValues, Variables};
 use crate::interrupt::on_interrupt;
 use crate::output::{Output, count, note};
 use crate::progress::Status;
 use crate::start::StartArgs;
+
+/// How many of a failed recording's notices fit in its one line of error.
+const NOTICES: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,7 +40,7 @@ pub struct Args {
     /// Give the device a source: location=route.gpx, sensors=readings.csv, camera=code.png, audio=voice.wav,
     /// picker=FILE, download=FILE, clock=2031-03-04T05:06:07Z, battery=17 or redirect=LINK
     #[arg(long, value_name = "KIND=VALUE", value_parser = feed)]
-    feed: Vec<Feed>,
+    feed: Vec<GivenFeed>,
     /// Add file:PATH, database:NAME or requests to each snapshot
     #[arg(long, value_name = "WHAT")]
     watch: Vec<Watch>,
@@ -56,12 +60,30 @@ pub struct Args {
     running: Running,
 }
 
+#[derive(Clone)]
+struct GivenFeed {
+    feed: Feed,
+    /// Absent for one that was given as a value.
+    file: Option<PathBuf>,
+}
+
+impl Args {
+    fn claim_outputs(&self) -> Result<(), Failure> {
+        let scripts = self.variables.with_sub_flows(self.script.iter().chain(self.start.files()));
+        let feeds = self.feed.iter().filter_map(|given| given.file.as_ref());
+        let mut files = Files::reading(scripts.iter().chain(feeds).chain([&self.apk]));
+        files.claim(&self.output, Kind::Recording)?;
+        files.claim(&self.output.with_extension("incomplete.retake"), Kind::Recording)?;
+        self.save_state.as_ref().map_or(Ok(()), |path| files.claim(path, Kind::State))
+    }
+}
+
 pub fn run(args: &Args, output: Output) -> Exit {
     let (cancel, choice) = (on_interrupt()?, inputs::choice(&args.device)?);
     let package = inputs::apk(&args.apk)?.info().package.clone();
     let mut options = RecordOptions {
         secrets: args.secrets.read()?,
-        feeds: args.feed.clone(),
+        feeds: args.feed.iter().map(|given| given.feed.clone()).collect(),
         watch: args.watch.clone(),
         saves_state: args.save_state.is_some(),
         keeps_credentials: args.keep_credentials,
@@ -74,9 +96,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
         Ok::<_, Failure>(flow)
     };
     let flow = args.script.as_ref().map(checked).transpose()?;
-    for file in args.save_state.iter().chain([&args.output]) {
-        inputs::output_file(file, args.script.iter().chain([&args.apk]).map(PathBuf::as_path))?;
-    }
+    args.claim_outputs()?;
 
     let status = Status::default();
     let (farm, app, profile) = inputs::prepare(&args.apk, &args.running, &[choice], &status, &cancel)?;
@@ -112,14 +132,16 @@ pub fn run(args: &Args, output: Output) -> Exit {
     Ok(ExitCode::SUCCESS)
 }
 
-fn feed(given: &str) -> anyhow::Result<Feed> {
+fn feed(given: &str) -> anyhow::Result<GivenFeed> {
     let (kind, value) = given.split_once('=').ok_or_else(|| anyhow::anyhow!("write it as KIND=VALUE"))?;
     let (kind, path) = (kind.parse::<FeedKind>()?, Path::new(value));
     match path.file_name().filter(|_| kind.takes_files() && path.is_file()) {
         Some(name) => {
-            Ok(Feed::of_file(kind, &name.to_string_lossy(), &inputs::read_at_most(path, Feed::MAX_FILE_BYTES)?)?)
+            let feed =
+                Feed::of_file(kind, &name.to_string_lossy(), &inputs::read_at_most(path, Feed::MAX_FILE_BYTES)?)?;
+            Ok(GivenFeed { feed, file: Some(path.to_owned()) })
         }
-        None => Ok(Feed::of_text(kind, value)?),
+        None => Ok(GivenFeed { feed: Feed::of_text(kind, value)?, file: None }),
     }
 }
 
@@ -167,7 +189,7 @@ fn failure(error: RecordError, args: &Args, cancel: &Cancel) -> Failure {
     let source = args.script.as_ref().unwrap_or(&args.apk);
     let (failure, partial) = match error {
         RecordError::Input(error) => (Failure::bad_input(error.code(), error).about(source), None),
-        RecordError::Write(error) => (Failure::unwritable(&args.output, error), None),
+        RecordError::Write(error) => (Failure::unsaved(&args.output, error), None),
         RecordError::Diverged { reason, partial } => {
             (Failure::with_outcome(Outcome::Diverged, "diverged", reason).about(source), partial)
         }
@@ -181,7 +203,10 @@ fn failure(error: RecordError, args: &Args, cancel: &Cancel) -> Failure {
     };
     match partial {
         Some(path) => {
-            Failure { detail: format!("{failure}; the steps until then are in {}", path.display()), ..failure }
+            // What went wrong may be a feed or a source that the device could not give the app.
+            let notices = Recording::open(&path).into_iter().flat_map(|recording| recording.notices).take(NOTICES);
+            let notices: String = notices.map(|notice| format!("; warning: {notice}")).collect();
+            Failure { detail: format!("{failure}{notices}; the steps until then are in {}", path.display()), ..failure }
         }
         None => failure,
     }

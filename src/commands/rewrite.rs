@@ -6,7 +6,7 @@ use retake_device_farm::{Interceptors, rewrite_options};
 
 use super::Exit;
 use crate::failure::Failure;
-use crate::inputs;
+use crate::files::{Files, Kind};
 use crate::output::{Output, note};
 use crate::progress::Status;
 use crate::signing::Signing;
@@ -36,7 +36,8 @@ pub fn run(args: &Args, output: Output) -> Exit {
     let own_file = args.interceptors.as_deref();
     let read = |path| Interceptors::with_file(path).map_err(|error| Failure::from(error).about(path));
     let interceptors = own_file.map(read).transpose()?;
-    inputs::output_file(&args.output, args.apks.iter().chain(&args.signing.key).map(PathBuf::as_path).chain(own_file))?;
+    Files::reading(args.apks.iter().chain(&args.signing.key).chain(&args.interceptors))
+        .claim(&args.output, Kind::Apk)?;
     let key = args.signing.read(&Status::default().farm(Default::default())?)?;
     let options = interceptors.as_ref().map_or(rewrite_options(&key), |all| rewrite_options(&key).with_transform(all));
     let report = apk.rewrite(&args.output, &options).map_err(failure)?;

@@ -10,7 +10,8 @@ use serde_json::json;
 
 use super::Exit;
 use crate::failure::Failure;
-use crate::inputs::{self, Running, SecretValues, Variables, Writing};
+use crate::files::{Files, ReportPaths, Reports};
+use crate::inputs::{Running, SecretValues, Variables, Writing};
 use crate::output::{Output, count, note};
 use crate::server::remote_search::ServerArg;
 use crate::start::StartArgs;
@@ -44,13 +45,16 @@ impl Searching {
         Ok(SearchOptions { secrets: self.secrets.read()?, allow_hosts, allow_writes, ..SearchOptions::default() })
     }
 
-    pub fn folder<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<PathBuf, Failure> {
-        self.junit.as_ref().map(|file| inputs::output_file(file, inputs)).transpose()?;
-        let made = match &self.out {
-            Some(path) => fs::create_dir_all(path).map(|()| path.clone()),
-            None => tempfile::Builder::new().prefix("retake-").tempdir().map(tempfile::TempDir::keep),
-        };
-        made.map_err(|error| Failure::unwritable(self.out.as_ref().unwrap_or(&std::env::temp_dir()), error))
+    /// Runs a search that reads this APK and perhaps a script, and sees to its reports if it fails.
+    pub fn reporting(
+        &self,
+        apk: &PathBuf,
+        script: Option<&PathBuf>,
+        search: impl FnOnce(&mut Reports) -> Exit,
+    ) -> Exit {
+        let scripts = self.variables.with_sub_flows(script.into_iter().chain(self.start.files()));
+        let paths = ReportPaths { out: self.out.clone(), junit: self.junit.clone(), summary: None };
+        paths.around(Files::reading(scripts.iter().chain([apk])), search)
     }
 
     /// `url` is its page on a server.
@@ -59,12 +63,10 @@ impl Searching {
         mut searched: Searched,
         url: Option<String>,
         app: &ApkInfo,
-        folder: &Path,
+        (reports, folder): (&mut Reports, &Path),
         output: Output,
     ) -> Exit {
-        if let Some(path) = &self.junit {
-            fs::write(path, searched.junit(url.as_deref())).map_err(|error| Failure::unwritable(path, error))?;
-        }
+        let junit = searched.junit(url.as_deref());
         let cancelled = searched.cancelled.then(Failure::cancelled);
         let Some(report) = &mut searched.report else {
             cancelled.map_or(Ok(()), Err)?;
@@ -89,7 +91,9 @@ impl Searching {
             },
             folder.join("index.html"),
         );
-        page.html().and_then(|html| fs::write(&index, html)).map_err(|error| Failure::unwritable(&index, error))?;
+        let write = || page.html().and_then(|html| fs::write(&index, html));
+        reports.write_pages(|| write().map_err(|error| Failure::unwritable(&index, error)))?;
+        reports.write_junit(|| Ok::<_, Failure>(junit))?;
 
         report.paths_mut().into_iter().for_each(|path| *path = folder.join(&path).display().to_string());
         let mut document = json!(report);

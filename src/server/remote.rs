@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use retake_device::Cancel;
 use retake_recording::Recording;
 use retake_replay::ReplayOptions;
@@ -13,6 +14,7 @@ use retake_store::{Expect, Pace, RunOptions, State};
 use super::client::{Client, Replay, Run};
 use super::settings::origin;
 use crate::failure::Failure;
+use crate::files::Reports;
 use crate::output::note;
 use crate::progress::Status;
 
@@ -64,6 +66,10 @@ pub struct RemoteRun {
 }
 
 impl RemoteArgs {
+    pub fn is_asked_for(&self) -> bool {
+        self.server.is_some()
+    }
+
     /// Uploads what the server lacks and starts the run. `None` when no server was named.
     pub fn start(&self, request: &Request<'_>, status: &Status, cancel: &Cancel) -> anyhow::Result<Option<RemoteRun>> {
         let Some(server) = &self.server else { return Ok(None) };
@@ -144,11 +150,12 @@ impl RemoteRun {
         &self.run.url
     }
 
-    /// The reports of the replays that finished, with their files in `folder` if that is given.
+    /// The reports of the replays that finished, with their files below `folder` in `names` if that is given.
     pub fn wait(
         self,
         folder: Option<&Path>,
-        junit: Option<&Path>,
+        names: &[String],
+        files: &mut Reports,
         status: &Status,
         finished: impl Fn(&ReplayReport),
     ) -> anyhow::Result<Vec<ReplayReport>> {
@@ -159,7 +166,13 @@ impl RemoteRun {
             let mut report = client.report(replay)?;
             finished(&report);
             if let Some(folder) = folder {
-                download(&client, replay, &mut report, folder, &format!("{:02}", index + 1))?;
+                download(
+                    &client,
+                    replay,
+                    &mut report,
+                    folder,
+                    names.get(index).context("the run has too many replays")?,
+                )?;
             }
             reports[index] = Some(report);
             Ok(())
@@ -168,9 +181,7 @@ impl RemoteRun {
             note("The server did not take the cancellation, so the run may go on");
         }
         let run = followed?;
-        if let Some(path) = junit {
-            fs::write(path, client.junit(&run)?).map_err(|error| Failure::unwritable(path, error))?;
-        }
+        files.write_junit(|| anyhow::Ok(String::from_utf8(client.junit(&run)?)?))?;
         if run.state == State::Cancelled {
             return Err(Failure::cancelled().into());
         }

@@ -53,7 +53,8 @@ fn ctrl_c_ends_a_replay_and_its_devices() {
 fn ctrl_c_keeps_what_was_recorded_and_leaves_an_earlier_recording_alone() {
     let desk = Desk::new();
     desk.flow("long", ENDLESS);
-    desk.write("long.retake", "an earlier recording");
+    desk.json("import long.yaml -o long.retake", 0);
+    let earlier = std::fs::read(desk.path("long.retake")).unwrap();
     let child = desk
         .command("record app.apk --device small-phone --script long.yaml -o long.retake --json")
         .stdout(Stdio::piped())
@@ -61,7 +62,7 @@ fn ctrl_c_keeps_what_was_recorded_and_leaves_an_earlier_recording_alone() {
     let journal = || std::fs::read_to_string(desk.path("long.draft/journal.jsonl")).unwrap_or_default();
     let printed = interrupt(child.unwrap(), || journal().matches("\"settled\"").count() > 3);
     assert_eq!(printed["detail"], "cancelled; the steps until then are in long.incomplete.retake");
-    assert_eq!(desk.read("long.retake"), "an earlier recording");
+    assert!(std::fs::read(desk.path("long.retake")).unwrap() == earlier);
     let replay = &desk.replay("long.incomplete.retake --device pixel-8", 0)[0];
     assert!(column(replay, "status").len() > 3 && text(&replay["reason"]).contains("incomplete"), "{replay}");
 }

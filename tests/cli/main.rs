@@ -12,6 +12,7 @@ mod interrupt;
 mod isolation;
 #[cfg(unix)]
 mod live;
+mod outputs;
 mod races;
 mod real_apps;
 #[cfg(unix)]

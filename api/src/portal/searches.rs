@@ -58,6 +58,7 @@ async fn start(request: HttpRequest, sent: Sent) -> PageResult {
             avoid: lines("avoid"),
             inputs: lines("inputs"),
             allow_hosts: sent.words("hosts"),
+            allow_writes: sent.has("allow_writes"),
             ..SearchOptions::default()
         };
         let (kind, build, recording) = (sent.required("kind")?, sent.text("build"), sent.get("recording"));

@@ -1,5 +1,7 @@
 //! The `.retake` file, as docs/recording-format.md specifies it.
 
+mod fused;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
@@ -340,7 +342,7 @@ pub(crate) fn write(
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Made by `File::create`, so that it gets the user's usual permissions.
     let file = tempfile::Builder::new().prefix(".retake").make_in(folder, |path| File::create_new(path))?;
-    let mut zip = ZipWriter::new(BufWriter::new(file.as_file()));
+    let mut zip = ZipWriter::new(fused::Fused::new(BufWriter::new(file.as_file())));
     put(&mut zip, HEADER, &header_json(&recording.header)?)?;
     put(&mut zip, EVENTS, &events_json(recording)?)?;
     put(&mut zip, JOURNAL, journal)?;

@@ -7,6 +7,7 @@ pub mod page;
 mod pixels;
 mod result;
 pub mod search;
+mod unfinished;
 pub mod viewer;
 
 pub use junit::{TestCase, junit, junit_of_cases};
@@ -17,4 +18,5 @@ pub use result::{
     Adaptation, CrashReport, Fidelity, Happening, Outcome, ReplayReport, RunReport, Snapshot, StepReport, StepStatus,
     Touched,
 };
+pub use unfinished::Unfinished;
 pub use viewer::write_viewer;

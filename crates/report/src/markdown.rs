@@ -59,7 +59,7 @@ impl Ticket<'_> {
 }
 
 /// As a code span, where an app's text can be no link, mention, markup or table border.
-fn literal(text: &str) -> String {
+pub(crate) fn literal(text: &str) -> String {
     let safe = |c: char| match c {
         '`' => '\'',
         '|' => '¦',

@@ -12,6 +12,7 @@ use retake_store::{SearchKind, SearchOptions};
 use super::Exit;
 use super::searching::Searching;
 use crate::failure::Failure;
+use crate::files::{Names, Reports};
 use crate::inputs;
 use crate::interrupt::on_interrupt;
 use crate::output::Output;
@@ -104,14 +105,17 @@ impl Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Exit {
+    args.common.reporting(&args.apk, args.script.as_ref(), |reports| search(args, reports, output))
+}
+
+fn search(args: &Args, reports: &mut Reports, output: Output) -> Exit {
     let (cancel, common, options) = (on_interrupt()?, &args.common, args.options()?);
     let choices = args.devices.iter().map(|name| inputs::choice(name)).collect::<Result<Vec<_>, _>>()?;
     let info = inputs::apk(&args.apk)?.info().clone();
     let start = common.start.read(&info.package, &common.variables.read()?, &common.secrets.read()?)?;
     let (script, mut guide, status) = (args.script(&info.package)?, args.guide()?, Status::default());
-    let folder = common.folder([args.apk.as_path()])?;
     if let Some(server) = &common.remote.server {
-        let recording = as_recording(start, script);
+        let (recording, folder) = (as_recording(start, script), reports.folder_for(Names::Crashes)?);
         let search = RemoteSearch {
             kind: SearchKind::Explore,
             apk: &args.apk,
@@ -121,7 +125,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
         };
         let (searched, url) = search.run(server, &folder, &status, &cancel)?;
         status.clear();
-        return common.finish(searched, Some(url), &info, &folder, output);
+        return common.finish(searched, Some(url), &info, (reports, &folder), output);
     }
 
     let (farm, app, first) = inputs::prepare(&args.apk, &common.running, &choices, &status, &cancel)?;
@@ -129,6 +133,8 @@ pub fn run(args: &Args, output: Output) -> Exit {
     let state = start.reach(&farm, &app, &first, &cancel)?;
     let profiles =
         choices.iter().map(|choice| inputs::profile(&farm, choice, &app, &cancel)).collect::<Result<Vec<_>, _>>()?;
+    // An earlier search's findings go only now that this one is sure to begin.
+    let folder = reports.folder_for(Names::Crashes)?;
     let progress = |progress: SearchProgress| {
         if !args.interactive {
             status.show(&progress.to_string())
@@ -160,7 +166,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
             .collect(),
     };
     status.clear();
-    common.finish(Searched::merged(all).ok_or_else(Failure::cancelled)?, None, &info, &folder, output)
+    common.finish(Searched::merged(all).ok_or_else(Failure::cancelled)?, None, &info, (reports, &folder), output)
 }
 
 /// A server takes a start as one recording.

@@ -18,6 +18,8 @@ pub(super) struct Matrix<'a> {
     pub choices: &'a [Choice],
     pub repeat: u32,
     pub folder: &'a Path,
+    /// Of each replay's own folder within that.
+    pub names: &'a [String],
 }
 
 impl Matrix<'_> {
@@ -28,17 +30,16 @@ impl Matrix<'_> {
         status: &Status,
         replay: impl Fn(&Recording, &Choice, &Path) -> Option<ReplayReport> + Sync,
     ) -> Option<Vec<ReplayReport>> {
-        let pairs =
-            self.recordings.iter().flat_map(|recording| self.choices.iter().map(move |choice| (recording, choice)));
-        let jobs: Vec<_> = pairs.flat_map(|pair| (0..self.repeat).map(move |_| (pair, OnceLock::new()))).collect();
+        let jobs: Vec<_> =
+            pairs(self.recordings, self.choices, self.repeat).map(|pair| (pair, OnceLock::new())).collect();
         let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let show = |done: usize| status.show(&format!("Running {}: {done} done", count(jobs.len(), "replay")));
         let work = || {
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(((recording, choice), slot)) = jobs.get(index) else { break };
-                let name = folder_name(index, recording, choice);
-                let Some(mut report) = replay(recording, choice, &self.folder.join(&name)) else { break };
+                let name = &self.names[index];
+                let Some(mut report) = replay(recording, choice, &self.folder.join(name)) else { break };
                 report.paths_mut().for_each(|path| *path = format!("{name}/{path}"));
                 slot.get_or_init(|| report);
                 show(done.fetch_add(1, Ordering::Relaxed) + 1);
@@ -50,8 +51,20 @@ impl Matrix<'_> {
     }
 }
 
-/// Safe in a path and in a URL, whatever the recording is called.
-fn folder_name(index: usize, recording: &Recording, choice: &Choice) -> String {
-    let name = format!("{:02}-{}-{choice}", index + 1, recording.name);
-    name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).take(NAME_CHARS).collect()
+fn pairs<'a>(
+    recordings: &'a [Recording],
+    choices: &'a [Choice],
+    repeat: u32,
+) -> impl Iterator<Item = (&'a Recording, &'a Choice)> {
+    let pairs = recordings.iter().flat_map(move |recording| choices.iter().map(move |choice| (recording, choice)));
+    pairs.flat_map(move |pair| std::iter::repeat_n(pair, repeat as usize))
+}
+
+/// One for each replay, safe in a path and in a URL whatever the recording is called. A server's are only numbers.
+pub(super) fn folder_names(recordings: &[Recording], choices: &[Choice], repeat: u32, is_remote: bool) -> Vec<String> {
+    let name = |(number, (recording, choice)): (usize, (&Recording, &Choice))| {
+        let name = if is_remote { format!("{number:02}") } else { format!("{number:02}-{}-{choice}", recording.name) };
+        name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).take(NAME_CHARS).collect()
+    };
+    (1..).zip(pairs(recordings, choices, repeat)).map(name).collect()
 }

@@ -1,8 +1,7 @@
 mod matrix;
 mod summary;
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use retake_device::Choice;
@@ -14,6 +13,7 @@ use serde_json::json;
 
 use super::Exit;
 use crate::failure::Failure;
+use crate::files::{Files, Names, ReportPaths, Reports};
 use crate::inputs::{self, Patterns, Running, SecretValues, Variables};
 use crate::interrupt::on_interrupt;
 use crate::output::{self, Output, harmless};
@@ -132,15 +132,19 @@ impl Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Exit {
+    let scripts = args.variables.with_sub_flows(args.recordings.iter().chain(args.start.files()));
+    let paths = ReportPaths { out: args.out.clone(), junit: args.junit.clone(), summary: args.summary.clone() };
+    paths.around(Files::reading(scripts.iter().chain([&args.apk])), |reports| replay(args, reports, output))
+}
+
+fn replay(args: &Args, reports: &mut Reports, output: Output) -> Exit {
     let (cancel, choices, options) = (on_interrupt()?, args.choices()?, args.options()?);
     let info = inputs::apk(&args.apk)?.info().clone();
     let mut recordings = args.recordings(&options, &info.package)?;
     let start = args.start.read(&info.package, &args.variables.read()?, &options.secrets)?;
     start_from(&mut recordings, start.saved());
-    for report in args.junit.iter().chain(&args.summary) {
-        inputs::output_file(report, args.recordings.iter().chain([&args.apk]).map(PathBuf::as_path))?;
-    }
-    let folder = Folder::new(args.out.as_deref())?;
+    let names = matrix::folder_names(&recordings, &choices, args.repeat, args.remote.is_asked_for());
+    let folder = reports.folder_for(Names::Replays(names.clone()))?;
 
     let status = Status::default();
     let finished = |report: &ReplayReport| {
@@ -168,7 +172,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
             output.result(&json!({"id": run.id(), "url": url}), || run.url().to_owned());
             return Ok(ExitCode::SUCCESS);
         }
-        Some(run) => run.wait(wants_files.then(|| folder.path()), args.junit.as_deref(), &status, finished)?,
+        Some(run) => run.wait(wants_files.then_some(&folder), &names, reports, &status, finished)?,
         None => {
             let (farm, app, first) = inputs::prepare(apk, &args.running, &choices, &status, &cancel)?;
             let farm = if recordings.len() * choices.len() * *repeat as usize > farm.capacity() {
@@ -179,7 +183,8 @@ pub fn run(args: &Args, output: Output) -> Exit {
             start_from(&mut recordings, start.reach(&farm, &app, &first, &cancel)?);
             let wants_real = choices.iter().all(|choice| choice.profile.is_none());
             let real_count = if wants_real { farm.attached(&cancel).map_or(0, |all| all.len()) } else { 0 };
-            let matrix = Matrix { recordings: &recordings, choices: &choices, repeat: *repeat, folder: folder.path() };
+            let matrix =
+                Matrix { recordings: &recordings, choices: &choices, repeat: *repeat, folder: &folder, names: &names };
             let replays = matrix.run(farm.capacity().max(real_count), &status, |recording, choice, out_dir| {
                 let report =
                     farm.replay_anywhere(&app, [&choices[0], choice], recording, &options, out_dir, &cancel).ok();
@@ -192,22 +197,20 @@ pub fn run(args: &Args, output: Output) -> Exit {
 
     let outcome = Outcome::of_run(replays.iter().map(|replay| replay.outcome)).unwrap_or(Outcome::Error);
     let mut report = RunReport { outcome, replays };
-    if let Some(summary) = &args.summary {
-        let text = retake_report::markdown(&report, url.as_deref());
-        fs::write(summary, text).map_err(|error| Failure::unwritable(summary, error))?;
-    }
-    // A server writes its own, with links.
-    if let Some(junit) = args.junit.as_ref().filter(|_| url.is_none()) {
-        fs::write(junit, retake_report::junit(&report)).map_err(|error| Failure::unwritable(junit, error))?;
-    }
     let mut viewer = None;
-    if let Some(folder) = folder.keep(wants_files || (url.is_none() && outcome != Outcome::Passed)) {
-        let written = retake_report::write_viewer(&folder, info.label.as_ref().unwrap_or(&info.package), &report);
-        viewer = Some(written.map_err(|error| Failure::unwritable(&folder, error))?.display().to_string());
+    if wants_files || (url.is_none() && outcome != Outcome::Passed) {
+        let title = info.label.as_ref().unwrap_or(&info.package);
+        let write = || {
+            retake_report::write_viewer(&folder, title, &report).map_err(|error| Failure::unwritable(&folder, error))
+        };
+        viewer = Some(reports.write_pages(write)?.display().to_string());
         for path in report.replays.iter_mut().flat_map(|replay| replay.paths_mut()) {
             *path = folder.join(&path).display().to_string();
         }
     }
+    reports.write_summary(&retake_report::markdown(&report, url.as_deref()))?;
+    // A server's own, with links, has been written by now.
+    reports.write_junit(|| Ok::<_, Failure>(retake_report::junit(&report)))?;
     let document = json!({"outcome": outcome, "replays": report.replays, "report": viewer, "url": url});
     output.result(&document, || summary::of_run(&report, url.as_deref().or(viewer.as_deref())));
     Ok(outcome.exit_code().into())
@@ -215,35 +218,4 @@ pub fn run(args: &Args, output: Output) -> Exit {
 
 fn start_from(recordings: &mut [Recording], state: Option<AppState>) {
     recordings.iter_mut().zip(state.iter().cycle()).for_each(|(recording, state)| recording.start_from(state.clone()));
-}
-
-/// Where frames, trees and logs go.
-enum Folder {
-    Given(PathBuf),
-    Temporary(tempfile::TempDir),
-}
-
-impl Folder {
-    fn new(given: Option<&Path>) -> Result<Self, Failure> {
-        match given {
-            Some(path) => fs::create_dir_all(path).map(|()| Self::Given(path.to_owned())),
-            None => tempfile::Builder::new().prefix("retake-").tempdir().map(Self::Temporary),
-        }
-        .map_err(|error| Failure::unwritable(given.unwrap_or(&std::env::temp_dir()), error))
-    }
-
-    fn path(&self) -> &Path {
-        match self {
-            Self::Given(path) => path,
-            Self::Temporary(folder) => folder.path(),
-        }
-    }
-
-    /// A temporary folder is removed unless someone will want to look in it.
-    fn keep(self, is_wanted: bool) -> Option<PathBuf> {
-        match self {
-            Self::Given(path) => Some(path),
-            Self::Temporary(folder) => is_wanted.then(|| folder.keep()),
-        }
-    }
 }
