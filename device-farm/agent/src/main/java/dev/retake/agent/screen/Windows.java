@@ -138,18 +138,22 @@ public final class Windows {
     return root;
   }
 
-  /** Nothing announces a new window, so the window manager's own list gets a stand-in that does. */
+  /**
+   * Nothing announces a new window, so one of the window manager's lists gets a stand-in that does.
+   * It is the list of view roots, since libraries such as LeakCanary's and Sentry's replace the
+   * list of views with their own.
+   */
   private void watchWindowManager() {
     try {
       Class<?> type = Class.forName("android.view.WindowManagerGlobal");
       Object global = type.getMethod("getInstance").invoke(null);
-      Field views = Reflect.field(type, "mViews");
+      Field viewRoots = Reflect.field(type, "mRoots");
       synchronized (Reflect.read(global, "mLock")) {
-        List<View> watched = new WatchedList();
-        for (Object root : (List<?>) views.get(global)) {
-          watched.add((View) root);
+        List<Object> watched = new WatchedList(global);
+        for (Object viewRoot : (List<?>) viewRoots.get(global)) {
+          watched.add(viewRoot);
         }
-        views.set(global, watched);
+        viewRoots.set(global, watched);
       }
     } catch (ReflectiveOperationException blocked) {
       throw new IllegalStateException("Retake cannot watch this device's windows", blocked);
@@ -180,24 +184,38 @@ public final class Windows {
     }
   }
 
-  /** A window of another thread cannot be read safely from the main one, and is left out. */
+  /**
+   * The window manager's view roots. Android keeps each window's view at the same index of another
+   * list, to which it adds first and from which it removes last. A window of another thread cannot
+   * be read safely from the main one, and is left out.
+   */
   @SuppressWarnings("serial")
-  private final class WatchedList extends ArrayList<View> {
-    @Override
-    public boolean add(View root) {
-      if (Looper.myLooper() == Looper.getMainLooper() && !(root instanceof AgentView)) {
-        added(root);
-      }
-      return super.add(root);
+  private final class WatchedList extends ArrayList<Object> {
+    private final Object windowManager;
+
+    WatchedList(Object windowManager) {
+      this.windowManager = windowManager;
     }
 
     @Override
-    public View remove(int index) {
-      View root = super.remove(index);
-      if (Looper.myLooper() == Looper.getMainLooper()) {
-        removed(root);
+    public boolean add(Object viewRoot) {
+      View root = viewAt(size());
+      if (Looper.myLooper() == Looper.getMainLooper() && !(root instanceof AgentView)) {
+        added(root);
       }
-      return root;
+      return super.add(viewRoot);
+    }
+
+    @Override
+    public Object remove(int index) {
+      if (Looper.myLooper() == Looper.getMainLooper()) {
+        removed(viewAt(index));
+      }
+      return super.remove(index);
+    }
+
+    private View viewAt(int index) {
+      return (View) ((List<?>) Reflect.read(windowManager, "mViews")).get(index);
     }
   }
 }
