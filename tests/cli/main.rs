@@ -19,6 +19,7 @@ mod real_apps;
 mod real_sources;
 mod secrets;
 mod sources;
+mod windows;
 #[cfg(unix)]
 mod writes;
 

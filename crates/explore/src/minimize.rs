@@ -70,7 +70,7 @@ fn clues(recording: &Recording) -> Vec<Clue> {
         let Some(tree) = step.before.and_then(|id| recording.tree(id).ok()) else {
             return Clue { enabler: earlier, state: index as u64, ..Clue::default() };
         };
-        let (place, controls) = (key_of((&tree.activity, tree.windows.len())), Control::all(&tree));
+        let (place, controls) = (key_of((&tree.activity, tree.lasting_windows())), Control::all(&tree));
         let mut enabler = *first_seen.entry(place).or_insert(earlier);
         for (node, control) in &controls {
             let since = *first_seen.entry(key_of((place, control))).or_insert(earlier);

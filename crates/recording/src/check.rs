@@ -20,7 +20,7 @@ impl Check {
     }
 
     pub fn holds(&self, tree: &Tree) -> bool {
-        self.selector().find(tree).is_empty() == matches!(self, Self::NotVisible(_))
+        self.selector().find_with_toasts(tree).is_empty() == matches!(self, Self::NotVisible(_))
     }
 
     /// The same with each text changed, as redacting does.

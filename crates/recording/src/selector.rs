@@ -103,18 +103,24 @@ impl Selector {
 
     /// The matches that show, the likeliest first.
     pub fn find(&self, tree: &Tree) -> Vec<NodeRef> {
+        self.find_among(tree, &|at| tree.shown(at).is_some() && !tree.windows[at.window].is_toast())
+    }
+
+    /// The matches that show, those in toasts too. Only checks look there.
+    pub fn find_with_toasts(&self, tree: &Tree) -> Vec<NodeRef> {
         self.find_among(tree, &|at| tree.shown(at).is_some())
     }
 
     /// The matches in the open windows, whether or not they are scrolled out of sight.
     pub fn find_anywhere(&self, tree: &Tree) -> Vec<NodeRef> {
-        self.find_among(tree, &|_| true)
+        self.find_among(tree, &|at| !tree.windows[at.window].is_toast())
     }
 
     fn find_among(&self, tree: &Tree, counts: &dyn Fn(NodeRef) -> bool) -> Vec<NodeRef> {
         let [text, id] = [&self.text, &self.id].map(|pattern| pattern.as_deref().map(Pattern::new));
         let mut found: Vec<NodeRef> = tree
             .open_nodes()
+            .chain(tree.toast_nodes())
             .filter(|&at| text.as_ref().is_none_or(|text| texts(&tree[at]).any(|value| text.matches(value))))
             .filter(|&at| id.as_ref().is_none_or(|id| ids(&tree[at]).any(|value| id.matches(value))))
             .filter(|&at| self.fits(&tree[at]) && counts(at))

@@ -323,11 +323,14 @@ impl Goal for Checked<'_> {
 
     fn find(&self, tree: &Tree) -> Found {
         let selector = self.check.selector();
-        let translated = tree.open_nodes().filter(|&at| share_a_string(&tree[at].strings, self.strings));
+        let translated =
+            tree.open_nodes().chain(tree.toast_nodes()).filter(|&at| share_a_string(&tree[at].strings, self.strings));
         let reworded = translated
             .filter_map(|at| tree[at].label())
             .map(|text| Selector { text: Some(Selector::literal(text)), ..selector.clone() });
-        let found = std::iter::once(selector.clone()).chain(reworded).map(|selector| Goal::find(&selector, tree));
+        let found = std::iter::once(selector.clone()).chain(reworded).map(|selector| {
+            selector.find_with_toasts(tree).first().map_or_else(|| Goal::find(&selector, tree), |&at| Found::One(at))
+        });
         found.into_iter().find(|found| matches!(found, Found::One(_))).unwrap_or(Found::None)
     }
 }

@@ -268,7 +268,7 @@ impl Player {
             self.failed_check = Some(check);
             return Err(Stop::Diverged(why));
         }
-        self.target = check.selector().find(&session.latest).first().map(|&at| session.latest[at].bounds);
+        self.target = check.selector().find_with_toasts(&session.latest).first().map(|&at| session.latest[at].bounds);
         // What the flow can do without is not demanded of a replay.
         if optional { Ok(()) } else { session.note_check(&check) }
     }

@@ -129,15 +129,25 @@ impl Tree {
         self.windows.iter().rposition(shuts).unwrap_or(0)..self.windows.len()
     }
 
-    /// Every node of the open windows, from the bottom to the top.
+    /// Every node of the open windows but toasts, from the bottom to the top.
     pub fn open_nodes(&self) -> impl DoubleEndedIterator<Item = NodeRef> {
-        let nodes = |window: usize| (0..self.windows[window].nodes.len()).map(move |node| NodeRef { window, node });
-        self.open_windows().flat_map(nodes)
+        self.open_windows().filter(|&window| !self.windows[window].is_toast()).flat_map(|window| self.nodes_of(window))
+    }
+
+    /// Every node of the toasts. They can be read, but nothing can be done to them.
+    pub fn toast_nodes(&self) -> impl Iterator<Item = NodeRef> {
+        let toasts = (0..self.windows.len()).filter(|&window| self.windows[window].is_toast());
+        toasts.flat_map(|window| self.nodes_of(window))
+    }
+
+    /// How many windows it has besides toasts, which come and go by themselves.
+    pub fn lasting_windows(&self) -> usize {
+        self.windows.iter().filter(|window| !window.is_toast()).count()
     }
 
     /// The highest window that takes touches.
     pub fn top_window(&self) -> Option<usize> {
-        self.windows.iter().rposition(|window| !window.untouchable && window.kind != WindowKind::Toast)
+        self.windows.iter().rposition(|window| !window.untouchable && !window.is_toast())
     }
 
     /// The part of it that is on the display, unless an opaque node of its window covers all of that.
@@ -190,6 +200,10 @@ impl Tree {
         if self.dpi == 0 { 1.0 } else { self.dpi as f32 / 160.0 }
     }
 
+    fn nodes_of(&self, window: usize) -> impl DoubleEndedIterator<Item = NodeRef> + use<> {
+        (0..self.windows[window].nodes.len()).map(move |node| NodeRef { window, node })
+    }
+
     fn span(&self, at: NodeRef) -> Range<usize> {
         at.node..self.indexes[at.window].ends[at.node]
     }
@@ -208,6 +222,12 @@ impl Index<NodeRef> for Tree {
 
     fn index(&self, at: NodeRef) -> &Node {
         &self.screen.windows[at.window].nodes[at.node]
+    }
+}
+
+impl crate::Window {
+    pub fn is_toast(&self) -> bool {
+        self.kind == WindowKind::Toast
     }
 }
 

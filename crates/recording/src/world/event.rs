@@ -51,6 +51,8 @@ pub enum Kind {
     Turn,
     /// The screen as an activity was entered or left.
     Snapshot,
+    /// The app showed a toast, with its text as the key. A replay reports these too.
+    Shown,
     /// Something is not recorded or replayed as it should be.
     Notice,
     /// This and the rest come only from a replay: how many events of a stream it has delivered.

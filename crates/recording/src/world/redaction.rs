@@ -47,7 +47,7 @@ impl StreamEvent {
             redactor.recorded_screen(&mut screen);
             return self.bytes = serde_json::to_vec(&screen).expect("a screen is plain data");
         }
-        if self.kind == Kind::Notice {
+        if matches!(self.kind, Kind::Notice | Kind::Shown) {
             return self.key = redactor.prose(&self.key);
         }
         self.rewrite(&|data| redactor.data(data));

@@ -123,7 +123,11 @@ impl<'a> Stepper<'a> {
         };
         let is_unseen =
             before.as_deref().zip(after.as_deref()).is_some_and(|(before, after)| Change { before, after }.is_empty());
-        doing.wants_frame = self.judges && is_unseen && self.changed_pixels(index);
+        // A toast that goes changes pixels too.
+        let is_under_toast = before.as_ref().zip(step.target.as_ref()).is_some_and(|(before, target)| {
+            before.tree.toast_nodes().any(|at| before.tree[at].bounds.intersection(target.on_display()).is_some())
+        });
+        doing.wants_frame = self.judges && is_unseen && !is_under_toast && self.changed_pixels(index);
         let (strings, next) = (self.strings_of_check(session, index)?, self.next_target(session, index)?);
         // A recording may have been made without knowing of a secret that this replay is given.
         let mut redacted = step.clone();
@@ -354,8 +358,8 @@ impl<'a> Stepper<'a> {
         let reach = if matches!(check, Check::Visible(_)) { 1 } else { steps.len() };
         for id in nearest_first.take(reach).filter_map(|step| step.before) {
             let tree = Rc::clone(&self.load(session, id)?.tree);
-            let strings: Vec<String> =
-                selector.find_anywhere(&tree).into_iter().flat_map(|at| tree[at].strings.clone()).collect();
+            let found = selector.find_anywhere(&tree).into_iter().chain(selector.find_with_toasts(&tree));
+            let strings: Vec<String> = found.flat_map(|at| tree[at].strings.clone()).collect();
             if !strings.is_empty() {
                 return Ok(strings);
             }

@@ -24,7 +24,7 @@ impl<'a> Change<'a> {
     /// Nothing that a tree can show has changed.
     pub fn is_empty(self) -> bool {
         self.before.tree.activity == self.after.tree.activity
-            && self.appeared().chain(self.vanished()).next().is_none()
+            && self.appeared().chain(self.vanished()).chain(self.new_toasts()).next().is_none()
             && self.new_parts().chain(self.reversed().new_parts()).next().is_none()
             && self.changed_states().next().is_none()
     }
@@ -46,7 +46,14 @@ impl<'a> Change<'a> {
     }
 
     fn vanished(self) -> impl Iterator<Item = &'a Fact> {
-        self.reversed().appeared().filter(|fact| !fact.place.in_toast)
+        self.reversed().appeared()
+    }
+
+    /// The labels of a toast that the step had the app draw. One that follows another toast may be an earlier step's.
+    /// Text toasts are left out, since older recordings lack them.
+    fn new_toasts(self) -> impl Iterator<Item = &'a Fact> {
+        let Self { before, after } = self;
+        after.toasts.iter().filter(move |toast| before.toasts.is_empty() && !after.tree[toast.node].is_virtual)
     }
 
     fn new_parts(self) -> impl Iterator<Item = &'a Fact> {
@@ -94,6 +101,7 @@ pub(crate) fn judge(recorded: Change, live: Change, likeness: Likeness) -> Resul
     weigh_states(recorded, live, likeness, &mut evidence)?;
     weigh_appeared(recorded, live, likeness, &mut evidence)?;
     weigh_vanished(recorded, live, likeness, &mut evidence)?;
+    weigh_toasts(recorded, live, likeness, &mut evidence)?;
     if evidence.happened > 0 {
         return Ok(());
     }
@@ -219,6 +227,26 @@ fn weigh_appeared(recorded: Change, live: Change, likeness: Likeness, evidence: 
         return Err(why);
     }
     evidence.doubt.get_or_insert(why);
+    Ok(())
+}
+
+/// A toast may come a little earlier on another device, and so be gone after the step.
+fn weigh_toasts(recorded: Change, live: Change, likeness: Likeness, evidence: &mut Evidence) -> Result<(), String> {
+    for toast in recorded.new_toasts() {
+        let is_alike = |screen: &Facts, own: &Fact| {
+            screen.agrees(own, recorded.after, toast)
+                || timeless(&own.text) == timeless(&toast.text)
+                || (likeness.translated && recorded.after.strings(toast).is_empty())
+        };
+        let shows = |screen: &Facts| screen.toasts.iter().any(|own| is_alike(screen, own));
+        let why = || format!("{} did not appear", quote(recorded.after.shown(toast)));
+        match (shows(live.before), shows(live.after)) {
+            (true, _) => evidence.were_there += 1,
+            (false, true) => evidence.happened += 1,
+            (false, false) if likeness.same_layout => return Err(why()),
+            (false, false) => _ = evidence.doubt.get_or_insert_with(why),
+        }
+    }
     Ok(())
 }
 

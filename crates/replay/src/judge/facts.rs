@@ -13,6 +13,8 @@ pub(crate) struct Facts {
     pub labels: Vec<Fact>,
     /// Nodes with an id and no label, such as pictures. Their text is the id.
     pub parts: Vec<Fact>,
+    /// The labels of toasts, which come and go by themselves and so are in no other field.
+    pub toasts: Vec<Fact>,
     pub states: BTreeMap<(String, Property), State>,
     pub lists: Vec<NodeRef>,
     by_text: HashMap<String, Vec<usize>>,
@@ -34,7 +36,6 @@ pub(crate) struct Place {
     pub row: Option<u32>,
     /// In a toolbar or a menu, where what fits depends on the width.
     pub in_bar: bool,
-    pub in_toast: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,15 +67,18 @@ pub(crate) enum Value {
 impl Facts {
     pub fn new(tree: Rc<Tree>) -> Self {
         let (labels, parts, states, lists, by_text, by_string, by_id) = Default::default();
-        let mut facts = Self { tree: Rc::clone(&tree), labels, parts, states, lists, by_text, by_string, by_id };
+        let toast = |node: NodeRef| Some(Fact { node, text: plain(tree[node].label()?), place: Place::default() });
+        let toasts = tree.toast_nodes().filter_map(toast).collect();
+        let mut facts =
+            Self { tree: Rc::clone(&tree), labels, parts, toasts, states, lists, by_text, by_string, by_id };
         let first = tree.windows.iter().rposition(|window| window.kind == WindowKind::Activity).unwrap_or(0);
         let mut owners = HashMap::new();
-        for (window, contents) in tree.windows.iter().enumerate().skip(first) {
+        for (window, contents) in tree.windows.iter().enumerate().skip(first).filter(|(_, window)| !window.is_toast()) {
             // For each node: its place, and whether its children can be scrolled to.
             let mut seen: Vec<(Place, bool)> = Vec::with_capacity(contents.nodes.len());
             for (index, node) in contents.nodes.iter().enumerate() {
                 let at = NodeRef { window, node: index };
-                let outer = (Place { in_toast: contents.kind == WindowKind::Toast, ..Place::default() }, false);
+                let outer = (Place::default(), false);
                 let (mut place, in_scroller) = node.parent.map_or(outer, |parent| seen[parent]);
                 let is_lazy = |parent: &NodeRef| tree.is_row(at) || (node.is_virtual && tree[*parent].role.scrolls());
                 if let Some(list) = tree.parent(at).filter(is_lazy) {
@@ -169,7 +173,7 @@ impl Facts {
     }
 
     pub fn is_open(&self, fact: &Fact) -> bool {
-        self.tree.open_windows().contains(&fact.node.window) && !fact.place.in_toast
+        self.tree.open_windows().contains(&fact.node.window)
     }
 
     /// Whether a list here may hold `fact` of `other` in a row that is scrolled out of sight.

@@ -54,7 +54,7 @@ impl Pattern for Icon {
     fn relief(&self, step: &Taken) -> Option<Relief> {
         let opened_field = step.next.is_some_and(|(next, _)| next.identity.editable) && step.brought_next();
         let stayed = step.recorded.activity == step.change.after.tree.activity
-            && step.recorded.windows.len() == step.change.after.tree.windows.len();
+            && step.recorded.lasting_windows() == step.change.after.tree.lasting_windows();
         let is_icon = step.recorded[step.node].text.is_none() && step.recorded[step.node].description.is_some();
         let is_needless = step.is_missing && !step.likeness.same_fit && step.offers_next(step.live);
         (opened_field && stayed && is_icon && is_needless).then_some(Relief::ALREADY_THERE)

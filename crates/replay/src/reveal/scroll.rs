@@ -69,7 +69,7 @@ pub(crate) fn scroll(
 pub(crate) fn has_moved(before: &Tree, after: &Tree) -> bool {
     fn layout(tree: &Tree) -> impl Iterator<Item = (Rect, Option<u32>, Option<&str>, &[Side])> {
         let in_row = |at, node: &'_ retake_recording::Node| node.is_virtual || tree.row_of(at).is_some();
-        tree.nodes().map(move |(at, node)| {
+        tree.nodes().filter(|(at, _)| !tree.windows[at.window].is_toast()).map(move |(at, node)| {
             (node.bounds, node.row, node.label().filter(|_| in_row(at, node)), &node.scrolls[..])
         })
     }

@@ -15,7 +15,7 @@ const MAX_LABELS: usize = 8;
 /// The segments of the open windows. Each view that says or does something lies in exactly one.
 pub fn segments(tree: &Tree) -> Vec<Segment> {
     let mut found = Vec::new();
-    for window in tree.open_windows() {
+    for window in tree.open_windows().filter(|&window| !tree.windows[window].is_toast()) {
         cut(tree, parts(tree, window), 0, &mut found);
     }
     found

@@ -9,6 +9,7 @@ import dev.retake.agent.input.InputPlayer;
 import dev.retake.agent.record.Recorder;
 import dev.retake.agent.screen.ScreenReader;
 import dev.retake.agent.screen.Windows;
+import dev.retake.agent.streams.Toasts;
 import dev.retake.agent.world.AppData;
 import dev.retake.agent.world.Snapshots;
 import dev.retake.agent.world.Watched;
@@ -54,6 +55,9 @@ public final class Agent implements Port.Server {
     recorder = new Recorder(port, windows, screens, world);
     player = new InputPlayer(port, main, windows, recorder);
     actor = new Actor(port, main, windows, screens);
+    if (world != null) {
+      world.add(new Toasts(world.stage, screens.toasts(), screens.labels()));
+    }
     if (world != null && plan.optBoolean("restore")) {
       restore();
     }

@@ -1,5 +1,6 @@
 package dev.retake.agent.screen;
 
+import android.content.res.Resources;
 import android.text.InputType;
 import android.text.method.PasswordTransformationMethod;
 import android.view.View;
@@ -13,7 +14,7 @@ import org.json.JSONObject;
 
 /** The text of nodes: bounded, and traced to its string resources. */
 public final class Labels {
-  private static final int MAX_LENGTH = 10_000;
+  static final int MAX_LENGTH = 10_000;
   private static final String[] FIELDS = {"text", "hint", "description"};
 
   private final StringNames names = new StringNames();
@@ -31,8 +32,20 @@ public final class Labels {
     return passwordFields.containsKey(view);
   }
 
-  void put(
-      JSONObject node, View view, CharSequence text, CharSequence hint, CharSequence description) {
+  /** The {@code text} and {@code strings} of a node that shows this text, which may be null. */
+  public JSONObject ofText(String text, Resources resources) {
+    JSONObject node = new JSONObject();
+    put(node, resources, text, null, null);
+    return node;
+  }
+
+  /** It is synchronized because any thread may show a toast. */
+  synchronized void put(
+      JSONObject node,
+      Resources resources,
+      CharSequence text,
+      CharSequence hint,
+      CharSequence description) {
     CharSequence[] values = {text, hint, description};
     String label = null;
     for (int i = 0; i < FIELDS.length; i++) {
@@ -43,7 +56,7 @@ public final class Labels {
         label = label == null && !typed ? value : label;
       }
     }
-    List<String> found = label == null ? null : names.of(label, view.getResources());
+    List<String> found = label == null ? null : names.of(label, resources);
     Json.put(node, "strings", found == null ? null : new JSONArray(found));
   }
 

@@ -19,6 +19,7 @@ public final class ScreenReader {
   private final Application app;
   private final Windows windows;
   private final Labels labels = new Labels();
+  private final ToastQueue toasts = new ToastQueue();
 
   /** Null when nothing is watched. */
   private final Watched watched;
@@ -31,6 +32,10 @@ public final class ScreenReader {
 
   public Labels labels() {
     return labels;
+  }
+
+  public ToastQueue toasts() {
+    return toasts;
   }
 
   @SuppressWarnings("deprecation") // Its replacement begins at API 30.
@@ -51,6 +56,10 @@ public final class ScreenReader {
     JSONArray described = new JSONArray();
     for (View root : screen.roots) {
       described.put(window(root, trees.nodes(root, described.length())));
+    }
+    String toast = toasts.showingText();
+    if (toast != null) {
+      described.put(ToastWindow.describe(toast, labels, app.getResources(), display));
     }
     Json.put(screen.json, "width", whole.width());
     Json.put(screen.json, "height", whole.height());

@@ -52,7 +52,7 @@ final class ViewNodes {
       text = textView.getText();
       hint = textView.getHint();
     }
-    labels.put(node, view, text, hint, view.getContentDescription());
+    labels.put(node, view.getResources(), text, hint, view.getContentDescription());
   }
 
   private static void describeRow(View view, JSONObject node) {

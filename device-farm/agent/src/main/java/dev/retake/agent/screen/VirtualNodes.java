@@ -86,7 +86,7 @@ public final class VirtualNodes {
     Json.put(node, "scrolls", scrolls);
     Json.put(node, "range", range(info.getRangeInfo()));
     CharSequence text = info.isPassword() ? null : info.getText();
-    labels.put(node, host, text, hint(info), info.getContentDescription());
+    labels.put(node, host.getResources(), text, hint(info), info.getContentDescription());
     return node;
   }
 

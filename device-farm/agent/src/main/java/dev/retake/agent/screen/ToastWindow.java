@@ -1,0 +1,47 @@
+package dev.retake.agent.screen;
+
+import android.content.res.Resources;
+import android.graphics.Paint;
+import android.graphics.Rect;
+import android.util.DisplayMetrics;
+import dev.retake.port.Json;
+import org.json.JSONArray;
+import org.json.JSONObject;
+
+/** Describes a text toast, which the system draws in a window that the app cannot see. */
+final class ToastWindow {
+  /** These four are the usual look of a toast, in density-independent pixels. */
+  private static final int TEXT_SIZE = 14;
+
+  private static final int MAX_TEXT_WIDTH = 280;
+  private static final int PADDING = 14;
+  private static final int BOTTOM_MARGIN = 74;
+
+  private ToastWindow() {}
+
+  static JSONObject describe(
+      String text, Labels labels, Resources resources, DisplayMetrics display) {
+    Rect bounds = estimateBounds(text, display);
+    JSONObject node = Json.of("class", "android.widget.Toast", "role", "text", "virtual", true);
+    labels.put(node, resources, text, null, null);
+    Json.put(node, "bounds", bounds);
+    Json.put(node, "visible", bounds);
+    JSONArray nodes = new JSONArray().put(node);
+    return Json.of("kind", "toast", "nodes", nodes, "bounds", bounds, "untouchable", true);
+  }
+
+  private static Rect estimateBounds(String text, DisplayMetrics display) {
+    Paint paint = new Paint(Paint.ANTI_ALIAS_FLAG);
+    paint.setTextSize(TEXT_SIZE * display.density);
+    float needed = paint.measureText(text, 0, Math.min(text.length(), Labels.MAX_LENGTH));
+    float textWidth = Math.min(needed, MAX_TEXT_WIDTH * display.density);
+    // The system cuts a text off after two lines.
+    int lines = needed > textWidth || text.contains("\n") ? 2 : 1;
+    float padding = 2 * PADDING * display.density;
+    int width = Math.round(textWidth + padding);
+    int height = Math.round(lines * paint.getFontSpacing() + padding);
+    int left = (display.widthPixels - width) / 2;
+    int bottom = display.heightPixels - Math.round(BOTTOM_MARGIN * display.density);
+    return new Rect(left, bottom - height, left + width, bottom);
+  }
+}

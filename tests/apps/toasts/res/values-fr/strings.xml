@@ -1,0 +1,4 @@
+<resources>
+  <string name="save">Enregistrer</string>
+  <string name="saved">Brouillon enregistré</string>
+</resources>

@@ -1,0 +1,4 @@
+<resources>
+  <string name="save">Save</string>
+  <string name="saved">Draft saved</string>
+</resources>
