@@ -97,6 +97,27 @@ mod tests {
     use super::*;
 
     #[test]
+    fn whichever_file_of_a_build_is_cut_short_or_gone_it_is_made_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let farm =
+            Farm::open(FarmSettings { cache_dir: Some(folder.path().to_owned()), ..Default::default() }).unwrap();
+        let (apk, key) = (retake_testkit::checkout().join("tests/apps/unruly.apk"), SigningKey::generate().unwrap());
+        let files = || {
+            let app = farm.prepare(&apk, &key).unwrap();
+            let code = Code::of(&farm.host, &app.apk, &Cancel::default()).unwrap();
+            let (base, jars) = code.paths(&code.entry);
+            let paths = [app.apk.with_file_name("report.json"), app.apk, base, code.entry.join(PACKAGE)];
+            paths.into_iter().chain(jars).map(|path| (fs::read(&path).unwrap(), path)).collect::<Vec<_>>()
+        };
+        let whole = files();
+        for (index, (bytes, path)) in whole.iter().enumerate() {
+            // A jar is a link to the one in `translated`, so that is cut short with it.
+            if index % 2 == 0 { fs::write(path, &bytes[..bytes.len() / 2]) } else { fs::remove_file(path) }.unwrap();
+            assert!(files() == whole, "{}", path.display());
+        }
+    }
+
+    #[test]
     fn a_new_build_pays_only_for_the_dex_files_that_changed() {
         let folder = tempfile::tempdir().unwrap();
         let farm =

@@ -120,7 +120,7 @@ impl VirtualDevice {
                 };
                 self.jvm.take_if(|_| !has_died || self.key.is_none());
                 self.ended = Some(error.clone());
-                if matches!(error, DeviceError::Fault(_)) {
+                if matches!(error, DeviceError::Fault(_)) && !self.cancel.is_cancelled() {
                     self.verify_cache();
                 }
             }
