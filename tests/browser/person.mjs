@@ -57,7 +57,7 @@ export async function review(page, name) {
 
 /** Drives the recorder's page. `tour` is the folder of a replay on the same device, whose trees tell where things are. */
 export function atRecorder(page, tour) {
-  const trees = readdirSync(tour, { recursive: true }).filter((name) => name.endsWith(".json")).sort();
+  const trees = readdirSync(tour, { recursive: true }).filter((name) => name.endsWith(".json") && !name.startsWith(".")).sort();
   const screens = trees.map((name) => JSON.parse(readFileSync(`${tour}/${name}`)));
   const nodes = screens.flatMap((screen) => screen.windows.flatMap((window) => window.nodes));
   const step = (words) => says(page, "#made li:last-child", words);
