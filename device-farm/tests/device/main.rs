@@ -4,6 +4,7 @@
 mod activities;
 #[cfg(target_os = "linux")]
 mod isolation;
+mod linking;
 #[cfg(unix)]
 mod network;
 mod platform;

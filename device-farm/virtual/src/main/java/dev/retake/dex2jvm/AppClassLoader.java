@@ -107,6 +107,17 @@ public final class AppClassLoader extends ClassLoader implements Closeable {
         .toList();
   }
 
+  /** The app's class of this name as it was translated, or null. */
+  public byte[] classFile(String name) throws IOException {
+    for (ZipFile jar : jars) {
+      byte[] classFile = read(jar, forbiddenNames.appName(name).replace('.', '/') + CLASS);
+      if (classFile != null) {
+        return classFile;
+      }
+    }
+    return null;
+  }
+
   /** The classes that it has loaded so far, each after its supertypes. */
   public List<String> definedNames() {
     return List.copyOf(defined);

@@ -1,5 +1,6 @@
 package dev.retake.device.boot;
 
+import android.os.Build;
 import dev.retake.device.host.Death;
 import dev.retake.device.host.Settings;
 import dev.retake.device.link.StandIns;
@@ -41,12 +42,19 @@ public final class AppLoader {
   private static final List<String> NOT_PLATFORM =
       List.of("android.support.", "android.arch.", "javax.xml.stream.", "javax.xml.catalog.");
 
-  /** The library {@code org.apache.http.legacy}. */
+  private static final String APACHE_LIBRARY = "org.apache.http.legacy";
+
+  /** The packages of that library. */
   private static final List<String> APACHE_HTTP =
       List.of("org.apache.commons.codec.", "org.apache.commons.logging.", "org.apache.http.");
 
   private static volatile AppClassLoader loader;
   private static volatile boolean hasApacheHttp;
+
+  /** The app's {@code uses-library} entries. Of these, this device has only Apache's. */
+  private static volatile List<String> requiredLibraries = List.of();
+
+  private static volatile List<String> optionalLibraries = List.of();
 
   private static Settings openedFor;
 
@@ -103,8 +111,25 @@ public final class AppLoader {
     loader.adjustWith(Probes::adjust);
   }
 
-  public static void offerApacheHttp(boolean offered) {
-    hasApacheHttp = offered;
+  /** Takes the manifest's lists of shared libraries, each of which may be null. */
+  public static void useLibraries(int targetSdk, List<String> required, List<String> optional) {
+    requiredLibraries = required == null ? List.of() : List.copyOf(required);
+    optionalLibraries = optional == null ? List.of() : List.copyOf(optional);
+    hasApacheHttp =
+        targetSdk < Build.VERSION_CODES.P
+            || requiredLibraries.contains(APACHE_LIBRARY)
+            || optionalLibraries.contains(APACHE_LIBRARY);
+  }
+
+  /**
+   * Whether a phone may have this class in a shared library that the app uses. Libraries are mostly
+   * named for their packages, but one that the app requires may hold any class.
+   */
+  static boolean mayBeInSharedLibrary(String className) {
+    return hasApacheHttp && APACHE_HTTP.stream().anyMatch(className::startsWith)
+        || optionalLibraries.stream().anyMatch(className::startsWith)
+        || requiredLibraries.stream()
+            .anyMatch(it -> !it.equals(APACHE_LIBRARY) && !it.startsWith("android.test."));
   }
 
   public static AppClassLoader get() {

@@ -91,11 +91,9 @@ public final class Blame extends ThreadGroup {
   /** What the device lacks, or null when a phone would have thrown the same. */
   private static String gap(List<Throwable> causes) {
     for (Throwable cause : causes) {
-      if (cause instanceof UnsatisfiedLinkError) {
-        return "the app calls native code, which the virtual device cannot run: "
-            + cause.getMessage();
-      } else if (cause instanceof LinkageError && !isInitializerFailure(cause)) {
-        return "the app needs something that the virtual device's libraries lack: " + cause;
+      String lack = LinkFailures.gap(cause);
+      if (lack != null) {
+        return lack;
       }
     }
     Throwable innermost = causes.getLast();
@@ -145,12 +143,6 @@ public final class Blame extends ThreadGroup {
         && Stream.of(thrown.getStackTrace())
             .limit(FAR_FROM_THE_APP)
             .allMatch(frame -> frame.getClassLoaderName() != null);
-  }
-
-  /** The failure itself is the cause, and is judged in its turn. */
-  private static boolean isInitializerFailure(Throwable thrown) {
-    return thrown instanceof ExceptionInInitializerError
-        || thrown.getCause() instanceof ExceptionInInitializerError;
   }
 
   /** Our services and Robolectric's shadows refuse bad requests in the way that Android does. */

@@ -10,7 +10,7 @@ public final class Frames {
 
   /** They only pass a call of the app's on to the framework. */
   private static final String[] OURS = {
-    "org.robolectric.", "dev.retake.device.link.", "dev.retake.device.text."
+    "org.robolectric.", "dev.retake.device.link.", "dev.retake.device.text.", "dev.retake.dex2jvm."
   };
 
   private Frames() {}

@@ -5,7 +5,6 @@ import android.content.pm.ComponentInfo;
 import android.content.pm.FeatureInfo;
 import android.content.pm.PackageParser;
 import android.content.pm.pkg.FrameworkPackageUserState;
-import android.os.Build;
 import android.util.Log;
 import dev.retake.device.boot.AppLoader;
 import dev.retake.device.host.Death;
@@ -81,10 +80,7 @@ final class InstalledApp {
     // The device does not scale the windows of apps from before screens had densities.
     info.disableCompatibilityMode();
     folder(settings.sharedStorage());
-    AppLoader.offerApacheHttp(
-        info.targetSdkVersion < Build.VERSION_CODES.P
-            || Stream.of(app.usesLibraries, app.usesOptionalLibraries)
-                .anyMatch(it -> it != null && it.contains("org.apache.http.legacy")));
+    AppLoader.useLibraries(info.targetSdkVersion, app.usesLibraries, app.usesOptionalLibraries);
     if (Level.API >= 33) {
       PredictiveBack.readFromManifest(app);
     }
