@@ -141,7 +141,7 @@ impl Credentials {
             for (name, value) in cookies.filter_map(|cookie| cookie.split_once('=')) {
                 let value = value.trim().trim_matches('"');
                 let is_named = !matches!(Meaning::of(name), Meaning::Other | Meaning::Identifying);
-                if is_value(value) && (is_named || (value.len() >= 6 && !shapes::is_constant(value))) {
+                if is_value(value) && (is_named || is_opaque(value)) {
                     self.add(direction, value.as_bytes());
                 }
             }
@@ -151,7 +151,7 @@ impl Credentials {
             self.add(direction, credential.trim().as_bytes());
         } else if direction == Direction::Sent && !STANDARD_HEADERS.iter().any(|start| name.starts_with(start)) {
             for word in value.split([' ', ',', ';', '=', '"']).chain([value]) {
-                if word.len() >= 4 && !shapes::is_constant(word) && self.came_first(word.as_bytes()) {
+                if is_opaque(word) && self.came_first(word.as_bytes()) {
                     self.add(Direction::Received, word.as_bytes());
                 }
             }
@@ -333,6 +333,12 @@ pub(crate) fn is_credential(direction: Direction, name: &str, value: &str) -> bo
             (Meaning::Ambiguous, Direction::Received) => is_token_like(value),
             (Meaning::Identifying | Meaning::Other, _) => false,
         }
+}
+
+/// Whether a value in a cookie or a header is unlikely to be a setting, such as `dark`, `android` or `en-US`.
+fn is_opaque(value: &str) -> bool {
+    let is_long_word = value.len() >= 8 && value.chars().all(|c| c.is_ascii_alphabetic());
+    value.len() >= 4 && (is_long_word || !shapes::is_constant(value))
 }
 
 fn is_value(value: &str) -> bool {

@@ -39,9 +39,12 @@ impl Entered {
     /// `keyed` has a text for each run of taps on a keypad. Placeholders of secrets are left out of both.
     pub fn new<'a>(typed: impl IntoIterator<Item = &'a str>, keyed: &'a [String]) -> Self {
         let mut entered = Self { has_keyed: !keyed.is_empty(), ..Self::default() };
+        let mut as_typed = Vec::new();
         for text in typed.into_iter().chain(keyed.iter().map(String::as_str)) {
             for part in PLACEHOLDER.split(text.as_bytes()).map(lower) {
-                let part = String::from_utf8_lossy(&part).split_whitespace().collect::<Vec<_>>().join(" ");
+                let part = String::from_utf8_lossy(&part);
+                as_typed.push(part.trim().to_owned());
+                let part = part.split_whitespace().collect::<Vec<_>>().join(" ");
                 entered.words.extend(words(&part).map(|word| part[word].to_owned()));
                 entered.typed_numbers.extend((!part.contains(char::is_alphabetic)).then(|| significant_digits(&part)));
                 entered.texts.extend((!part.is_empty()).then_some(part));
@@ -55,7 +58,7 @@ impl Entered {
             entered.pieces.extend(runs.map(String::from_iter));
         }
         let needle = |text: &str| Needle::new(text, HIDDEN, DISTINCT_CHARS);
-        entered.whole = entered.texts.iter().flat_map(|text| [needle(text), needle(&without_spacing(text))]).collect();
+        entered.whole = as_typed.iter().flat_map(|text| [needle(text), needle(&without_spacing(text))]).collect();
         let letters = entered.words.iter().flat_map(|word| word.matches(is_unspaced));
         let words = entered.words.iter().map(String::as_str).filter(|word| word.len() > 1);
         entered.word_needles = words.chain(letters).map(needle).collect();

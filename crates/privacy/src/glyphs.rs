@@ -37,13 +37,11 @@ pub(crate) fn edit_screen(screen: &mut Screen, find: Find) {
     let piece = |node: &'_ Node, text: &Option<String>| {
         text.as_deref().is_some_and(|text| resource_label(node).is_some_and(|label| std::ptr::eq(label, text)))
     };
-    let kinds: [fn(&mut Node) -> &mut Option<String>; 4] =
-        [|node| &mut node.text, |node| &mut node.hint, |node| &mut node.description, |node| &mut node.tag];
+    let kinds: [fn(&mut Node) -> &mut Option<String>; 3] =
+        [|node| &mut node.text, |node| &mut node.hint, |node| &mut node.description];
     let mut nodes: Vec<&mut Node> = screen.windows.iter_mut().flat_map(|window| &mut window.nodes).collect();
-    let resources: Vec<_> = nodes
-        .iter()
-        .map(|node| [&node.text, &node.hint, &node.description, &None].map(|text| piece(node, text)))
-        .collect();
+    let resources: Vec<_> =
+        nodes.iter().map(|node| [&node.text, &node.hint, &node.description].map(|text| piece(node, text))).collect();
     for (kind, field) in kinds.into_iter().enumerate() {
         let texts: Vec<_> = (0..nodes.len()).filter_map(|at| Some((at, field(nodes[at]).take()?))).collect();
         let pieces: Vec<_> = texts.iter().map(|(at, text)| (text.as_str(), resources[*at][kind])).collect();
@@ -54,6 +52,12 @@ pub(crate) fn edit_screen(screen: &mut Screen, find: Find) {
             *field(nodes[at]) = Some(if edits.is_empty() { text } else { apply_to_text(&text, edits) });
         }
     }
+}
+
+/// A test tag may be made of what its node shows.
+pub(crate) fn edit_tags(screen: &mut Screen, find: &dyn Fn(&str) -> Vec<Edit>) {
+    let tags = screen.windows.iter_mut().flat_map(|window| &mut window.nodes).flat_map(|node| &mut node.tag);
+    tags.for_each(|tag| *tag = apply_to_text(tag, find(tag)));
 }
 
 /// Covers the glyphs that `find` finds in the drawn text, and those that `whole` picks in any run.
@@ -95,7 +99,8 @@ pub(crate) fn lies_in(run: &DrawnText, node: &Node) -> bool {
 
 /// Without what drawing may add, drop or change.
 fn folded(text: &str) -> String {
-    without_spacing(text).replace(['…', COVERED], "").to_lowercase()
+    // AndroidX draws an emoji as a character of a private range, in a font of its own.
+    without_spacing(text).replace(|c| matches!(c, '…' | COVERED | '\u{f0000}'..), "").to_lowercase()
 }
 
 pub(crate) fn cover(frame: &mut Frame, area: Rect) {

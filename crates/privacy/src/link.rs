@@ -38,12 +38,17 @@ impl LinkPolicy {
     }
 
     pub fn reason(&self, reason: Reason) -> Reason {
-        let part = |part| match part {
+        let part = |(index, part)| match part {
             Part::Ours(text) => {
+                // Our verb stays, even if the person typed it.
+                let is_verb = |edit: &Edit| {
+                    index == 0
+                        && edit.range.start == 0
+                        && text.split(' ').next() == text.get(edit.range.clone())
+                        && text.contains(' ')
+                };
                 let edits = [self.entered.find_distinct(&text), spot(&text)].concat();
-                // Our own words stay, even if the person typed one of them.
-                let is_foreign = |edit: &Edit| !text[edit.range.clone()].chars().all(|c| c.is_ascii_alphabetic());
-                Part::Ours(apply_to_text(&text, edits.into_iter().filter(is_foreign).collect()))
+                Part::Ours(apply_to_text(&text, edits.into_iter().filter(|edit| !is_verb(edit)).collect()))
             }
             Part::Quoted(text) => {
                 // Every other piece is between two quotations, unless one has quotes of its own.
@@ -57,7 +62,7 @@ impl LinkPolicy {
             }
             Part::Url(url) => Part::Url(self.text(&url)),
         };
-        Reason(reason.0.into_iter().map(part).collect())
+        Reason(reason.0.into_iter().enumerate().map(part).collect())
     }
 
     /// Hides all that it quotes.
@@ -86,6 +91,7 @@ impl LinkPolicy {
             (node.focused, node.selected) = (node.focused && !has_keypad, node.selected && !has_keypad);
         }
         glyphs::edit_screen(screen, &|text, is_resource| self.find_on_screen(text, is_resource, has_keypad));
+        glyphs::edit_tags(screen, &|tag| self.entered.find(tag));
     }
 
     /// With no screen of the same instant, nothing of the frame can be vouched for. The frame is left with no text.

@@ -327,6 +327,10 @@ impl Redactor {
         });
         if !self.needles(purpose).is_empty() {
             edit(screen, &|text| self.find(text, purpose));
+            // Selectors name tags as the app has them.
+            if !matches!(purpose, Purpose::Comparing) {
+                glyphs::edit_tags(screen, &|tag| self.find(tag, purpose));
+            }
         }
     }
 

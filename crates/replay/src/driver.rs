@@ -112,7 +112,7 @@ impl Driver<'_, '_> {
     }
 
     pub fn preview(&mut self, shrink: u32) -> Going<Option<Frame>> {
-        self.0.preview(shrink)
+        self.0.small_frame(shrink)
     }
 
     pub fn take_probed(&mut self) -> Vec<Probed> {

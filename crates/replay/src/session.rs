@@ -125,11 +125,10 @@ impl<'a> Session<'a> {
         self.draft.as_mut().map_or(&mut self.redactor, |draft| &mut draft.redactor)
     }
 
-    /// The selector as it must be to find what it names on a redacted screen, where the app's own strings stay.
+    /// The selector as it must be to find what it names on a redacted screen. One that finds it already stays.
     pub fn redacted(&self, selector: &Selector) -> Selector {
-        let is_own = |at: &_| !self.latest[*at].strings.is_empty();
         let redacted = selector.with_texts(&|text| self.redactor().label(text));
-        let stays = redacted != *selector && selector.find_anywhere(&self.latest).iter().any(is_own);
+        let stays = redacted != *selector && !selector.find_anywhere(&self.latest).is_empty();
         if stays { selector.clone() } else { redacted }
     }
 
@@ -187,6 +186,17 @@ impl<'a> Session<'a> {
         Ok(frame)
     }
 
+    /// A frame that may be stored, with its sides divided by `shrink`.
+    pub fn small_frame(&mut self, shrink: u32) -> Going<Option<Frame>> {
+        if !self.redactor().has_learnt() && self.redactor().secrets().is_empty() {
+            return self.preview(shrink);
+        }
+        let (tree, mut frame) = (self.look()?, self.frame()?);
+        frame.iter_mut().for_each(|frame| self.redactor().frame(frame, &tree));
+        Ok(frame.map(|frame| frame.within(frame.width().max(frame.height()).div_ceil(shrink))))
+    }
+
+    /// A frame for the person who is recording, with nothing covered.
     pub fn preview(&mut self, shrink: u32) -> Going<Option<Frame>> {
         self.call(|device| device.preview(shrink))
     }

@@ -124,7 +124,10 @@ impl Tenant {
 
     pub fn replay_inputs(&self, replay: &Replay) -> Result<ReplayInputs> {
         let options = self.run_options(&mut *self.read()?, &replay.run_id)?;
-        let options = self.with_stored_secrets(&mut *self.read()?, options)?;
+        let (given, needed) = (options.secrets.clone(), self.recording(&replay.recording_id)?.secrets);
+        let mut options = self.with_stored_secrets(&mut *self.read()?, options)?;
+        // A device gets none of the organization's secrets but those that this recording names.
+        options.secrets.retain(|name, _| given.contains_key(name) || needed.contains(name));
         let build = self.run(&replay.run_id)?.build_id;
         let of_run = replays::table.filter(replays::run_id.eq(&replay.run_id)).order(replays::position);
         let first_device = of_run.select(replays::device).first(&mut self.read()?)?;

@@ -22,6 +22,71 @@ fn canary(random: &mut fastrand::Rng, length: usize) -> String {
     format!("ж{inner}√")
 }
 
+#[test]
+fn no_text_of_an_apps_is_too_odd() {
+    let pieces = [
+        "a",
+        "Z",
+        "7",
+        "é",
+        "İ",
+        "你",
+        "🔑",
+        " ",
+        "\n",
+        "%",
+        "%4",
+        "%C3",
+        "\\",
+        "\\u00",
+        "\\ud83d",
+        "&#",
+        ";",
+        "=",
+        "+",
+        "/",
+        "\"",
+        "…",
+        "...",
+        "${",
+        "}",
+        "${pw}",
+        "pw=",
+        "token",
+        ":",
+        "://",
+        "?",
+        "eyJhbGciOi.",
+        "w6k",
+        "c3a9",
+        "\u{feff}",
+        "•",
+    ];
+    let mut random = fastrand::Rng::with_seed(19);
+    for _ in 0..1500 {
+        let mut draw =
+            |most| (0..random.usize(..most)).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>();
+        let (value, keyed) = (draw(5), [draw(3)]);
+        let lines = [draw(12) + &value + &draw(6), draw(8), draw(3)];
+        let (mut screen, mut frame) = shown(&lines.each_ref().map(|text| json!({ "text": text })));
+        let mut redactor = with_secret(&value);
+        redactor.learn_data(retake_privacy::Direction::Sent, lines[0].as_bytes());
+        redactor.learn_header(retake_privacy::Direction::Received, "Set-Cookie", &lines[1]);
+        redactor.secrets().reveal_data(&redactor.data(redactor.prose(&lines[0]).as_bytes()));
+        let entered = retake_privacy::Entered::new([value.as_str()], &keyed);
+        let link = retake_privacy::LinkPolicy { entered, hides_queries: true, ..Default::default() };
+        link.reason(retake_privacy::Reason::parse(&lines[0]));
+        link.frame(&mut frame.clone(), Some(&screen));
+        redactor.frame(&mut frame, &screen);
+        redactor.recorded_screen(&mut screen);
+        let is_distinct = value.trim().len() >= 8 && !value.contains(['$', '•', '}']);
+        assert!(
+            !is_distinct || !(texts(&screen)[0].contains(&value) || link.text(&lines[0]).contains(&value)),
+            "{value:?} in {lines:?}"
+        );
+    }
+}
+
 /// The value within other text, in each way that an app may write it.
 fn spellings(value: &str) -> Vec<String> {
     let percent = |text: &str| utf8_percent_encode(text, NON_ALPHANUMERIC).to_string();

@@ -54,7 +54,7 @@ impl Checkpoint {
         let earlier = facts(&*session.look()?);
         session.wait(SECOND_LOOK)?;
         let facts = facts(&*session.look()?);
-        Ok(Self { unsteady: differing(&earlier, &facts).cloned().collect(), facts, frame: session.preview(2)? })
+        Ok(Self { unsteady: differing(&earlier, &facts).cloned().collect(), facts, frame: session.small_frame(2)? })
     }
 
     /// The steady facts on which the two disagree.

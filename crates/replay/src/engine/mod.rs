@@ -141,7 +141,9 @@ fn run(
             Ok(files) => files,
             Err(cause) => return Ok(unwritable(cause)),
         };
-    let secrets = recording.state().map_or(options.secrets.clone(), |state| state.with_known(&options.secrets));
+    let mut secrets = recording.state().map_or(options.secrets.clone(), |state| state.with_known(&options.secrets));
+    // A flow may fail before any screen has told that a text of its is a password.
+    recording.without_passwords(|id, value| secrets.adopt(id, value, &[]));
     let (mut session, redaction) = (Session::new(device, secrets), &recording.header.redaction);
     session.redactor_mut().compare_with(&redaction.shown, redaction.has_bullets);
     if session.device.supports(Capability::Streams) {

@@ -7,10 +7,13 @@ use std::{fs, io};
 use retake_device::Frame;
 use retake_privacy::Redactor;
 use retake_recording::Screen;
-use retake_report::ReplayReport;
+use retake_report::{Outcome, ReplayReport};
 
 /// Its sentences quote the live screen, which keeps credentials so that it can be compared.
 pub(super) fn redact_report(report: &mut ReplayReport, redactor: &Redactor) {
+    if report.outcome != Outcome::Diverged {
+        report.reason = report.reason.as_deref().map(|reason| redactor.prose(reason));
+    }
     let typed = report.typed.iter_mut().flatten();
     let of_steps = report.steps.iter_mut().flat_map(|step| step.sentences_mut());
     typed.chain(&mut report.reason).chain(of_steps).for_each(|text| *text = redactor.reported_text(text));
