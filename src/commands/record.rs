@@ -15,7 +15,7 @@ use serde_json::json;
 
 use super::Exit;
 use crate::failure::Failure;
-use crate::files::{Files, Kind};
+use crate::files::{self, Files, Kind};
 use crate::inputs::{self, Running, SecretValues, Variables};
 use crate::interrupt::on_interrupt;
 use crate::output::{Output, count, note};
@@ -125,7 +125,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
         let state = state.as_ref().ok_or_else(|| {
             Failure::with_outcome(Outcome::Crashed, "crashed", "the app crashed, so only the recording was written")
         })?;
-        std::fs::write(path, state.bytes()).map_err(|error| Failure::unwritable(path, error))?;
+        files::write_private(path, state.bytes()).map_err(|error| Failure::unwritable(path, error))?;
     }
     let document = json!({"recording": args.output.to_string_lossy(), "steps": steps, "secrets": secrets, "crash": crash, "notices": notices});
     output.result(&document, || summary(&recorded, &args.output));

@@ -120,6 +120,16 @@ fn note_export(script: &Path) -> io::Result<()> {
     mark.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&mark, ""))
 }
 
+/// Writes a file that only its owner can read.
+pub fn write_private(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut file = fs::File::create(path)?;
+    #[cfg(unix)]
+    if !is_stream(path) {
+        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+    }
+    io::Write::write_all(&mut file, content)
+}
+
 /// A terminal, a pipe or a descriptor has no content to lose, and can be written only once.
 fn is_stream(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name))

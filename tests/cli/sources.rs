@@ -19,6 +19,8 @@ fn a_login_with_a_redirect_is_a_prefix_or_a_saved_state() {
     assert!(streams["intents"] == 1 && streams["random"] == 1, "{streams}");
     desk.replay("login.retake -d small-phone --live random", 10);
 
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&desk.path("ada.zip").metadata().unwrap()) & 0o777, 0o600);
     desk.flow("next", "assertVisible: 'Account: ada'");
     desk.replay("next.yaml -d small-phone --state ada.zip", 0);
     desk.json("record app.apk -d small-phone --script next.yaml -o next.retake --prefix login.retake", 0);

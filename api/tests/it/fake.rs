@@ -111,6 +111,7 @@ pub fn report(device: &str, recording: &str, outcome: Outcome) -> ReplayReport {
         json!({
             "description": format!("Tap <b>{index}</b>"),
             "status": if failed_step == Some(index) { "failed" } else { "done" },
+            "reason": (failed_step == Some(index)).then_some("the preference \"account\" is ‹private-6›"),
             "adaptations": [],
             "differences": ["the preference \"account\" is \"private-1\", but in the recording it is \"private-2\""],
             "happenings": [{"at_ms": 0, "stream": "network", "text": "POST https://app.example/?private-3", "body": "private-4"}],

@@ -27,7 +27,7 @@ pub use entered::Entered;
 pub use keypad::Keypad;
 pub use link::LinkPolicy;
 pub use names::{VARYING_NAMES, names_a_secret};
-pub use reason::{Reason, quote};
+pub use reason::{Reason, quote, quote_data, without_app_data};
 pub use redactor::Redactor;
 pub use secrets::Secrets;
 pub use shapes::looks_like_a_password;

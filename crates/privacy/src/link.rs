@@ -7,7 +7,7 @@ use crate::encodings::{Edit, apply_to_text};
 use crate::entered::{Entered, NUMBER};
 use crate::glyphs;
 use crate::keypad::Keypad;
-use crate::reason::{Part, Reason};
+use crate::reason::{Part, Reason, without_app_data};
 use crate::redactor::{BULLETS, spot};
 use crate::secrets::PLACEHOLDER;
 
@@ -62,6 +62,7 @@ impl LinkPolicy {
             }
             Part::Url(url) => Part::Url(self.text(&url)),
         };
+        let reason = Reason::parse(&without_app_data(&reason.to_string()));
         Reason(reason.0.into_iter().enumerate().map(part).collect())
     }
 

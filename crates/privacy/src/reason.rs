@@ -1,15 +1,35 @@
 //! Sentences that quote an app. [`quote`] is the one way in which an app's text gets into one, and [`Reason`] reads it back.
 
 use std::fmt;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::HIDDEN;
 
 const QUOTED_CHARS: usize = 60;
+static QUOTED_DATA: LazyLock<Regex> = LazyLock::new(|| Regex::new("‹[^›]*›").expect("the pattern is valid"));
 
 /// Puts text from an app or a file in quotes, short and on one line, with nothing that a terminal would obey.
 pub fn quote(text: &str) -> String {
+    format!("\"{}\"", shortened(text))
+}
+
+/// Quotes what no screen shows, such as a preference's value. Its marks let [`without_app_data`] take it out again.
+pub fn quote_data(value: &str) -> String {
+    format!("‹{}›", shortened(&value.replace('›', ">")))
+}
+
+/// Gives a sentence as it is for someone who may see only the app's screens.
+pub fn without_app_data(sentence: &str) -> String {
+    QUOTED_DATA.replace_all(sentence, format!("‹{HIDDEN}›")).into_owned()
+}
+
+fn shortened(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     let mut characters = words.flat_map(|word| " ".chars().chain(word.chars())).skip(1);
     let start: String = characters.by_ref().take(QUOTED_CHARS).collect();
-    format!("\"{start}{}\"", if characters.next().is_some() { "…" } else { "" })
+    if characters.next().is_some() { start + "…" } else { start }
 }
 
 /// A step in words, a reason or a notice, in the parts that are ours and those that are the app's.
@@ -66,6 +86,12 @@ mod tests {
     fn quoted_text_is_one_short_harmless_line() {
         assert_eq!(quote(" two\n lines\u{1b}[2J"), "\"two lines [2J\"");
         assert_eq!(quote(&"é".repeat(61)), format!("\"{}…\"", "é".repeat(60)));
+    }
+
+    #[test]
+    fn quoted_data_is_taken_out_whatever_marks_it_has() {
+        let sentence = format!("{} is {}, not {}", quote("a›"), quote_data("b›c‹d"), quote_data("\"e\""));
+        assert_eq!(without_app_data(&sentence), format!("\"a›\" is ‹{HIDDEN}›, not ‹{HIDDEN}›"));
     }
 
     #[test]

@@ -148,7 +148,8 @@ impl Draft {
         for event in decoded {
             self.redacted(event)?.write(None, &mut self.streams)?;
         }
-        self.streams.flush()
+        self.streams.flush()?;
+        self.revise_if_late()
     }
 
     /// `time` is when the device had done it.
@@ -172,7 +173,7 @@ impl Draft {
         frame.iter_mut().for_each(|frame| self.redactor.frame(frame, screen));
         let frame = frame.map(|frame| self.put(&frame.to_png())).transpose()?;
         self.append(&Line::Settled { time, screen: id, frame })?;
-        if self.redactor.take_lateness() { self.revise() } else { Ok(()) }
+        self.revise_if_late()
     }
 
     pub fn crashed(&mut self, time: u64, crash: &Crash) -> io::Result<()> {

@@ -30,7 +30,7 @@ pub use geometry::{Insets, Rect};
 pub use header::{AppIdentity, Clock, DeviceInfo, FORMAT_VERSION, Header, Redaction, StartState};
 pub use load::LoadError;
 pub use recording::{RecordedCrash, Recording};
-pub use retake_privacy::{Secrets, quote};
+pub use retake_privacy::{Secrets, quote, quote_data, without_app_data};
 use retake_screen::tree;
 pub use retake_screen::{geometry, screen};
 pub use screen::{Node, NodeRef, Role, Screen, Window, WindowKind};

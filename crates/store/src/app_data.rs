@@ -3,7 +3,7 @@
 //! A credential needs the scope `run` to get any. Whoever may run an app on that data can bring it to light anyway.
 //! Others get the screens, steps and logs of replays.
 
-use retake_recording::{Recording, Screen};
+use retake_recording::{Recording, Screen, without_app_data};
 use retake_report::search::{SearchReport, Searched};
 use retake_report::{ReplayReport, StepReport};
 
@@ -43,11 +43,15 @@ impl Tenant {
             step.happenings.retain(|happening| happening.stream != "network");
             // They quote preferences among the rest.
             step.differences.clear();
+            step.reason = step.reason.as_deref().map(without_app_data);
         }
     }
 
     pub(crate) fn hide_app_data_in_report(&self, report: &mut ReplayReport) {
-        report.notices.retain(|notice| self.sees_app_data || !notice.contains("://"));
+        if !self.sees_app_data {
+            report.notices.retain(|notice| !notice.contains("://"));
+            report.reason = report.reason.as_deref().map(without_app_data);
+        }
     }
 
     pub(crate) fn hide_app_data_in_search(&self, searched: &mut Searched) {

@@ -22,7 +22,8 @@ fn a_preference_a_file_a_table_and_a_picture_are_each_named() {
     };
     let (outcome, named) = differences(&[], false);
     assert_eq!((outcome, named.lines().count()), (Outcome::Passed, 3), "{named}");
-    for part in [r#""year" is "y2026", but in the recording it is "y2031""#, "database:log/years", "file:files/year"] {
+    for part in [r#""year" is ‹y2026›, but in the recording it is ‹y2031›"#, "database:log/years", "file:files/year"]
+    {
         assert!(named.contains(part), "{named}");
     }
     let keys = ["key:year", "key:log/years"];

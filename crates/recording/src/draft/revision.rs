@@ -15,6 +15,11 @@ use crate::step::SystemAct;
 use crate::world;
 
 impl Draft {
+    /// A draft whose recorder is killed is sealed as it lies, so it is brought up to date as it goes.
+    pub(super) fn revise_if_late(&mut self) -> io::Result<()> {
+        if self.redactor.take_lateness() { self.revise() } else { Ok(()) }
+    }
+
     pub(super) fn revise(&mut self) -> io::Result<()> {
         self.revision += 1;
         self.revise_journal()?;

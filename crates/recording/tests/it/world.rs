@@ -44,6 +44,16 @@ fn a_file_that_version_2_wrote_opens_whole() {
 }
 
 #[test]
+fn a_file_that_version_3_wrote_opens_whole() {
+    let recording =
+        Recording::open(&retake_testkit::checkout().join("crates/recording/tests/fixtures/version-3.retake")).unwrap();
+    assert_eq!(words(&recording)[2], "Type \"${WORD}\" in \"Word\"");
+    assert_eq!((recording.streams["network"], recording.state().is_some()), (1, true));
+    let frame = recording.blob(recording.steps[4].frame.unwrap()).unwrap();
+    assert!(retake_screen::Frame::text_of_png(&frame).unwrap().iter().any(|run| run.text == "SEND"));
+}
+
+#[test]
 fn feeds_are_read_as_people_save_them() {
     let read = |kind, text: &str| {
         let utf16: Vec<u8> =

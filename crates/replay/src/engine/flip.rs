@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use retake_device::Frame;
-use retake_recording::{Tree, WindowKind, quote};
+use retake_recording::{Tree, WindowKind, quote, quote_data};
 use serde::Deserialize;
 
 use crate::session::{Going, Session};
@@ -13,6 +13,8 @@ use crate::wording::{plain, timeless};
 pub(super) const TAIL: u64 = 3000;
 /// Between two looks at a screen at rest. It is no round number, so that whatever ticks has moved.
 pub(super) const SECOND_LOOK: u64 = 1300;
+/// The name of a preference's fact starts so.
+const PREFERENCE: &str = "the preference ";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -66,14 +68,16 @@ impl Checkpoint {
     /// Each way in which it is not as expected, in words.
     pub fn against<'a>(&'a self, expected: &'a BTreeMap<String, Option<String>>) -> impl Iterator<Item = String> {
         expected.iter().filter(|(key, value)| !agree(self.facts.get(*key), value.as_ref())).map(move |(key, value)| {
-            let [flipped, recorded] = side_by_side([self.facts.get(key), value.as_ref()]);
+            let is_shown = key.starts_with("the ") && !key.starts_with(PREFERENCE);
+            let [flipped, recorded] =
+                side_by_side([self.facts.get(key), value.as_ref()], if is_shown { quote } else { quote_data });
             format!("{key} is {flipped}, but in the recorded order it is {recorded}")
         })
     }
 }
 
 /// Long texts are quoted from just before where they part.
-fn side_by_side(values: [Option<&String>; 2]) -> [String; 2] {
+fn side_by_side(values: [Option<&String>; 2], quote: fn(&str) -> String) -> [String; 2] {
     const CONTEXT: usize = 24;
     let shared =
         values[0].zip(values[1]).map_or(0, |(a, b)| a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count());
@@ -93,7 +97,7 @@ fn differing<'a>(a: &'a BTreeMap<String, String>, b: &'a BTreeMap<String, String
 fn facts(tree: &Tree) -> BTreeMap<String, String> {
     let mut facts: BTreeMap<_, _> = tree.watched.clone();
     facts.extend(tree.activity.clone().map(|activity| ("the activity".to_owned(), activity)));
-    facts.extend(tree.preferences.iter().map(|(key, value)| (format!("the preference {key}"), value.clone())));
+    facts.extend(tree.preferences.iter().map(|(key, value)| (format!("{PREFERENCE}{key}"), value.clone())));
     let mut counts = HashMap::new();
     for at in tree.open_nodes().filter(|at| tree.windows[at.window].kind != WindowKind::Toast) {
         let node = &tree[at];
@@ -124,9 +128,9 @@ mod tests {
     fn long_texts_are_quoted_where_they_differ() {
         let [a, b] = ["one", "two"].map(|end| "é".repeat(200) + end);
         assert_eq!(
-            side_by_side([Some(&a), Some(&b)]),
+            side_by_side([Some(&a), Some(&b)], quote),
             ["one", "two"].map(|end| format!("\"…{}{end}\"", "é".repeat(24)))
         );
-        assert_eq!(side_by_side([None, Some(&"a".to_owned())]), ["absent", "\"a\""]);
+        assert_eq!(side_by_side([None, Some(&"a".to_owned())], quote), ["absent", "\"a\""]);
     }
 }

@@ -1,6 +1,6 @@
 //! What the app stored, which tells of a choice that no screen shows.
 
-use retake_recording::{Tree, quote};
+use retake_recording::{Tree, quote, quote_data};
 
 use super::Change;
 use crate::wording::{plain, timeless};
@@ -22,7 +22,10 @@ pub(super) fn differing<'a>(recorded: &'a Tree, live: &'a Tree) -> impl Iterator
     recorded.preferences.iter().filter_map(|(key, was)| {
         let is = live.preferences.get(key).filter(|&is| is != was && is_steady(is) && is_steady(was))?;
         let name = quote(key.split_once('/').map_or(key, |(_, name)| name));
-        Some((key, format!("the preference {name} is {}, but in the recording it is {}", quote(is), quote(was))))
+        Some((
+            key,
+            format!("the preference {name} is {}, but in the recording it is {}", quote_data(is), quote_data(was)),
+        ))
     })
 }
 
@@ -30,7 +33,7 @@ pub(super) fn differing<'a>(recorded: &'a Tree, live: &'a Tree) -> impl Iterator
 pub(super) fn watched<'a>(recorded: &'a Tree, live: &'a Tree) -> impl Iterator<Item = String> {
     recorded.watched.iter().filter(|(key, was)| live.watched.get(*key) != Some(was)).map(|(key, was)| {
         let is = live.watched.get(key).map_or("absent", String::as_str);
-        format!("{} is {}, but in the recording it is {}", quote(key), quote(is), quote(was))
+        format!("{} is {}, but in the recording it is {}", quote(key), quote_data(is), quote_data(was))
     })
 }
 
