@@ -239,6 +239,7 @@ public final class CanvasPatches {
   }
 
   /** The overloads give the text, perhaps a part of it, and then the position. */
+  @SuppressWarnings("deprecation") // Older releases have no other computeBounds.
   private static void noteText(DisplayList list, Object[] call) {
     String text;
     if (!(call[2] instanceof Integer start)) {
