@@ -33,8 +33,10 @@ fn exploring_sends_reads_and_a_scripts_writes_and_nothing_else_through_any_clien
     guide(&desk, &["Browse", "Order"]);
     let explore = format!("explore app.apk {online} --script login.yaml --guide ./guide --out out");
     let found = desk.json(&explore, 0);
-    let expected = ["GET /by-socket-1", "GET /by-socket-2", "GET /by-url", "POST /analytics", "POST /login"];
-    assert_eq!(Vec::from_iter(server.take_requests()), expected, "{found}");
+    let expected = ["GET /by-socket-1", "GET /by-socket-2", "GET /by-url", "POST /login"];
+    // That one goes in the background, during the script or after it.
+    let sent = server.take_requests().into_iter().filter(|request| request != "POST /analytics");
+    assert_eq!(sent.collect::<Vec<_>>(), expected, "{found}");
     let gaps = found["devices"][0]["gaps"].to_string();
     assert!(
         ["PUT to api.test", "DELETE to api.test", "cannot read", "GET to"].iter().all(|it| gaps.contains(it)),
