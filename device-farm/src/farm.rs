@@ -148,10 +148,46 @@ impl Farm {
         out_dir: &Path,
         cancel: &Cancel,
     ) -> Result<ReplayReport, Cancelled> {
-        replay_on(self.device(app, profile, cancel), app, &profile.name, recording, options, out_dir)
+        self.replay_on((&profile.name, self.device(app, profile, cancel)), app, recording, options, out_dir, cancel)
     }
 
-    /// The same, but steps that have only coordinates first gain their targets on the device that those are meant for.
+    /// Replays on a device with this name, and then runs any controls that the verdict needs.
+    pub(crate) fn replay_on(
+        &self,
+        (name, device): (&str, Result<Box<dyn Device + Send>, DeviceError>),
+        app: &PreparedApp,
+        recording: &Recording,
+        options: &ReplayOptions,
+        out_dir: &Path,
+        cancel: &Cancel,
+    ) -> Result<ReplayReport, Cancelled> {
+        let options = ReplayOptions { build: app.identity.sha256.clone(), gaps: app.gaps(), ..options.clone() };
+        let unsettled = match device {
+            Ok(mut device) => retake_replay::replay_build(device.as_mut(), recording, &options, out_dir)?,
+            Err(DeviceError::Cancelled) => return Err(Cancelled),
+            Err(error) => {
+                let outcome = retake_replay::outcome_of(&error);
+                return Ok(ReplayReport::not_started(name, &recording.name, outcome, error.to_string()));
+            }
+        };
+        unsettled.settle(recording, &options, &app.identity, &|| self.device_of(recording, app, cancel))
+    }
+
+    /// A virtual device of the profile that the recording was made on.
+    pub fn device_of(
+        &self,
+        recording: &Recording,
+        app: &PreparedApp,
+        cancel: &Cancel,
+    ) -> Result<Box<dyn Device + Send>, DeviceError> {
+        let profile = recording.header.device.as_ref().and_then(|device| device.name.parse::<Profile>().ok());
+        // A recording may come from anyone, and must not name a phone or slow a replay to the wall clock.
+        let profile = profile.filter(|profile| profile.serial.is_none() && !profile.wall_clock);
+        let unknown = || DeviceError::Unsupported("the recording's device is unknown".to_owned());
+        self.device(app, &profile.ok_or_else(unknown)?, cancel)
+    }
+
+    /// The same as [`Self::replay`], but steps that have only coordinates first gain their targets on the device that those are meant for.
     pub fn replay_from(
         &self,
         app: &PreparedApp,
@@ -212,26 +248,6 @@ impl Farm {
         cancel: &Cancel,
     ) -> Result<Result<AppState, ReplayReport>, DeviceError> {
         retake_replay::state_after(self.device(app, profile, cancel)?.as_mut(), recording, options)
-    }
-}
-
-pub(crate) fn replay_on(
-    device: Result<Box<dyn Device + Send>, DeviceError>,
-    app: &PreparedApp,
-    name: &str,
-    recording: &Recording,
-    options: &ReplayOptions,
-    out_dir: &Path,
-) -> Result<ReplayReport, Cancelled> {
-    match device {
-        Ok(mut device) => {
-            let options = ReplayOptions { build: app.identity.sha256.clone(), gaps: app.gaps(), ..options.clone() };
-            retake_replay::replay(device.as_mut(), recording, &options, out_dir)
-        }
-        Err(DeviceError::Cancelled) => Err(Cancelled),
-        Err(error) => {
-            Ok(ReplayReport::not_started(name, &recording.name, retake_replay::outcome_of(&error), error.to_string()))
-        }
     }
 }
 

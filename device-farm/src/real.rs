@@ -9,7 +9,6 @@ use retake_replay::{Cancelled, ReplayOptions};
 use retake_report::{Outcome, ReplayReport};
 
 use crate::adb_device::{AdbDevice, Attached, Lease};
-use crate::farm::replay_on;
 use crate::{Farm, PreparedApp};
 
 const ATTEMPTS: usize = 3;
@@ -89,7 +88,7 @@ impl Farm {
         cancel: &Cancel,
     ) -> Result<ReplayReport, Cancelled> {
         let Some(profile) = &choice.profile else {
-            return replay_on(Err(neither("virtual")), app, &choice.name, recording, options, out_dir);
+            return self.replay_on((&choice.name, Err(neither("virtual"))), app, recording, options, out_dir, cancel);
         };
         let profiles = [first.profile.as_ref().unwrap_or(profile), profile];
         let report = self.replay_from(app, profiles, recording, options, out_dir, cancel)?;
@@ -114,7 +113,7 @@ impl Farm {
             let profile = lease.device.profile(filter);
             self.real_device(lease, app, profile)
         });
-        let report = replay_on(device, app, &choice.name, recording, options, out_dir)?;
+        let report = self.replay_on((&choice.name, device), app, recording, options, out_dir, cancel)?;
         Ok(ReplayReport { device: choice.name.clone(), ran_on, ..report })
     }
 

@@ -63,7 +63,7 @@ fn ctrl_c_keeps_what_was_recorded_and_leaves_an_earlier_recording_alone() {
     let printed = interrupt(child.unwrap(), || journal().matches("\"settled\"").count() > 3);
     assert_eq!(printed["detail"], "cancelled; the steps until then are in long.incomplete.retake");
     assert!(std::fs::read(desk.path("long.retake")).unwrap() == earlier);
-    let replay = &desk.replay("long.incomplete.retake --device pixel-8", 0)[0];
+    let replay = &desk.replay("long.incomplete.retake --device pixel-8", 11)[0];
     assert!(column(replay, "status").len() > 3 && text(&replay["reason"]).contains("incomplete"), "{replay}");
 }
 

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+mod builds;
 mod crashes;
 mod explore;
 mod files;

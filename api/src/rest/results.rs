@@ -159,7 +159,7 @@ struct Adaptation {
 
 pub fn outcome() -> Object {
     use Outcome::*;
-    let names = [Some(Passed), Some(Crashed), Some(Diverged), Some(Unsupported), Some(Error), None];
+    let names = [Some(Passed), Some(Crashed), Some(Diverged), Some(Inconclusive), Some(Unsupported), Some(Error), None];
     let schema = Object::builder().schema_type(SchemaType::from_iter([Type::String, Type::Null]));
     schema.enum_values(Some(names.map(|name| serde_json::json!(name)))).build()
 }

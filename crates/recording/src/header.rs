@@ -35,6 +35,9 @@ pub struct Header {
     pub flip: Option<Flip>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub redaction: Redaction,
+    /// Steps have been taken out, so its screens and streams tell of more than a replay does.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lacks_steps: bool,
 }
 
 /// What was taken out of a recording, as far as a replay must know.

@@ -2,6 +2,7 @@
 
 mod aim;
 mod artifacts;
+mod comparison;
 mod driver;
 mod engine;
 mod entries;
@@ -25,7 +26,10 @@ mod wording;
 mod world;
 
 pub use driver::{Driver, Wanted, drive, is_reachable, record_driven, scroll_stroke, touch_point};
-pub use engine::{Cancelled, Checkpoint, FlipState, Observed, Purpose, observe, outcome_of, replay, state_after};
+pub use engine::{
+    Cancelled, Checkpoint, FlipState, Observed, OwnDevice, Purpose, Unsettled, observe, outcome_of, replay,
+    replay_build, state_after,
+};
 pub use live::{Person, record_live};
 pub use matching::locate;
 pub use options::{InputError, Pace, ReplayOptions, check_state};

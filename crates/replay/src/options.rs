@@ -62,6 +62,10 @@ impl InputError {
 }
 
 impl ReplayOptions {
+    pub(crate) fn is_of_recorded_build(&self, recording: &Recording) -> bool {
+        self.build.is_none() || self.build == recording.header.app.sha256
+    }
+
     /// Whether `recording` can be replayed with these options on the app `package`. Ask before starting a device.
     pub fn check(&self, recording: &Recording, package: &str) -> Result<(), InputError> {
         check_app(&recording.header.app.package, package)?;

@@ -155,6 +155,21 @@ impl Task<'_> {
         Ok((Matcher::new(target, &before.tree, self.likeness.translated), &before.tree))
     }
 
+    /// On the very screen that was recorded the target is where it was, even if nothing names it or all of it is covered.
+    fn is_as_recorded(&self, live: &Tree, target: &Target, matcher: &Matcher, doing: &mut Doing) -> bool {
+        let place = |tree: &Tree| (tree.width, tree.height, tree.keyboard);
+        if !self.before.is_some_and(|before| place(&before.tree) == place(live) && before.tree.windows == live.windows)
+        {
+            return false;
+        }
+        doing.target = Some(live[target.node].bounds);
+        doing.matched = Some(match matcher.find(live) {
+            Found::One(node) if node == target.node => matcher.explain(live, node),
+            _ => format!("{}, in its place on the recorded screen", matcher.name()),
+        });
+        true
+    }
+
     fn clues(&self) -> Clues<'_> {
         let recorded = self.before.zip(self.step.target.as_ref()).map(|(before, target)| (&*before.tree, target.node));
         Clues {
@@ -184,7 +199,10 @@ impl Task<'_> {
     fn focus(&self, session: &mut Session, doing: &mut Doing) -> Going<()> {
         let live = session.look()?;
         let Some(target) = &self.step.target else { return Ok(()) };
-        let (matcher, _) = self.matcher(target)?;
+        let (matcher, recorded) = self.matcher(target)?;
+        if recorded[target.node].focused && self.is_as_recorded(&live, target, &matcher, doing) {
+            return Ok(());
+        }
         let focused = |tree: &Tree| match matcher.find(tree) {
             Found::One(node) if tree[node].focused => Some(node),
             _ => None,
@@ -210,6 +228,10 @@ impl Task<'_> {
             return doing.send(session, gesture::timed(gesture, &live, |_, point| mapping.apply(point)));
         };
         let (matcher, recorded) = self.matcher(target)?;
+        if self.is_as_recorded(&live, target, &matcher, doing) {
+            let Rect { left, top, .. } = target.on_display();
+            return doing.send(session, gesture::timed(gesture, &live, |_, (x, y)| (x + left as f32, y + top as f32)));
+        }
         match gesture.kind {
             GestureKind::Scroll => return self.scroll(session, gesture, target, doing),
             GestureKind::TapOutside if self.is_already_there(&live) => return doing.skip("the window is not showing"),

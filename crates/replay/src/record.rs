@@ -15,7 +15,7 @@ use crate::session::{Going, Session, Stop};
 use crate::world::Staging;
 
 /// How long after the last command a crash still belongs to the recording, in milliseconds.
-const AFTERMATH: u64 = 1000;
+pub(crate) const AFTERMATH: u64 = 1000;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct RecordOptions {
@@ -115,6 +115,7 @@ pub(crate) fn record_with(
 
     let mut state = None;
     let driven = drive(&mut session).and_then(|()| session.wait(AFTERMATH)).and_then(|()| {
+        session.read_storage()?;
         state = options.saves_state.then(|| session.save_state()).transpose()?;
         Ok(())
     });

@@ -333,6 +333,14 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// Has the agent report what the app has stored, if its process still runs.
+    pub fn read_storage(&mut self) -> Going<()> {
+        if self.staging.is_some() && self.is_simulated() && !self.exited && !self.is_killed {
+            self.call(|device| device.feed(&Feed::Storage))?;
+        }
+        Ok(())
+    }
+
     pub fn system(&mut self, act: &SystemAct) -> Going<()> {
         if let (Some(draft), Some(_)) = (&mut self.draft, &self.staging) {
             draft.stream([StreamEvent::new(self.device.now() as i64, "process", Kind::Act)])?;

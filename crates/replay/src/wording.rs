@@ -7,7 +7,7 @@ use retake_recording::Label;
 
 /// What changes from run to run by itself: times of day, dates, timestamps, object addresses and UUIDs.
 static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
-    let month = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?";
+    let month = r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?";
     let day = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?";
     let forms = [
         r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}".to_owned(),
@@ -42,6 +42,21 @@ pub(crate) fn timeless(plain: &str) -> String {
     }
 }
 
+/// What [`timeless`] takes out.
+pub(crate) fn times(plain: &str) -> impl Iterator<Item = &str> {
+    VOLATILE.find_iter(plain).map(|found| found.as_str())
+}
+
+/// Long texts are quoted from just before where they part.
+pub(crate) fn side_by_side(values: [Option<&String>; 2], quote: fn(&str) -> String) -> [String; 2] {
+    const CONTEXT: usize = 24;
+    let shared =
+        values[0].zip(values[1]).map_or(0, |(a, b)| a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count());
+    let cut = shared.saturating_sub(CONTEXT);
+    let rest = |value: &String| (cut > 0).then_some('…').into_iter().chain(value.chars().skip(cut)).collect::<String>();
+    values.map(|value| value.map_or("absent".to_owned(), |value| quote(&rest(value))))
+}
+
 pub(crate) fn digits(plain: &str) -> String {
     plain.chars().filter(char::is_ascii_digit).collect()
 }
@@ -74,8 +89,19 @@ mod tests {
         assert!(same("Fri, Dec 25, 2026", "Mon, Jan 4, 2027"));
         assert!(same("Edited 25/12/2026", "Edited 04/01/2027"));
         assert!(same("Item ٣", "item 3"));
+        assert!(!same("3 decks", "12 decks"));
         assert!(!same("Total: 10", "Total: 11"));
         assert!(!same("$12.50", "$13.50"));
         assert!(!same("Saved 12:03", "Failed 12:03"));
+    }
+
+    #[test]
+    fn long_texts_are_quoted_where_they_differ() {
+        let [a, b] = ["one", "two"].map(|end| "é".repeat(200) + end);
+        assert_eq!(
+            side_by_side([Some(&a), Some(&b)], retake_recording::quote),
+            ["one", "two"].map(|end| format!("\"…{}{end}\"", "é".repeat(24)))
+        );
+        assert_eq!(side_by_side([None, Some(&"a".to_owned())], retake_recording::quote), ["absent", "\"a\""]);
     }
 }

@@ -55,7 +55,7 @@ impl Document<'_> {
         match case.report.map(|report| report.outcome) {
             Some(Outcome::Passed) => Verdict::Passed,
             Some(Outcome::Crashed | Outcome::Diverged) => Verdict::Failure,
-            Some(Outcome::Error | Outcome::Unsupported) => Verdict::Error,
+            Some(Outcome::Error | Outcome::Unsupported | Outcome::Inconclusive) => Verdict::Error,
             // CI takes a skipped case for a good one, so that is safe only beside a bad one.
             None if self.0.iter().filter_map(|case| case.report).any(|it| it.outcome != Outcome::Passed) => {
                 Verdict::Skipped
@@ -124,6 +124,7 @@ fn details(case: &TestCase<'_>) -> String {
         }
         lines.extend(report.crash.as_ref().map(|crash| crash.stack.clone()));
         lines.extend(report.ran_on.as_ref().map(|device| format!("It ran on {device}")));
+        lines.extend(report.remarks());
     }
     lines.extend(case.link.clone());
     lines.join("\n")

@@ -15,14 +15,17 @@ pub fn markdown(run: &RunReport, link: Option<&str>) -> String {
     text += "\n\n| Recording | Device | Outcome | Reason |\n|---|---|---|---|\n";
     let mut replays: Vec<_> = run.replays.iter().collect();
     replays.sort_by_key(|replay| replay.outcome);
+    let mut remarks = String::new();
     for replay in replays {
         let reason = replay.reason.as_deref().unwrap_or_default();
         let [recording, named, reason] = [&replay.recording, &replay.device, reason].map(literal);
         let device =
             replay.ran_on.as_deref().map_or(named.clone(), |ran_on| format!("{} for {named}", literal(ran_on)));
         text += &format!("| {recording} | {device} | {} | {reason} |\n", replay.outcome.name());
+        remarks
+            .extend(replay.remarks().iter().map(|remark| format!("\n- {recording} on {device}: {}", literal(remark))));
     }
-    text
+    if remarks.is_empty() { text } else { text + &remarks + "\n" }
 }
 
 /// What a developer needs of one replay. The addresses must be our own.

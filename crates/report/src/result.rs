@@ -3,6 +3,9 @@
 use retake_recording::Rect;
 use serde::{Deserialize, Serialize};
 
+/// Of each kind in a summary. The viewer has them all.
+const MAX_REMARKS: usize = 3;
+
 /// Ordered so that a run takes the least outcome that any of its replays has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -11,6 +14,8 @@ pub enum Outcome {
     Diverged,
     Error,
     Unsupported,
+    /// Nothing went wrong, but something could not be checked.
+    Inconclusive,
     Passed,
 }
 
@@ -24,6 +29,7 @@ impl Outcome {
         match self {
             Self::Passed => 0,
             Self::Crashed | Self::Diverged => 10,
+            Self::Inconclusive => 11,
             Self::Unsupported => 18,
             Self::Error => 20,
         }
@@ -35,6 +41,7 @@ impl Outcome {
             Self::Diverged => "diverged",
             Self::Error => "error",
             Self::Unsupported => "unsupported",
+            Self::Inconclusive => "inconclusive",
             Self::Passed => "passed",
         }
     }
@@ -89,6 +96,18 @@ pub struct ReplayReport {
     /// Item `i` is recorded step `i`. Steps after a failed one are absent.
     #[serde(default)]
     pub steps: Vec<StepReport>,
+}
+
+impl ReplayReport {
+    /// The first difference of each step, and the notices, a line each.
+    pub fn remarks(&self) -> Vec<String> {
+        let differing = (1..).zip(&self.steps).filter_map(|(number, step)| Some((number, step.differences.first()?)));
+        let mut differing: Vec<(usize, &String)> = differing.collect();
+        differing.dedup_by_key(|(_, first)| *first);
+        let differences = differing.iter().map(|(number, first)| format!("differs after step {number}: {first}"));
+        let notices = self.notices.iter().map(|notice| format!("warning: {notice}"));
+        differences.take(MAX_REMARKS).chain(notices.take(MAX_REMARKS)).collect()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -20,6 +20,8 @@ pub enum Part {
     Devices,
     /// Under another locale and font scale
     Locale,
+    /// On the same app taken for another build, so that all of it is compared
+    Rebuilt,
     /// On a later build of the app
     LaterBuild,
     /// On builds with a fault, which must not pass
@@ -60,6 +62,7 @@ pub fn all<'a>(scenarios: &'a [Scenario], parts: &[Part]) -> Result<Vec<Case<'a>
             cases.push(case(Part::Devices, from, to));
             cases.extend(Baseline::ALL.map(|it| Case { baseline: Some(it), ..case(Part::Baselines, from, to) }));
         }
+        cases.extend([PHONE, TABLET].map(|to| case(Part::Rebuilt, PHONE, to)));
         cases.extend(FOREIGN.map(|(from, to)| case(Part::Locale, from, to)));
         for (_, fault) in faults.iter().filter(|(name, _)| *name == scenario.name) {
             cases

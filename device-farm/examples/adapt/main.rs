@@ -31,7 +31,12 @@ struct Arguments {
     /// Only the scenarios whose names contain one of these
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
-    #[arg(long, value_enum, value_delimiter = ',', default_value = "devices,locale,later-build,faults,baselines")]
+    #[arg(
+        long,
+        value_enum,
+        value_delimiter = ',',
+        default_value = "devices,locale,rebuilt,later-build,faults,baselines"
+    )]
     parts: Vec<Part>,
     /// Try again what failed before
     #[arg(long)]

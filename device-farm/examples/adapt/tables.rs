@@ -42,6 +42,7 @@ pub fn all(bench: &Bench, scenarios: &[Scenario], rows: &[Row]) -> String {
     });
 
     lines.push(format!("\nAnother locale and font scale: {}", rate(rows, &|case| case.part == Part::Locale)));
+    lines.push(format!("Taken for another build: {}", rate(rows, &|case| case.part == Part::Rebuilt)));
     lines.push(format!("A later build: {}", rate(rows, &|case| case.part == Part::LaterBuild)));
     let faults = || rows.iter().filter(|(case, _)| case.fault.is_some());
     let caught = faults().filter(|(_, verdict)| matches!(verdict, Verdict::Failed(_))).count();

@@ -14,7 +14,7 @@ use retake_report::{Fidelity, Outcome};
 use serde::{Deserialize, Serialize};
 
 use crate::Failure;
-use crate::cases::Case;
+use crate::cases::{Case, Part};
 use crate::scenario::{Goal, Scenario};
 
 /// What the saboteur logs once it has done its work.
@@ -113,9 +113,14 @@ impl Bench {
             return Ok(why.unwrap_or_else(|error| Some(error.to_string())).map_or(Verdict::Passed, Verdict::Failed));
         }
         fs::remove_dir_all(folder).ok();
-        let options = ReplayOptions { build: app.identity.sha256.clone(), ..ReplayOptions::default() };
-        let report = retake_replay::replay(device.as_mut(), recording, &options, folder)?;
-        if case.from == case.to && case.fault.is_none() && case.app == case.scenario.app {
+        let build = if case.part == Part::Rebuilt { Some("another".to_owned()) } else { app.identity.sha256.clone() };
+        let options = ReplayOptions { build, ..ReplayOptions::default() };
+        let unsettled = retake_replay::replay_build(device.as_mut(), recording, &options, folder)?;
+        let missed = missed(device.as_mut());
+        drop(device);
+        let own_device = || self.farm.device_of(recording, &app, &Cancel::default());
+        let report = unsettled.settle(recording, &options, &app.identity, &own_device)?;
+        if case.from == case.to && case.part == Part::Devices {
             fs::write(folder.with_extension("fidelity"), serde_json::to_vec(&report.fidelity)?)?;
         }
         fs::write(folder.join("report.json"), serde_json::to_vec_pretty(&report)?)?;
@@ -124,7 +129,7 @@ impl Bench {
             return Err(format!("the fault never struck; {reason}").into());
         }
         Ok(match report.outcome {
-            Outcome::Passed => missed(device.as_mut())?.map_or(Verdict::Passed, Verdict::FalsePass),
+            Outcome::Passed => missed?.map_or(Verdict::Passed, Verdict::FalsePass),
             outcome => Verdict::Failed(format!("{}: {reason}", outcome.name())),
         })
     }

@@ -52,7 +52,7 @@ pub struct Args {
     /// Keep the recorded order of events: auto, on, strict or off
     #[arg(long, value_name = "MODE", default_value_t)]
     schedule: ScheduleMode,
-    /// Leave id:NAME, key:NAME or region:LEFT,TOP,RIGHT,BOTTOM (in percent) out of snapshots
+    /// Leave id:NAME, key:NAME or region:LEFT,TOP,RIGHT,BOTTOM (in percent) out of what is compared
     #[arg(long, value_name = "WHAT")]
     ignore: Vec<Ignored>,
     #[command(flatten)]

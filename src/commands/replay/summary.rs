@@ -5,7 +5,6 @@ use retake_report::{Outcome, ReplayReport, RunReport, StepStatus};
 use crate::output::count;
 
 const STACK_LINES: usize = 12;
-const DIFFERENCES: usize = 3;
 
 pub(super) fn of_replay(replay: &ReplayReport) -> String {
     let with = |status, word: &str| {
@@ -21,13 +20,7 @@ pub(super) fn of_replay(replay: &ReplayReport) -> String {
     if let Some(crash) = replay.crash.as_ref().filter(|_| replay.outcome != Outcome::Passed) {
         lines.extend(crash.stack.lines().take(STACK_LINES).map(|line| line.replace('\t', "  ")));
     }
-    let differing = (1..).zip(&replay.steps).filter_map(|(number, step)| Some((number, step.differences.first()?)));
-    let mut differing: Vec<(usize, &String)> = differing.collect();
-    differing.dedup_by_key(|(_, first)| *first);
-    lines.extend(
-        differing.iter().take(DIFFERENCES).map(|(number, first)| format!("differs after step {number}: {first}")),
-    );
-    lines.extend(replay.notices.iter().take(DIFFERENCES).map(|notice| format!("warning: {notice}")));
+    lines.extend(replay.remarks());
     lines.join(&format!("\n{:12}", ""))
 }
 

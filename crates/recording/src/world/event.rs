@@ -53,6 +53,10 @@ pub enum Kind {
     Snapshot,
     /// The app showed a toast, with its text as the key. A replay reports these too.
     Shown,
+    /// The app started an activity of another app, which the key describes. A replay reports these too.
+    Sent,
+    /// What the app had stored in the end. Each line has a table or a folder, a tab, and one thing in it.
+    Stored,
     /// Something is not recorded or replayed as it should be.
     Notice,
     /// This and the rest come only from a replay: how many events of a stream it has delivered.

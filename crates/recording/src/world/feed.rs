@@ -53,6 +53,8 @@ pub enum Feed {
     Redirect {
         link: String,
     },
+    /// Asks the agent to report what the app has stored.
+    Storage,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]

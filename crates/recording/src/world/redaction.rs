@@ -22,6 +22,7 @@ impl StreamEvent {
     pub fn teach(&self, redactor: &mut Redactor) {
         let direction = match (self.stream.as_str(), self.kind) {
             ("network", Kind::Request | Kind::Exchange) => Direction::Sent,
+            (_, Kind::Sent) => return,
             ("network", Kind::Response | Kind::Body) | ("intents", _) => Direction::Received,
             ("random", Kind::Draw) => return self.drawn_key().into_iter().for_each(|key| redactor.learn_key(&key)),
             ("fidelity", Kind::Snapshot) => return redactor.learn_screen(&self.screen()),
@@ -47,7 +48,11 @@ impl StreamEvent {
             redactor.recorded_screen(&mut screen);
             return self.bytes = serde_json::to_vec(&screen).expect("a screen is plain data");
         }
-        if matches!(self.kind, Kind::Notice | Kind::Shown) {
+        if self.kind == Kind::Stored {
+            let lines = String::from_utf8_lossy(&self.bytes);
+            return self.bytes = lines.lines().map(|line| redactor.prose(line) + "\n").collect::<String>().into_bytes();
+        }
+        if matches!(self.kind, Kind::Notice | Kind::Shown | Kind::Sent) {
             return self.key = redactor.prose(&self.key);
         }
         self.rewrite(&|data| redactor.data(data));

@@ -12,11 +12,20 @@ const MAX_IMAGES: usize = 5;
 
 /// A line for each difference.
 pub(super) fn of_screens(recorded: &Facts, live: &Facts, likeness: Likeness, ignored: &[Ignored]) -> Vec<String> {
+    leaving_out(ignored, recorded, live, |recorded, live| judge::differences(recorded, live, likeness))
+}
+
+pub(super) fn leaving_out<T>(
+    ignored: &[Ignored],
+    recorded: &Facts,
+    live: &Facts,
+    compare: impl FnOnce(&Facts, &Facts) -> T,
+) -> T {
     if ignored.is_empty() {
-        return judge::differences(recorded, live, likeness);
+        return compare(recorded, live);
     }
     let [recorded, live] = [recorded, live].map(|facts| Facts::new(Rc::new(without(&facts.tree, ignored))));
-    judge::differences(&recorded, &live, likeness)
+    compare(&recorded, &live)
 }
 
 /// For frames of one device. `recorded` is asked only if the screen has images.
@@ -53,7 +62,7 @@ fn without(tree: &Tree, ignored: &[Ignored]) -> Tree {
     Tree::new(screen).expect("its shape is that of a tree")
 }
 
-fn is_ignored(tree: &Tree, at: NodeRef, ignored: &[Ignored]) -> bool {
+pub(super) fn is_ignored(tree: &Tree, at: NodeRef, ignored: &[Ignored]) -> bool {
     ignored.iter().any(|one| match one {
         Ignored::View(name) => {
             tree.lineage(at).any(|outer| [tree[outer].id(), tree[outer].tag.as_deref()].contains(&Some(name)))

@@ -7,7 +7,7 @@ use retake_recording::{Tree, WindowKind, quote, quote_data};
 use serde::Deserialize;
 
 use crate::session::{Going, Session};
-use crate::wording::{plain, timeless};
+use crate::wording::{plain, side_by_side, timeless};
 
 /// How long work may go on after the last step, in milliseconds.
 pub(super) const TAIL: u64 = 3000;
@@ -76,16 +76,6 @@ impl Checkpoint {
     }
 }
 
-/// Long texts are quoted from just before where they part.
-fn side_by_side(values: [Option<&String>; 2], quote: fn(&str) -> String) -> [String; 2] {
-    const CONTEXT: usize = 24;
-    let shared =
-        values[0].zip(values[1]).map_or(0, |(a, b)| a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count());
-    let cut = shared.saturating_sub(CONTEXT);
-    let rest = |value: &String| (cut > 0).then_some('…').into_iter().chain(value.chars().skip(cut)).collect::<String>();
-    values.map(|value| value.map_or("absent".to_owned(), |value| quote(&rest(value))))
-}
-
 fn agree(a: Option<&String>, b: Option<&String>) -> bool {
     a == b || a.zip(b).is_some_and(|(a, b)| timeless(&plain(a)) == timeless(&plain(b)))
 }
@@ -118,19 +108,4 @@ fn facts(tree: &Tree) -> BTreeMap<String, String> {
         }
     }
     facts
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn long_texts_are_quoted_where_they_differ() {
-        let [a, b] = ["one", "two"].map(|end| "é".repeat(200) + end);
-        assert_eq!(
-            side_by_side([Some(&a), Some(&b)], quote),
-            ["one", "two"].map(|end| format!("\"…{}{end}\"", "é".repeat(24)))
-        );
-        assert_eq!(side_by_side([None, Some(&"a".to_owned())], quote), ["absent", "\"a\""]);
-    }
 }

@@ -1,5 +1,7 @@
 //! Replays a recording step by step, and gives the verdict.
 
+mod comparing;
+mod control;
 mod fidelity;
 mod flip;
 mod reporter;
@@ -20,12 +22,14 @@ use retake_recording::{Action, Recording, Secrets, Tree, quote};
 use retake_report::{CrashReport, Outcome, ReplayReport, StepReport, StepStatus};
 
 use crate::artifacts::Artifacts;
+use crate::comparison::{self, Difference};
 use crate::judge::{Facts, is_same_crash};
 use crate::options::{Pace, ReplayOptions};
 use crate::perform::Doing;
 use crate::session::{Going, Session, Stop};
 use crate::witness::Witness;
 use crate::world::{Staging, Timeline};
+pub use control::{OwnDevice, Unsettled};
 pub use flip::{Checkpoint, FlipState};
 use reporter::Reporter;
 use stepper::Stepper;
@@ -46,7 +50,7 @@ pub fn outcome_of(error: &DeviceError) -> Outcome {
     }
 }
 
-/// Replays `recording` on the installed app. Frames, trees and the log go in `out_dir`.
+/// Replays `recording` on the build that it was made with. Frames, trees and the log go in `out_dir`.
 pub fn replay(
     device: &mut dyn Device,
     recording: &Recording,
@@ -56,13 +60,28 @@ pub fn replay(
     Ok(run(device, recording, options, None, out_dir)?.report)
 }
 
-/// Why a search replays a recording.
+/// The same for any build. If it is not the recorded one, all that it does is compared with the recording.
+pub fn replay_build(
+    device: &mut dyn Device,
+    recording: &Recording,
+    options: &ReplayOptions,
+    out_dir: &Path,
+) -> Result<Unsettled, Cancelled> {
+    let locale = device.profile().locale.clone();
+    Ok(Unsettled { observed: run(device, recording, options, None, out_dir)?, locale })
+}
+
+/// Why a recording is replayed, when that is not for a report.
 #[derive(Clone, Copy)]
 pub enum Purpose<'a> {
     Verdict,
     /// The agent names the points of the schedule, and the app has time to finish its work.
     Trace,
     Flip(&'a Flip),
+    /// To learn which differences of another replay recur. Its clock is so many milliseconds ahead.
+    Control {
+        clock_shift: i64,
+    },
 }
 
 /// A replay that kept no files.
@@ -74,6 +93,7 @@ pub struct Observed {
     pub checkpoints: Vec<Checkpoint>,
     /// Those that it was given, and those that it typed in password fields.
     secrets: Secrets,
+    differences: Vec<Difference>,
 }
 
 impl From<ReplayReport> for Observed {
@@ -84,6 +104,7 @@ impl From<ReplayReport> for Observed {
             flip: FlipState::NotReached,
             checkpoints: Vec::new(),
             secrets: Secrets::default(),
+            differences: Vec::new(),
         }
     }
 }
@@ -155,6 +176,10 @@ fn run(
         let reason = "this device cannot stand in for an app's sources or data".to_owned();
         return Ok(ReplayReport::not_started(&name, &recording.name, Outcome::Unsupported, reason).into());
     }
+    if let (Some(Purpose::Control { clock_shift: shift @ 1.. }), Some(staging)) = (purpose, &mut session.staging) {
+        staging.shift(shift);
+    }
+    let is_control = matches!(purpose, Some(Purpose::Control { .. }));
     let mut witness = Witness::new(log, purpose.is_some());
     // The recorded screens show what was typed in steps that this replay may never reach.
     for action in recording.steps.iter().map(|step| &step.action) {
@@ -180,6 +205,8 @@ fn run(
         flip,
         checkpoints: Vec::new(),
         is_brief: purpose.is_some(),
+        is_control,
+        differences: ((purpose.is_none() || is_control) && comparison::applies(recording, options)).then(Vec::new),
     };
 
     let result = run.steps().and_then(|()| run.session.wait(if is_traced { flip::TAIL } else { 0 }));
@@ -201,6 +228,7 @@ fn run(
     };
     let redactor = run.session.redactor();
     revision::redact_report(&mut report, redactor);
+    let differences = run.differences.into_iter().flatten().filter_map(|one| one.redacted(redactor)).collect();
     let is_revised = redactor.has_learnt() && purpose.is_none();
     let written =
         written.and_then(|()| if is_revised { revision::revise_files(&mut report, redactor, out_dir) } else { Ok(()) });
@@ -211,6 +239,7 @@ fn run(
         probed: run.session.probed,
         flip,
         checkpoints: run.checkpoints,
+        differences,
     }))
 }
 
@@ -224,13 +253,25 @@ struct Run<'a> {
     flip: Option<&'a Flip>,
     checkpoints: Vec<Checkpoint>,
     is_brief: bool,
+    /// It goes on past a step that had another effect, so that its differences reach as far as can be.
+    is_control: bool,
+    /// Present if the build is compared in full.
+    differences: Option<Vec<Difference>>,
 }
 
 impl Run<'_> {
     fn steps(&mut self) -> Going<()> {
         for (index, step) in self.recording.steps.iter().enumerate() {
             let (due, mut doing) = (self.session.now(), Doing::default());
-            let result = self.stepper.step(&mut self.session, index, &mut doing);
+            self.timeline().into_iter().for_each(|timeline| timeline.step = index);
+            let result = match self.stepper.step(&mut self.session, index, &mut doing) {
+                Err(Stop::Diverged(_))
+                    if self.is_control && (self.stepper.was_performed() || matches!(step.action, Action::Check(_))) =>
+                {
+                    Ok(Some(Vec::new()))
+                }
+                result => result,
+            };
             let result = result.and_then(|differences| self.capture(index).map(|()| differences));
             if let Err(Stop::Diverged(_)) = result {
                 // The step's own failure is what the report is about, whatever becomes of its picture.
@@ -249,6 +290,7 @@ impl Run<'_> {
             self.compare_snapshots(index)?;
             self.dwell_after(index)?;
             if let Some(mut differences) = differences {
+                self.compare_step(index)?;
                 // Where the views differ, their pictures may only have moved.
                 if differences.is_empty() {
                     differences = self.differing_images(index);
@@ -261,7 +303,7 @@ impl Run<'_> {
         }
         let result = match self.flip {
             Some(flip) => self.session.wait(flip::TAIL).and_then(|()| self.check(flip)),
-            None => self.stepper.await_crash(&mut self.session),
+            None => self.stepper.await_crash(&mut self.session).and_then(|()| self.compare_outputs()),
         };
         self.report_happenings();
         result
@@ -312,10 +354,6 @@ impl Run<'_> {
         notices.extend(
             self.recording.header.gaps.iter().chain(&self.options.gaps).chain(&self.recording.notices).cloned(),
         );
-        let state = self.timeline().map(|timeline| timeline.flip).unwrap_or_default();
-        if self.flip.is_some() && self.report.outcome == Outcome::Passed && state != FlipState::Flipped {
-            notices.insert(format!("its events were not flipped: {}", state.words()));
-        }
         // Holding events back for some that never come makes an order that no phone need ever have.
         if self.report.crash.as_ref().is_some_and(|crash| !crash.recorded) && self.disorder().is_some() {
             notices.insert(
@@ -384,14 +422,21 @@ impl Run<'_> {
 
     fn conclude(&mut self, result: Going<()>) -> Result<(), Cancelled> {
         let recorded = self.recording.crash.as_ref().map(|recorded| &recorded.crash);
+        let flip = self.timeline().map(|timeline| timeline.flip).unwrap_or_default();
         match result {
             Ok(()) if self.options.expect_crash => {
                 (self.report.outcome, self.report.reason) =
                     (Outcome::Diverged, Some("the recorded crash did not recur".to_owned()));
             }
+            // A search judges its own flips, and replays what it has recorded so far.
+            Ok(()) if self.flip.is_some() && flip != FlipState::Flipped && !self.is_brief => {
+                let why = format!("its events were not flipped: {}; look for races in this build again", flip.words());
+                (self.report.outcome, self.report.reason) = (Outcome::Inconclusive, Some(why));
+            }
             Ok(()) if recorded.is_some() => self.report.reason = Some("the recorded crash did not recur".to_owned()),
-            Ok(()) if !self.recording.complete => {
-                self.report.reason = Some("the recording is incomplete, and was replayed as far as it goes".to_owned());
+            Ok(()) if !self.recording.complete && !self.is_brief => {
+                let why = "the recording is incomplete, and was replayed as far as it goes; record it again to its end";
+                (self.report.outcome, self.report.reason) = (Outcome::Inconclusive, Some(why.to_owned()));
             }
             Ok(()) => {}
             Err(Stop::Device(DeviceError::Cancelled)) => return Err(Cancelled),

@@ -379,7 +379,7 @@ impl<'a> Stepper<'a> {
         Likeness { numbers_may_differ, ..Likeness::new(recorded, live, self.same_font, self.translated) }
     }
 
-    fn load(&mut self, session: &Session, id: BlobId) -> Going<Rc<Facts>> {
+    pub fn load(&mut self, session: &Session, id: BlobId) -> Going<Rc<Facts>> {
         if let Some((_, facts)) = self.loaded.as_ref().filter(|loaded| loaded.0 == id) {
             return Ok(Rc::clone(facts));
         }

@@ -166,7 +166,11 @@ pub(crate) fn differences(recorded: &Facts, live: &Facts, likeness: Likeness) ->
 }
 
 pub(super) fn state_difference(name: &str, property: Property, recorded: &Value, live: &Value) -> String {
-    let words = |value: &Value| match (property, value) {
+    format!("{name} {}, but in the recording it {}", state_in_words(property, live), state_in_words(property, recorded))
+}
+
+pub(crate) fn state_in_words(property: Property, value: &Value) -> String {
+    match (property, value) {
         (_, Value::Text(text)) => format!("holds {}", quote(text)),
         (Property::Rows, Value::Number(rows)) => format!("has {rows} rows"),
         (Property::Position, Value::Number(row)) => format!("is row {}", row + 1.0),
@@ -174,6 +178,5 @@ pub(super) fn state_difference(name: &str, property: Property, recorded: &Value,
         (_, Value::Flag(is)) => {
             format!("is {}{}", if *is { "" } else { "not " }, format!("{property:?}").to_lowercase())
         }
-    };
-    format!("{name} {}, but in the recording it {}", words(live), words(recorded))
+    }
 }

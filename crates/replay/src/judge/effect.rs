@@ -12,7 +12,7 @@ use super::facts::{Fact, Facts, Property, State, Value};
 use crate::wording::{digits, plain, share_a_string, timeless};
 
 /// How far a slider may end from its recorded value, as a part of its range.
-const SLIDER_TOLERANCE: f32 = 0.03;
+pub(crate) const SLIDER_TOLERANCE: f32 = 0.03;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Change<'a> {

@@ -11,10 +11,10 @@ mod preferences;
 
 use retake_recording::Screen;
 
-pub(crate) use correspond::{corresponds, differences, is_part_of};
+pub(crate) use correspond::{corresponds, differences, is_part_of, state_in_words};
 pub(crate) use crash::is_same_crash;
-pub(crate) use effect::{Change, is_already_there, judge, shows_all_it_brought};
-pub(crate) use facts::Facts;
+pub(crate) use effect::{Change, SLIDER_TOLERANCE, is_already_there, judge, shows_all_it_brought};
+pub(crate) use facts::{Fact, Facts, Property, Value};
 pub(crate) use pixels::differs_within;
 pub(crate) use preferences::same_choice;
 

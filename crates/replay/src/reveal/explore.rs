@@ -55,7 +55,6 @@ impl<'a> Explorer<'a> {
         (kind, next): (&str, &Move),
         depth: usize,
     ) -> Going<Option<Spot>> {
-        let reported = session.adaptations.len();
         if !act(session, from, next.act)? {
             return Ok(None);
         }
@@ -75,7 +74,7 @@ impl<'a> Explorer<'a> {
         }
         if !matches!(next.undo, Undo::Keep) {
             self.undo(session, from, next)?;
-            session.adaptations.truncate(reported);
+            session.adapt(kind, "Took that back, since it did not help".to_owned());
         }
         Ok(None)
     }

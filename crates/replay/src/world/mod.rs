@@ -13,6 +13,7 @@ use retake_recording::world::{AppState, Feed, STREAMS, ScheduleMode};
 use retake_recording::{Recording, RecordingError, Screen, Secrets};
 use tempfile::TempDir;
 
+use crate::comparison::Outputs;
 use crate::options::{Pace, ReplayOptions};
 use crate::record::RecordOptions;
 pub(crate) use timeline::Timeline;
@@ -24,6 +25,8 @@ pub(crate) struct Staging {
     cues: Vec<Cue>,
     snapshots: HashMap<usize, Vec<String>>,
     launches: u32,
+    /// The recording's.
+    pub outputs: Outputs,
 }
 
 impl Staging {
@@ -35,7 +38,14 @@ impl Staging {
             .map(|state| fs::write(folder.join("state.zip"), state.revealed(secrets).map_err(io::Error::other)?))
             .transpose()?;
         let plan = Plan { restore: state.is_some(), private_names: VARYING_NAMES, ..plan };
-        Ok(Self { world: World { folder, plan }, own, cues: Vec::new(), snapshots: HashMap::new(), launches: 0 })
+        Ok(Self {
+            world: World { folder, plan },
+            own,
+            cues: Vec::new(),
+            snapshots: HashMap::new(),
+            launches: 0,
+            outputs: Outputs::default(),
+        })
     }
 
     pub fn to_record(options: &RecordOptions) -> io::Result<Self> {
@@ -74,7 +84,18 @@ impl Staging {
         };
         let staging = Self::new(plan, recording.state(), &options.secrets)?;
         let tape = tape::lay_out(recording, options, &staging.world.folder, staging.own.path(), redactor)?;
-        Ok(Self { cues: if is_cued { tape.cues } else { Vec::new() }, snapshots: tape.snapshots, ..staging })
+        Ok(Self {
+            cues: if is_cued { tape.cues } else { Vec::new() },
+            snapshots: tape.snapshots,
+            outputs: tape.outputs,
+            ..staging
+        })
+    }
+
+    /// Has the app read a later time than the recorded one, and draw other random numbers.
+    pub fn shift(&mut self, millis: i64) {
+        self.cues.iter_mut().filter(|cue| cue.wall != 0).for_each(|cue| cue.wall = cue.wall.saturating_add(millis));
+        self.world.plan.replay.retain(|stream| *stream != "random");
     }
 
     pub fn cue(&self, step: usize) -> Option<Cue> {
@@ -109,7 +130,7 @@ impl Staging {
 
 /// Another build or layout has other events, and waiting for the recorded ones would only slow it down.
 fn keeps_order(recording: &Recording, options: &ReplayOptions, profile: &Profile) -> bool {
-    let is_same_build = options.build.is_none() || options.build == recording.header.app.sha256;
+    let is_same_build = options.is_of_recorded_build(recording);
     let is_same_screen = recording.header.device.as_ref().is_some_and(|device| {
         ((device.width, device.height), device.font_scale, &device.locale)
             == (profile.screen_size(), profile.font_scale, &profile.locale)

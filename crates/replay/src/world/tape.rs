@@ -12,6 +12,7 @@ use retake_recording::step::SystemAct;
 use retake_recording::world::{BodyDecoder, BodyEncoder, Kind, STREAMS, StreamEvent};
 use retake_recording::{Action, Recording, RecordingError, Step};
 
+use crate::comparison::Outputs;
 use crate::options::ReplayOptions;
 
 /// How many questions get an answer even before the step in which they were first asked.
@@ -25,6 +26,7 @@ pub(super) struct Tape {
     pub cues: Vec<Cue>,
     /// By step: the name of each snapshot, in order. [`snapshot_file`] names its screen.
     pub snapshots: HashMap<usize, Vec<String>>,
+    pub outputs: Outputs,
 }
 
 pub(super) fn snapshot_file(step: usize, index: usize) -> String {
@@ -40,7 +42,11 @@ pub(super) fn lay_out(
     redactor: &mut Redactor,
 ) -> Result<Tape, RecordingError> {
     let cue = |(step, Step { at, .. }): (usize, &Step)| Cue { step, at: *at as i64, ..Cue::default() };
-    let mut tape = Tape { cues: recording.steps.iter().enumerate().map(cue).collect(), snapshots: HashMap::new() };
+    let mut tape = Tape {
+        cues: recording.steps.iter().enumerate().map(cue).collect(),
+        snapshots: HashMap::new(),
+        outputs: Outputs::default(),
+    };
     let mut reels = Reels { folder, files: HashMap::new(), defaults: HashSet::new() };
     let (mut place, mut dates) = (Place { steps: &recording.steps, step: 0, acts: 0 }, BTreeMap::new());
     let (mut decoder, mut encoder) = (BodyDecoder::default(), BodyEncoder::default());
@@ -77,6 +83,9 @@ pub(super) fn lay_out(
                     let mut decoded = event.clone();
                     decoder.decode(&mut decoded);
                     decoded.teach(redactor);
+                    tape.outputs.note(&decoded, step);
+                } else {
+                    tape.outputs.note(&event, step);
                 }
                 event.reveal(&options.secrets);
                 encoder.encode(&mut event)?;

@@ -8,6 +8,7 @@ use retake_recording::{Screen, quote};
 use retake_report::Happening;
 
 use crate::FlipState;
+use crate::comparison::Outputs;
 
 const MAX_OF_A_STEP: usize = 60;
 const MAX_NOTICES: usize = 50;
@@ -24,6 +25,9 @@ pub(crate) struct Timeline {
     /// The first way in which the order of events was not the recorded one.
     pub disorder: Option<String>,
     pub flip: FlipState,
+    pub outputs: Outputs,
+    /// The step that is under way.
+    pub step: usize,
     snapshots: Vec<(String, Screen)>,
     /// Their times are the device's uptime.
     happenings: Vec<Happening>,
@@ -37,6 +41,10 @@ impl Timeline {
     pub fn note(&mut self, mut event: StreamEvent, redactor: &mut Redactor) {
         self.bodies.decode(&mut event);
         event.teach(redactor);
+        // A request to a live server comes twice.
+        if event.kind != Kind::Request {
+            self.outputs.note(&event, self.step);
+        }
         // What is cut short is redacted first, or the start of a value would be left.
         let (at_ms, key) = (event.at.max(0) as u64, event.key.as_str());
         let is_prose = matches!(event.kind, Kind::Exchange | Kind::Notice);

@@ -126,7 +126,7 @@ fn columns_and_pages_stand_in_for_each_other() {
     });
     both_ways(
         &paged,
-        ("tapOn: Connect", "done pager"),
+        ("tapOn: Connect", "done pager+pager+pager+pager"),
         (
             "swipe: {direction: LEFT}; tapOn: Dim; swipe: {direction: LEFT}; tapOn: Connect",
             "done skipped done skipped done",

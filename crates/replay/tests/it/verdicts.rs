@@ -79,7 +79,7 @@ fn a_difference_is_reported_and_fails_only_a_strict_replay() {
 }
 
 #[test]
-fn an_interrupted_recording_replays_as_far_as_it_goes() {
+fn an_interrupted_recording_replays_as_far_as_it_goes_and_is_inconclusive() {
     let folder = TempDir::new().unwrap();
     let mut device = Fake::new(PHONE, &plays()).failing_after(4, DeviceError::Cancelled);
     let error =
@@ -90,7 +90,7 @@ fn an_interrupted_recording_replays_as_far_as_it_goes() {
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1, "only the partial recording is left");
     let played = Take { recording: Recording::open(&partial).unwrap(), folder }.replay(&plays(), PHONE);
     assert!(played.report.reason.as_ref().unwrap().contains("incomplete"));
-    played.passed("done done done");
+    assert_eq!((played.report.outcome, played.report.steps.len()), (Outcome::Inconclusive, 3));
 }
 
 #[test]

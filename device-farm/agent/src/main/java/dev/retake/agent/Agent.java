@@ -12,6 +12,7 @@ import dev.retake.agent.screen.Windows;
 import dev.retake.agent.streams.Toasts;
 import dev.retake.agent.world.AppData;
 import dev.retake.agent.world.Snapshots;
+import dev.retake.agent.world.StoredData;
 import dev.retake.agent.world.Watched;
 import dev.retake.agent.world.World;
 import dev.retake.port.Crashes;
@@ -57,6 +58,14 @@ public final class Agent implements Port.Server {
     actor = new Actor(port, main, windows, screens);
     if (world != null) {
       world.add(new Toasts(world.stage, screens.toasts(), screens.labels()));
+      Runnable flush =
+          new Runnable() {
+            @Override
+            public void run() {
+              screens.flushPreferences();
+            }
+          };
+      world.add(new StoredData(world.stage, flush));
     }
     if (world != null && plan.optBoolean("restore")) {
       restore();

@@ -15,6 +15,7 @@ import dev.retake.port.Json;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.json.JSONObject;
 
@@ -95,8 +96,9 @@ public final class Intents extends Source {
     if (to != null && to.getPackageName().equals(stage.app.getPackageName())) {
       return;
     }
+    Intent chosen = Intent.ACTION_CHOOSER.equals(intent.getAction()) ? inner(intent) : intent;
+    stage.emit(name, "sent", describe(chosen));
     if (call.hook.name.equals("startActivityForResult")) {
-      Intent chosen = Intent.ACTION_CHOOSER.equals(intent.getAction()) ? inner(intent) : intent;
       asked.put(call.argument(1), String.valueOf(chosen.getAction()));
     }
     isAway = Intent.ACTION_VIEW.equals(intent.getAction()) && intent.getData() != null;
@@ -106,6 +108,26 @@ public final class Intents extends Source {
       stage.app.startActivity(
           back.setPackage(stage.app.getPackageName()).addFlags(Intent.FLAG_ACTIVITY_NEW_TASK));
     }
+  }
+
+  /** What the other app is asked to do. Extras of the app's own classes are left out. */
+  @SuppressWarnings("deprecation") // Its replacements need each value's type.
+  private static String describe(Intent intent) {
+    JSONObject all = Json.of("action", intent.getAction(), "data", intent.getDataString());
+    Json.put(all, "type", intent.getType());
+    Bundle extras = intent.getExtras() == null ? new Bundle() : intent.getExtras();
+    for (String key : new TreeSet<>(extras.keySet())) {
+      Object value = extras.get(key);
+      if (value instanceof String[]) {
+        Json.put(all, key, Arrays.toString((String[]) value));
+      } else if (value instanceof CharSequence
+          || value instanceof Number
+          || value instanceof Boolean
+          || value instanceof Uri) {
+        Json.put(all, key, value.toString());
+      }
+    }
+    return all.toString().replace("\\/", "/");
   }
 
   @SuppressWarnings("deprecation") // Its replacement begins at API 33.

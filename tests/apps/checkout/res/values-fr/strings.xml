@@ -1,0 +1,5 @@
+<resources>
+  <string name="pay">Payer</string>
+  <string name="share">Partager</string>
+  <string name="parcels">%d colis</string>
+</resources>

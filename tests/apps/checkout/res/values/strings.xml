@@ -1,0 +1,5 @@
+<resources>
+  <string name="pay">Pay</string>
+  <string name="share">Share</string>
+  <string name="parcels">%d parcels</string>
+</resources>

@@ -1,0 +1,70 @@
+//! A recording with no assertions, replayed on other builds of its app.
+
+use serde_json::Value;
+
+use crate::{Desk, items, text};
+
+const DEVICES: &str = "-d pixel-8 -d pixel-tablet -d pixel-8,locale=fr";
+
+fn recorded(commands: &str) -> Desk {
+    let desk = Desk::with_app(&retake_testkit::checkout().join("tests/apps/checkout.apk"));
+    desk.record("order", commands);
+    desk
+}
+
+/// Makes `app.apk` another build, which has these faults too.
+fn rebuild(desk: &Desk, faults: &[&str]) {
+    let file = std::fs::File::options().read(true).write(true).open(desk.path("app.apk")).unwrap();
+    let mut zip = zip::ZipWriter::new_append(file).unwrap();
+    for fault in faults {
+        zip.start_file(format!("assets/faults/{fault}"), zip::write::SimpleFileOptions::default()).unwrap();
+    }
+    zip.finish().unwrap();
+}
+
+fn outcomes(replays: &[Value]) -> Vec<&str> {
+    replays.iter().map(|replay| text(&replay["outcome"])).collect()
+}
+
+#[test]
+fn every_kind_of_wrong_output_is_named_on_each_device() {
+    let desk = recorded("tapOn: Pay");
+    rebuild(&desk, &["total", "ink", "drawing", "toast", "preference", "row", "file", "request"]);
+    let named = [
+        "\"Due at 7:00 PM: $18\", where the recording has \"Due at 7:00 AM: $18\"",
+        "\"Thank you\" cannot be read",
+        "draws another picture",
+        "the toast \"Card declined\"",
+        "lack ‹paid = true›",
+        "\"databases/orders.db/orders\" has",
+        "‹last-order: kettle›",
+        "state=void",
+    ];
+    for replay in desk.replay(&format!("order.retake {DEVICES} --junit out.xml --summary out.md"), 10) {
+        let differences = items(&replay["steps"][1]["differences"]).iter().map(text).collect::<Vec<_>>().join("\n");
+        assert_eq!((text(&replay["outcome"]), &replay["failed_step"]), ("diverged", &1.into()));
+        assert!(named.iter().all(|one| differences.contains(one)), "{}: {differences}", replay["device"]);
+    }
+    assert!(["out.xml", "out.md"].iter().all(|report| desk.read(report).contains("differs after step 2")));
+}
+
+#[test]
+fn a_build_that_works_passes_and_a_fault_counts_only_where_it_shows() {
+    let desk = recorded("tapOn: Pay");
+    rebuild(&desk, &["none"]);
+    let replays = desk.replay(&format!("order.retake {DEVICES}"), 0);
+    assert!(replays[0]["steps"][1]["differences"].to_string().contains("Receipt"), "its number is volatile");
+
+    rebuild(&desk, &["phone", "file"]);
+    let replays = desk.replay(&format!("order.retake {DEVICES} --ignore key:last-order"), 10);
+    assert_eq!(outcomes(&replays), ["diverged", "passed", "diverged"]);
+}
+
+#[test]
+fn what_goes_to_another_app_is_compared() {
+    let desk = recorded("tapOn: Share");
+    rebuild(&desk, &["intent"]);
+    let replays = desk.replay("order.retake -d pixel-8", 10);
+    let reason = text(&replays[0]["reason"]);
+    assert!(reason.contains("the app started ‹") && reason.contains("A teapot"), "{reason}");
+}
