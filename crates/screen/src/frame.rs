@@ -116,7 +116,12 @@ impl Frame {
                 sums.iter().flat_map(|sum| [sum[0] / sum[3], sum[1] / sum[3], sum[2] / sum[3], 255].map(|it| it as u8)),
             );
         }
-        Self { width: self.width.div_ceil(factor as u32), height: self.height.div_ceil(factor as u32), rgba, text: None }
+        Self {
+            width: self.width.div_ceil(factor as u32),
+            height: self.height.div_ceil(factor as u32),
+            rgba,
+            text: None,
+        }
     }
 
     /// In the middle of a black frame of this size, made smaller if it must be.
@@ -153,7 +158,8 @@ fn encode(frames: &[(&Frame, u16)]) -> Vec<u8> {
             encoder.set_animated(frames.len() as u32, 0)?;
         }
         if let Some(text) = &frames[0].0.text {
-            encoder.add_itxt_chunk(TEXT_KEYWORD.to_owned(), serde_json::to_string(text).expect("text is plain data"))?;
+            encoder
+                .add_itxt_chunk(TEXT_KEYWORD.to_owned(), serde_json::to_string(text).expect("text is plain data"))?;
         }
         let mut writer = encoder.write_header()?;
         for &(frame, stay) in frames {
