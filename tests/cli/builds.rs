@@ -61,10 +61,22 @@ fn a_build_that_works_passes_and_a_fault_counts_only_where_it_shows() {
 }
 
 #[test]
-fn what_goes_to_another_app_is_compared() {
-    let desk = recorded("tapOn: Share");
-    rebuild(&desk, &["intent"]);
-    let replays = desk.replay("order.retake -d pixel-8", 10);
-    let reason = text(&replays[0]["reason"]);
-    assert!(reason.contains("the app started ‹") && reason.contains("A teapot"), "{reason}");
+fn an_intent_and_a_header_are_compared() {
+    let desk = recorded("tapOn: Pay");
+    desk.record("share", "tapOn: Share");
+    rebuild(&desk, &["intent", "header"]);
+    let replays = desk.replay("share.retake order.retake -d pixel-8", 10);
+    for (replay, named) in replays.iter().zip(["A teapot", "x-currency: EUR"]) {
+        assert!(replay["reason"].to_string().contains(named), "{}", replay["reason"]);
+    }
+}
+
+#[test]
+fn a_write_that_only_a_tablet_loses_fails_there_on_the_recorded_build() {
+    let desk = recorded("tapOn: Pay");
+    rebuild(&desk, &["tablet"]);
+    desk.record("order", "tapOn: Pay");
+    let replays = desk.replay(&format!("order.retake {DEVICES}"), 10);
+    assert_eq!(outcomes(&replays), ["passed", "diverged", "passed"]);
+    assert!(text(&replays[1]["reason"]).contains("‹POST https://checkout.test/orders› on the recording's device"));
 }

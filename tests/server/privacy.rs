@@ -294,3 +294,31 @@ fn a_saved_state_has_no_secret_and_gives_the_app_its_data_back() {
         "missing_secret"
     );
 }
+
+#[test]
+fn stored_data_has_no_canary_and_another_build_agrees_with_it() {
+    let Some(site) = careless() else { return };
+    let canaries = Canaries::draw(&mut fastrand::Rng::with_seed(7), (9, 12));
+    let [access, flow, shape] = &canaries.tokens;
+    let answer = json!({ "access_token": access, "t": flow, "blob": shape }).to_string();
+    let backend = Server::start("careless.test", &[("/login/", &answer), ("/me", "welcome")]);
+    std::fs::write(site.path("backend.pem"), &backend.certificate).unwrap();
+    let typed = format!("inputText: {}", json!(canaries.name));
+    let form = ["tapOn: Name", &typed, "tapOn: Word", "inputText: ${WORD}", "hideKeyboard", "tapOn: Send"];
+    site.write_flow("flow.yaml", &[&form[..], &["assertVisible: .*is welcome"]].concat());
+    let online = format!("--stand-in careless.test:443=localhost:{} --trust backend.pem", backend.https_port);
+    run(
+        &site,
+        &format!("record app.apk -d small-phone --script flow.yaml -o a.retake {online}"),
+        &canaries.password,
+        0,
+    );
+    assert_files_lack(&site.path("a.retake"), &canaries.private());
+
+    let file = std::fs::File::options().read(true).write(true).open(site.path("app.apk")).unwrap();
+    let mut rebuilt = zip::ZipWriter::new_append(file).unwrap();
+    rebuilt.start_file("assets/later", zip::write::SimpleFileOptions::default()).unwrap();
+    rebuilt.finish().unwrap();
+    run(&site, "replay app.apk a.retake -d small-phone -d pixel-tablet --out out", &canaries.password, 0);
+    assert_files_lack(&site.path("out"), &canaries.private());
+}

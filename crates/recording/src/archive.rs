@@ -241,7 +241,7 @@ fn take_stock(archive: &Archive, recording: &mut Recording) -> Result<(), Record
             Kind::Notice if recording.notices.len() < MAX_NOTICES => {
                 recording.notices.extend([event.key.chars().take(MAX_NOTICE_CHARS).collect()])
             }
-            Kind::Notice | Kind::Response | Kind::Body => {}
+            Kind::Notice | Kind::Response | Kind::Body | Kind::Sent => {}
             Kind::Answer if event.stream == "network" => {}
             _ if world::STREAMS.contains(&event.stream.as_str()) || event.kind == Kind::Turn => {
                 *recording

@@ -27,7 +27,7 @@ mod world;
 
 pub use driver::{Driver, Wanted, drive, is_reachable, record_driven, scroll_stroke, touch_point};
 pub use engine::{
-    Cancelled, Checkpoint, FlipState, Observed, OwnDevice, Purpose, Unsettled, observe, outcome_of, replay,
+    Cancelled, Checkpoint, FlipState, Observed, OwnDevice, Purpose, Shift, Unsettled, observe, outcome_of, replay,
     replay_build, state_after,
 };
 pub use live::{Person, record_live};

@@ -75,7 +75,7 @@ impl StreamEvent {
         !WITHOUT_TEXT.contains(&self.stream.as_str()) && !self.is_media()
     }
 
-    pub(super) fn headers(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub fn headers(&self) -> impl Iterator<Item = (&str, &str)> {
         let headers = self.data.get("headers").and_then(Value::as_array).into_iter().flatten();
         headers.filter_map(|header| header[0].as_str().zip(header[1].as_str()))
     }

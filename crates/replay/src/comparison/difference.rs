@@ -33,6 +33,8 @@ pub(crate) enum Subject {
     Intents,
     /// A table or a file, as the app left it in the end.
     Stored(String),
+    /// What was sent or stored in the recording, and on another device not at all.
+    Lost,
 }
 
 /// A label, a request, a row of a table, or the like.
@@ -93,7 +95,7 @@ impl Difference {
     pub fn is_of_a_step(&self) -> bool {
         !matches!(
             self.subject,
-            Subject::Toasts | Subject::Writes | Subject::Reads | Subject::Intents | Subject::Stored(_)
+            Subject::Toasts | Subject::Writes | Subject::Reads | Subject::Intents | Subject::Stored(_) | Subject::Lost
         )
     }
 
@@ -164,6 +166,9 @@ impl fmt::Display for Difference {
             Subject::Drawing(name) => return write!(out, "{name} draws another picture than in the recording"),
             Subject::Unreadable => {
                 return write!(out, "{live} cannot be read, since it has the colour of its background");
+            }
+            Subject::Lost => {
+                return write!(out, "the app sends or stores {recorded} on the recording's device, but not here");
             }
             Subject::Labels => ("the screen shows".to_owned(), "the screen lacks".to_owned()),
             Subject::Order => ("the order of the screen has".to_owned(), "the order of the screen lacks".to_owned()),

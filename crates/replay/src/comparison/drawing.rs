@@ -10,7 +10,9 @@ use super::difference::{Difference, Item, Subject};
 use crate::wording::plain;
 
 /// A drawing is compared as the mean colours of so many cells a side, so that its size does not matter.
-const CELLS: i32 = 16;
+const VIEW_CELLS: i32 = 16;
+/// On a phone, such a cell is smaller than an icon.
+const SCREEN_CELLS: i32 = 48;
 /// Of 255. Smoothed edges and another shade stay below it, and a line that crosses a cell does not.
 const COLOUR_TOLERANCE: u8 = 24;
 /// A view with a shorter side, in density-independent pixels, is a divider or a spacer.
@@ -34,26 +36,33 @@ pub(crate) fn of_frames(
     let is_of =
         |text: &Item, at: NodeRef| live[at].label().is_some_and(|label| plain(label).contains(&plain(&text.text)));
     unreadable.retain(|text| !live.open_nodes().any(|at| is_of(text, at) && is_ignored(live, at)));
-    let pairs: Vec<_> = views(live).into_iter().filter_map(|(key, at)| Some((*known.get(&key)?, at))).collect();
-    let Some(earlier) = (!pairs.is_empty() || !unreadable.is_empty()).then(recorded_frame).flatten() else {
+    let areas = |(key, is)| {
+        let was = *known.get(&key)?;
+        let (then, now) = recorded.shown(was).zip(live.shown(is))?;
+        let is_whole = then == recorded[was].bounds && now == live[is].bounds;
+        let is_same_part = is_whole || (recorded[was].bounds == live[is].bounds && then == now);
+        is_same_part.then(|| (Identity::of(recorded, was).name(), [then, now], VIEW_CELLS))
+    };
+    let pairs: Vec<_> = views(live).into_iter().filter_map(areas).collect();
+    // Compose has no node for what it only draws. Where all its nodes are as they were, the rest is compared as a whole.
+    let is_composed = recorded.windows == live.windows
+        && live.open_nodes().any(|at| live[at].is_virtual)
+        && !live.open_nodes().any(|at| is_ignored(live, at));
+    let Some(earlier) = (!pairs.is_empty() || !unreadable.is_empty() || is_composed).then(recorded_frame).flatten()
+    else {
         return Vec::new();
     };
+    let whole =
+        (is_composed && earlier.text.is_some()).then(|| ("the screen".to_owned(), [live.touchable(); 2], SCREEN_CELLS));
 
-    let mut all = Vec::<Difference>::new();
-    for (was, is) in pairs {
-        let Some((then, now)) = recorded.shown(was).zip(live.shown(is)) else { continue };
-        let is_whole = then == recorded[was].bounds && now == live[is].bounds;
-        let (old, new) = (cells(&earlier, then), cells(frame, now));
-        let is_same_part = is_whole || recorded[was].bounds == live[is].bounds && then == now;
-        if is_same_part && old.iter().zip(&new).any(|(old, new)| old.abs_diff(*new) > COLOUR_TOLERANCE) {
+    let mut all = Vec::new();
+    for (name, [then, now], side) in pairs.into_iter().chain(whole) {
+        let (old, new) = (cells(&earlier, then, side), cells(frame, now, side));
+        if old.iter().zip(&new).any(|(old, new)| old.abs_diff(*new) > COLOUR_TOLERANCE) {
             let mut hasher = DefaultHasher::new();
-            new.hash(&mut hasher);
-            let subject = Subject::Drawing(Identity::of(recorded, was).name());
-            all.push(Difference {
-                subject,
-                missing: Vec::new(),
-                extra: vec![Item::new(step, format!("{:x}", hasher.finish()))],
-            });
+            pixels(frame, now).for_each(|pixel| pixel.hash(&mut hasher));
+            let extra = vec![Item::new(step, format!("{:x}", hasher.finish()))];
+            all.push(Difference { subject: Subject::Drawing(name), missing: Vec::new(), extra });
         }
     }
     let hidden = earlier
@@ -106,10 +115,10 @@ fn unreadable_texts(step: usize, frame: &Frame) -> Vec<Item> {
 }
 
 /// The mean red, green and blue of each cell.
-fn cells(frame: &Frame, area: Rect) -> Vec<u8> {
+fn cells(frame: &Frame, area: Rect, side: i32) -> Vec<u8> {
     let cell = |index: i32| {
-        let (x, y) = (|n| area.left + area.width() * n / CELLS, |n| area.top + area.height() * n / CELLS);
-        let (column, row) = (index % CELLS, index / CELLS);
+        let (x, y) = (|n| area.left + area.width() * n / side, |n| area.top + area.height() * n / side);
+        let (column, row) = (index % side, index / side);
         let (mut sums, mut count) = ([0_u64; 3], 0);
         for pixel in pixels(frame, [x(column), y(row), x(column + 1), y(row + 1)].into()) {
             (0..3).for_each(|channel| sums[channel] += u64::from(pixel[channel]));
@@ -117,7 +126,7 @@ fn cells(frame: &Frame, area: Rect) -> Vec<u8> {
         }
         sums.map(|sum| (sum / count.max(1)) as u8)
     };
-    (0..CELLS * CELLS).flat_map(cell).collect()
+    (0..side * side).flat_map(cell).collect()
 }
 
 fn pixels(frame: &Frame, area: Rect) -> impl Iterator<Item = &[u8; 4]> {

@@ -12,18 +12,18 @@ mod volatility;
 use retake_recording::Recording;
 
 use crate::options::ReplayOptions;
-pub(crate) use difference::Difference;
+pub(crate) use difference::{Difference, Subject};
 pub(crate) use drawing::of_frames;
 pub(crate) use outputs::Outputs;
 pub(crate) use screens::of_screens;
 pub(crate) use volatility::{Versions, recurring};
 
-/// Whether a replay of this build is to be compared in full. The recorded build can differ only by a fault of ours.
-pub(crate) fn applies(recording: &Recording, options: &ReplayOptions) -> bool {
+/// Whether controls can be run for a replay: on a device that repeats itself, with no writes to a server.
+pub(crate) fn is_possible(recording: &Recording, options: &ReplayOptions) -> bool {
     let header = &recording.header;
-    // Controls need a device that repeats itself, and must not send a server the same writes again.
-    let is_repeatable = header.streams
+    header.streams
         && header.clock.is_some_and(|clock| clock.simulated)
-        && !options.live.iter().any(|live| live.covers("network"));
-    is_repeatable && !options.is_of_recorded_build(recording) && header.flip.is_none() && !header.lacks_steps
+        && !options.live.iter().any(|live| live.covers("network"))
+        && header.flip.is_none()
+        && !header.lacks_steps
 }

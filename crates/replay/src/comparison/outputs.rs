@@ -10,6 +10,20 @@ use super::difference::{Difference, Item, Subject};
 /// Of one run. Later ones are not compared, on either side.
 const MAX_EVENTS: usize = 2000;
 const MAX_BODY_BYTES: usize = 32 << 10;
+/// An HTTP client sets these by itself, and its next version may set them otherwise.
+const CLIENT_HEADERS: [&str; 9] = [
+    "Accept-Encoding",
+    "Connection",
+    "Content-Length",
+    "Content-Type",
+    "Host",
+    "If-Modified-Since",
+    "If-None-Match",
+    "Transfer-Encoding",
+    "User-Agent",
+];
+/// A shorter text occurs in data by chance.
+const LEAST_TYPED_CHARS: usize = 4;
 /// How the files of Android's and Google's libraries begin. They hold ids and times of the build.
 const LIBRARIES: [&str; 8] = [
     ".",
@@ -51,7 +65,15 @@ impl Outputs {
                 };
                 let body = String::from_utf8_lossy(&event.bytes[..event.bytes.len().min(MAX_BODY_BYTES)]);
                 let is_read = ["GET ", "HEAD ", "OPTIONS "].iter().any(|method| line.starts_with(method));
-                (if is_read { Subject::Reads } else { Subject::Writes }, format!("{line} {body}").trim_end().to_owned())
+                let is_own =
+                    |(name, _): &(&str, &str)| !CLIENT_HEADERS.iter().any(|other| name.eq_ignore_ascii_case(other));
+                let headers: BTreeSet<_> = event
+                    .headers()
+                    .filter(is_own)
+                    .map(|(name, value)| format!(" | {}: {value}", name.to_lowercase()))
+                    .collect();
+                let text = format!("{line} {body}").trim_end().to_owned() + &String::from_iter(headers);
+                (if is_read { Subject::Reads } else { Subject::Writes }, text)
             }
             _ => return,
         };
@@ -73,6 +95,33 @@ impl Outputs {
         }
     }
 
+    /// What of this recording's no layout may lose: each address that was written to, and each typed text that was kept.
+    pub fn lost_in(&self, live: &Self, typed: &[&str], redactor: &Redactor, ignored: &[Ignored]) -> Option<Difference> {
+        let addresses = |of: &Self| {
+            let writes = of.by_subject.get(&Subject::Writes).into_iter().flatten();
+            let address = |item: &Item| item.text.split([' ', '?']).take(2).collect::<Vec<_>>().join(" ");
+            let mut seen = HashSet::new();
+            writes
+                .map(|item| Item::new(item.step, redactor.prose(&address(item))))
+                .filter(|item| seen.insert(item.text.clone()))
+                .collect()
+        };
+        // Another address in its place may differ only in an id.
+        let unsent =
+            Difference::between(Subject::Lost, addresses(self), addresses(live)).filter(|one| one.extra.is_empty());
+        let keeper = |of: &Self, text: &str| {
+            let kept =
+                of.by_subject.iter().filter(|(subject, _)| matches!(subject, Subject::Writes | Subject::Stored(_)));
+            kept.flat_map(|(_, items)| items).find(|item| item.text.contains(text)).map(|item| item.step)
+        };
+        let typed = typed.iter().filter(|text| text.chars().count() >= LEAST_TYPED_CHARS && !text.contains("${"));
+        let unkept = typed.filter(|text| live.stored_at.is_some() && keeper(live, text).is_none());
+        let unkept = unkept.filter_map(|text| Some(Item::new(keeper(self, text)?, *text)));
+        let missing = unsent.into_iter().flat_map(|one| one.missing).chain(unkept);
+        let missing = missing.filter(|item| live.count < MAX_EVENTS && !is_ignored(&item.text, ignored)).collect();
+        Difference { subject: Subject::Lost, missing, extra: Vec::new() }.unless_empty()
+    }
+
     /// This is the recording's. `last` is its last step.
     pub fn against(
         self,
@@ -82,8 +131,7 @@ impl Outputs {
         package: &str,
         ignored: &[Ignored],
     ) -> Vec<Difference> {
-        let is_ignored =
-            |text: &str| ignored.iter().any(|one| matches!(one, Ignored::Key(name) if text.contains(name)));
+        let is_ignored = |text: &str| is_ignored(text, ignored);
         let is_compared = |subject: &&Subject| match subject {
             Subject::Stored(place) => {
                 self.stored_at.and(live.stored_at).is_some()
@@ -114,6 +162,10 @@ impl Outputs {
             .filter_map(|subject| Difference::between(subject.clone(), items(&self, subject), items(&live, subject)))
             .collect()
     }
+}
+
+fn is_ignored(text: &str, ignored: &[Ignored]) -> bool {
+    ignored.iter().any(|one| matches!(one, Ignored::Key(name) if text.contains(name)))
 }
 
 pub(super) fn is_a_librarys(file: &str, package: &str) -> bool {

@@ -1,9 +1,10 @@
-//! Collects the differences of another build as its replay goes.
+//! Collects the differences of a replay as it goes. Of the recorded build, only what another device loses is looked for.
 
 use std::mem::take;
 
 use retake_device::Frame;
 use retake_recording::Action;
+use retake_report::StepStatus;
 
 use super::{Run, fidelity};
 use crate::comparison;
@@ -14,7 +15,9 @@ use crate::session::Going;
 impl Run<'_> {
     pub(super) fn compare_step(&mut self, index: usize) -> Going<()> {
         let (step, ignored) = (&self.recording.steps[index], &self.options.ignore);
-        let Some((found, after)) = self.differences.as_mut().zip(step.after) else { return Ok(()) };
+        let after = step.after.filter(|_| !self.options.is_of_recorded_build(self.recording));
+        let Some((found, after)) = self.differences.as_mut().zip(after) else { return Ok(()) };
+        self.session.wait(self.control.map_or(0, |shift| shift.pause))?;
         let (recorded, live) = (self.stepper.load(&self.session, after.screen)?, Facts::new(self.session.look()?));
         let package = &self.recording.header.app.package;
         found.extend(fidelity::leaving_out(ignored, &recorded, &live, |was, is| {
@@ -44,8 +47,19 @@ impl Run<'_> {
         recorded.stored_at.map(|_| self.session.read_storage()).transpose()?;
         let live = self.timeline().map(|timeline| take(&mut timeline.outputs)).unwrap_or_default();
         let (last, package) = (self.recording.steps.len() - 1, &self.recording.header.app.package);
-        let found = recorded.against(live, last, self.session.redactor(), package, &self.options.ignore);
-        self.differences.get_or_insert_default().extend(found);
+        let (found, redactor, ignored) =
+            (self.differences.get_or_insert_default(), self.session.redactor(), &self.options.ignore);
+        // A step that was skipped may be the one that saves.
+        if self.report.steps.iter().all(|step| step.status != StepStatus::Skipped) {
+            let typed = self.recording.steps.iter().filter_map(|step| match &step.action {
+                Action::Text { edits } => Some(edits.last()?.value.text.as_str()),
+                _ => None,
+            });
+            found.extend(recorded.lost_in(&live, &Vec::from_iter(typed), redactor, ignored));
+        }
+        if !self.options.is_of_recorded_build(self.recording) {
+            found.extend(recorded.against(live, last, redactor, package, ignored));
+        }
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Settles the verdict on another build, by control replays on the device that made the recording.
+//! Settles the verdict on another build or device, by control replays on the device that made the recording.
 
 use chrono::Utc;
 use retake_device::{Device, DeviceError};
@@ -6,13 +6,21 @@ use retake_recording::{AppIdentity, Recording};
 use retake_report::{Outcome, ReplayReport, StepStatus};
 
 use super::{Cancelled, Observed, Purpose, observe};
-use crate::comparison::{Difference, Versions, recurring};
+use crate::comparison::{Difference, Subject, Versions, recurring};
 use crate::options::{Pace, ReplayOptions};
 
-/// How far each control's clock is ahead, in milliseconds. A time to the second changes, and a date stays exact.
-const CLOCK_SHIFTS: [i64; 2] = [1001, 2003];
+/// A time to the second changes, and a date stays exact. An animation is seen a frame or two later.
+const SHIFTS: [Shift; 2] = [Shift { clock: 1001, pause: 17 }, Shift { clock: 2003, pause: 34 }];
 /// A step lists no more than these.
 const MAX_LISTED: usize = 10;
+
+/// How a control differs from the recording, in milliseconds. One whose clock is shifted has other random numbers too.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Shift {
+    pub(super) clock: i64,
+    /// After each step, before its screen is compared.
+    pub(super) pause: u64,
+}
 
 /// Opens the device that the recording was made on, with the replayed build.
 pub type OwnDevice<'a> = &'a dyn Fn() -> Result<Box<dyn Device + Send>, DeviceError>;
@@ -42,14 +50,21 @@ impl Unsettled {
         };
         let options = ReplayOptions { pace: Pace::Recorded, strict: false, ..options.clone() };
         let mut controls = Controls { recording, options: &options, own_device, gap: None };
-        let mut left = seen.clone();
+        let (mut left, mut lost) = (seen.clone(), None);
         let is_translated = !own.locale.eq_ignore_ascii_case(&self.locale);
         if own.name != report.device {
-            let (found, reached) = controls.replay(0, &seen)?;
+            let (found, reached) = controls.replay(Shift::default(), &seen)?;
+            let is_lost = |one: &&Difference| one.subject == Subject::Lost;
+            lost = seen
+                .iter()
+                .find(is_lost)
+                .filter(|_| reached == usize::MAX && found.iter().find(is_lost).is_none())
+                .cloned();
             left = found.into_iter().filter_map(|one| versions.excuse(one)).collect();
             left.retain(|one| one.step() < reached && one.clone().shared_with(&seen, is_translated).is_some());
         }
-        for shift in CLOCK_SHIFTS {
+        left.retain(|one| one.subject != Subject::Lost);
+        for shift in SHIFTS {
             if !left.is_empty() {
                 let (found, reached) = controls.replay(shift, &left)?;
                 left.retain(|one| one.step() < reached);
@@ -57,7 +72,8 @@ impl Unsettled {
             }
         }
         // What was shared may have been only the volatile part.
-        let left: Vec<_> = left.into_iter().filter_map(|one| one.shared_with(&seen, is_translated)).collect();
+        let left: Vec<_> =
+            left.into_iter().filter_map(|one| one.shared_with(&seen, is_translated)).chain(lost).collect();
         if let Some(step) = left.iter().map(Difference::step).min() {
             fail(&mut report, step, left.iter().filter(|one| one.step() == step).map(Difference::to_string).collect());
         } else if let Some(gap) = controls.gap {
@@ -78,11 +94,11 @@ struct Controls<'a> {
 
 impl Controls<'_> {
     /// Gives its differences, and how many steps it compared.
-    fn replay(&mut self, clock_shift: i64, asked: &[Difference]) -> Result<(Vec<Difference>, usize), Cancelled> {
+    fn replay(&mut self, shift: Shift, asked: &[Difference]) -> Result<(Vec<Difference>, usize), Cancelled> {
         let (found, reached, why) = match (self.own_device)() {
             Ok(mut device) => {
                 let Observed { report, differences, .. } =
-                    observe(device.as_mut(), self.recording, self.options, Purpose::Control { clock_shift })?;
+                    observe(device.as_mut(), self.recording, self.options, Purpose::Control(shift))?;
                 let reached =
                     if report.outcome == Outcome::Passed { usize::MAX } else { report.failed_step.unwrap_or(0) };
                 (differences, reached, report.reason.unwrap_or_default())

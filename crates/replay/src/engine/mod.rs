@@ -29,7 +29,7 @@ use crate::perform::Doing;
 use crate::session::{Going, Session, Stop};
 use crate::witness::Witness;
 use crate::world::{Staging, Timeline};
-pub use control::{OwnDevice, Unsettled};
+pub use control::{OwnDevice, Shift, Unsettled};
 pub use flip::{Checkpoint, FlipState};
 use reporter::Reporter;
 use stepper::Stepper;
@@ -78,10 +78,8 @@ pub enum Purpose<'a> {
     /// The agent names the points of the schedule, and the app has time to finish its work.
     Trace,
     Flip(&'a Flip),
-    /// To learn which differences of another replay recur. Its clock is so many milliseconds ahead.
-    Control {
-        clock_shift: i64,
-    },
+    /// To learn which differences of another replay recur.
+    Control(Shift),
 }
 
 /// A replay that kept no files.
@@ -176,10 +174,14 @@ fn run(
         let reason = "this device cannot stand in for an app's sources or data".to_owned();
         return Ok(ReplayReport::not_started(&name, &recording.name, Outcome::Unsupported, reason).into());
     }
-    if let (Some(Purpose::Control { clock_shift: shift @ 1.. }), Some(staging)) = (purpose, &mut session.staging) {
-        staging.shift(shift);
+    let control = if let Some(Purpose::Control(shift)) = purpose { Some(shift) } else { None };
+    if let Some((shift, staging)) = control.filter(|shift| shift.clock != 0).zip(session.staging.as_mut()) {
+        staging.shift(shift.clock);
     }
-    let is_control = matches!(purpose, Some(Purpose::Control { .. }));
+    // On its own device, the recorded build can differ only by a fault of ours.
+    let is_own_device = recording.header.device.as_ref().is_some_and(|device| device.name == name);
+    let may_differ = purpose.is_none() && !(is_own_device && options.is_of_recorded_build(recording));
+    let is_compared = (may_differ || control.is_some()) && comparison::is_possible(recording, options);
     let mut witness = Witness::new(log, purpose.is_some());
     // The recorded screens show what was typed in steps that this replay may never reach.
     for action in recording.steps.iter().map(|step| &step.action) {
@@ -205,8 +207,8 @@ fn run(
         flip,
         checkpoints: Vec::new(),
         is_brief: purpose.is_some(),
-        is_control,
-        differences: ((purpose.is_none() || is_control) && comparison::applies(recording, options)).then(Vec::new),
+        control,
+        differences: is_compared.then(Vec::new),
     };
 
     let result = run.steps().and_then(|()| run.session.wait(if is_traced { flip::TAIL } else { 0 }));
@@ -253,9 +255,9 @@ struct Run<'a> {
     flip: Option<&'a Flip>,
     checkpoints: Vec<Checkpoint>,
     is_brief: bool,
-    /// It goes on past a step that had another effect, so that its differences reach as far as can be.
-    is_control: bool,
-    /// Present if the build is compared in full.
+    /// A control goes on past a step that had another effect, so that its differences reach as far as can be.
+    control: Option<Shift>,
+    /// Present if they are looked for.
     differences: Option<Vec<Difference>>,
 }
 
@@ -266,7 +268,8 @@ impl Run<'_> {
             self.timeline().into_iter().for_each(|timeline| timeline.step = index);
             let result = match self.stepper.step(&mut self.session, index, &mut doing) {
                 Err(Stop::Diverged(_))
-                    if self.is_control && (self.stepper.was_performed() || matches!(step.action, Action::Check(_))) =>
+                    if self.control.is_some()
+                        && (self.stepper.was_performed() || matches!(step.action, Action::Check(_))) =>
                 {
                     Ok(Some(Vec::new()))
                 }

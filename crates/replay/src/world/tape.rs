@@ -78,14 +78,17 @@ pub(super) fn lay_out(
             // The step itself opens that link.
             Kind::Redirect if is_launch => {}
             _ => {
-                // The app gets real credentials then, which the report must not show.
-                if recording.header.redaction.keeps_credentials && event.stream == "network" {
+                // Real credentials must not show in the report, and stand-ins not on one side of a comparison only.
+                let teaches = recording.header.redaction.keeps_credentials || !options.is_of_recorded_build(recording);
+                if event.stream != "network" {
+                    tape.outputs.note(&event, step);
+                } else if teaches || event.kind == Kind::Request {
                     let mut decoded = event.clone();
                     decoder.decode(&mut decoded);
-                    decoded.teach(redactor);
+                    teaches.then(|| decoded.teach(redactor));
+                    // As the app will send it, so that both are redacted alike.
+                    decoded.reveal(&options.secrets);
                     tape.outputs.note(&decoded, step);
-                } else {
-                    tape.outputs.note(&event, step);
                 }
                 event.reveal(&options.secrets);
                 encoder.encode(&mut event)?;
