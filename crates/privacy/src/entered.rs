@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::HIDDEN;
-use crate::encodings::{Edit, Replacement, Search, is_text};
+use crate::encodings::{Edit, Replacement, Search};
 use crate::needles::{Needle, Needles, is_unspaced};
 use crate::secrets::{DISTINCT_CHARS, PLACEHOLDER};
 use crate::shown::{self, without_spacing};
@@ -126,7 +126,7 @@ impl Entered {
 
     /// Finds the starts and pieces of words, and numbers in another notation.
     fn find_parts(&self, text: &[u8]) -> Vec<Edit> {
-        let Some(text) = is_text(text).then(|| String::from_utf8(lower(text).into_owned()).ok()).flatten() else {
+        let Ok(text) = String::from_utf8(lower(text).into_owned()) else {
             return Vec::new();
         };
         let is_part = |range: &Range<usize>| {

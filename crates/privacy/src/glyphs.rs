@@ -26,7 +26,11 @@ fn resource_label(node: &Node) -> Option<&str> {
 
 /// The pieces that are no resources are searched together, since a value may be spread over several.
 fn edits_of(pieces: &[(&str, bool)], find: Find) -> Vec<Vec<Edit>> {
-    let others: Vec<_> = pieces.iter().map(|&(text, is_resource)| if is_resource { "\0" } else { text }).collect();
+    // One control character would have all of them taken for binary data.
+    let readable = |text: &str| text.replace(|c: char| c < ' ' && !c.is_ascii_whitespace(), " ");
+    let others: Vec<_> =
+        pieces.iter().map(|&(text, is_resource)| readable(if is_resource { "\u{fffc}" } else { text })).collect();
+    let others: Vec<_> = others.iter().map(String::as_str).collect();
     let own =
         |(edits, &(text, is_resource)): (Vec<Edit>, &(&str, bool))| if is_resource { find(text, true) } else { edits };
     across(&others, |text| find(text, false)).into_iter().zip(pieces).map(own).collect()

@@ -104,3 +104,22 @@ fn a_keypad_tells_nothing_of_the_keys_that_were_tapped() {
     assert_eq!(covered(&masked("4250", "Is $0.42").1)[10], "....####");
     assert_eq!(policy(&[], &["42950"]).text("Bill $42.50, error 803"), "Bill $•••, error 803");
 }
+
+#[test]
+fn parts_and_short_secrets_are_found_beside_a_resource_or_a_control_character() {
+    for beside in [json!({ "text": "Total", "strings": ["total"] }), json!({ "text": "a\u{7}" })] {
+        let (mut screen, mut frame) =
+            shown(&[beside.clone(), json!({ "text": "$42.50" }), json!({ "text": "Hi Quil" })]);
+        let policy = policy(&["Quillon Al"], &["4250"]);
+        policy.frame(&mut frame, Some(&screen));
+        policy.screen(&mut screen);
+        assert_eq!(
+            (&texts(&screen)[1..], &covered(&frame)[1..]),
+            (&["$•••", "Hi •••"][..], &[".#####", "...####"].map(str::to_owned)[..])
+        );
+
+        let (mut screen, _) = shown(&[beside, json!({ "text": "Code 731" })]);
+        with_secret("731").recorded_screen(&mut screen);
+        assert!(texts(&screen)[1].starts_with("Code ${"), "{:?}", texts(&screen));
+    }
+}
