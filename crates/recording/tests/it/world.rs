@@ -47,7 +47,7 @@ fn a_file_that_version_2_wrote_opens_whole() {
 fn a_file_that_version_3_wrote_opens_whole() {
     let recording =
         Recording::open(&retake_testkit::checkout().join("crates/recording/tests/fixtures/version-3.retake")).unwrap();
-    assert_eq!(words(&recording)[2], "Type \"${WORD}\" in \"Word\"");
+    assert_eq!(words(&recording)[1], "Type \"${WORD}\" in \"Word\"");
     assert_eq!((recording.streams["network"], recording.state().is_some()), (1, true));
     let frame = recording.blob(recording.steps[4].after.unwrap().frame.unwrap()).unwrap();
     assert!(retake_screen::Frame::text_of_png(&frame).unwrap().iter().any(|run| run.text == "SEND"));

@@ -53,7 +53,7 @@ pub(crate) fn recurring(mut first: Difference, others: &[Difference], now: DateT
     let (mut steady, mut volatile) = (Vec::new(), Vec::new());
     for item in first.extra {
         match take(&mut extra, |other| other.text == item.text) {
-            // Android and SQLite read the host's clock, which cannot be shifted.
+            // Files and SQLite have the host's time, which cannot be shifted.
             Some(_) if tells_the_time(&item.text, now) => volatile.push((words(&item.text), item)),
             Some(_) => steady.push(item),
             None => volatile.push((Vec::new(), item)),
