@@ -7,6 +7,7 @@ use retake_device::Frame;
 use retake_recording::{Identity, NodeRef, Rect, Role, Tree};
 
 use super::difference::{Difference, Item, Subject};
+use crate::judge::differs_within;
 use crate::wording::plain;
 
 /// A drawing is compared as the mean colours of so many cells a side, so that its size does not matter.
@@ -57,6 +58,10 @@ pub(crate) fn of_frames(
 
     let mut all = Vec::new();
     for (name, [then, now], side) in pairs.into_iter().chain(whole) {
+        // Most frames are alike to the byte, which is far quicker to see.
+        if then == now && !differs_within(&earlier, frame, now) {
+            continue;
+        }
         let (old, new) = (cells(&earlier, then, side), cells(frame, now, side));
         if old.iter().zip(&new).any(|(old, new)| old.abs_diff(*new) > COLOUR_TOLERANCE) {
             let mut hasher = DefaultHasher::new();
