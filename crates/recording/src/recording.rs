@@ -114,6 +114,11 @@ impl Recording {
         self.archive.as_ref().ok_or_else(|| RecordingError::Damaged(format!("it lacks {}", id.path())))?.blob(id)
     }
 
+    /// The frame that a step led to, if it has one that can be read.
+    pub fn frame_after(&self, step: usize) -> Option<retake_screen::Frame> {
+        retake_screen::Frame::from_png(&self.blob(self.steps[step].after?.frame?).ok()?)
+    }
+
     pub fn screen(&self, id: BlobId) -> Result<Screen, RecordingError> {
         archive::parse_screen(&self.blob(id)?)
     }

@@ -2,7 +2,6 @@
 
 use std::mem::take;
 
-use retake_device::Frame;
 use retake_recording::Action;
 use retake_report::StepStatus;
 
@@ -29,7 +28,7 @@ impl Run<'_> {
         }
         self.is_brief.then(|| self.session.shoot()).transpose()?;
         if let Some(shot) = self.session.witness.as_ref().and_then(|witness| witness.shot.as_ref()) {
-            let frame = || Frame::from_png(&self.recording.blob(after.frame?).ok()?);
+            let frame = || self.recording.frame_after(index);
             let is_ignored = |tree: &_, at| fidelity::is_ignored(tree, at, ignored);
             found.extend(comparison::of_frames(index, [&recorded.tree, &shot.tree], frame, &shot.frame, is_ignored));
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use retake_device::Frame;
-use retake_recording::{Tree, WindowKind, quote, quote_data};
+use retake_recording::{Tree, quote, quote_data};
 use serde::Deserialize;
 
 use crate::session::{Going, Session};
@@ -89,7 +89,7 @@ fn facts(tree: &Tree) -> BTreeMap<String, String> {
     facts.extend(tree.activity.clone().map(|activity| ("the activity".to_owned(), activity)));
     facts.extend(tree.preferences.iter().map(|(key, value)| (format!("{PREFERENCE}{key}"), value.clone())));
     let mut counts = HashMap::new();
-    for at in tree.open_nodes().filter(|at| tree.windows[at.window].kind != WindowKind::Toast) {
+    for at in tree.open_nodes() {
         let node = &tree[at];
         let states =
             [(node.checked == Some(true), "checked"), (node.disabled, "disabled")].into_iter().filter(|state| state.0);

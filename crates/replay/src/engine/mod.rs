@@ -14,7 +14,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Instant;
 
-use retake_device::{Capability, Device, DeviceError, FlipPlan, Frame, Probed};
+use retake_device::{Capability, Device, DeviceError, FlipPlan, Probed};
 use retake_privacy::Redactor;
 use retake_recording::journal::Crash;
 use retake_recording::world::{AppState, Flip, ScheduleMode};
@@ -401,7 +401,7 @@ impl Run<'_> {
             self.recording.header.device.as_ref().is_some_and(|device| device.name == self.report.device);
         let is_comparable = is_same_device && self.session.is_simulated() && self.options.pace == Pace::Recorded;
         let shot = self.session.witness.as_ref().and_then(|witness| witness.shot.as_ref()).filter(|_| is_comparable);
-        let recorded = || Frame::from_png(&self.recording.blob(self.recording.steps[index].after?.frame?).ok()?);
+        let recorded = || self.recording.frame_after(index);
         shot.map(|shot| fidelity::of_images(&shot.tree, &shot.frame, recorded, &self.options.ignore))
             .unwrap_or_default()
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use retake_device::{Frame, Until};
+use retake_device::Until;
 use retake_recording::step::{GestureKind, SystemAct};
 use retake_recording::world::Ignored;
 use retake_recording::{Action, BlobId, Check, Recording, RecordingError, Role, Step, Target, Tree, UserPattern};
@@ -323,8 +323,7 @@ impl<'a> Stepper<'a> {
     /// Whether the step changed what a view that draws itself showed in the recording.
     fn changed_pixels(&self, index: usize) -> bool {
         let step = &self.recording.steps[index];
-        let frame =
-            |index: usize| Frame::from_png(&self.recording.blob(self.recording.steps[index].after?.frame?).ok()?);
+        let frame = |index: usize| self.recording.frame_after(index);
         let is_drawn = |role| matches!(role, Role::View | Role::Surface | Role::Image);
         let Some(target) = step.target.as_ref().filter(|target| is_drawn(target.identity.role) && index > 0) else {
             return false;
