@@ -42,6 +42,13 @@ final class ProcessPatches {
     }
   }
 
+  /**
+   * A finalizer gives this warning whenever the collector runs, which may be in the JVM's next
+   * process. No replay could repeat it, and it would be in another app's log.
+   */
+  @Replaces("dalvik.system.CloseGuard#warnIfOpen")
+  static void skipLeakWarning() {}
+
   @Replaces("android.app.ApplicationLoaders#getClassLoader")
   static ClassLoader appClassLoader(ApplicationLoaders loaders) {
     return AppLoader.get();
