@@ -8,6 +8,9 @@ retake record app.apk --device pixel-8 --script login.yaml --secret PASSWORD -o 
 retake replay app.apk login.retake -d small-phone -d pixel-tablet,theme=dark --out report
 retake replay app.apk crash.retake -d pixel-8 --expect crash
 retake replay app.apk login.retake -d pixel-8 --server https://retake.example.com --junit junit.xml
+retake expectations login.retake
+retake expectations login.retake --from edited.yaml -o new.retake
+retake calibrate app.apk old.retake -o login.retake
 retake explore app.apk -d pixel-8 --actions 2000 --out found
 retake explore app.apk -d pixel-8 --prefix login.retake --avoid 'sign out|delete account'
 retake minimize app.apk long.retake -o short.retake

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use retake_apk::Apk;
 use retake_device::{Cancel, Choice, HostPattern, Profile, StandIn};
 use retake_device_farm::{Farm, FarmSettings, PreparedApp};
-use retake_recording::{Env, Flow, Recording, UserPattern};
+use retake_recording::{Recording, UserPattern};
+use retake_script::Env;
 
 use crate::failure::Failure;
 use crate::progress::Status;
@@ -94,7 +95,7 @@ impl Variables {
     pub fn with_sub_flows<'a>(&self, files: impl IntoIterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
         let env = self.read().unwrap_or_default();
         // A pipe can be read only once.
-        let flow = |file: &PathBuf| file.is_file().then(|| Flow::load(file, &env).ok()).flatten();
+        let flow = |file: &PathBuf| file.is_file().then(|| retake_script::load_flow(file, &env).ok()).flatten();
         let with_own = |file| flow(file).unwrap_or_default().sub_flows.into_iter().chain([PathBuf::clone(file)]);
         files.into_iter().flat_map(with_own).collect()
     }
@@ -124,8 +125,8 @@ pub struct Patterns {
 }
 
 pub fn patterns(path: &str) -> anyhow::Result<Patterns> {
-    let bytes = read_at_most(path.as_ref(), UserPattern::MAX_FILE_BYTES)?;
-    let parsed = UserPattern::parse_all(&bytes)?;
+    let bytes = read_at_most(path.as_ref(), retake_script::MAX_PATTERNS_BYTES)?;
+    let parsed = retake_script::parse_patterns(&bytes)?;
     Ok(Patterns { text: retake_recording::decode(&bytes).unwrap_or_default(), parsed })
 }
 
@@ -168,7 +169,7 @@ pub fn apk(path: &Path) -> Result<Apk, Failure> {
 }
 
 pub fn recording(path: &Path, env: &Env) -> Result<Recording, Failure> {
-    Recording::load(path, env).map_err(|error| Failure::bad_input(error.code(), error).about(path))
+    retake_script::load(path, env).map_err(|error| Failure::bad_input(error.code(), error).about(path))
 }
 
 /// Rewrites the app, and then makes sure that each choice has a device. Gives the first choice's.

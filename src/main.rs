@@ -19,7 +19,8 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use commands::{
-    completions, devices, doctor, explore, export, import, inspect, minimize, races, record, replay, rewrite,
+    calibrate, completions, devices, doctor, expectations, explore, export, import, inspect, minimize, races, record,
+    replay, rewrite,
 };
 use failure::Failure;
 use files::{Files, ReportPaths};
@@ -42,6 +43,10 @@ enum Command {
     Record(Box<record::Args>),
     /// Replay recordings on devices, and judge each
     Replay(Box<replay::Args>),
+    /// List what each step of a recording expects, or change that
+    Expectations(expectations::Args),
+    /// Learn anew what changes by itself in a recording, as after an upgrade
+    Calibrate(Box<calibrate::Args>),
     /// Find an app's crashes with no recording, prove them, and cut them down to a few steps
     Explore(Box<explore::Args>),
     /// Cut a recording of a crash down to the steps that it needs
@@ -76,6 +81,8 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Record(args) => record::run(&args, output),
         Command::Replay(args) => replay::run(&args, output),
+        Command::Expectations(args) => expectations::run(&args, output),
+        Command::Calibrate(args) => calibrate::run(&args, output),
         Command::Explore(args) => explore::run(&args, output),
         Command::Minimize(args) => minimize::run(&args, output),
         Command::Races(args) => races::run(&args, output),

@@ -8,9 +8,10 @@ use retake_device::{Cancel, DeviceError, Profile};
 use retake_device_farm::{Farm, FarmBench, PreparedApp};
 use retake_explore::{BadRule, ExploreOptions, Guide, Mode};
 use retake_races::{RaceError, RaceOptions};
+use retake_record::{RecordError, RecordOptions};
 use retake_recording::world::AppState;
 use retake_recording::{Flow, Recording, Secrets};
-use retake_replay::{RecordError, RecordOptions, ReplayOptions, outcome_of};
+use retake_replay::{ReplayOptions, outcome_of};
 use retake_report::Outcome;
 use retake_report::search::{SearchProgress, SearchReport, Searched};
 use retake_store::SearchOptions;
@@ -143,7 +144,7 @@ impl Search<'_> {
     fn replay_options(&self) -> ReplayOptions {
         ReplayOptions {
             secrets: secrets(self.options),
-            build: self.app.identity.sha256.clone(),
+            build: Some(self.app.identity.clone()),
             ..ReplayOptions::default()
         }
     }

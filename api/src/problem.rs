@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 
 use actix_web::http::{StatusCode, header};
 use actix_web::{HttpResponse, ResponseError};
-use retake_recording::{LoadError, RecordingError};
+use retake_recording::RecordingError;
+use retake_script::LoadError;
 use serde::Serialize;
 use utoipa::ToSchema;
 

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use retake_device::Cancel;
 use retake_device_farm::{Farm, FarmSettings, PreparedApp};
-use retake_recording::Flow;
-use retake_replay::RecordOptions;
+use retake_record::RecordOptions;
 use tempfile::TempDir;
 
 pub const PHONE: &str = "pixel-8";
@@ -73,7 +72,7 @@ impl Subject {
             if !file.exists() {
                 let lines: String = self.moves(from, count).map(command).collect();
                 let text = format!("appId: ${{APP_ID}}\n---\n- launchApp\n{lines}");
-                let mut flow = Flow::parse(text.as_bytes(), &Default::default())?;
+                let mut flow = retake_script::parse_flow(text.as_bytes(), &Default::default())?;
                 (0..).zip(&mut flow.commands).for_each(|(number, command)| command.at = gap.map(|gap| number * gap));
                 let (options, cancel) = (RecordOptions::default(), Cancel::default());
                 farm.record(&self.prepared, &PHONE.parse()?, &flow, &options, &file, &cancel)?;

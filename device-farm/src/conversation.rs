@@ -48,6 +48,11 @@ impl Inbox {
         self.keep(Event::Log(line), bytes)
     }
 
+    pub fn gap(&mut self, detail: String) -> Result<(), DeviceError> {
+        let bytes = size_of::<Event>() + detail.len();
+        self.keep(Event::Gap(detail), bytes)
+    }
+
     pub fn probed(&mut self, probed: Probed, message: Message) -> Result<(), DeviceError> {
         let size = message.json.len() + message.blob.len();
         self.keep(Event::Probed(Probed { trace: message.blob, ..probed }), size)
@@ -89,7 +94,7 @@ impl Inbox {
         let had_room = self.untaken_bytes <= MAX_UNTAKEN_BYTES;
         match event {
             Event::Log(_) if !had_room => return Ok(()),
-            Event::Journal(_) | Event::Stream(_) | Event::Probed(_) if self.untaken_bytes > 8 * MAX_UNTAKEN_BYTES => {
+            _ if self.untaken_bytes > 8 * MAX_UNTAKEN_BYTES => {
                 return Err(DeviceError::OverLimit("the app flooded the journal".to_owned()));
             }
             event => self.events.push(event),

@@ -3,9 +3,10 @@ use std::sync::Arc;
 
 use retake_apk::SigningKey;
 use retake_device::{Cancel, DEFAULT_API_LEVEL, Device, DeviceError, HostPattern, Network, Profile, RealFilter};
+use retake_record::{Person, RecordError, RecordOptions, Recorded};
 use retake_recording::world::AppState;
 use retake_recording::{Flow, Recording};
-use retake_replay::{Cancelled, Person, RecordError, RecordOptions, Recorded, ReplayOptions};
+use retake_replay::{Cancelled, ReplayOptions};
 use retake_report::ReplayReport;
 
 use crate::adb_device::Rack;
@@ -161,30 +162,22 @@ impl Farm {
         out_dir: &Path,
         cancel: &Cancel,
     ) -> Result<ReplayReport, Cancelled> {
-        let options = ReplayOptions { build: app.identity.sha256.clone(), gaps: app.gaps(), ..options.clone() };
+        let options = self.options_for(app, options);
         let unsettled = match device {
-            Ok(mut device) => retake_replay::replay_build(device.as_mut(), recording, &options, out_dir)?,
+            Ok(mut device) => retake_replay::replay_unsettled(device.as_mut(), recording, &options, out_dir)?,
             Err(DeviceError::Cancelled) => return Err(Cancelled),
             Err(error) => {
                 let outcome = retake_replay::outcome_of(&error);
                 return Ok(ReplayReport::not_started(name, &recording.name, outcome, error.to_string()));
             }
         };
-        unsettled.settle(recording, &options, &app.identity, &|| self.device_of(recording, app, cancel))
+        unsettled.settle(recording, &|control| self.control(app, recording, &options, control, cancel))
     }
 
-    /// A virtual device of the profile that the recording was made on.
-    pub fn device_of(
-        &self,
-        recording: &Recording,
-        app: &PreparedApp,
-        cancel: &Cancel,
-    ) -> Result<Box<dyn Device + Send>, DeviceError> {
-        let profile = recording.header.device.as_ref().and_then(|device| device.name.parse::<Profile>().ok());
-        // A recording may come from anyone, and must not name a phone or slow a replay to the wall clock.
-        let profile = profile.filter(|profile| profile.serial.is_none() && !profile.wall_clock);
-        let unknown = || DeviceError::Unsupported("the recording's device is unknown".to_owned());
-        self.device(app, &profile.ok_or_else(unknown)?, cancel)
+    /// The options, with what this farm knows of the build and the network.
+    pub fn options_for(&self, app: &PreparedApp, options: &ReplayOptions) -> ReplayOptions {
+        let has_network = !self.network().is_closed();
+        ReplayOptions { build: Some(app.identity.clone()), gaps: app.gaps(), has_network, ..options.clone() }
     }
 
     /// The same as [`Self::replay`], but steps that have only coordinates first gain their targets on the device that those are meant for.
@@ -197,7 +190,7 @@ impl Farm {
         out_dir: &Path,
         cancel: &Cancel,
     ) -> Result<ReplayReport, Cancelled> {
-        let folder = (original != profile && retake_replay::lacks_targets(script)).then(tempfile::tempdir);
+        let folder = (original != profile && retake_record::lacks_targets(script)).then(tempfile::tempdir);
         let folder = folder.and_then(Result::ok);
         let with_targets = folder.as_ref().and_then(|folder| {
             let (mut device, file) = (self.device(app, original, cancel).ok()?, folder.path().join("targets.retake"));
@@ -206,7 +199,7 @@ impl Farm {
                 state: script.state().cloned(),
                 ..RecordOptions::default()
             };
-            retake_replay::with_targets(device.as_mut(), &app.identity, script, &options, &file).ok()?
+            retake_record::with_targets(device.as_mut(), &app.identity, script, &options, &file).ok()?
         });
         self.replay(app, profile, with_targets.as_ref().unwrap_or(script), options, out_dir, cancel)
     }
@@ -221,8 +214,8 @@ impl Farm {
         out_file: &Path,
         cancel: &Cancel,
     ) -> Result<Recorded, RecordError> {
-        let mut device = self.device(app, profile, cancel)?;
-        retake_replay::record_live(device.as_mut(), &app.identity, person, &with_gaps(options, app), out_file)
+        let mut device = self.allowing(&self.allowed_hosts).keeping_warm().device(app, profile, cancel)?;
+        retake_record::record_live(device.as_mut(), &app.identity, person, &with_gaps(options, app), out_file)
     }
 
     pub fn record(
@@ -234,8 +227,9 @@ impl Farm {
         out_file: &Path,
         cancel: &Cancel,
     ) -> Result<Recorded, RecordError> {
-        let mut device = self.device(app, profile, cancel)?;
-        retake_replay::record(device.as_mut(), &app.identity, flow, &with_gaps(options, app), out_file)
+        // Its JVM then serves the calibration.
+        let mut device = self.allowing(&self.allowed_hosts).keeping_warm().device(app, profile, cancel)?;
+        retake_record::record(device.as_mut(), &app.identity, flow, &with_gaps(options, app), out_file)
     }
 
     /// The app's data once `recording` has passed. The inner error is why it did not.

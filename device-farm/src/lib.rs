@@ -5,6 +5,7 @@
 mod adb_device;
 mod bench;
 mod cache;
+mod controls;
 mod conversation;
 mod doctor;
 mod error;

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use retake_device::{Cancel, Change, Device, DeviceError, Event, Launch, Orientation, Profile, Theme, Until};
-use retake_recording::{Env, Flow, Recording};
-use retake_replay::{RecordOptions, ReplayOptions};
+use retake_record::RecordOptions;
+use retake_recording::Recording;
+use retake_replay::ReplayOptions;
 use retake_report::Outcome;
+use retake_script::Env;
 
 use crate::doctor::{Check, Health};
 use crate::{Farm, PreparedApp};
@@ -139,10 +141,10 @@ fn home(device: &mut dyn Device) -> Found {
 fn record(device: &mut dyn Device, sample: &PreparedApp, folder: &Path) -> Result<Recording, String> {
     let (script, file) = (folder.join("flow.yaml"), folder.join("sample.retake"));
     std::fs::write(&script, FLOW).map_err(text)?;
-    let flow = Flow::load(&script, &Env::default()).map_err(text)?;
+    let flow = retake_script::load_flow(&script, &Env::default()).map_err(text)?;
     device.install(&sample.apk).map_err(text)?;
-    retake_replay::record(device, &sample.identity, &flow, &RecordOptions::default(), &file).map_err(text)?;
-    Recording::load(&file, &Env::default()).map_err(text)
+    retake_record::record(device, &sample.identity, &flow, &RecordOptions::default(), &file).map_err(text)?;
+    retake_script::load(&file, &Env::default()).map_err(text)
 }
 
 fn replay(device: &mut dyn Device, sample: &PreparedApp, recording: &Recording, folder: &Path) -> Found {

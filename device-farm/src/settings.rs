@@ -27,6 +27,8 @@ pub struct FarmSettings {
     pub adb: Option<retake_adb::Server>,
     /// Replace a real device's own copy of an app, and so lose its data. By default such a device is refused.
     pub replaces_apps: bool,
+    /// Let a warm JVM run any build. One app could then tamper with the next, so only benchmarks set it.
+    pub shares_jvms: bool,
     pub limits: DeviceLimits,
     pub apk_limits: retake_apk::Limits,
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use retake_recording::ExportFormat;
+use retake_script::ExportFormat;
 use serde_json::json;
 
 use super::Exit;
@@ -33,7 +33,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
         Format::Maestro => ExportFormat::Maestro,
         Format::Robo => ExportFormat::Robo,
     };
-    let exported = inputs::recording(&args.recording, &args.variables.read()?)?.export(format);
+    let exported = retake_script::export(&inputs::recording(&args.recording, &args.variables.read()?)?, format);
     let exported = exported.map_err(|error| Failure::bad_input(error.code(), error).about(&args.recording))?;
     if let Some(path) = &args.output {
         Files::reading(args.variables.with_sub_flows([&args.recording])).write_script(path, &exported.text)?;

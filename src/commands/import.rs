@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use retake_recording::{Draft, Flow, Recording, RecordingError, Secrets};
+use retake_recording::{Draft, Recording, RecordingError, Secrets};
 use serde_json::json;
 
 use super::Exit;
@@ -30,7 +30,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
     let (recording, notes) = if Draft::is_draft(&args.file) {
         (Draft::seal(&args.file, &args.output).map_err(failure)?, Vec::new())
     } else {
-        let flow = Flow::load(&args.file, &args.variables.read()?);
+        let flow = retake_script::load_flow(&args.file, &args.variables.read()?);
         let mut flow = flow.map_err(|error| Failure::bad_input(error.code(), error).about(&args.file))?;
         let (notes, recording) = (std::mem::take(&mut flow.notes), Recording::from(flow));
         let mut names = Secrets::default();

@@ -3,7 +3,8 @@ use std::process::ExitCode;
 
 use retake_apk::Apk;
 use retake_device_farm::{Need, forecast};
-use retake_recording::{Env, Recording};
+use retake_recording::Recording;
+use retake_script::Env;
 use serde_json::json;
 
 use super::Exit;
@@ -19,7 +20,7 @@ pub struct Args {
 
 pub fn run(args: &Args, output: Output) -> Exit {
     let extension = args.file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    match Recording::load(&args.file, &Env::new()) {
+    match retake_script::load(&args.file, &Env::new()) {
         Ok(recording) => describe_recording(&recording, output),
         Err(error)
             if error.code() == "not_a_recording" && extension != "retake"

@@ -7,10 +7,12 @@ use std::sync::mpsc::Receiver;
 use retake_api::{Recorder, Subject};
 use retake_device::live::Wish;
 use retake_device::{Cancel, DeviceError};
+use retake_record::{Person, RecordError, RecordOptions, Recorded};
 use retake_recording::world::{Feed, FeedKind, Watch};
-use retake_recording::{Env, Flow, Recording};
-use retake_replay::{Person, RecordError, RecordOptions, Recorded, outcome_of};
+use retake_recording::{Flow, Recording};
+use retake_replay::outcome_of;
 use retake_report::Outcome;
+use retake_script::Env;
 use serde_json::json;
 
 use super::Exit;
@@ -102,12 +104,20 @@ pub fn run(args: &Args, output: Output) -> Exit {
     let (farm, app, profile) = inputs::prepare(&args.apk, &args.running, &[choice], &status, &cancel)?;
     options.state = start.reach(&farm, &app, &profile, &cancel)?;
     let explain = |error| failure(error, args, &cancel);
+    let calibrated = |mut recorded: Recorded| {
+        status.show("Checking that it replays");
+        let calibration = farm.calibrate(&app, [&args.output; 2], &recorded.known_secrets, &cancel);
+        status.clear();
+        let calibration = calibration.map_err(|error| Failure::unsaved(&args.output, error))?;
+        recorded.notices.extend(calibration.iter().flat_map(super::calibrate::notices));
+        Ok(recorded)
+    };
     let recorded = match flow {
         Some(flow) => {
             status.show(&format!("Recording on {profile}"));
             let recorded = farm.record(&app, &profile, &flow, &options, &args.output, &cancel);
             status.clear();
-            recorded.map_err(explain)?
+            recorded.map_err(explain).and_then(calibrated)?
         }
         None => {
             let name = app.identity.label.clone().unwrap_or(package);
@@ -115,12 +125,13 @@ pub fn run(args: &Args, output: Output) -> Exit {
                 open_page(Subject { app: name, device: profile.name.clone(), folds: profile.folded_size.is_some() })?;
             let person = Person { wishes, watcher: page.watcher() };
             let recorded = farm.record_live(&app, &profile, &person, &options, &args.output, &cancel).map_err(explain);
+            let recorded = recorded.and_then(calibrated);
             page.end(&recorded.as_ref().map_or_else(Failure::to_string, |recorded| summary(recorded, &args.output)));
             recorded?
         }
     };
 
-    let Recorded { steps, secrets, crash, notices, state } = &recorded;
+    let Recorded { steps, secrets, crash, notices, state, .. } = &recorded;
     if let Some(path) = &args.save_state {
         let state = state.as_ref().ok_or_else(|| {
             Failure::with_outcome(Outcome::Crashed, "crashed", "the app crashed, so only the recording was written")
@@ -178,7 +189,7 @@ pub(super) fn secrets_advice(names: &[String]) -> String {
 
 /// A script as it was written, or as `retake import` stored it.
 pub(super) fn script(path: &Path, env: &Env) -> Result<Flow, Failure> {
-    Flow::load(path, env).or_else(|_| {
+    retake_script::load_flow(path, env).or_else(|_| {
         let not_a_script =
             || Failure::bad_input("not_a_script", "this is already a recording; replay it instead").about(path);
         inputs::recording(path, env)?.to_flow().ok_or_else(not_a_script)

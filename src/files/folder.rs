@@ -127,7 +127,7 @@ impl Names {
         let of_search = |files| format!(r"(\d{{2,}}/)?({files})");
         let pattern = match self {
             Self::Pages => r"(index|replay-\d+-step-\d+)\.html".to_owned(),
-            Self::Replays(_) => r".*/.*\.(png|json|html|log)".to_owned(),
+            Self::Replays(_) => r".*/.*\.(png|json|jsonl|html|log)".to_owned(),
             Self::Crashes => {
                 of_search(r"screen-\d{3}\.png|(crash-\d{2,}(-\d)?|path-\d{3,}-\w*)(\.incomplete)?\.(retake|yaml)")
             }

@@ -7,8 +7,9 @@ use retake_apk::SigningKey;
 use retake_device::live::{Watcher, Wish};
 use retake_device::{Cancel, Choice, DeviceError};
 use retake_device_farm::{Extras, Farm, FarmError, FarmSettings, PreparedApp, Standby};
-use retake_recording::Recording;
-use retake_replay::{Pace, Person, RecordError, RecordOptions, ReplayOptions, outcome_of};
+
+use retake_record::{Person, RecordError, RecordOptions};
+use retake_replay::{Calibration, Pace, ReplayOptions, outcome_of};
 use retake_report::ReplayReport;
 use retake_report::search::Searched;
 use retake_store::{Expect, RunOptions, SearchKind, StoredFile};
@@ -51,7 +52,7 @@ impl Devices {
         serial: Option<&str>,
         cancel: &Cancel,
     ) -> anyhow::Result<Option<ReplayReport>> {
-        let mut recording = Recording::load_upload(task.recording, &self.recording_limits)?;
+        let mut recording = retake_script::load_upload(task.recording, &self.recording_limits)?;
         task.recording_name.clone_into(&mut recording.name);
         let options = replay_options(task.options)?;
         options.check(&recording, &app.identity.package)?;
@@ -76,7 +77,8 @@ impl Devices {
         serial: Option<&str>,
         cancel: &Cancel,
     ) -> anyhow::Result<Option<Searched>> {
-        let recording = task.recording.map(|file| Recording::load_upload(file, &self.recording_limits)).transpose()?;
+        let recording =
+            task.recording.map(|file| retake_script::load_upload(file, &self.recording_limits)).transpose()?;
         let hosts = task.options.allow_hosts.iter().map(|host| host.parse()).collect::<Result<Vec<_>, _>>()?;
         let (farm, mut choice) = (self.farm.allowing(&hosts), task.device.parse::<Choice>()?);
         choice.real.iter_mut().for_each(|filter| filter.serial = serial.map(str::to_owned));
@@ -159,12 +161,19 @@ impl Studio for Devices {
         let (farm, person) = (self.farm.allowing(take.allowed_hosts), Person { wishes, watcher });
         let recorded =
             farm.record_live(&app, take.profile, &person, &RecordOptions::default(), take.out, &Cancel::default());
-        recorded.map(drop).map_err(|error| match (error.to_string(), error) {
+        let recorded = recorded.map_err(|error| match (error.to_string(), error) {
             (reason, RecordError::Diverged { partial, .. } | RecordError::Device { partial, .. }) => {
                 Unfinished { reason, partial }
             }
             (reason, _) => Unfinished { reason, partial: None },
-        })
+        })?;
+        // The recording is whole, whatever comes of this.
+        let reason = match farm.calibrate(&app, [take.out; 2], &recorded.known_secrets, &Cancel::default()) {
+            Ok(Some(Calibration::Failed(why))) => format!("it does not replay on the device that made it: {why}"),
+            Err(error) => format!("it could not be calibrated: {error}"),
+            Ok(_) => return Ok(()),
+        };
+        Err(Unfinished { reason, partial: Some(take.out.to_owned()) })
     }
 }
 

@@ -6,14 +6,14 @@ use crate::{Desk, items, text};
 
 const DEVICES: &str = "-d pixel-8 -d pixel-tablet -d pixel-8,locale=fr";
 
-fn recorded(commands: &str) -> Desk {
+pub(crate) fn recorded(commands: &str) -> Desk {
     let desk = Desk::with_app(&retake_testkit::checkout().join("tests/apps/checkout.apk"));
     desk.record("order", commands);
     desk
 }
 
 /// Makes `app.apk` another build, which has these faults too.
-fn rebuild(desk: &Desk, faults: &[&str]) {
+pub(crate) fn rebuild(desk: &Desk, faults: &[&str]) {
     let file = std::fs::File::options().read(true).write(true).open(desk.path("app.apk")).unwrap();
     let mut zip = zip::ZipWriter::new_append(file).unwrap();
     for fault in faults {
@@ -30,22 +30,37 @@ fn outcomes(replays: &[Value]) -> Vec<&str> {
 fn every_kind_of_wrong_output_is_named_on_each_device() {
     let desk = recorded("tapOn: Pay");
     rebuild(&desk, &["total", "ink", "drawing", "toast", "preference", "row", "file", "request"]);
-    let named = [
-        "\"Due at 7:00 PM: $18\", where the recording has \"Due at 7:00 AM: $18\"",
+    let everywhere = [
         "\"Thank you\" cannot be read",
-        "draws another picture",
         "the toast \"Card declined\"",
-        "lack ‹paid = true›",
+        "lacks ‹account.xml: <boolean name=\"paid\"",
         "\"databases/orders.db/orders\" has",
-        "‹last-order: kettle›",
         "state=void",
     ];
-    for replay in desk.replay(&format!("order.retake {DEVICES} --junit out.xml --summary out.md"), 10) {
+    let on_its_own = [
+        "\"Due at 7:00 PM: $18\", where the recording has \"Due at 7:00 AM: $18\"",
+        "draws another picture",
+        "the preference \"account/paid\" is absent",
+        "‹last-order: kettle›",
+    ];
+    let replays = desk.replay(&format!("order.retake {DEVICES} --junit out.xml --summary out.md"), 10);
+    for (replay, more) in replays.iter().zip([&on_its_own[..], &[], &[]]) {
         let differences = items(&replay["steps"][1]["differences"]).iter().map(text).collect::<Vec<_>>().join("\n");
         assert_eq!((text(&replay["outcome"]), &replay["failed_step"]), ("diverged", &1.into()));
-        assert!(named.iter().all(|one| differences.contains(one)), "{}: {differences}", replay["device"]);
+        let is_named = everywhere.iter().chain(more).all(|one| differences.contains(one));
+        assert!(is_named, "{}: {differences}", replay["device"]);
     }
     assert!(["out.xml", "out.md"].iter().all(|report| desk.read(report).contains("differs after step 2")));
+}
+
+#[test]
+fn what_another_device_cannot_compare_is_taken_from_the_recordings_own() {
+    let desk = recorded("tapOn: Pay");
+    rebuild(&desk, &["drawing"]);
+    for replay in desk.replay("order.retake -d pixel-tablet -d pixel-8,locale=fr", 10) {
+        let reason = text(&replay["reason"]);
+        assert!(reason.contains("on pixel-8, which made the recording, the view \"custom\" draws another"), "{reason}");
+    }
 }
 
 #[test]
@@ -78,5 +93,5 @@ fn a_write_that_only_a_tablet_loses_fails_there_on_the_recorded_build() {
     desk.record("order", "tapOn: Pay");
     let replays = desk.replay(&format!("order.retake {DEVICES}"), 10);
     assert_eq!(outcomes(&replays), ["passed", "diverged", "passed"]);
-    assert!(text(&replays[1]["reason"]).contains("‹POST https://checkout.test/orders› on the recording's device"));
+    assert!(text(&replays[1]["reason"]).contains("the app did not send ‹POST https://checkout.test/orders"));
 }

@@ -4,6 +4,7 @@
 mod bad_input;
 mod builds;
 mod crashes;
+mod expectations;
 mod explore;
 mod files;
 mod input;

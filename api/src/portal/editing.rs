@@ -8,8 +8,9 @@ use askama::Template;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use retake_device::Frame;
-use retake_recording::{Check, Edit, EditError, ExportFormat, Selector, Step};
+use retake_recording::{Check, Edit, EditError, Selector, Step};
 use retake_report::page;
+use retake_script::ExportFormat;
 use retake_store::{BuildFilter, Content, NewRecording, PageRequest, Recording, Scope};
 use serde::Deserialize;
 
@@ -81,7 +82,9 @@ async fn show(request: HttpRequest, id: Path<String>, place: Query<Place>) -> Pa
             BuildFilter { package: Some(stored.package.clone()).filter(|it| !it.is_empty()), ..BuildFilter::default() };
         let builds = visit.tenant.builds(&of_app, &PageRequest::first(BUILDS_OFFERED))?.items;
         let formats = [("Maestro flow", "maestro", ExportFormat::Maestro), ("Robo script", "robo", ExportFormat::Robo)];
-        let exports = formats.into_iter().map(|(name, path, format)| Ok((name, path, content.export(format)?.losses)));
+        let exports = formats
+            .into_iter()
+            .map(|(name, path, format)| Ok((name, path, retake_script::export(content, format)?.losses)));
         text_of(&RecordingPage {
             visit,
             recording: stored,

@@ -4,8 +4,8 @@ use actix_web::http::header::{self, TryIntoHeaderValue};
 use actix_web::web::{Path, Payload, Query, ServiceConfig};
 use actix_web::{HttpRequest, get, post};
 use askama::Template;
-use retake_recording::ExportFormat;
 use retake_report::page;
+use retake_script::ExportFormat;
 use retake_store::{Error, Page, Recording, RecordingFilter, RecordingId, Scope, Tags};
 
 use super::files::Served;
@@ -30,7 +30,7 @@ impl Opened {
     pub fn new(visit: &Visit, id: &RecordingId) -> Result<Self> {
         let (stored, folder) = (visit.tenant.recording(id)?, visit.app.store.scratch()?);
         let path = visit.tenant.recording_file(id)?.local(&folder.path().join("recording"))?;
-        let content = retake_recording::Recording::load_upload(&path, &visit.app.settings.limits.recording)?;
+        let content = retake_script::load_upload(&path, &visit.app.settings.limits.recording)?;
         Ok(Self { stored, content, folder })
     }
 }
@@ -81,7 +81,8 @@ async fn download(request: HttpRequest, path: Path<(String, String)>) -> PageRes
     let made = Visit::then(&request, Scope::Read, move |visit| {
         let Opened { stored, content, folder } = Opened::new(visit, &path.0.parse()?)?;
         visit.tenant.check_download(&content)?;
-        let exported = |format| Ok::<_, Problem>(Source::from(content.export(format)?.text.into_bytes()));
+        let exported =
+            |format| Ok::<_, Problem>(Source::from(retake_script::export(&content, format)?.text.into_bytes()));
         let (extension, file) = match path.1.as_str() {
             "maestro" => ("yaml", exported(ExportFormat::Maestro)?),
             "robo" => ("json", exported(ExportFormat::Robo)?),

@@ -179,9 +179,13 @@ impl Order {
         let next = |label, is_automatic| Next { label, path: format!("/recordings/{id}"), is_automatic };
         let Some(ended_by) = made.crash else {
             return Ok(match trouble {
-                Some(reason) => {
-                    (format!("{reason}. The steps until then are saved."), next("Open the recording", false))
-                }
+                Some(reason) => (
+                    format!(
+                        "{reason}. {}",
+                        if made.complete { "It is saved." } else { "The steps until then are saved." }
+                    ),
+                    next("Open the recording", false),
+                ),
                 None => ("It is saved.".to_owned(), next("Choose devices", true)),
             });
         };

@@ -44,7 +44,7 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
     };
     let upload = form.receive(request, payload).await?;
     blocking(move || {
-        let mut opened = retake_recording::Recording::load_upload(upload.path(), &limits)?;
+        let mut opened = retake_script::load_upload(upload.path(), &limits)?;
         if let Some((redacted, passwords)) = opened.without_passwords(|_, value| tenant.name_of_flow_password(value)) {
             redacted.save(upload.path())?;
             passwords.iter().try_for_each(|(name, value)| tenant.set_secret(name, value).map(drop))?;
@@ -97,7 +97,7 @@ pub async fn download_recording(request: HttpRequest, caller: Caller, id: Path<S
         if !tenant.sees_app_data() {
             let scratch = app.store.scratch()?;
             let path = file.local(&scratch.path().join("recording"))?;
-            tenant.check_download(&retake_recording::Recording::load_upload(&path, &app.settings.limits.recording)?)?;
+            tenant.check_download(&retake_script::load_upload(&path, &app.settings.limits.recording)?)?;
         }
         Ok(file)
     });

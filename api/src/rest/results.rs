@@ -62,6 +62,8 @@ pub struct Replay {
     start_frame: Option<String>,
     /// The URL of the app's log.
     log: Option<String>,
+    /// The URL of its trace, which needs the scope `run`.
+    trace: Option<String>,
     /// What was not recorded or replayed as it should be, such as a request that the recording lacks.
     notices: Vec<String>,
 }
@@ -102,6 +104,8 @@ pub struct Step {
     matched: Option<String>,
     /// How the screen after it differs from the recorded one, a line each.
     differences: Vec<String>,
+    /// What it was to bring about, and what became of each.
+    expectations: Vec<retake_report::Expectation>,
     /// The URL of a PNG of the screen after it.
     frame: Option<String>,
     /// The URL of that screen's tree.
@@ -214,6 +218,7 @@ impl Replay {
             wall_ms: report.map(|report| report.wall_ms),
             start_frame: report.and_then(|report| report.start_frame.clone()),
             log: report.and_then(|report| report.log.clone()),
+            trace: report.and_then(|report| report.trace.clone()),
             notices: report.map(|report| report.notices.clone()).unwrap_or_default(),
             id: replay.id,
             run: replay.run_id,
@@ -245,6 +250,7 @@ impl Step {
             target: step.target.map(Into::into),
             matched: step.matched,
             differences: step.differences,
+            expectations: step.expectations,
             frame: step.frame,
             tree: step.tree,
             expected_frame: step.expected_frame,

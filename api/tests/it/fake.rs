@@ -128,7 +128,7 @@ pub fn report(device: &str, recording: &str, outcome: Outcome) -> ReplayReport {
         "crash": (outcome == Outcome::Crashed).then_some(crash),
         "fidelity": { "checked": 3, "matched": 2 },
         "failed_step": failed_step,
-        "log": "log.txt",
+        "log": "app.log",
         "typed": [],
         "keyed": [],
         "notices": ["the recording lacks GET https://app.example/?private-5, so it got no network"],

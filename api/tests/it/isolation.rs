@@ -69,7 +69,7 @@ impl Victim {
         let mut path = operation.path.clone();
         if path.contains('{') {
             let id = &self.ids[path.split('/').nth(3).unwrap()];
-            let file = if path.contains("searches") { "files/01/way.retake" } else { "files/log.txt" };
+            let file = if path.contains("searches") { "files/01/way.retake" } else { "files/app.log" };
             path = path.replace("files/{name}", file).replace("{id}", id).replace("{name}", id);
         }
         let body = match &*operation.id {
@@ -194,7 +194,7 @@ fn no_route_shows_or_changes_anything_of_another_tenant() {
         stranger.post("runs", mixed).refused(404, "not_found");
 
         let (run, replay) = (&victim.ids["runs"], &victim.ids["replays"]);
-        for (method, page) in [("GET", ""), ("GET", "/files/{}/log.txt"), ("POST", "/share"), ("POST", "/cancel")] {
+        for (method, page) in [("GET", ""), ("GET", "/files/{}/app.log"), ("POST", "/share"), ("POST", "/cancel")] {
             let page = format!("/runs/{run}{}", page.replace("{}", replay));
             for (client, status) in [(&stranger, 404), (&world.anonymous, 303)] {
                 let request = client.request(method, &page).header("Content-Type", "application/x-www-form-urlencoded");

@@ -39,7 +39,7 @@ fn a_runs_url_leads_a_person_through_sign_in_to_the_run() {
         let ask = |method, path: &str| browser.request(method, path).header("cookie", cookie(&entered));
         let page = ask("GET", &path).answer();
         assert!(page.header("content-security-policy").starts_with("default-src 'none'; style-src 'sha256-"));
-        for shown in ["Crashed", "App.java:7", "log.txt of crashes", "Tap &#60;b&#62;", r#"data-start="2""#] {
+        for shown in ["Crashed", "App.java:7", "app.log of crashes", "Tap &#60;b&#62;", r#"data-start="2""#] {
             assert!(page.text().contains(shown), "{shown}");
         }
         assert_eq!(ask("GET", &attributes(&page.text(), "src")[0]).answer().header("content-type"), "image/png");
@@ -153,13 +153,13 @@ fn a_link_hides_what_its_maker_chose() {
         let run = acme.ended(&acme.start(&["passes"], &["pixel-8"]));
         let log = |mask| {
             let link = acme.post(&format!("runs/{}/shares", text(&run["id"])), json!({ "mask": mask })).ok();
-            let log = anyone.get(&format!("{}/files/{}/log.txt", text(&link["url"]), text(&run["replays"][0]["id"])));
+            let log = anyone.get(&format!("{}/files/{}/app.log", text(&link["url"]), text(&run["replays"][0]["id"])));
             assert!(!anyone.get(text(&link["url"])).text().contains("of passes"));
             (log.status == 200).then(|| log.text())
         };
         assert_eq!(
             log(json!({ "phrases": ["Passes"], "logs": false })).map(|log| log.trim().to_owned()).unwrap(),
-            "log.txt of ••• on pixel-8"
+            "app.log of ••• on pixel-8"
         );
         assert_eq!([json!({}), json!({ "logs": false, "all_text": true })].map(log), [None, None]);
     });

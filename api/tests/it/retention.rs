@@ -13,7 +13,7 @@ fn in_days(days: u64) -> Time {
 /// The objects of a run's build and of its first replay's log.
 fn objects(world: &World, organization: &str, run: &Value) -> [StoredFile; 2] {
     let tenant = world.store.tenant_named(organization).unwrap();
-    let log = tenant.replay_file(&text(&run["replays"][0]["id"]).parse().unwrap(), "log.txt").unwrap();
+    let log = tenant.replay_file(&text(&run["replays"][0]["id"]).parse().unwrap(), "app.log").unwrap();
     [tenant.build_file(&text(&run["build"]).parse().unwrap()).unwrap(), log]
 }
 

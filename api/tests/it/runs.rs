@@ -30,7 +30,7 @@ fn a_run_gives_each_replay_with_its_steps_files_and_junit() {
         assert_eq!(crashed["fidelity"], json!({ "checked": 3, "matched": 2 }));
         assert!(crashed.get("steps").is_none());
         assert_eq!(acme.get(&format!("replays/{}", text(&crashed["id"]))).ok(), *crashed);
-        assert_eq!(acme.get(text(&crashed["log"])).text(), "log.txt of crashes on pixel-8");
+        assert_eq!(acme.get(text(&crashed["log"])).text(), "app.log of crashes on pixel-8");
 
         let steps = |query: &str| acme.get(&format!("replays/{}/steps?{query}", text(&crashed["id"]))).ok();
         let first = steps("limit=2");

@@ -1,6 +1,7 @@
 use reqwest::blocking::multipart::{Form, Part};
 use retake_api::Settings;
-use retake_recording::{Env, Recording};
+
+use retake_script::Env;
 use retake_store::Quotas;
 use serde_json::json;
 
@@ -12,7 +13,7 @@ pub fn sealed(secrets: &[&str]) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let [script, file] = ["flow.yaml", "flow.retake"].map(|name| folder.path().join(name));
     std::fs::write(&script, flow(&PACKAGE)).unwrap();
-    let mut recording = Recording::load(&script, &Env::new()).unwrap();
+    let mut recording = retake_script::load(&script, &Env::new()).unwrap();
     recording.header.secrets = secrets.iter().map(|&name| name.to_owned()).collect();
     recording.save(&file).unwrap();
     std::fs::read(file).unwrap()

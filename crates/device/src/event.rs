@@ -12,6 +12,8 @@ pub enum Event {
     Journal(Entry),
     Stream(StreamEvent),
     Probed(crate::Probed),
+    /// The app has met something that the device lacks, and may go on by another path than on a phone.
+    Gap(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

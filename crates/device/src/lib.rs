@@ -45,6 +45,11 @@ pub trait Device {
 
     fn supports(&self, capability: Capability) -> bool;
 
+    /// Names all that decides its pixels. Absent for a device that may draw the same screen otherwise each time.
+    fn revision(&self) -> Option<String> {
+        None
+    }
+
     /// Installs a rewritten APK with no data, in place of any earlier one.
     fn install(&mut self, apk: &Path) -> Result<(), DeviceError>;
 

@@ -111,6 +111,20 @@ pub const DEFAULT_API_LEVEL: u32 = 35;
 const SIDES: RangeInclusive<u32> = 240..=4096;
 
 impl Profile {
+    /// What a recording or a trace keeps of it.
+    pub fn info(&self) -> retake_recording::DeviceInfo {
+        let ((width, height), name, locale) = (self.screen_size(), self.name.clone(), self.locale.clone());
+        retake_recording::DeviceInfo {
+            name,
+            width,
+            height,
+            dpi: self.dpi,
+            api: self.api,
+            locale,
+            font_scale: self.font_scale,
+        }
+    }
+
     /// The model that stands for its kind.
     pub(crate) fn typical(form_factor: FormFactor) -> Self {
         let name = match form_factor {

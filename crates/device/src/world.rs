@@ -18,6 +18,8 @@ pub struct Plan {
     pub record: bool,
     /// The streams for which the folder stands in. `schedule` may be among them.
     pub replay: Vec<&'static str>,
+    /// Give the app other random numbers than the device would.
+    pub reseeds: bool,
     /// Events that the schedule lacks may then have been cut off.
     pub ends_in_crash: bool,
     /// Follow requests, even those that are neither recorded nor replayed.

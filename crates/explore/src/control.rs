@@ -89,7 +89,7 @@ fn is_control(tree: &Tree, at: NodeRef) -> bool {
         || is_picker(&node.class)
         || is_canvas;
     let is_live = !node.disabled && !node.bounds.is_empty() && tree.windows[at.window].kind != WindowKind::Toast;
-    responds && is_live && !is_part && retake_replay::is_reachable(tree, at)
+    responds && is_live && !is_part && retake_record::is_reachable(tree, at)
 }
 
 impl fmt::Display for Control {

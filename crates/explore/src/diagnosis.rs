@@ -3,11 +3,12 @@
 use std::fs;
 
 use retake_device::{DeviceError, Setup, Withheld, Writes};
+use retake_recording::Recording;
 use retake_recording::journal::Crash;
 use retake_recording::world::ScheduleMode;
-use retake_recording::{ExportFormat, Recording};
 use retake_replay::{Purpose, ReplayOptions, observe};
 use retake_report::search::{CrashVerdict, Finding};
+use retake_script::ExportFormat;
 
 use crate::hands::Mode;
 use crate::slicing::{remove_what_can_go, shrink};
@@ -154,7 +155,7 @@ impl Case<'_> {
             fs::remove_file(file).map_err(unwritable)?;
             return Ok(Some(self.finding(verdict, reason, &outcome.done)));
         }
-        let flow = recording.export(ExportFormat::Maestro).map_err(unwritable)?;
+        let flow = retake_script::export(&recording, ExportFormat::Maestro).map_err(unwritable)?;
         let losses: String = flow.losses.iter().map(|loss| format!("# It lacks {loss}.\n")).collect();
         fs::write(self.subject.out.join(&flow_name), losses + &flow.text).map_err(unwritable)?;
         let (recording, flow) = (Some(recording_name), Some(flow_name));

@@ -5,8 +5,9 @@ use std::time::Instant;
 
 use fastrand::Rng;
 use retake_device::{DeviceError, Probes, Setup, Sight};
+use retake_record::drive;
 use retake_recording::journal::Crash;
-use retake_replay::{Going, Stop, drive};
+use retake_replay::{Going, Stop};
 use retake_report::search::{Link, Place, Sample, SearchProgress, Tour};
 
 use crate::action::Action;

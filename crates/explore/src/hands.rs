@@ -1,10 +1,12 @@
 //! Does an action, in either mode.
 
+use retake_adapt::finger;
 use retake_device::{Act, Capability, Direct, Input, Sight, Theme, Writes};
+use retake_record::{Driver, Wanted, scroll_stroke, touch_point};
 use retake_recording::screen::Side;
 use retake_recording::step::{Launch, SystemAct};
 use retake_recording::{NodeRef, Rect, Role, Tree};
-use retake_replay::{Driver, Going, Stop, Wanted, finger, scroll_stroke, touch_point};
+use retake_replay::{Going, Stop};
 
 use crate::action::{Action, Setting, Verb};
 use crate::control::Control;

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use retake_device::{DeviceError, Setup, Withheld, Writes};
+use retake_record::{Driver, RecordError, RecordOptions, drive, record_driven};
 use retake_recording::journal::Crash;
-use retake_replay::{Driver, Going, RecordError, RecordOptions, Stop, drive, record_driven};
+use retake_replay::{Going, Stop};
 
 use crate::action::Action;
 use crate::hands::{Hands, Mode};

@@ -53,7 +53,14 @@ pub(crate) fn edit_screen(screen: &mut Screen, find: Find) {
             if !edits.is_empty() && resources[at][kind] {
                 nodes[at].strings.clear();
             }
-            *field(nodes[at]) = Some(if edits.is_empty() { text } else { apply_to_text(&text, edits) });
+            let is_edited = !edits.is_empty();
+            let text = if is_edited { apply_to_text(&text, edits) } else { text };
+            if is_edited {
+                // A word of a resource may have been a word of what is now hidden.
+                let left = text.to_lowercase();
+                nodes[at].templates.retain(|_, words| words.iter().all(|word| left.contains(word)));
+            }
+            *field(nodes[at]) = Some(text);
         }
     }
 }

@@ -88,6 +88,7 @@ impl LinkPolicy {
             if self.hides_content(node) {
                 node.text = Some(HIDDEN.to_owned());
             }
+            node.templates.clear();
             // The latest key may still be lit.
             (node.focused, node.selected) = (node.focused && !has_keypad, node.selected && !has_keypad);
         }

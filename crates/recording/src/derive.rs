@@ -229,13 +229,7 @@ impl Deriver {
         if let Some(target) = &target {
             move_origin(&mut gesture.touches, target.on_display());
         }
-        self.add(Step {
-            at,
-            action: Action::Gesture(gesture),
-            target,
-            before: screen.map(|seen| seen.id),
-            after: None,
-        });
+        self.add(Step { target, before: screen.map(|seen| seen.id), ..Step::new(at, Action::Gesture(gesture)) });
     }
 
     /// Adds a tap to the step before, if that was a tap on the same node a moment ago.

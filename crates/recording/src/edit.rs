@@ -48,7 +48,7 @@ impl Recording {
             }
             Edit::Remove(0) => return Err(EditError::FirstStep),
             Edit::Remove(_) => {
-                self.header.lacks_steps |= !matches!(self.steps.remove(index).action, Action::Check(_));
+                self.header.is_altered |= !matches!(self.steps.remove(index).action, Action::Check(_));
                 self.crash.take_if(|_| is_last);
             }
             Edit::CheckAfter(_, check) => self.steps.insert(index + 1, self.check_after(index, check)?),
@@ -60,7 +60,7 @@ impl Recording {
     /// Keeps the crash, and the streams with their times.
     pub fn replace_steps(&mut self, steps: Vec<Step>) {
         let typed = self.secrets_of_steps();
-        (self.steps, self.header.lacks_steps) = (steps, true);
+        (self.steps, self.header.is_altered) = (steps, true);
         self.note_edit(&typed);
     }
 

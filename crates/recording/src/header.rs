@@ -35,9 +35,12 @@ pub struct Header {
     pub flip: Option<Flip>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub redaction: Redaction,
-    /// Steps have been taken out, so its screens and streams tell of more than a replay does.
+    /// Steps have been taken out or its saved data replaced, so its screens and streams tell of more than a replay does.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub lacks_steps: bool,
+    pub is_altered: bool,
+    /// The revision of the virtual device on which it was calibrated. Absent if it never was.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub calibrated_on: Option<String>,
 }
 
 /// What was taken out of a recording, as far as a replay must know.

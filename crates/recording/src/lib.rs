@@ -1,34 +1,32 @@
-//! The recording, its import and export.
+//! The recording: its file, its journal, its steps and its streams.
 
+mod amendment;
 mod archive;
 mod blob;
 mod check;
 mod derive;
 mod draft;
 mod edit;
-mod export;
 pub mod flow;
 mod header;
-mod import;
 pub mod journal;
-mod load;
 mod recording;
 mod selector;
 pub mod step;
 mod target;
 mod text;
+mod user_pattern;
 pub mod world;
 
+pub use amendment::{Amendment, Cause, ExpectationKind, ListingLine};
 pub use archive::{Limits, RecordingError};
 pub use blob::BlobId;
 pub use check::Check;
 pub use draft::{Draft, StepsSoFar};
 pub use edit::{Edit, EditError};
-pub use export::{ExportFormat, Exported};
-pub use flow::{Env, Flow, ScriptError, UserPattern};
+pub use flow::Flow;
 pub use geometry::{Insets, Rect};
 pub use header::{AppIdentity, Clock, DeviceInfo, FORMAT_VERSION, Header, Redaction, StartState};
-pub use load::LoadError;
 pub use recording::{RecordedCrash, Recording};
 pub use retake_privacy::{Secrets, quote, quote_data, without_app_data};
 use retake_screen::tree;
@@ -39,3 +37,4 @@ pub use step::{Action, Step};
 pub use target::{Identity, Label, Target};
 pub use text::decode;
 pub use tree::Tree;
+pub use user_pattern::UserPattern;

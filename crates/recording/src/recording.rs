@@ -9,7 +9,7 @@ use crate::blob::BlobId;
 use crate::header::{Header, StartState};
 use crate::journal::Crash;
 use crate::screen::Screen;
-use crate::step::Step;
+use crate::step::{Action, QUICK, Step};
 use crate::tree::Tree;
 use crate::world::{AppState, StreamEvent};
 
@@ -96,6 +96,8 @@ impl Recording {
             |name: &&str| state.known_secrets().contains(name) || self.header.secrets.iter().any(|own| own == name);
         let needed: Vec<_> = state.secrets().filter(|name| !given(name)).map(str::to_owned).collect();
         self.header.secrets.extend(needed);
+        let has_run = self.archive.is_some() && self.header.device.is_some();
+        self.header.is_altered |= has_run && self.state.as_ref().is_none_or(|own| own.bytes() != state.bytes());
         (self.header.start, self.state) = (StartState::Saved, Some(state));
     }
 
@@ -108,6 +110,13 @@ impl Recording {
         let archive = self.archive.as_ref().filter(|_| self.header.streams);
         archive
             .map_or(Ok(()), |archive| archive.streams(&mut |event| if is_kept(&event) { visit(event) } else { Ok(()) }))
+    }
+
+    /// Whether the next input follows this step's before the screen can settle.
+    pub fn is_hurried(&self, index: usize) -> bool {
+        let is_input = |step: &Step| !matches!(step.action, Action::Check(_) | Action::Command(_) | Action::System(_));
+        let (step, next) = (&self.steps[index], self.steps.get(index + 1));
+        is_input(step) && next.is_some_and(|next| is_input(next) && next.at.saturating_sub(step.end()) < QUICK)
     }
 
     pub fn blob(&self, id: BlobId) -> Result<Vec<u8>, RecordingError> {
@@ -127,7 +136,17 @@ impl Recording {
         Tree::new(self.screen(id)?).map_err(|error| RecordingError::Damaged(error.to_string()))
     }
 
-    pub(crate) fn named_after(self, path: &Path) -> Self {
+    pub fn named_after(self, path: &Path) -> Self {
         Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..self }
+    }
+
+    /// Whether the app had traffic that the streams do not hold. The agent's notice is all that any format keeps of that.
+    pub fn lacks_traffic(&self) -> bool {
+        self.notices.iter().any(|notice| notice.ends_with("is not captured"))
+    }
+
+    /// Whether it holds all that the app was given, so that the recorded build has no cause to do something else.
+    pub fn is_self_contained(&self) -> bool {
+        self.header.secrets.is_empty() && !self.lacks_traffic()
     }
 }

@@ -86,7 +86,7 @@ impl Selector {
     }
 
     /// The text that `pattern` is the [`Self::literal`] of.
-    pub(crate) fn as_literal(pattern: &str) -> Option<String> {
+    pub fn as_literal(pattern: &str) -> Option<String> {
         let mut characters = pattern.chars();
         let text: String =
             std::iter::from_fn(|| characters.next().and_then(|c| if c == '\\' { characters.next() } else { Some(c) }))
@@ -178,7 +178,7 @@ impl Selector {
 
     /// Whether a pattern is a regular expression that Java reads and we do not. Read as plain text it would never
     /// match, and a check that something is absent would always hold.
-    pub(crate) fn is_unsupported_pattern(pattern: &str) -> bool {
+    pub fn is_unsupported_pattern(pattern: &str) -> bool {
         static JAVA_ONLY: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"\(\?(<?[=!]|>)|\\[1-9QRZhk]").expect("the pattern is valid"));
         match compile(pattern) {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::amendment::Amendment;
 use crate::blob::BlobId;
 use crate::check::Check;
 use crate::flow::Command;
@@ -24,6 +25,11 @@ pub struct Step {
     /// Absent when the app crashed in this step, or the step has never run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub after: Option<After>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub amendments: Vec<Amendment>,
+    /// The checksums of the frame that calibration found steady after it, in hexadecimal.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub checksums: Option<String>,
 }
 
 /// What a step led to.
@@ -140,13 +146,15 @@ pub struct Launch {
     pub deny_permissions: bool,
 }
 
+/// Steps closer together than this many milliseconds are a quick sequence, whose timing may be the point.
+pub const QUICK: u64 = 300;
 /// A finger that stays within this many density-independent pixels has not moved.
 const TOUCH_SLOP: f32 = 8.0;
 const LONG_PRESS_MS: u64 = 400;
 
 impl Step {
     pub fn new(at: u64, action: Action) -> Self {
-        Self { at, action, target: None, before: None, after: None }
+        Self { at, action, target: None, before: None, after: None, amendments: Vec::new(), checksums: None }
     }
 
     /// When its last input was given.

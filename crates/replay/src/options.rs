@@ -1,5 +1,5 @@
 use retake_recording::world::{AppState, Ignored, ScheduleMode, StreamName};
-use retake_recording::{Action, Recording, Secrets, UserPattern, quote};
+use retake_recording::{Action, AppIdentity, Recording, Secrets, UserPattern, quote};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,8 +17,10 @@ pub struct ReplayOptions {
     pub live: Vec<StreamName>,
     pub schedule: ScheduleMode,
     pub ignore: Vec<Ignored>,
-    /// The SHA-256 of the APK. If it is not known, it is taken for the recorded one.
-    pub build: Option<String>,
+    /// The build that is replayed, if that is known.
+    pub build: Option<AppIdentity>,
+    /// The app may reach a server.
+    pub has_network: bool,
     /// The hooks that could not attach to this build, in words.
     pub gaps: Vec<String>,
 }
@@ -62,8 +64,9 @@ impl InputError {
 }
 
 impl ReplayOptions {
+    /// A build that is not known is taken for the recorded one.
     pub(crate) fn is_of_recorded_build(&self, recording: &Recording) -> bool {
-        self.build.is_none() || self.build == recording.header.app.sha256
+        self.build.as_ref().is_none_or(|build| build.sha256 == recording.header.app.sha256)
     }
 
     /// Whether `recording` can be replayed with these options on the app `package`. Ask before starting a device.
@@ -98,7 +101,8 @@ pub fn check_state(state: &AppState, secrets: &Secrets) -> Result<(), InputError
     }
 }
 
-pub(crate) fn check_app(recorded: &str, given: &str) -> Result<(), InputError> {
+/// Whether a recording or a flow of one app can be played on the other.
+pub fn check_app(recorded: &str, given: &str) -> Result<(), InputError> {
     if recorded.is_empty() || recorded == given {
         return Ok(());
     }

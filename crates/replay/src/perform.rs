@@ -1,28 +1,29 @@
 //! Does one recorded step on the live screen. Whether it had its effect is for the caller to judge.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
+use retake_adapt::aim::{Aim, Spot};
+use retake_adapt::gesture::{self, Mapping};
+use retake_adapt::patterns::{self, Clues, Relief, Taken};
+use retake_adapt::{arrival, finger, scroll};
+use retake_align::wording::share_a_string;
+use retake_align::{Alignment, Change, Content, Fit, Found, Goal, Matcher};
 use retake_device::{DeviceError, Input, TimedInput};
 use retake_recording::step::{Gesture, GestureKind, SystemAct};
-use retake_recording::{Action, Check, Rect, Selector, Step, Target, Tree, UserPattern};
+use retake_recording::{Action, Check, Identity, Node, Rect, Selector, Step, Target, Tree, UserPattern};
 
-use crate::aim::Aim;
-use crate::finger;
-use crate::gesture::{self, Mapping};
-use crate::judge::{self, Change, Facts, Likeness};
-use crate::matching::Matcher;
-use crate::patterns::{self, Clues, Relief, Taken};
 use crate::player::failure;
-use crate::reveal::{Found, Goal, Need, Search, Spot, scroll};
+use crate::reveal::{Need, Search};
 use crate::session::{Going, Session, Stop};
-use crate::wording::share_a_string;
 
 /// A recorded step with its screens, and how the replay differs from the recording.
 pub(crate) struct Task<'a> {
     pub step: &'a Step,
-    pub before: Option<&'a Facts>,
-    pub after: Option<&'a Facts>,
-    pub likeness: Likeness,
+    pub before: Option<&'a Content>,
+    pub after: Option<&'a Content>,
+    pub fit: Fit,
+    /// Whether a live label that reads otherwise stands for a recorded one.
+    pub agrees: &'a dyn Fn(&Node, &Node) -> bool,
     /// The size of the recording's display.
     pub display: Option<Rect>,
     pub patience: u64,
@@ -31,7 +32,7 @@ pub(crate) struct Task<'a> {
     /// The replay may be scrolled differently from the recording by now.
     pub has_drifted: bool,
     /// The live screens that the replay left where the recording stayed.
-    pub left_behind: &'a [Rc<Tree>],
+    pub left_behind: &'a [Arc<Tree>],
     /// The target of the next step that has one, with its screen, if only checks and scrolls come between.
     pub next: Option<(&'a Target, &'a Tree)>,
     pub user_patterns: &'a [UserPattern],
@@ -44,8 +45,10 @@ pub(crate) struct Doing {
     pub skipped: Option<String>,
     pub target: Option<Rect>,
     pub matched: Option<String>,
+    /// The screen that it found, before any adaptation.
+    pub arrived_at: Option<Arc<Tree>>,
     /// When its first input was given, and the screen at that moment.
-    pub began: Option<(u64, Rc<Tree>)>,
+    pub began: Option<(u64, Arc<Tree>)>,
     /// For a view that draws itself: the frame at that moment.
     pub frame: Option<retake_device::Frame>,
     pub wants_frame: bool,
@@ -53,11 +56,12 @@ pub(crate) struct Doing {
 
 impl Doing {
     fn begin(&mut self, session: &mut Session) -> Going<()> {
+        session.end_speculation()?;
         if self.wants_frame {
             self.frame = session.frame()?;
         }
         session.cue()?;
-        self.began = Some((session.now(), Rc::clone(&session.latest)));
+        self.began = Some((session.now(), Arc::clone(&session.latest)));
         Ok(())
     }
 
@@ -78,6 +82,13 @@ impl Doing {
 
 impl Task<'_> {
     pub fn perform(&self, session: &mut Session, doing: &mut Doing) -> Going<()> {
+        session.is_speculating = true;
+        let result = self.act(session, doing);
+        session.is_speculating = false;
+        result
+    }
+
+    fn act(&self, session: &mut Session, doing: &mut Doing) -> Going<()> {
         match &self.step.action {
             Action::System(act) => self.system(session, act, doing),
             Action::Check(check) => self.check(session, check, doing),
@@ -105,9 +116,16 @@ impl Task<'_> {
         }
     }
 
-    fn is_already_there(&self, live: &Rc<Tree>) -> bool {
-        let recorded = self.before.zip(self.after).map(|(before, after)| Change { before, after });
-        recorded.is_some_and(|recorded| judge::is_already_there(recorded, &Facts::new(Rc::clone(live)), self.likeness))
+    fn change(&self) -> Option<Change<'_>> {
+        self.before.zip(self.after).map(|(before, after)| Change::new(before, after))
+    }
+
+    fn is_already_there(&self, live: &Arc<Tree>) -> bool {
+        let live = Content::new(Arc::clone(live));
+        let is_unchanged = self
+            .before
+            .is_some_and(|before| before.activity == live.activity && Alignment::new(before, &live).is_identical());
+        !is_unchanged && self.change().is_some_and(|change| arrival::is_already_there(&change, &live, self.fit))
     }
 
     fn system(&self, session: &mut Session, act: &SystemAct, doing: &mut Doing) -> Going<()> {
@@ -123,8 +141,9 @@ impl Task<'_> {
                 );
             }
         }
+        session.end_speculation()?;
         let result = session.system(act);
-        doing.began = Some((session.now(), Rc::clone(&session.latest)));
+        doing.began = Some((session.now(), Arc::clone(&session.latest)));
         result
     }
 
@@ -152,19 +171,18 @@ impl Task<'_> {
 
     fn matcher<'t>(&'t self, target: &'t Target) -> Going<(Matcher<'t>, &'t Tree)> {
         let before = self.before.ok_or_else(|| DeviceError::Fault("a target has no screen".to_owned()))?;
-        Ok((Matcher::new(target, &before.tree, self.likeness.translated), &before.tree))
+        Ok((Matcher::new(target, &before.tree, self.fit.translated).allowing(self.agrees), &before.tree))
     }
 
     /// On the very screen that was recorded the target is where it was, even if nothing names it or all of it is covered.
-    fn is_as_recorded(&self, live: &Tree, target: &Target, matcher: &Matcher, doing: &mut Doing) -> bool {
-        let place = |tree: &Tree| (tree.width, tree.height, tree.keyboard);
-        if !self.before.is_some_and(|before| place(&before.tree) == place(live) && before.tree.windows == live.windows)
-        {
-            return false;
-        }
-        doing.target = Some(live[target.node].bounds);
+    fn is_as_recorded(&self, live: &Arc<Tree>, target: &Target, matcher: &Matcher, doing: &mut Doing) -> bool {
+        let content = Content::new(Arc::clone(live));
+        let alignment = self.before.map(|before| Alignment::new(before, &content)).filter(Alignment::is_identical);
+        let Some(alignment) = alignment else { return false };
+        let own = alignment.partner(target.node);
+        doing.target = Some(target.on_display());
         doing.matched = Some(match matcher.find(live) {
-            Found::One(node) if node == target.node => matcher.explain(live, node),
+            Found::One(node) if own == Some(node) => matcher.explain(live, node),
             _ => format!("{}, in its place on the recorded screen", matcher.name()),
         });
         true
@@ -175,14 +193,14 @@ impl Task<'_> {
         Clues {
             recorded,
             left_behind: self.left_behind,
-            same_layout: self.likeness.same_layout,
+            same_layout: self.fit.same_layout,
             user_patterns: self.user_patterns,
         }
     }
 
     fn reach(&self, session: &mut Session, matcher: &Matcher, need: Need, doing: &mut Doing) -> Going<Spot> {
         let search = Search { goal: matcher, need, patience: self.patience, clues: Some(self.clues()) };
-        let will_show = self.before.zip(self.after).is_some_and(|(before, after)| !Change { before, after }.is_empty());
+        let will_show = self.change().is_some_and(|change| !change.is_empty());
         let spot = match search.run(session) {
             Err(Stop::Diverged(why)) if will_show && matches!(matcher.find(&session.latest), Found::None) => {
                 matcher.allow_inference();
@@ -246,6 +264,13 @@ impl Task<'_> {
         match self.relief(&live, target, &matcher) {
             Some((_, Relief::Skip(why))) => return doing.skip(why),
             Some((kind, Relief::Back(words))) => return self.leave(session, kind, words, doing),
+            Some((kind, Relief::Tab(tab))) => {
+                let name = Identity::of(&live, tab).name();
+                session.adapt(kind, format!("Tapped the tab {name}, since these pages cannot be swiped"));
+                let point =
+                    Aim::MIDDLE.point(&live, tab).ok_or_else(|| Stop::Diverged(format!("{name} is covered")))?;
+                return doing.send(session, finger::tap(point));
+            }
             None => {}
         }
         let need = Need::Touch { aim: gesture::aim(gesture, target), enabled: !recorded[target.node].disabled };
@@ -259,15 +284,15 @@ impl Task<'_> {
     }
 
     /// What becomes of a step that only led somewhere, on another layout, with the pattern that says so.
-    fn relief(&self, live: &Rc<Tree>, target: &Target, matcher: &Matcher) -> Option<(&str, Relief)> {
-        let (before, after) = self.before.zip(self.after)?;
+    fn relief(&self, live: &Arc<Tree>, target: &Target, matcher: &Matcher) -> Option<(&str, Relief)> {
+        let change = self.change()?;
         let step = Taken {
-            recorded: &before.tree,
+            recorded: change.before,
             node: target.node,
             is_drag: matches!(&self.step.action, Action::Gesture(gesture) if gesture.kind == GestureKind::Drag),
-            change: Change { before, after },
+            change: &change,
             live,
-            likeness: self.likeness,
+            fit: self.fit,
             is_missing: matches!(matcher.find(live), Found::None),
             next: self.next,
         };
@@ -284,12 +309,12 @@ impl Task<'_> {
     fn scroll(&self, session: &mut Session, gesture: &Gesture, target: &Target, doing: &mut Doing) -> Going<()> {
         let (matcher, recorded) = self.matcher(target)?;
         let more = gesture.heading().opposite();
-        let must_scroll = self.likeness.same_fit && !self.has_drifted;
-        let ready = |tree: &Rc<Tree>| {
+        let must_scroll = self.fit.same_room && !self.has_drifted;
+        let ready = |tree: &Arc<Tree>| {
             let Found::One(node) = matcher.find(tree) else { return None };
             let is_mirrored = !more.is_vertical() && tree[node].rtl != recorded[target.node].rtl;
             let (point, _) = scroll::stroke(tree, node, if is_mirrored { more.opposite() } else { more }, None)?;
-            Some(Spot { tree: Rc::clone(tree), node, point })
+            Some(Spot { tree: Arc::clone(tree), node, point })
         };
         let Some(spot) = session.poll(if must_scroll { self.patience } else { 0 }, ready)? else {
             let why = format!("{} has nothing further {more}", matcher.name());
@@ -304,11 +329,11 @@ impl Task<'_> {
         let check = session.redacted_check(check);
         let goal = Checked { check: &check, strings: self.strings };
         if let Check::Visible(_) = check {
-            let clues = (!self.likeness.same_layout).then(|| self.clues());
-            let search = Search { goal: &goal, need: Need::Sight, patience: self.patience, clues };
+            // What lies in a menu or on another tab is not visible, so no pattern is tried.
+            let search = Search { goal: &goal, need: Need::Sight, patience: self.patience, clues: None };
             // On the very same screen, something that is no longer scrolled into view is a failure.
             let spot = match search.spot(&session.look()?) {
-                None if self.likeness.same_fit && !self.has_drifted => search.wait(session)?,
+                None if self.fit.same_room && !self.has_drifted => search.wait(session)?,
                 None => search
                     .run(session)
                     .map(Some)
@@ -321,7 +346,7 @@ impl Task<'_> {
         }
         // Lying below the fold of a smaller screen is not being gone, unless the recording had it so too.
         let was_gone = self.before.is_some_and(|before| matches!(goal.find(&before.tree), Found::None));
-        let is_gone = |tree: &Rc<Tree>| match goal.find(tree) {
+        let is_gone = |tree: &Arc<Tree>| match goal.find(tree) {
             Found::One(node) => (tree.shown(node).is_none()
                 && !(was_gone && tree[node].visible.is_none() && scroll::is_in_scroller(tree, node)))
             .then_some(()),

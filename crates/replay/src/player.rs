@@ -3,17 +3,19 @@
 use retake_device::{Input, Until};
 use retake_recording::flow::{Command, KEY_ENTER, Op, Place, Point, SwipeEnd};
 use retake_recording::screen::Side;
-use retake_recording::step::{Launch, SystemAct};
+use retake_recording::step::{Launch, QUICK, SystemAct};
 use retake_recording::world::{Feed, Route};
 use retake_recording::{Check, Node, Rect, Selector, Tree, UserPattern};
 
-use crate::aim::Aim;
-use crate::finger;
-use crate::gesture::{self, Mapping};
+use crate::assertion;
 use crate::options::{Pace, ReplayOptions};
-use crate::patterns::Clues;
-use crate::reveal::{Need, Search, scroll};
-use crate::session::{Going, QUICK, Session, Stop};
+use crate::reveal::{Need, Search, scroll_once};
+use crate::session::{Going, Session, Stop};
+use retake_adapt::aim::Aim;
+use retake_adapt::finger;
+use retake_adapt::gesture::{self, Mapping};
+use retake_adapt::patterns::Clues;
+use retake_adapt::scroll;
 
 /// How long a command waits for its target, in milliseconds.
 const PATIENCE: u64 = 10_000;
@@ -24,8 +26,9 @@ const UNHURRIED: u64 = 1000;
 const MAX_ROUNDS: u32 = 500;
 const MAX_TAPS: u32 = 1000;
 
+/// Plays one script, and remembers what its commands leave for later ones.
 #[derive(Default)]
-pub(crate) struct Player {
+pub struct Player {
     /// Where the target of the latest command was.
     pub target: Option<Rect>,
     /// What `stopApp` and `clearState` left for the next launch to do.
@@ -65,7 +68,11 @@ impl Player {
         let due = self.anchor.zip(next).map(|((at, began), next)| began.saturating_add(next.saturating_sub(at)));
         let is_passive = matches!(
             command.op,
-            Op::Assert { .. } | Op::ScrollUntilVisible { .. } | Op::Group { .. } | Op::Retry { .. }
+            Op::Assert { .. }
+                | Op::AssertOutput { .. }
+                | Op::ScrollUntilVisible { .. }
+                | Op::Group { .. }
+                | Op::Retry { .. }
         );
         // A log's touches are played by the clock. What names its target waits for the screen instead.
         match due.filter(|_| matches!(command.op, Op::Gesture { .. } | Op::Keys { .. })) {
@@ -132,6 +139,9 @@ impl Player {
             Op::Assert { check, timeout } => {
                 let timeout = if optional { OPTIONAL_PATIENCE.min(*timeout) } else { *timeout };
                 self.assert(session, check, timeout, optional)?;
+            }
+            Op::AssertOutput { kind, pattern, is_wanted, timeout } => {
+                assertion::assert_output(session, *kind, pattern, *is_wanted, *timeout)?;
             }
             &Op::Settle { timeout } => session.advance(Until::Settled { quiet: 400, limit: timeout })?,
             Op::Wait { duration } => session.wait(*duration)?,
@@ -312,7 +322,7 @@ fn scroll_until(session: &mut Session, selector: &Selector, side: Side, percent:
         };
         let is_in_time = session.now() < deadline;
         let has_moved = match way.filter(|_| is_in_time) {
-            Some((list, side, distance)) => scroll::scroll(session, &tree, list, side, distance)?,
+            Some((list, side, distance)) => scroll_once(session, &tree, list, side, distance)?,
             None => false,
         };
         match (has_moved, found) {

@@ -2,7 +2,6 @@
 //! is read, and where the log and the journal are written.
 
 use std::io;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use retake_device::{
@@ -12,9 +11,10 @@ use retake_device::{
 use retake_privacy::Redactor;
 use retake_recording::journal::Observation;
 use retake_recording::step::SystemAct;
-use retake_recording::world::{AppState, Feed, Kind, StreamEvent};
+use retake_recording::world::{AppState, BodyDecoder, Feed, Kind, StreamEvent};
 use retake_recording::{Check, Draft, RecordingError, Screen, Secrets, Selector, Tree};
 use retake_report::Adaptation;
+use retake_verdict::{Outputs, TracedInput};
 
 use crate::unjournaled::UnjournaledEdit;
 use crate::witness::{Shot, Witness};
@@ -23,12 +23,13 @@ use crate::world::Staging;
 /// How long a target or an effect may be late, in milliseconds.
 pub(crate) const PATIENCE: u64 = 5000;
 
-/// Steps closer together than this many milliseconds are a quick sequence, whose timing may be the point.
-pub(crate) const QUICK: u64 = 300;
+/// How long after the last step what the app does still belongs to the run, in milliseconds.
+pub const AFTERMATH: u64 = 1000;
 
 /// Longer than the pause within a double tap, and shorter than the blink of a cursor.
-pub(crate) const QUIET: u64 = 400;
-pub(crate) const SETTLE_LIMIT: u64 = 3000;
+pub const QUIET: u64 = 400;
+/// A screen that still moves after so many milliseconds is taken as it is.
+pub const SETTLE_LIMIT: u64 = 3000;
 
 /// What a device reports waits in memory until a wait ends, so a long one is made of these.
 const LONGEST_WAIT: u64 = 2000;
@@ -63,12 +64,13 @@ impl From<RecordingError> for Stop {
     }
 }
 
-pub(crate) struct Session<'a> {
+/// One run of an app on a device.
+pub struct Session<'a> {
     pub device: &'a mut dyn Device,
     /// While recording, the draft's is used in its place.
     redactor: Redactor,
     /// Present while replaying.
-    pub witness: Option<Witness>,
+    pub(crate) witness: Option<Witness>,
     /// Present while recording.
     pub draft: Option<Draft>,
     /// Absent on a device that has no streams.
@@ -82,10 +84,16 @@ pub(crate) struct Session<'a> {
     /// Each input is followed at once by a touch that does nothing. Android notices that an app hangs only when input
     /// waits for it, and that input is never recorded.
     pub is_impatient: bool,
+    /// The inputs that are given now only serve to reach a target.
+    pub(crate) is_speculating: bool,
+    /// All that the app has given out so far.
+    pub(crate) outputs: Outputs,
+    /// Decodes the requests of a run that is being recorded.
+    requests: BodyDecoder,
     /// What the probes have reported.
     pub probed: Vec<Probed>,
     /// The screen that was read last.
-    pub latest: Rc<Tree>,
+    pub latest: Arc<Tree>,
     /// Nothing has happened on the device since `latest` was read.
     is_current: bool,
     /// The app has ended its own process.
@@ -114,6 +122,9 @@ impl<'a> Session<'a> {
             exited: false,
             is_killed: false,
             is_impatient: false,
+            is_speculating: false,
+            outputs: Outputs::default(),
+            requests: BodyDecoder::default(),
         }
     }
 
@@ -147,6 +158,11 @@ impl<'a> Session<'a> {
         self.device.supports(Capability::SimulatedTime)
     }
 
+    /// Whether the app's process has neither ended nor been ended.
+    pub fn is_running(&self) -> bool {
+        !self.exited && !self.is_killed
+    }
+
     pub fn adapt(&mut self, kind: &str, description: String) {
         if self.adaptations.last().is_none_or(|last| last.description != description) {
             self.adaptations.push(Adaptation { kind: kind.to_owned(), description });
@@ -154,12 +170,12 @@ impl<'a> Session<'a> {
     }
 
     /// An app that has ended its process shows an empty screen.
-    pub fn look(&mut self) -> Going<Rc<Tree>> {
+    pub fn look(&mut self) -> Going<Arc<Tree>> {
         if !(self.is_current && self.is_simulated()) {
             let screen = self.call(|device| device.screen())?.unwrap_or_default();
             self.see(screen)?;
         }
-        Ok(Rc::clone(&self.latest))
+        Ok(Arc::clone(&self.latest))
     }
 
     /// The sight's screen becomes `latest`, and while recording the outcome of the latest step.
@@ -173,7 +189,7 @@ impl<'a> Session<'a> {
     fn see(&mut self, mut screen: Screen) -> Going<()> {
         self.redactor_mut().learn_screen(&screen);
         self.redactor().live_screen(&mut screen);
-        self.latest = Rc::new(Tree::new(screen).map_err(|error| DeviceError::Fault(error.to_string()))?);
+        self.latest = Arc::new(Tree::new(screen).map_err(|error| DeviceError::Fault(error.to_string()))?);
         self.is_current = true;
         self.witness.iter_mut().for_each(|witness| witness.entries.note_screen(&self.latest));
         Ok(())
@@ -208,6 +224,7 @@ impl<'a> Session<'a> {
                 if self.is_killed { "the app is not running" } else { "the app has ended its own process" }.to_owned(),
             ));
         }
+        self.trace_input(describe(&batch))?;
         self.note_input(&batch)?;
         for timed in &mut batch {
             if let Input::Type { text } | Input::SetText { text } = &mut timed.input {
@@ -215,12 +232,34 @@ impl<'a> Session<'a> {
             }
         }
         if self.is_impatient {
-            batch.extend(crate::finger::brush(
+            batch.extend(retake_adapt::finger::brush(
                 self.latest.display().center(),
                 batch.last().map_or(0, |last| last.after),
             ));
         }
         self.call(|device| device.send(&batch)).map(drop)
+    }
+
+    fn trace_input(&mut self, what: String) -> Going<()> {
+        if !self.is_speculating {
+            self.end_speculation()?;
+        }
+        let (at_ms, is_speculative) = (self.now(), self.is_speculating);
+        if let Some(witness) = &mut self.witness {
+            witness.timeline.is_speculating = is_speculative;
+            witness.inputs.push(TracedInput { at_ms, what, is_speculative });
+        }
+        Ok(())
+    }
+
+    /// Notes what speculative moves have stored, before anything else can.
+    pub(crate) fn end_speculation(&mut self) -> Going<()> {
+        self.is_speculating = false;
+        if self.witness.as_ref().is_some_and(|witness| witness.timeline.is_speculating) {
+            self.read_storage(false)?;
+        }
+        self.witness.iter_mut().for_each(|witness| witness.timeline.is_speculating = false);
+        Ok(())
     }
 
     fn note_input(&mut self, batch: &[TimedInput]) -> Going<()> {
@@ -261,11 +300,24 @@ impl<'a> Session<'a> {
     /// Has the witness keep the screen as it is now.
     pub fn shoot(&mut self) -> Going<()> {
         let tree = self.look()?;
+        // In simulated time a screen is read anew only once something has happened.
+        if self.shot().is_some_and(|shot| Arc::ptr_eq(&shot.tree, &tree)) {
+            return Ok(());
+        }
         if let (Some(mut frame), Some(witness)) = (self.frame()?, &mut self.witness) {
             self.redactor.frame(&mut frame, &tree);
             witness.shot = Some(Shot { frame: Arc::new(frame), tree });
         }
         Ok(())
+    }
+
+    /// The latest frame that the witness has kept.
+    pub(crate) fn shot(&self) -> Option<&Shot> {
+        self.witness.as_ref()?.shot.as_ref()
+    }
+
+    pub(crate) fn has_fresh_random(&self) -> bool {
+        self.witness.as_ref().is_some_and(|witness| witness.timeline.has_fresh_random)
     }
 
     pub fn press(&mut self, input: Input) -> Going<()> {
@@ -292,17 +344,17 @@ impl<'a> Session<'a> {
     }
 
     /// Waits until the screen is still. While recording, that screen becomes the outcome of the latest step.
-    pub fn settle(&mut self) -> Going<Rc<Tree>> {
+    pub fn settle(&mut self) -> Going<Arc<Tree>> {
         self.settle_within(SETTLE_LIMIT)
     }
 
-    pub fn settle_within(&mut self, limit: u64) -> Going<Rc<Tree>> {
+    pub fn settle_within(&mut self, limit: u64) -> Going<Arc<Tree>> {
         self.advance(Until::Settled { quiet: QUIET, limit: limit.min(SETTLE_LIMIT) })?;
         self.mark()
     }
 
     /// Asks `test` of the screen, ever less often, until it gives something or `patience` has passed.
-    pub fn poll<T>(&mut self, patience: u64, mut test: impl FnMut(&Rc<Tree>) -> Option<T>) -> Going<Option<T>> {
+    pub fn poll<T>(&mut self, patience: u64, mut test: impl FnMut(&Arc<Tree>) -> Option<T>) -> Going<Option<T>> {
         let (mut left, mut pause) = (patience, 50);
         loop {
             let found = test(&self.look()?);
@@ -333,15 +385,23 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Has the agent report what the app has stored, if its process still runs.
-    pub fn read_storage(&mut self) -> Going<()> {
-        if self.staging.is_some() && self.is_simulated() && !self.exited && !self.is_killed {
-            self.call(|device| device.feed(&Feed::Storage))?;
+    /// Has the agent report what the app has stored. On a real clock that would upset the timing, so it waits for the end.
+    pub fn read_storage(&mut self, is_last: bool) -> Going<()> {
+        if is_last || self.is_simulated() { self.ask_for_storage(is_last) } else { Ok(()) }
+    }
+
+    pub(crate) fn ask_for_storage(&mut self, is_last: bool) -> Going<()> {
+        let is_asked = self.draft.is_some() || self.witness.as_ref().is_some_and(|witness| witness.reads_storage);
+        if is_asked && self.staging.is_some() && self.is_running() {
+            let was_current = self.is_current;
+            let fed = self.call(|device| device.feed(&Feed::Storage { is_last }))?;
+            self.is_current = was_current && fed.is_some() && !is_last;
         }
         Ok(())
     }
 
     pub fn system(&mut self, act: &SystemAct) -> Going<()> {
+        self.trace_input(if let SystemAct::Launch(_) = act { "Launch the app".to_owned() } else { act.to_string() })?;
         if let (Some(draft), Some(_)) = (&mut self.draft, &self.staging) {
             draft.stream([StreamEvent::new(self.device.now() as i64, "process", Kind::Act)])?;
         }
@@ -395,12 +455,13 @@ impl<'a> Session<'a> {
         self.draft.iter_mut().for_each(|draft| draft.announce_secret(name));
     }
 
-    fn mark(&mut self) -> Going<Rc<Tree>> {
+    fn mark(&mut self) -> Going<Arc<Tree>> {
         let tree = self.look()?;
         if self.draft.is_some() {
             let (time, frame) = (self.now(), self.frame()?);
             self.unjournaled = None;
             self.draft.as_mut().map(|draft| draft.settled(time, &tree, frame)).transpose()?;
+            self.read_storage(false)?;
         }
         Ok(tree)
     }
@@ -424,8 +485,16 @@ impl<'a> Session<'a> {
                     self.unjournaled.take_if(|_| matches!(entry.observation, Observation::Text { .. }));
                     draft.observe(entry)?;
                 }
-                (Event::Stream(event), Some(witness), _) => witness.timeline.note(event, &mut self.redactor),
-                (Event::Stream(event), ..) => recorded.push(event),
+                (Event::Stream(event), Some(witness), _) => {
+                    witness.timeline.note(event, &mut self.outputs, &mut self.redactor);
+                }
+                (Event::Stream(event), _, draft) => {
+                    draft
+                        .iter()
+                        .for_each(|_| self.outputs.note_recorded(&event, 0, &mut self.requests, &Secrets::default()));
+                    recorded.push(event);
+                }
+                (Event::Gap(gap), Some(witness), _) => witness.note_gap(gap),
                 (Event::Probed(probed), ..) => self.probed.push(probed),
                 _ => {}
             }
@@ -449,5 +518,21 @@ impl<'a> Session<'a> {
             Err(DeviceError::Crashed(crash)) => Err(DeviceError::Crashed(crash.redacted(self.redactor())).into()),
             Err(error) => Err(error.into()),
         }
+    }
+}
+
+/// A batch of input in words that hold nothing of what was typed.
+fn describe(batch: &[TimedInput]) -> String {
+    let point = |timed: Option<&TimedInput>| match timed.map(|timed| &timed.input) {
+        Some(Input::Touch(touch)) => touch.pointers.first().map(|at| format!("{:.0},{:.0}", at.x, at.y)),
+        _ => None,
+    };
+    match (point(batch.first()), point(batch.last()), batch.first().map(|timed| &timed.input)) {
+        (Some(from), Some(to), _) if from != to => format!("Drag from {from} to {to}"),
+        (Some(at), ..) => format!("Touch {at}"),
+        (.., Some(Input::Back)) => "Press Back".to_owned(),
+        (.., Some(Input::HideKeyboard)) => "Close the keyboard".to_owned(),
+        (.., Some(Input::Key(_) | Input::EditorAction { .. })) => "Press keys".to_owned(),
+        _ => "Edit text".to_owned(),
     }
 }

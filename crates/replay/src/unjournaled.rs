@@ -2,7 +2,7 @@
 //! never if that kills the app.
 
 use std::io;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use retake_device::Input;
 use retake_recording::journal::{Entry, Observation};
@@ -10,7 +10,7 @@ use retake_recording::{Draft, NodeRef, Tree};
 
 pub(crate) struct UnjournaledEdit {
     time: u64,
-    tree: Rc<Tree>,
+    tree: Arc<Tree>,
     field: NodeRef,
     /// What the field is to hold, if the cursor is at its end. Absent for a password.
     content: Option<String>,
@@ -18,7 +18,7 @@ pub(crate) struct UnjournaledEdit {
 
 impl UnjournaledEdit {
     /// `None` unless the input edits a field that has the focus.
-    pub fn of(input: &Input, time: u64, tree: &Rc<Tree>) -> Option<Self> {
+    pub fn of(input: &Input, time: u64, tree: &Arc<Tree>) -> Option<Self> {
         let field = tree.open_nodes().rfind(|&at| tree[at].editable && tree[at].focused)?;
         let held = tree[field].text.as_deref().unwrap_or_default();
         let content = match input {
@@ -27,7 +27,7 @@ impl UnjournaledEdit {
             &Input::Erase { count } => held.chars().take(held.chars().count().saturating_sub(count as usize)).collect(),
             _ => return None,
         };
-        Some(Self { time, tree: Rc::clone(tree), field, content: (!tree[field].password).then_some(content) })
+        Some(Self { time, tree: Arc::clone(tree), field, content: (!tree[field].password).then_some(content) })
     }
 
     pub fn write(self, draft: &mut Draft) -> io::Result<()> {

@@ -3,16 +3,19 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, LineWriter, Write};
-use std::rc::Rc;
 use std::sync::Arc;
 
 use retake_device::{Frame, Input, LogLine, TimedInput};
 use retake_privacy::Redactor;
 use retake_recording::Tree;
 
+use retake_verdict::TracedInput;
+
 use crate::entries::Entries;
 use crate::world::Timeline;
 
+const MAX_GAPS: usize = 20;
+const MAX_GAP_CHARS: usize = 300;
 const POINTS_OF_A_PATH: usize = 24;
 /// Android cuts a message of the log after about 4,000 bytes, and so do libraries that log long ones.
 const CUT_MESSAGE_BYTES: usize = 4000;
@@ -21,7 +24,7 @@ const CUT_MESSAGE_BYTES: usize = 4000;
 #[derive(Clone)]
 pub(crate) struct Shot {
     pub frame: Arc<Frame>,
-    pub tree: Rc<Tree>,
+    pub tree: Arc<Tree>,
 }
 
 pub(crate) struct Witness {
@@ -35,13 +38,22 @@ pub(crate) struct Witness {
     pub timeline: Timeline,
     /// Only the verdict is wanted, and no frames.
     pub is_brief: bool,
+    /// The verdict can use what the app stores.
+    pub reads_storage: bool,
+    /// Those of the step under way.
+    pub inputs: Vec<TracedInput>,
+    /// What the app has met that the device lacks, in words.
+    pub gaps: Vec<String>,
 }
 
 impl Witness {
-    pub fn new(log: File, is_brief: bool) -> Self {
+    pub fn new(log: File, is_brief: bool, reads_storage: bool) -> Self {
         Self {
             log: LineWriter::new(log),
             is_brief,
+            reads_storage,
+            inputs: Vec::new(),
+            gaps: Vec::new(),
             logged_bytes: 0,
             shot: None,
             touched: None,
@@ -66,6 +78,10 @@ impl Witness {
             self.log.write_all(text.as_bytes())?;
         }
         Ok(())
+    }
+
+    pub fn note_gap(&mut self, gap: String) {
+        self.gaps.extend((self.gaps.len() < MAX_GAPS).then(|| gap.chars().take(MAX_GAP_CHARS).collect()));
     }
 
     pub fn note_touches(&mut self, batch: &[TimedInput]) {

@@ -15,8 +15,8 @@ pub use markdown::{Ticket, markdown};
 pub use mask::{HIDDEN, Mask, Masking};
 pub use pixels::{ComparedStep, PixelChange};
 pub use result::{
-    Adaptation, CrashReport, Fidelity, Happening, Outcome, ReplayReport, RunReport, Snapshot, StepReport, StepStatus,
-    Touched,
+    Adaptation, CrashReport, Expectation, Fidelity, Happening, Outcome, ReplayReport, RunReport, Snapshot, StepReport,
+    StepStatus, Touched,
 };
 pub use unfinished::Unfinished;
 pub use viewer::write_viewer;

@@ -106,7 +106,7 @@ impl Mask {
 
     pub fn report(&self, report: &mut ReplayReport) {
         let Some(policy) = &self.policy else { return };
-        (report.typed, report.keyed) = (None, None);
+        (report.typed, report.keyed, report.trace) = (None, None, None);
         report.log.take_if(|_| self.hides_logs);
         for sentence in report.notices.iter_mut().chain(&mut report.reason) {
             *sentence = policy.reason(Reason::parse(sentence)).to_string();
@@ -140,6 +140,7 @@ impl Mask {
         }
         // No frame shows them, so a sharer cannot have seen what they hold.
         step.snapshots.clear();
+        step.expectations.clear();
     }
 }
 

@@ -81,6 +81,9 @@ pub struct ReplayReport {
     /// The app's log, as text.
     #[serde(default)]
     pub log: Option<String>,
+    /// All that it did and saw, as lines of JSON.
+    #[serde(default)]
+    pub trace: Option<String>,
     /// The texts that it typed, which a share link hides. A secret is there as `${NAME}`. Absent if they are unknown.
     #[serde(default)]
     pub typed: Option<Vec<String>>,
@@ -158,6 +161,9 @@ pub struct StepReport {
     /// How the screen after the step differs from the recorded one, a line each.
     #[serde(default)]
     pub differences: Vec<String>,
+    /// What the step was to bring about, and what became of each.
+    #[serde(default)]
+    pub expectations: Vec<Expectation>,
     /// The screen that the recording had after the step.
     #[serde(default)]
     pub recorded_frame: Option<String>,
@@ -180,6 +186,17 @@ pub struct StepReport {
     /// It enters a character by a key, on a keyboard or on a keypad of the app's own.
     #[serde(default)]
     pub presses_key: bool,
+}
+
+/// One thing that a step was to bring about.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct Expectation {
+    /// In words: `the screen shows "Total $42"`.
+    pub description: String,
+    /// `confirmed`, `contradicted` or `unobservable`.
+    pub status: String,
+    /// Why it is not confirmed, such as `differs` or `off_screen`.
+    pub reason: Option<String>,
 }
 
 /// Something that reached the app, or should have.
@@ -249,6 +266,7 @@ impl ReplayReport {
             wall_ms: 0,
             start_frame: None,
             log: None,
+            trace: None,
             typed: Some(Vec::new()),
             keyed: Some(Vec::new()),
             last_frame: None,
@@ -259,7 +277,7 @@ impl ReplayReport {
 
     /// Every path in it, for turning them into other paths or into URLs.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let own = [&mut self.start_frame, &mut self.last_frame, &mut self.log].into_iter().flatten();
+        let own = [&mut self.start_frame, &mut self.last_frame, &mut self.log, &mut self.trace].into_iter().flatten();
         own.chain(self.steps.iter_mut().flat_map(StepReport::paths_mut))
     }
 }
@@ -269,7 +287,8 @@ impl StepReport {
     pub fn sentences_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let adaptations = self.adaptations.iter_mut().map(|adaptation| &mut adaptation.description);
         let notes = self.reason.iter_mut().chain(&mut self.matched).chain(&mut self.differences);
-        notes.chain(adaptations).chain([&mut self.description])
+        let expectations = self.expectations.iter_mut().map(|expectation| &mut expectation.description);
+        notes.chain(adaptations).chain(expectations).chain([&mut self.description])
     }
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {

@@ -3,6 +3,7 @@
 mod drawn;
 mod frame;
 pub mod geometry;
+pub mod pixels;
 pub mod screen;
 pub mod tree;
 

@@ -97,6 +97,9 @@ pub struct Node {
     /// The names of the string resources whose value is its label: its text (unless typed), else hint, else description.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub strings: Vec<String>,
+    /// For a label that the app put together: the words of each string resource in it, by name and in lower case.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub templates: BTreeMap<String, Vec<String>>,
     /// The name of the id of the menu item that it shows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub menu_item: Option<String>,
@@ -162,7 +165,13 @@ pub enum Role {
     Scroller,
     Pager,
     Drawer,
+    /// A bottom sheet in Compose.
+    Sheet,
     Tabs,
+    /// One of the tabs, in Compose.
+    Tab,
+    /// A part of its parent's text that can be tapped.
+    Link,
     Toolbar,
     Web,
     Surface,
@@ -280,7 +289,10 @@ impl Role {
             Self::Scroller | Self::Web => "page",
             Self::Pager => "pager",
             Self::Drawer => "drawer",
+            Self::Sheet => "sheet",
             Self::Tabs => "tabs",
+            Self::Tab => "tab",
+            Self::Link => "link",
             Self::Toolbar => "toolbar",
             _ => "view",
         }

@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, Index, Range};
 
+use serde::{Deserialize, Serialize, Serializer};
+
 use crate::geometry::Rect;
 use crate::screen::{Node, NodeRef, Role, Screen, ScreenError, WindowKind};
 
@@ -11,7 +13,8 @@ const COVERS: usize = 32;
 pub const MAX_LABELS: usize = 8;
 
 /// A valid [`Screen`] with an index. Its methods take only the [`NodeRef`]s of this screen.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(try_from = "Screen")]
 pub struct Tree {
     screen: Screen,
     indexes: Vec<WindowIndex>,
@@ -116,6 +119,11 @@ impl Tree {
         })
     }
 
+    /// Whether the screen is wider than another, in density-independent pixels.
+    pub fn is_wider_than(&self, other: &Self) -> bool {
+        self.width as f32 / self.density() > other.width as f32 / other.density()
+    }
+
     /// Whether a tap on it is likely to be its own to handle.
     pub fn takes_taps(&self, at: NodeRef) -> bool {
         let node = &self[at];
@@ -183,7 +191,9 @@ impl Tree {
             .filter(|&at| self[at].visible.is_some_and(|part| part.contains(x, y)))
             .collect();
         let first = |test: &dyn Fn(NodeRef) -> bool| under.iter().copied().find(|&at| test(at));
-        let Some(taker) = first(&|at| self.takes_taps(at) || self[at].role.holds_content()) else {
+        // In Compose a sheet or a drawer keeps touches from the scrim below it, without saying so.
+        let is_surface = |at: NodeRef| self[at].is_virtual && matches!(self[at].role, Role::Sheet | Role::Drawer);
+        let Some(taker) = first(&|at| self.takes_taps(at) || self[at].role.holds_content() || is_surface(at)) else {
             return first(&|at| self.is_leaf(at) && self[at].role != Role::Group).or(under.first().copied());
         };
         let inner = first(&|at| self.holds(taker, at) && self.is_leaf(at) && self[at].role != Role::Group);
@@ -206,6 +216,20 @@ impl Tree {
 
     fn span(&self, at: NodeRef) -> Range<usize> {
         at.node..self.indexes[at.window].ends[at.node]
+    }
+}
+
+impl TryFrom<Screen> for Tree {
+    type Error = ScreenError;
+
+    fn try_from(screen: Screen) -> Result<Self, ScreenError> {
+        Self::new(screen)
+    }
+}
+
+impl Serialize for Tree {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.screen.serialize(serializer)
     }
 }
 

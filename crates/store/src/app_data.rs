@@ -30,8 +30,10 @@ impl Tenant {
 
     /// Gives a replay's file as the caller may have it.
     pub(crate) fn without_app_data(&self, name: &str, file: StoredFile) -> Result<StoredFile> {
-        if self.sees_app_data || !name.ends_with(".json") {
+        if self.sees_app_data || name.ends_with(".png") || name.ends_with(".log") {
             return Ok(file);
+        } else if !name.ends_with(".json") {
+            return Err(refusal());
         }
         let mut screen: Screen = serde_json::from_slice(&file.read_all()?).map_err(|_| refusal())?;
         (screen.preferences, screen.watched) = Default::default();
@@ -43,12 +45,14 @@ impl Tenant {
             step.happenings.retain(|happening| happening.stream != "network");
             // They quote preferences among the rest.
             step.differences.clear();
+            step.expectations.clear();
             step.reason = step.reason.as_deref().map(without_app_data);
         }
     }
 
     pub(crate) fn hide_app_data_in_report(&self, report: &mut ReplayReport) {
         if !self.sees_app_data {
+            report.trace = None;
             report.notices.retain(|notice| !notice.contains("://"));
             report.reason = report.reason.as_deref().map(without_app_data);
         }

@@ -57,7 +57,8 @@ pub enum Expect {
 
 impl RunOptions {
     pub fn user_patterns(&self) -> Result<Vec<UserPattern>> {
-        let parsed = self.patterns.as_ref().map_or(Ok(Vec::new()), |text| UserPattern::parse_all(text.as_bytes()));
+        let parsed =
+            self.patterns.as_ref().map_or(Ok(Vec::new()), |text| retake_script::parse_patterns(text.as_bytes()));
         parsed.map_err(|error| Error::Invalid { code: "bad_patterns", detail: format!("in the patterns, {error}") })
     }
 

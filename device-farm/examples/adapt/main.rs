@@ -21,6 +21,9 @@ use trial::{Bench, Verdict};
 
 type Failure = Box<dyn Error + Send + Sync>;
 
+/// More false alarms than this on other devices, in percent, would teach a team to ignore red.
+const MAX_FAILED_PERCENT: usize = 3;
+
 #[derive(Parser)]
 struct Arguments {
     /// The folder that has NAME.apk for each folder of tests/scenarios
@@ -52,7 +55,7 @@ fn main() -> Result<(), Failure> {
         arguments.only.is_empty() || arguments.only.iter().any(|part| scenario.name.contains(part))
     };
     let scenarios: Vec<Scenario> = Scenario::all()?.into_iter().filter(is_wanted).collect();
-    let farm = Farm::open(FarmSettings::default())?.keeping_warm();
+    let farm = Farm::open(FarmSettings { shares_jvms: true, ..FarmSettings::default() })?.keeping_warm();
     let bench = Bench::new(farm, &arguments.apps, &arguments.out)?;
     let cases = cases::all(&scenarios, &arguments.parts)?;
 
@@ -73,6 +76,25 @@ fn main() -> Result<(), Failure> {
     print!("{}", tables::all(&bench, &scenarios, &verdicts));
     let fidelity = bench.fidelity()?;
     println!("\nFidelity on the same device: {} of {} snapshots", fidelity.matched, fidelity.checked);
+    check(&verdicts)
+}
+
+/// Fails unless the verdicts are as good as docs/adaptation.md says that they must be.
+fn check(verdicts: &[(&Case, Verdict)]) -> Result<(), Failure> {
+    let (mut across, mut failed) = (0, 0);
+    for (case, verdict) in verdicts.iter().filter(|(case, _)| case.baseline.is_none()) {
+        let is_unchanged = matches!(case.part, Part::Devices | Part::Rebuilt);
+        match verdict {
+            Verdict::Failed(_) if case.fault.is_some() => {}
+            Verdict::Passed if case.fault.is_none() => across += usize::from(is_unchanged && case.from != case.to),
+            Verdict::Failed(_) if !is_unchanged => {}
+            Verdict::Failed(_) if case.from != case.to => (across, failed) = (across + 1, failed + 1),
+            _ => return Err(format!("{} went wrong", case.name()).into()),
+        }
+    }
+    if failed * 100 > across * MAX_FAILED_PERCENT {
+        return Err(format!("{failed} of {across} replays on other devices did not pass").into());
+    }
     Ok(())
 }
 

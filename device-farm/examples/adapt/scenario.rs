@@ -5,7 +5,8 @@ use std::fs;
 use retake_device::{Device, Input, TimedInput, Until};
 use retake_recording::journal::{Phase, Pointer, Touch};
 use retake_recording::screen::Side;
-use retake_recording::{Action, Check, Env, Flow, Recording, Rect, Selector, Tree};
+use retake_recording::{Action, Check, Flow, Recording, Rect, Selector, Tree};
+use retake_script::Env;
 
 use crate::Failure;
 
@@ -28,7 +29,7 @@ impl Scenario {
             for file in fs::read_dir(folder.path()).into_iter().flatten() {
                 let path = file?.path();
                 let name = format!("{app}/{}", path.file_stem().unwrap_or_default().to_string_lossy());
-                let flow = Flow::load(&path, &Env::new()).map_err(|error| format!("{name}: {error}"))?;
+                let flow = retake_script::load_flow(&path, &Env::new()).map_err(|error| format!("{name}: {error}"))?;
                 all.push(Self { name, app: app.clone(), flow });
             }
         }

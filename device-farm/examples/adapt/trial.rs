@@ -8,8 +8,9 @@ use std::sync::Mutex;
 use retake_apk::SigningKey;
 use retake_device::{Cancel, Device};
 use retake_device_farm::{Farm, PreparedApp};
+use retake_record::RecordOptions;
 use retake_recording::Recording;
-use retake_replay::{RecordOptions, ReplayOptions};
+use retake_replay::ReplayOptions;
 use retake_report::{Fidelity, Outcome};
 use serde::{Deserialize, Serialize};
 
@@ -56,7 +57,9 @@ impl Bench {
         let [path, failure] = ["retake", "txt"].map(|kind| self.path(&format!("{} {device}", scenario.name), kind));
         let record = || -> Result<_, Failure> {
             let (app, options) = (self.prepare(&self.apk(&scenario.app))?, RecordOptions::default());
-            Ok(self.farm.record(&app, &device.parse()?, &scenario.flow, &options, &path, &Cancel::default())?)
+            let recorded =
+                self.farm.record(&app, &device.parse()?, &scenario.flow, &options, &path, &Cancel::default())?;
+            Ok(self.farm.calibrate(&app, [&path; 2], &recorded.known_secrets, &Cancel::default())?)
         };
         if let Some(Err(error)) = (!path.exists() && !failure.exists()).then(record) {
             fs::write(failure, format!("it cannot be recorded: {error}")).ok();
@@ -113,13 +116,13 @@ impl Bench {
             return Ok(why.unwrap_or_else(|error| Some(error.to_string())).map_or(Verdict::Passed, Verdict::Failed));
         }
         fs::remove_dir_all(folder).ok();
-        let build = if case.part == Part::Rebuilt { Some("another".to_owned()) } else { app.identity.sha256.clone() };
-        let options = ReplayOptions { build, ..ReplayOptions::default() };
-        let unsettled = retake_replay::replay_build(device.as_mut(), recording, &options, folder)?;
+        let mut options = self.farm.options_for(&app, &ReplayOptions::default());
+        options.build.iter_mut().filter(|_| case.part == Part::Rebuilt).for_each(|build| build.sha256 = None);
+        let unsettled = retake_replay::replay_unsettled(device.as_mut(), recording, &options, folder)?;
         let missed = missed(device.as_mut());
         drop(device);
-        let own_device = || self.farm.device_of(recording, &app, &Cancel::default());
-        let report = unsettled.settle(recording, &options, &app.identity, &own_device)?;
+        let controls = |control| self.farm.control(&app, recording, &options, control, &Cancel::default());
+        let report = unsettled.settle(recording, &controls)?;
         if case.from == case.to && case.part == Part::Devices {
             fs::write(folder.with_extension("fidelity"), serde_json::to_vec(&report.fidelity)?)?;
         }

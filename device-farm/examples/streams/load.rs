@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use retake_device::{Cancel, Frame};
 use retake_device_farm::{Farm, PreparedApp};
+use retake_record::RecordOptions;
 use retake_recording::world::{Feed, FeedKind};
-use retake_recording::{Action, Env, Flow, Recording, Screen};
-use retake_replay::{RecordOptions, ReplayOptions};
+use retake_recording::{Action, Recording, Screen};
+use retake_replay::ReplayOptions;
 use retake_report::ReplayReport;
+use retake_script::Env;
 use tempfile::TempDir;
 
 use crate::{Failure, usage};
@@ -125,8 +127,10 @@ impl Probe {
     }
 
     fn record(&self, device: &str, commands: &str, feeds: Vec<Feed>) -> Result<Recording, Failure> {
-        let flow =
-            Flow::parse(format!("appId: {}\n---\n{commands}", self.app.identity.package).as_bytes(), &Env::new())?;
+        let flow = retake_script::parse_flow(
+            format!("appId: {}\n---\n{commands}", self.app.identity.package).as_bytes(),
+            &Env::new(),
+        )?;
         let (file, options) =
             (self.folder.path().join("it.retake"), RecordOptions { feeds, ..RecordOptions::default() });
         self.farm.record(&self.app, &device.parse()?, &flow, &options, &file, &Cancel::default())?;

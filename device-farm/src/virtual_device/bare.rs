@@ -107,6 +107,11 @@ impl BareDevice {
             _ if !is_event(&message)? => BareEvent::Answer(parse(&message)?),
             _ => match parse(&message)? {
                 SystemEvent::Probed(_) => return Err(garbled("a bare device has no probes")),
+                // It stands in for a phone, which has no way to tell of a gap but its log.
+                SystemEvent::Gap { detail: message } => {
+                    let (time, level) = (self.device.inbox.now, retake_device::LogLevel::Info);
+                    BareEvent::Log(LogLine { time, level, tag: "Retake".to_owned(), message })
+                }
                 SystemEvent::Log(line) => BareEvent::Log(line),
                 SystemEvent::Listening { name } => BareEvent::Listening(name),
                 SystemEvent::Died(death) => BareEvent::Ended(death.into()),

@@ -234,6 +234,10 @@ impl Device for VirtualDevice {
             || (capability == Capability::SimulatedTime && !self.profile.wall_clock)
     }
 
+    fn revision(&self) -> Option<String> {
+        Some(super::runtime::REVISION.clone()).filter(|_| !self.profile.wall_clock)
+    }
+
     fn install(&mut self, apk: &Path) -> Result<(), DeviceError> {
         (self.jvm, self.ended, self.is_clean) = (None, Some(not_running()), false);
         self.saved_tasks.clear();
@@ -243,7 +247,8 @@ impl Device for VirtualDevice {
             self.guard = Guard::new(self.host.settings.limits, self.cancel.clone());
         }
         let code = Code::of(&self.host, apk, &self.cancel).inspect_err(|_| self.host.cache.verify(apk))?;
-        let (apk_sha256, api) = (Some(code.sha256.clone()), self.profile.api);
+        let build = if self.host.settings.shares_jvms { String::new() } else { code.sha256.clone() };
+        let (apk_sha256, api) = (Some(build), self.profile.api);
         self.key = self.keeps_warm.then(|| Key { apk_sha256, api, sees_accesses: self.sees_accesses() });
         match self.key.as_ref().and_then(|key| self.host.pool.take(key, self.takes_spare, &self.cancel)) {
             Some(Warm { mut session, mut app }) => {

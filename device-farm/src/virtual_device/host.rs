@@ -9,6 +9,7 @@ use super::pool::Pool;
 use super::runtime::Runtime;
 use super::sandbox::Sandbox;
 use crate::cache::{Cache, Hashes};
+use crate::controls::RecentControls;
 use crate::error::FarmError;
 use crate::settings::{FarmSettings, Progress};
 
@@ -16,6 +17,7 @@ pub(crate) struct Host {
     pub settings: FarmSettings,
     pub cache: Cache,
     pub hashes: Hashes,
+    pub controls: RecentControls,
     pub(super) pool: Pool,
     pub(super) devices_in_use: AtomicUsize,
     /// One for each of `API_LEVELS`, so that fetching one holds up no other.
@@ -39,6 +41,7 @@ impl Host {
             settings,
             cache,
             hashes: Hashes::default(),
+            controls: RecentControls::default(),
             devices_in_use: AtomicUsize::new(0),
             runtimes: Default::default(),
             sandbox: OnceLock::new(),

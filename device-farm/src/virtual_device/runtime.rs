@@ -21,6 +21,11 @@ const OUR_JARS: [(&str, &[u8]); 3] = [
     ("kernel.jar", include_bytes!(concat!(env!("OUT_DIR"), "/virtual/virtual-kernel.jar"))),
     ("agent.jar", include_bytes!(concat!(env!("OUT_DIR"), "/agent/agent.jar"))),
 ];
+/// Names all that decides a device's pixels: our jars, which fix the fetched ones, and the graphics library's platform.
+pub(super) static REVISION: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
+    use std::env::consts::{ARCH, OS};
+    cache::key(&[OUR_JARS[0].1, OUR_JARS[1].1, OUR_JARS[2].1, OS.as_bytes(), ARCH.as_bytes()])
+});
 const FRAMEWORK: &str = "android-all-instrumented.jar";
 const LINKED: &str = "linked.jar";
 /// What comes before the fetched jars.

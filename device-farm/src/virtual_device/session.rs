@@ -89,6 +89,9 @@ pub(super) enum SystemEvent {
         name: String,
     },
     Probed(Probed),
+    Gap {
+        detail: String,
+    },
     Died(Death),
 }
 
@@ -183,6 +186,7 @@ impl Session {
     fn on_system_event(&mut self, message: Message, inbox: &mut Inbox) -> Result<(), DeviceError> {
         match parse(&message)? {
             SystemEvent::Probed(probed) => inbox.probed(probed, message),
+            SystemEvent::Gap { detail } => inbox.gap(detail),
             SystemEvent::Log(line) => inbox.log(line),
             SystemEvent::Listening { .. } => Ok(()),
             // The agent's account is the one that a phone gives too.

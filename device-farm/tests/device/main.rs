@@ -66,7 +66,7 @@ impl Phone {
                 eprintln!("{line}");
                 None
             }
-            Event::Journal(_) | Event::Stream(_) | Event::Probed(_) => None,
+            Event::Journal(_) | Event::Stream(_) | Event::Probed(_) | Event::Gap(_) => None,
         });
         Ok(lines.collect::<Vec<_>>().join(" "))
     }

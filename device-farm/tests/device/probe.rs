@@ -5,10 +5,12 @@ use std::path::PathBuf;
 
 use retake_device::Cancel;
 use retake_device_farm::{Farm, PreparedApp};
+use retake_record::{RecordOptions, Recorded};
 use retake_recording::world::Feed;
-use retake_recording::{Env, Flow, Recording, Screen};
-use retake_replay::{RecordOptions, Recorded, ReplayOptions};
+use retake_recording::{Recording, Screen};
+use retake_replay::{Calibration, ReplayOptions};
 use retake_report::{Outcome, ReplayReport};
+use retake_script::Env;
 use tempfile::TempDir;
 
 pub const PHONE: &str = "small-phone";
@@ -68,7 +70,8 @@ impl Lab {
     pub fn record_flow(&self, commands: &str, device: &str, options: &RecordOptions) -> (Recording, Recorded) {
         let lines: String = commands.split(';').map(|command| format!("- {}\n", command.trim())).collect();
         let flow =
-            Flow::parse(format!("appId: dev.retake.fixture.world\n---\n{lines}").as_bytes(), &Env::new()).unwrap();
+            retake_script::parse_flow(format!("appId: dev.retake.fixture.world\n---\n{lines}").as_bytes(), &Env::new())
+                .unwrap();
         let file = self.path(&format!("{}.retake", fs::read_dir(&self.folder).unwrap().count()));
         let recorded = self.farm.record(&self.app, &device.parse().unwrap(), &flow, options, &file, &Cancel::default());
         (Recording::open(&file).map_err(|_| format!("{recorded:?}")).unwrap(), recorded.unwrap())
@@ -86,6 +89,13 @@ impl Lab {
     pub fn replay(&self, recording: &Recording, device: &str, options: &ReplayOptions) -> ReplayReport {
         let (profile, out) = (device.parse().unwrap(), self.path("out"));
         self.farm.replay(&self.app, &profile, recording, options, &out, &Cancel::default()).unwrap()
+    }
+
+    pub fn calibrate(&self, recording: &Recording) -> (Calibration, Recording) {
+        let file = self.path("calibrated.retake");
+        recording.save(&file).unwrap();
+        let calibration = self.farm.calibrate(&self.app, [&file; 2], &Default::default(), &Cancel::default());
+        (calibration.unwrap().unwrap(), Recording::open(&file).unwrap())
     }
 
     /// The latest replay's last screen.

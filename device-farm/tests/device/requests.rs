@@ -1,8 +1,9 @@
 //! HTTP and HTTPS through each kind of client, recorded against a server that is gone by the replay.
 
 use retake_device_farm::{Farm, FarmSettings};
+use retake_record::RecordOptions;
 use retake_recording::Recording;
-use retake_replay::{RecordOptions, ReplayOptions};
+use retake_replay::{Calibration, ReplayOptions};
 use retake_report::{Outcome, ReplayReport};
 use retake_testkit::Server;
 
@@ -87,4 +88,6 @@ fn credentials_become_stand_ins_that_replay_and_other_protocols_are_reported() {
     assert_eq!((shown(&raw).as_str(), Vec::from_iter(&raw.notices)), ("Got served!", vec![&notice]));
     let report = lab.replay(&raw, PHONE, &ReplayOptions::default());
     assert!(report.outcome == Outcome::Diverged && report.notices.contains(&notice), "{report:?}");
+    let calibration = lab.calibrate(&raw).0;
+    assert!(matches!(&calibration, Calibration::Failed(why) if why.contains("not captured")), "{calibration:?}");
 }

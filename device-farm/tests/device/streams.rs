@@ -1,9 +1,10 @@
 //! Each source is recorded, replays with that source gone, and does not when it is left live.
 
 use retake_device::Frame;
+use retake_record::RecordOptions;
 use retake_recording::step::SystemAct;
 use retake_recording::{Action, Recording};
-use retake_replay::{Pace, RecordOptions, ReplayOptions};
+use retake_replay::{Pace, ReplayOptions};
 use retake_report::Outcome;
 
 use crate::probe::*;

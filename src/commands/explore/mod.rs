@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 use retake_explore::Guide;
+use retake_record::RecordOptions;
 use retake_recording::{Flow, Recording};
-use retake_replay::RecordOptions;
 use retake_report::search::{SearchProgress, Searched};
 use retake_store::{SearchKind, SearchOptions};
 

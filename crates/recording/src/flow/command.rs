@@ -93,6 +93,13 @@ pub enum Op {
         check: Check,
         timeout: u64,
     },
+    /// Demands that the app has, or has not, given out something that `pattern` matches.
+    AssertOutput {
+        kind: OutputKind,
+        pattern: String,
+        is_wanted: bool,
+        timeout: u64,
+    },
     /// Waits until the screen is still.
     Settle {
         timeout: u64,
@@ -115,6 +122,26 @@ pub enum Op {
         retries: u32,
         commands: Vec<Command>,
     },
+}
+
+/// What a flow can assert on besides the screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OutputKind {
+    Request,
+    Stored,
+    Intent,
+}
+
+impl OutputKind {
+    /// What the app does to give one out, as it follows "has".
+    pub fn participle(self) -> &'static str {
+        match self {
+            Self::Request => "sent",
+            Self::Stored => "stored",
+            Self::Intent => "started",
+        }
+    }
 }
 
 /// A point of a node, or of the display. With no point it is the middle.
@@ -165,7 +192,7 @@ impl Point {
     }
 
     /// Reads `50%, 85%` or `120,300`.
-    pub(crate) fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         let length = |text: &str| match text.trim().strip_suffix('%') {
             Some(percent) => percent.trim().parse().ok().filter(|n| (0.0..=100.0).contains(n)).map(Length::Percent),
             None => text.trim().parse().ok().filter(|n| (0.0..=100_000.0).contains(n)).map(Length::Pixels),
@@ -229,6 +256,10 @@ impl fmt::Display for Op {
             Self::Key { code } => write!(out, "Press {}", key_name(*code)),
             Self::HideKeyboard => out.write_str("Close the keyboard"),
             Self::Assert { check, .. } => write!(out, "Check that {check}"),
+            Self::AssertOutput { kind, pattern, is_wanted, .. } => {
+                let not = if *is_wanted { "" } else { "not " };
+                write!(out, "Check that the app has {not}{} {}", kind.participle(), quote(pattern))
+            }
             Self::Settle { .. } => out.write_str("Wait until the screen is still"),
             Self::Wait { duration } => write!(out, "Wait {duration} ms"),
             Self::Travel { .. } => out.write_str("Move the device"),

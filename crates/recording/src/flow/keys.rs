@@ -37,6 +37,6 @@ pub fn key_name(code: i32) -> String {
     KEYS.iter().find(|key| key.1 == code).map_or_else(|| format!("key {code}"), |key| key.0.to_owned())
 }
 
-pub(crate) fn key_code(name: &str) -> Option<i32> {
+pub fn key_code(name: &str) -> Option<i32> {
     KEYS.iter().find(|key| key.0.eq_ignore_ascii_case(&name.replace('_', " "))).map(|key| key.1)
 }

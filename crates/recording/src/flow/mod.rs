@@ -1,34 +1,21 @@
-//! Scripts as commands, and the reader of Maestro flows that docs/flows.md describes.
+//! Scripts as commands, whichever format they were written in.
 
 mod command;
 mod keys;
-mod parser;
 mod passwords;
-pub(crate) mod selectors;
-mod user_pattern;
-mod variables;
-pub(crate) mod verbs;
-pub(crate) mod yaml;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-pub use command::{Command, Length, Op, Place, Point, SwipeEnd};
-pub(crate) use keys::key_code;
-pub use keys::{KEY_ENTER, key_name};
-pub(crate) use parser::parse;
-pub use user_pattern::UserPattern;
+pub use command::{Command, Length, Op, OutputKind, Place, Point, SwipeEnd};
+pub use keys::{KEY_ENTER, key_code, key_name};
 
 use crate::Secrets;
-use crate::archive::Limits;
 use crate::header::{AppIdentity, Header};
 use crate::journal::Crash;
 use crate::recording::{RecordedCrash, Recording};
 use crate::step::{Action, Launch, Step, SystemAct};
-
-/// The values of `${NAME}`.
-pub type Env = BTreeMap<String, String>;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Flow {
@@ -57,35 +44,16 @@ pub struct Source {
     pub line: usize,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ScriptError {
-    pub at: Source,
-    pub message: String,
-    code: &'static str,
-}
-
 impl Flow {
-    /// Reads a script of the user's own, in any format that can be imported, with the sub-flows that it names.
-    pub fn load(path: &Path, env: &Env) -> Result<Self, ScriptError> {
-        let limit = Limits::default().script_bytes;
-        let unreadable = |error: std::io::Error| ScriptError::new(0, error.to_string()).coded("unreadable_file");
-        crate::import::parse(&crate::load::read_start(path, limit).map_err(unreadable)?, env, path.parent(), limit)
-    }
-
     pub fn only_a_launch() -> Self {
         let mut flow = Self::default();
         launch_first(&mut flow.commands);
         flow
     }
-
-    /// Reads a script that may name no other file.
-    pub fn parse(bytes: &[u8], env: &Env) -> Result<Self, ScriptError> {
-        crate::import::parse(bytes, env, None, Limits::default().script_bytes)
-    }
 }
 
 /// Makes sure that the app is launched before anything is done in it.
-pub(crate) fn launch_first(commands: &mut Vec<Command>) {
+pub fn launch_first(commands: &mut Vec<Command>) {
     let is_reset = |command: &&Command| matches!(command.op, Op::ClearState | Op::StopApp);
     let resets = commands.iter().take_while(is_reset).count();
     // The app starts stopped and with no data.
@@ -124,45 +92,6 @@ impl Recording {
             secrets: self.header.secrets.iter().map(|name| (name.clone(), Source::default())).collect(),
             ..Flow::default()
         })
-    }
-}
-
-impl ScriptError {
-    pub(crate) fn new(line: usize, message: impl Into<String>) -> Self {
-        Self { at: Source { file: None, line }, message: message.into(), code: "bad_script" }
-    }
-
-    /// For what is valid in its format, but that we will not or cannot do.
-    pub(crate) fn refused(line: usize, message: impl Into<String>) -> Self {
-        Self::new(line, message).coded("unsupported_script")
-    }
-
-    pub(crate) fn too_large(limit: u64) -> Self {
-        Self::new(0, format!("the script passes the limit of {limit} bytes")).coded("script_too_large")
-    }
-
-    pub(crate) fn not_text(line: usize) -> Self {
-        Self::new(line, "this is not text in UTF-8 or UTF-16")
-    }
-
-    fn coded(self, code: &'static str) -> Self {
-        Self { code, ..self }
-    }
-
-    pub fn code(&self) -> &'static str {
-        self.code
-    }
-}
-
-impl std::error::Error for ScriptError {}
-
-impl fmt::Display for ScriptError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.at == Source::default() {
-            out.write_str(&self.message)
-        } else {
-            write!(out, "{}: {}", self.at, self.message)
-        }
     }
 }
 

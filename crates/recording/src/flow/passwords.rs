@@ -81,7 +81,7 @@ fn redact(fields: &mut Value, redactor: &Redactor, is_selector: bool) {
                 match (name.as_str(), field) {
                     ("text", Value::String(text))
                         if is_selector && names_a_secret(text) && text.chars().all(char::is_alphabetic) => {}
-                    ("text" | "link" | "label", Value::String(text)) => *text = redactor.data_text(text),
+                    ("text" | "link" | "label" | "pattern", Value::String(text)) => *text = redactor.data_text(text),
                     (name, field) => redact(field, redactor, is_selector || ["selector", "field"].contains(&name)),
                 }
             }

@@ -55,7 +55,7 @@ pub enum Kind {
     Shown,
     /// The app started an activity of another app, which the key describes. A replay reports these too.
     Sent,
-    /// What the app had stored in the end. Each line has a table or a folder, a tab, and one thing in it.
+    /// What the app has stored, after a step that changed it and in the end. Each line has a table or a folder, a tab, and one thing in it.
     Stored,
     /// Something is not recorded or replayed as it should be.
     Notice,
@@ -66,6 +66,8 @@ pub enum Kind {
     /// An event of the schedule that did not come.
     Missing,
     Unrecorded,
+    /// The app drew a random number that the recording lacks.
+    Fresh,
     /// What has become of a hold.
     Flip,
 }

@@ -53,8 +53,10 @@ pub enum Feed {
     Redirect {
         link: String,
     },
-    /// Asks the agent to report what the app has stored.
-    Storage,
+    /// Asks the agent to report what the app has stored, if that has changed or this is the last time.
+    Storage {
+        is_last: bool,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]

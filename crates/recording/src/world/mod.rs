@@ -1,5 +1,6 @@
 //! All that reaches an app besides a person's input: its streams, its saved data, and what is fed to it.
 
+mod attribution;
 mod bodies;
 mod choices;
 mod event;

@@ -53,7 +53,10 @@ impl StreamEvent {
             return self.bytes = lines.lines().map(|line| redactor.prose(line) + "\n").collect::<String>().into_bytes();
         }
         if matches!(self.kind, Kind::Notice | Kind::Shown | Kind::Sent) {
-            return self.key = redactor.prose(&self.key);
+            let key = redactor.prose(&self.key);
+            // A word of a resource may have been a word of what is now hidden.
+            self.data.retain(|name, _| name != "templates" || key == self.key);
+            return self.key = key;
         }
         self.rewrite(&|data| redactor.data(data));
         if self.kind == Kind::Request {

@@ -1,6 +1,7 @@
 use std::io::{Cursor, Read, Write};
 
-use retake_recording::{Env, Limits};
+use retake_recording::Limits;
+use retake_script::Env;
 
 use crate::*;
 
@@ -15,7 +16,7 @@ fn file() -> Vec<u8> {
 fn open(bytes: &[u8], limits: &Limits) -> Result<Recording, (&'static str, String)> {
     let folder = TempDir::new().unwrap();
     std::fs::write(folder.path().join("given.retake"), bytes).unwrap();
-    Recording::load_upload(&folder.path().join("given.retake"), limits)
+    retake_script::load_upload(&folder.path().join("given.retake"), limits)
         .map_err(|error| (error.code(), error.to_string()))
 }
 
@@ -119,7 +120,7 @@ fn each_limit_is_refused_by_name() {
     );
     assert!(refusal(Limits { unpacked_bytes: 100, ..Limits::default() }).1.ends_with("an unpacked recording"));
     let long = format!("- back\n#{}", "x".repeat(1 << 20));
-    assert_eq!(retake_recording::Flow::parse(long.as_bytes(), &Env::new()).unwrap_err().code(), "script_too_large");
+    assert_eq!(retake_script::parse_flow(long.as_bytes(), &Env::new()).unwrap_err().code(), "script_too_large");
 }
 
 #[test]

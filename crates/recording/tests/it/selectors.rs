@@ -1,10 +1,11 @@
+use retake_recording::Tree;
 use retake_recording::flow::Op;
-use retake_recording::{Env, Flow, Tree};
+use retake_script::Env;
 
 use crate::*;
 
 fn find(screen: Screen, selector: &str) -> Vec<usize> {
-    let flow = Flow::parse(format!("- assertVisible: {selector}").as_bytes(), &Env::new()).unwrap();
+    let flow = retake_script::parse_flow(format!("- assertVisible: {selector}").as_bytes(), &Env::new()).unwrap();
     let Op::Assert { check, .. } = &flow.commands[1].op else { panic!("{flow:?}") };
     check.selector().find(&Tree::new(screen).unwrap()).iter().map(|at| at.node).collect()
 }

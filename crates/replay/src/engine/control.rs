@@ -1,130 +1,197 @@
-//! Settles the verdict on another build or device, by control replays on the device that made the recording.
+//! Control replays on the recording's own device. They calibrate a recording, and settle what another device cannot show.
 
-use chrono::Utc;
+use std::sync::Arc;
+
 use retake_device::{Device, DeviceError};
-use retake_recording::{AppIdentity, Recording};
-use retake_report::{Outcome, ReplayReport, StepStatus};
+use retake_privacy::Redactor;
+use retake_recording::world::ScheduleMode;
+use retake_recording::{Cause, ExpectationKind, Recording};
+use retake_report::ReplayReport;
+use retake_verdict::{Conclusion, Judge, RecordedScreens, Setup, Trace, Verdict, learn, steady_checksums};
 
-use super::{Cancelled, Observed, Purpose, observe};
-use crate::comparison::{Difference, Subject, Versions, recurring};
+use super::{Cancelled, Purpose, summary, traced};
 use crate::options::{Pace, ReplayOptions};
 
-/// A time to the second changes, and a date stays exact. An animation is seen a frame or two later.
-const SHIFTS: [Shift; 2] = [Shift { clock: 1001, pause: 17 }, Shift { clock: 2003, pause: 34 }];
-/// A step lists no more than these.
-const MAX_LISTED: usize = 10;
-
-/// How a control differs from the recording, in milliseconds. One whose clock is shifted has other random numbers too.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Shift {
-    pub(super) clock: i64,
-    /// After each step, before its screen is compared.
-    pub(super) pause: u64,
+/// How a control replay differs from the recording.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Control {
+    Plain,
+    /// Its clock is ahead, its steps are late, its random numbers are others, and its threads keep no order.
+    Shifted,
 }
 
-/// Opens the device that the recording was made on, with the replayed build.
-pub type OwnDevice<'a> = &'a dyn Fn() -> Result<Box<dyn Device + Send>, DeviceError>;
+/// Runs a control of the replayed build, or says why it cannot.
+pub type Controls<'a> = &'a dyn Fn(Control) -> Result<Result<Arc<Verdict>, String>, Cancelled>;
 
-/// A replay whose steps are done, but whose differences from the recording have yet to be judged.
+/// What came of calibrating a recording.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Calibration {
+    /// It replays on its own device. So many of its expectations follow the clock or the seed, and so many differ anyway.
+    Done { volatile: usize, unsteady: usize, doubt: Option<String> },
+    /// It does not, for this reason, and is not to be saved again.
+    Failed(String),
+}
+
+/// A replay whose steps are done, but whose verdict may yet need controls. Its device can be let go.
 pub struct Unsettled {
-    pub(super) observed: Observed,
-    pub(super) locale: String,
+    pub(super) report: ReplayReport,
+    /// Absent if it never began.
+    pub(super) judged: Option<Judged>,
+}
+
+pub(super) struct Judged {
+    pub verdict: Verdict,
+    pub trace: Trace,
+    pub redactor: Redactor,
+    /// Its last step got as far as giving its input.
+    pub was_performed: bool,
 }
 
 impl Unsettled {
-    /// A difference fails it if each control has that too. The replay's own device may be let go first.
-    pub fn settle(
-        self,
-        recording: &Recording,
-        options: &ReplayOptions,
-        build: &AppIdentity,
-        own_device: OwnDevice,
-    ) -> Result<ReplayReport, Cancelled> {
-        let (Observed { mut report, differences, .. }, versions) =
-            (self.observed, Versions([&recording.header.app, build]));
-        let seen: Vec<_> = differences.into_iter().filter_map(|one| versions.excuse(one)).collect();
-        let Some(own) =
-            recording.header.device.as_ref().filter(|_| report.outcome == Outcome::Passed && !seen.is_empty())
-        else {
-            return Ok(report);
-        };
-        let options = ReplayOptions { pace: Pace::Recorded, strict: false, ..options.clone() };
-        let mut controls = Controls { recording, options: &options, own_device, gap: None };
-        let (mut left, mut lost) = (seen.clone(), None);
-        let is_translated = !own.locale.eq_ignore_ascii_case(&self.locale);
-        if own.name != report.device {
-            let (found, reached) = controls.replay(Shift::default(), &seen)?;
-            let is_lost = |one: &&Difference| one.subject == Subject::Lost;
-            lost = seen
-                .iter()
-                .find(is_lost)
-                .filter(|_| reached == usize::MAX && found.iter().find(is_lost).is_none())
-                .cloned();
-            left = found.into_iter().filter_map(|one| versions.excuse(one)).collect();
-            left.retain(|one| one.step() < reached && one.clone().shared_with(&seen, is_translated).is_some());
+    pub fn settle(mut self, recording: &Recording, controls: Controls) -> Result<ReplayReport, Cancelled> {
+        if let Some(Judged { verdict, trace, redactor, .. }) = &mut self.judged {
+            settle(verdict, &trace.setup, recording, redactor, controls)?;
         }
-        left.retain(|one| one.subject != Subject::Lost);
-        for shift in SHIFTS {
-            if !left.is_empty() {
-                let (found, reached) = controls.replay(shift, &left)?;
-                left.retain(|one| one.step() < reached);
-                left = left.into_iter().filter_map(|one| recurring(one, &found, Utc::now())).collect();
-            }
-        }
-        // What was shared may have been only the volatile part.
-        let left: Vec<_> =
-            left.into_iter().filter_map(|one| one.shared_with(&seen, is_translated)).chain(lost).collect();
-        if let Some(step) = left.iter().map(Difference::step).min() {
-            fail(&mut report, step, left.iter().filter(|one| one.step() == step).map(Difference::to_string).collect());
-        } else if let Some(gap) = controls.gap {
-            (report.outcome, report.reason) =
-                (Outcome::Inconclusive, Some(format!("{gap}; record it again with this build")));
-        }
-        Ok(report)
+        Ok(self.report())
+    }
+
+    /// The report, by what this replay alone has seen.
+    pub(super) fn report(mut self) -> ReplayReport {
+        self.judged.into_iter().for_each(|judged| summary::conclude(&mut self.report, judged));
+        self.report
     }
 }
 
-struct Controls<'a> {
-    recording: &'a Recording,
-    options: &'a ReplayOptions,
-    own_device: OwnDevice<'a>,
-    /// The first difference that a control did not get far enough to judge, in words.
-    gap: Option<String>,
-}
-
-impl Controls<'_> {
-    /// Gives its differences, and how many steps it compared.
-    fn replay(&mut self, shift: Shift, asked: &[Difference]) -> Result<(Vec<Difference>, usize), Cancelled> {
-        let (found, reached, why) = match (self.own_device)() {
-            Ok(mut device) => {
-                let Observed { report, differences, .. } =
-                    observe(device.as_mut(), self.recording, self.options, Purpose::Control(shift))?;
-                let reached =
-                    if report.outcome == Outcome::Passed { usize::MAX } else { report.failed_step.unwrap_or(0) };
-                (differences, reached, report.reason.unwrap_or_default())
-            }
-            Err(DeviceError::Cancelled) => return Err(Cancelled),
-            Err(error) => (Vec::new(), 0, error.to_string()),
-        };
-        if let Some(open) =
-            asked.iter().find(|one| reached != usize::MAX && (one.step() >= reached || !one.is_of_a_step()))
+fn settle(
+    verdict: &mut Verdict,
+    setup: &Setup,
+    recording: &Recording,
+    redactor: &Redactor,
+    controls: Controls,
+) -> Result<(), Cancelled> {
+    let judge = Judge { recording, setup, redactor, screens: &RecordedScreens::default() };
+    if !has_controls(&judge) {
+        return Ok(());
+    }
+    let has_failed = |verdict: &Verdict| {
+        !matches!(verdict.conclusion(), Conclusion::Passed { .. } | Conclusion::Inconclusive { .. })
+    };
+    let is_elsewhere = judge.was_simulated() && !judge.is_own_device();
+    let needs_control = is_elsewhere && !judge.is_recorded_build() && !setup.expects_crash;
+    let mut learnt = Vec::new();
+    let mut calibrate = |verdict: &mut Verdict| -> Result<(), Cancelled> {
+        if !judge.is_calibrated()
+            && verdict.has_contradiction()
+            && learnt.is_empty()
+            && let (Ok(plain), Ok(shifted)) = (controls(Control::Plain)?, controls(Control::Shifted)?)
         {
-            let step = open.step() + 1;
-            self.gap.get_or_insert(format!(
-                "after step {step} {open}, and a control replay could not tell why, since it ended early: {why}"
-            ));
+            let is_as_recorded = judge.is_recorded_build() && judge.was_simulated() && recording.is_self_contained();
+            learnt = learn(&plain, &shifted, is_as_recorded);
         }
-        Ok((found, reached))
+        verdict.waive(&learnt);
+        Ok(())
+    };
+    calibrate(verdict)?;
+    if needs_control && !has_failed(verdict) {
+        match controls(Control::Plain)? {
+            Ok(control) => {
+                let mut control = Verdict::clone(&control);
+                calibrate(&mut control)?;
+                verdict.settle(&control);
+            }
+            Err(why) => verdict.leave_unsettled(&why),
+        }
     }
+    Ok(())
 }
 
-/// Ends the report at the step.
-fn fail(report: &mut ReplayReport, index: usize, differences: Vec<String>) {
-    report.steps.truncate(index + 1);
-    let Some((step, why)) = report.steps.last_mut().zip(differences.first()) else { return };
-    report.reason = Some(format!("step {} ({}): {why}", index + 1, step.description));
-    (report.outcome, report.failed_step, report.last_frame) = (Outcome::Diverged, Some(index), step.frame.clone());
-    (step.status, step.reason) = (StepStatus::Failed, Some(why.clone()));
-    (step.expected_frame, step.expected_tree) = (step.recorded_frame.clone(), step.recorded_tree.clone());
-    step.differences = differences.into_iter().take(MAX_LISTED).collect();
+/// Whether a replay of the same build can be given the same as this one.
+pub(super) fn has_controls(judge: &Judge) -> bool {
+    judge.has_recorded_inputs() && judge.recording.header.device.is_some() && judge.recording.header.flip.is_none()
+}
+
+/// Replays `recording` as a control, to its end whatever its screens show. The error says why it did not begin.
+pub fn control(
+    device: &mut dyn Device,
+    recording: &Recording,
+    options: &ReplayOptions,
+    control: Control,
+) -> Result<Result<Verdict, String>, Cancelled> {
+    Ok(run(device, recording, options, control)?.map(|judged| judged.verdict))
+}
+
+fn run(
+    device: &mut dyn Device,
+    recording: &Recording,
+    options: &ReplayOptions,
+    control: Control,
+) -> Result<Result<Judged, String>, Cancelled> {
+    let options = ReplayOptions {
+        pace: Pace::Recorded,
+        strict: false,
+        live: Vec::new(),
+        has_network: false,
+        schedule: if control == Control::Shifted && recording.crash.is_none() {
+            ScheduleMode::Off
+        } else {
+            ScheduleMode::Auto
+        },
+        ..options.clone()
+    };
+    let Unsettled { report, judged } = traced(device, recording, &options, Purpose::Control(control))?.0;
+    Ok(judged.ok_or(report.reason.unwrap_or_default()))
+}
+
+/// Replays a recording twice on its own device and build, and has it expect only what does not change by itself.
+pub fn calibrate(
+    recording: &mut Recording,
+    options: &ReplayOptions,
+    own_device: &dyn Fn() -> Result<Box<dyn Device + Send>, DeviceError>,
+) -> Result<Calibration, Cancelled> {
+    let options = ReplayOptions { expect_crash: recording.crash.is_some(), ..options.clone() };
+    // A person's edits are of a later build, and must not be learnt as this one's faults.
+    let edits: Vec<_> = recording.steps.iter_mut().map(|step| std::mem::take(&mut step.amendments)).collect();
+    recording.header.calibrated_on = None;
+    let replay = |control| match own_device() {
+        Ok(mut device) => run(device.as_mut(), recording, &options, control),
+        Err(DeviceError::Cancelled) => Err(Cancelled),
+        Err(error) => Ok(Err(error.to_string())),
+    };
+    let plain = match replay(Control::Plain)?.and_then(replays_to_its_end) {
+        Ok(plain) => plain,
+        Err(why) => return Ok(Calibration::Failed(why)),
+    };
+    let shifted = match replay(Control::Shifted)? {
+        Ok(shifted) => shifted,
+        Err(why) => return Ok(Calibration::Failed(why)),
+    };
+    let (learnt, checksums) =
+        (learn(&plain.verdict, &shifted.verdict, true), steady_checksums(recording, &plain.trace, &shifted.trace));
+    // Offline, an app that misses its server shows an error each time, which is nothing that changes by itself.
+    if recording.lacks_traffic() && learn(&plain.verdict, &shifted.verdict, false).len() < learnt.len() {
+        return Ok(Calibration::Failed(
+            "it needs traffic that is not captured; replay it with --allow-host".to_owned(),
+        ));
+    }
+    let count = |cause| learnt.iter().filter(|(_, amendment)| amendment.cause == cause).count();
+    let doubt = plain.trace.gaps.first().map(|gap| plain.redactor.prose(gap));
+    let calibration = Calibration::Done { volatile: count(Cause::Volatile), unsteady: count(Cause::Unsteady), doubt };
+    for ((step, checksums), earlier) in recording.steps.iter_mut().zip(checksums).zip(edits) {
+        (step.checksums, step.amendments) =
+            (checksums, earlier.into_iter().filter(|one| one.cause == Cause::Edited).collect());
+    }
+    learnt.into_iter().for_each(|(step, amendment)| recording.steps[step].amendments.push(amendment));
+    recording.header.calibrated_on = plain.trace.setup.revision;
+    Ok(calibration)
+}
+
+/// What it shows on the way may differ, which calibration is there to learn. Where it goes may not.
+fn replays_to_its_end(plain: Judged) -> Result<Judged, String> {
+    let mut way = plain.verdict.clone();
+    way.findings.retain(|finding| finding.kind == ExpectationKind::Activity);
+    way.redact_for_reading(&plain.redactor);
+    match way.failure() {
+        Some(why) => Err(plain.redactor.prose(&why)),
+        None => Ok(plain),
+    }
 }

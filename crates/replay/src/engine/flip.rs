@@ -7,7 +7,8 @@ use retake_recording::{Tree, quote, quote_data};
 use serde::Deserialize;
 
 use crate::session::{Going, Session};
-use crate::wording::{plain, side_by_side, timeless};
+use retake_align::wording::side_by_side;
+use retake_verdict::is_same_but_for_clock;
 
 /// How long work may go on after the last step, in milliseconds.
 pub(super) const TAIL: u64 = 3000;
@@ -77,7 +78,7 @@ impl Checkpoint {
 }
 
 fn agree(a: Option<&String>, b: Option<&String>) -> bool {
-    a == b || a.zip(b).is_some_and(|(a, b)| timeless(&plain(a)) == timeless(&plain(b)))
+    a == b || a.zip(b).is_some_and(|(a, b)| is_same_but_for_clock(a, b))
 }
 
 fn differing<'a>(a: &'a BTreeMap<String, String>, b: &'a BTreeMap<String, String>) -> impl Iterator<Item = &'a String> {

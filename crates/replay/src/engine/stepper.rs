@@ -1,73 +1,82 @@
-//! Gives each step its time, has it done, and waits for its effect.
+//! Gives each step its time, has it done, waits for its effect, and traces all that.
 
-use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
+use retake_adapt::arrival::is_part_of;
+use retake_align::{Content, Fit};
 use retake_device::Until;
-use retake_recording::step::{GestureKind, SystemAct};
-use retake_recording::world::Ignored;
-use retake_recording::{Action, BlobId, Check, Recording, RecordingError, Role, Step, Target, Tree, UserPattern};
+use retake_privacy::Redactor;
+use retake_recording::step::GestureKind;
+use retake_recording::{Action, BlobId, Check, Recording, Selector, Step, Target, Tree, UserPattern};
+use retake_verdict::{Judge, Pixels, RecordedScreens, Setup, Status, StepTrace, Waiver, Wanted, part_of};
 
-use super::fidelity;
-use crate::judge::{self, Change, Facts, Likeness};
 use crate::options::{Pace, ReplayOptions};
 use crate::perform::{Doing, Task};
 use crate::player::Player;
-use crate::reveal::scroll;
-use crate::session::{Going, PATIENCE, QUICK, Session, Stop};
+use crate::session::{Going, PATIENCE, Session};
 
 /// On a real clock, finding a target takes time, so it begins this many milliseconds before the step.
 const LEAD: u64 = 100;
 
-/// A recorded screen, and the live one at the same point.
-type Pair = (Rc<Facts>, Rc<Facts>);
+/// What a replay does with the screen after each step.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Looking {
+    /// Nothing, since the order of events is flipped.
+    Away,
+    /// It reads it at the recorded instant, with all that its pixels tell.
+    Once,
+    /// It waits a while for it to be as expected.
+    Patiently,
+}
 
 pub(super) struct Stepper<'a> {
     recording: &'a Recording,
+    setup: &'a Setup,
     pace: Pace,
     user_patterns: &'a [UserPattern],
-    ignored: &'a [Ignored],
-    /// Whether steps must have their effects, and checks must hold.
-    judges: bool,
-    same_font: bool,
-    translated: bool,
+    looking: Looking,
     player: Player,
+    screens: RecordedScreens,
+    /// One for each step that has begun.
+    pub trace: Vec<StepTrace>,
     /// The device's time at the first step.
     origin: Option<u64>,
     /// A moment of the recording, and the device's time for it. Later steps keep their distance from it.
     anchor: (u64, u64),
-    /// The screens before a quick sequence, whose effect is judged as one when it ends.
-    unjudged: Option<Pair>,
-    /// How each activity looked when it was last left.
-    visits: HashMap<String, Pair>,
     /// The live screens that the replay left where the recording stayed, as it does with two panes.
-    left_behind: Vec<Rc<Tree>>,
+    left_behind: Vec<Arc<Tree>>,
     has_drifted: bool,
     was_performed: bool,
-    loaded: Option<(BlobId, Rc<Facts>)>,
 }
 
 impl<'a> Stepper<'a> {
-    pub fn new(recording: &'a Recording, options: &'a ReplayOptions, session: &Session, judges: bool) -> Self {
-        let (recorded, live) = (recording.header.device.as_ref(), session.device.profile());
+    pub fn new(
+        recording: &'a Recording,
+        setup: &'a Setup,
+        options: &'a ReplayOptions,
+        now: u64,
+        looking: Looking,
+    ) -> Self {
         Self {
             recording,
-            judges,
+            setup,
+            looking,
             pace: options.pace,
             user_patterns: &options.patterns,
-            ignored: &options.ignore,
-            same_font: recorded.is_none_or(|recorded| recorded.font_scale == live.font_scale),
-            translated: recorded.is_some_and(|recorded| !recorded.locale.eq_ignore_ascii_case(&live.locale)),
             player: Player::new(options),
+            screens: RecordedScreens::default(),
+            trace: Vec::new(),
             origin: None,
-            anchor: (0, session.now()),
-            unjudged: None,
-            visits: HashMap::new(),
+            anchor: (0, now),
             left_behind: Vec::new(),
             has_drifted: false,
             was_performed: false,
-            loaded: None,
         }
+    }
+
+    pub fn judge<'j>(&'j self, redactor: &'j Redactor) -> Judge<'j> {
+        Judge { recording: self.recording, setup: self.setup, redactor, screens: &self.screens }
     }
 
     pub fn elapsed(&self, time: u64) -> u64 {
@@ -79,24 +88,28 @@ impl<'a> Stepper<'a> {
         self.was_performed
     }
 
-    /// The next input follows this step's before the screen can settle.
-    pub fn is_hurried(&self, index: usize) -> bool {
-        let is_input = |step: &Step| !matches!(step.action, Action::Check(_) | Action::Command(_) | Action::System(_));
-        let (step, next) = (&self.recording.steps[index], self.recording.steps.get(index + 1));
-        is_input(step) && next.is_some_and(|next| is_input(next) && next.at.saturating_sub(step.end()) < QUICK)
+    /// Gives whether the screen after it contradicts the recording.
+    pub fn step(&mut self, session: &mut Session, index: usize, doing: &mut Doing) -> Going<bool> {
+        self.trace.push(StepTrace::default());
+        let result = self.perform(session, index, doing).and_then(|is_seen| {
+            self.trace[index].is_skipped = doing.skipped.is_some();
+            if is_seen { self.observe(session, index, doing) } else { Ok(false) }
+        });
+        self.trace[index].inputs = session.witness.iter_mut().flat_map(|witness| witness.inputs.drain(..)).collect();
+        result
     }
 
-    /// Gives how the screen then differs from the recorded one, if there is one.
-    pub fn step(&mut self, session: &mut Session, index: usize, doing: &mut Doing) -> Going<Option<Vec<String>>> {
+    /// Gives whether there is a screen to look at now.
+    fn perform(&mut self, session: &mut Session, index: usize, doing: &mut Doing) -> Going<bool> {
         let step = &self.recording.steps[index];
         self.was_performed = false;
         session.is_impatient = index + 1 == self.recording.steps.len()
             && self.recording.crash.as_ref().is_some_and(|end| end.crash.exception == "ANR");
         session.uncued = (!matches!(step.action, Action::Check(_))).then_some(index);
 
-        if !self.judges && matches!(step.action, Action::Check(_)) {
+        if self.looking == Looking::Away && matches!(step.action, Action::Check(_)) {
             doing.skipped = Some("the order of events is flipped".to_owned());
-            return Ok(None);
+            return Ok(false);
         }
         if let Action::Command(command) = &step.action {
             let next = self
@@ -108,7 +121,7 @@ impl<'a> Stepper<'a> {
             let played = self.player.play(session, command, next);
             (self.anchor, doing.target) = ((step.at, session.now()), self.player.target);
             doing.skipped = played?;
-            return Ok(None);
+            return Ok(false);
         }
         let due = self.keeps_time(index).then(|| self.device_time(step.at));
         let is_ahead = !session.is_simulated() && step.target.is_some() && !matches!(step.action, Action::Check(_));
@@ -117,32 +130,25 @@ impl<'a> Stepper<'a> {
 
         let before = step.before.map(|id| self.load(session, id)).transpose()?;
         let after = step.after.map(|after| self.load(session, after.screen)).transpose()?;
-        let likeness = match before.as_ref().filter(|_| index > 0) {
-            Some(before) => self.likeness(step, &before.tree, &session.latest),
-            None => Likeness::default(),
-        };
-        let is_unseen =
-            before.as_deref().zip(after.as_deref()).is_some_and(|(before, after)| Change { before, after }.is_empty());
-        // A toast that goes changes pixels too.
-        let is_under_toast = before.as_ref().zip(step.target.as_ref()).is_some_and(|(before, target)| {
-            before.tree.toast_nodes().any(|at| before.tree[at].bounds.intersection(target.on_display()).is_some())
-        });
-        doing.wants_frame = self.judges && is_unseen && !is_under_toast && self.changed_pixels(index);
         let (strings, next) = (self.strings_of_check(session, index)?, self.next_target(session, index)?);
+        // Labels are compared while the session is in use, and need no redactor.
+        let unused = Redactor::default();
+        let judge = self.judge(&unused);
+        let fit =
+            before.as_ref().filter(|_| index > 0).map_or(Fit::default(), |before| judge.fit(before, &session.latest));
+        doing.wants_frame =
+            self.looking != Looking::Away && self.judge(session.redactor()).redrawn_part(index)?.is_some();
         // A recording may have been made without knowing of a secret that this replay is given.
         let mut redacted = step.clone();
         redacted.target.iter_mut().for_each(|it| it.identity.change_texts(&|text| session.redactor().label(text)));
+        let device = self.recording.header.device.as_ref();
         let task = Task {
             step: &redacted,
             before: before.as_deref(),
             after: after.as_deref(),
-            likeness,
-            display: self
-                .recording
-                .header
-                .device
-                .as_ref()
-                .map(|device| [0, 0, device.width as i32, device.height as i32].into()),
+            fit,
+            agrees: &|recorded, live| judge.label_agrees(index, recorded, live),
+            display: device.map(|device| [0, 0, device.width as i32, device.height as i32].into()),
             patience: PATIENCE + self.device_time(step.at).saturating_sub(session.now()),
             strings: &strings,
             left_behind: &self.left_behind,
@@ -150,45 +156,92 @@ impl<'a> Stepper<'a> {
             has_drifted: self.has_drifted,
             user_patterns: self.user_patterns,
         };
-        let arrived_at = Rc::clone(&session.latest);
+        doing.arrived_at = Some(Arc::clone(&session.latest));
         let performed = task.perform(session, doing);
         self.origin.get_or_insert(session.now());
         performed?;
+        session.end_speculation()?;
         session.cue()?;
         self.was_performed = true;
         let began = doing.began.as_ref().map_or(session.now(), |began| began.0);
         // On a real clock, being a little late for each step must not add up.
         self.anchor = (step.at, due.filter(|due| !session.is_simulated() && began < due + LEAD).unwrap_or(began));
         self.has_drifted |= !session.adaptations.is_empty() || doing.skipped.is_some();
-
-        if let (Some(before), Some((_, live))) = (before, &doing.began) {
-            let pair = (before, Rc::new(Facts::new(Rc::clone(live))));
-            self.visits.extend(pair.0.tree.activity.clone().map(|activity| (activity, pair.clone())));
-            self.unjudged.get_or_insert(pair);
+        let earlier = index.checked_sub(1).and_then(|earlier| self.trace[earlier].after.clone());
+        let before = doing.began.as_ref().map(|began| &began.1).filter(|_| index > 0);
+        self.trace[index].before = before.filter(|own| earlier.is_none_or(|it| it.screen() != own.screen())).cloned();
+        if self.recording.is_hurried(index) {
+            return Ok(false);
         }
-        if self.is_hurried(index) {
-            return Ok(None);
-        }
-        let patience = self.await_effect(session, step)?;
-        let earlier = self.unjudged.take();
-
-        let Some(after) = after.filter(|_| self.judges) else { return Ok(None) };
-        if doing.skipped.is_none() {
-            self.verify(session, step, earlier, &after, patience)?;
-            self.verify_pixels(session, doing)?;
-        }
-        if index + 1 == self.recording.steps.len() {
-            let last = |live: &Facts| judge::corresponds(&after, live, self.likeness(step, &after.tree, &live.tree));
-            demand(session, PATIENCE, last).map_err(|stop| prefixed(stop, "the last screen does not correspond"))?;
-        }
-        let live = Facts::new(session.look()?);
-        self.note_departure(doing.began.iter().map(|began| &began.1).chain([&arrived_at]), &after, &live);
-        Ok(Some(self.differences(index, &after, &live)))
+        self.await_recorded_instant(session, step)?;
+        Ok(self.looking != Looking::Away && after.is_some())
     }
 
-    pub fn differences(&self, index: usize, recorded: &Facts, live: &Facts) -> Vec<String> {
-        let likeness = self.likeness(&self.recording.steps[index], &recorded.tree, &live.tree);
-        fidelity::of_screens(recorded, live, likeness, self.ignored)
+    /// Traces the screen after a step, and gives whether its tree contradicts the recording.
+    fn observe(&mut self, session: &mut Session, index: usize, doing: &Doing) -> Going<bool> {
+        let step = &self.recording.steps[index];
+        let Some(after) = step.after else { return Ok(false) };
+        let (recorded, is_check) = (self.load(session, after.screen)?, matches!(step.action, Action::Check(_)));
+        let wanted = match self.looking {
+            _ if is_check || self.setup.is_lenient => Wanted { checksums: false, drawings: false },
+            Looking::Once => Wanted { checksums: true, drawings: true },
+            _ => self.judge(session.redactor()).wanted_pixels(),
+        };
+        let recorded_time = after.at.saturating_sub(self.recording.steps[0].at);
+        self.trace[index].lag_ms = self.elapsed(session.now()).abs_diff(recorded_time);
+        if wanted.checksums {
+            session.shoot()?;
+            self.trace[index].pixels.checksums = session.shot().map(|shot| Pixels::checksums_of(&shot.frame));
+        }
+        (!is_check).then(|| session.read_storage(false)).transpose()?;
+
+        let patience = PATIENCE + self.device_time(after.at).saturating_sub(session.now());
+        let deadline = session.now() + if self.looking == Looking::Patiently { patience } else { 0 };
+        let mut pause = 50;
+        let is_contradicted = loop {
+            let live = session.look()?;
+            self.trace[index].after = Some(Arc::clone(&live));
+            let findings = match live.screen() == recorded.screen() && step.amendments.is_empty() {
+                true => Vec::new(),
+                false => self.judge(session.redactor()).step(&self.trace, session.has_fresh_random())?,
+            };
+            let is_contradicted = findings.iter().any(|finding| finding.is_contradicted());
+            let is_awaited = findings
+                .iter()
+                .any(|it| it.status == Status::Waived(Waiver::Upgrade) && it.is_effect && it.found.is_none());
+            if !(is_contradicted || is_awaited) || session.now() >= deadline || !session.is_running() {
+                break is_contradicted;
+            }
+            session.wait(pause.min(deadline - session.now()))?;
+            pause = (pause * 2).min(500);
+        };
+        self.observe_pixels(session, index, doing, wanted)?;
+        self.has_drifted |= !session.is_simulated() && is_scroll(step);
+        let passed = doing.began.iter().map(|began| &began.1).chain(&doing.arrived_at);
+        self.note_departure(passed, &recorded, &session.latest);
+        Ok(is_contradicted)
+    }
+
+    fn observe_pixels(&mut self, session: &mut Session, index: usize, doing: &Doing, wanted: Wanted) -> Going<()> {
+        if wanted.drawings {
+            session.shoot()?;
+            // On a real clock the frame's tree may be a later one.
+            let shot = session
+                .shot()
+                .filter(|shot| self.trace[index].after.as_ref().is_some_and(|it| it.screen() == shot.tree.screen()));
+            shot.into_iter().for_each(|shot| self.trace[index].pixels.read(&shot.tree, &shot.frame));
+        }
+        let Some((before, area)) = doing.frame.as_ref().zip(doing.target) else { return Ok(()) };
+        let pauses = if self.looking == Looking::Patiently { &[0, 500, PATIENCE][..] } else { &[0] };
+        for &pause in pauses {
+            session.wait(pause)?;
+            let changed = session.frame()?.and_then(|after| before.changed_part(&after, area));
+            self.trace[index].pixels.redrawn = Some(changed.map_or([0.0; 4], |changed| part_of(changed, area)));
+            if changed.is_some() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Lets the time pass in which the recording crashed, and some more.
@@ -200,13 +253,19 @@ impl<'a> Stepper<'a> {
     }
 
     /// Keeps the screen that the replay has just left, if the recording still shows what was on it.
-    fn note_departure<'t>(&mut self, mut passed: impl Iterator<Item = &'t Rc<Tree>>, after: &Facts, live: &Facts) {
-        if after.tree.width == live.tree.width {
+    fn note_departure<'t>(
+        &mut self,
+        mut passed: impl Iterator<Item = &'t Arc<Tree>>,
+        after: &Content,
+        live: &Arc<Tree>,
+    ) {
+        if after.width == live.width {
             return self.left_behind.clear();
         }
-        let is_left = |tree: &Rc<Tree>| {
-            let screen = Facts::new(Rc::clone(tree));
-            judge::is_part_of(&screen, after) && !judge::is_part_of(&screen, live)
+        let live = Content::new(Arc::clone(live));
+        let is_left = |tree: &Arc<Tree>| {
+            let screen = Content::new(Arc::clone(tree));
+            !Arc::ptr_eq(tree, &live.tree) && is_part_of(&screen, after) && !is_part_of(&screen, &live)
         };
         let left = passed.find(|tree| is_left(tree));
         self.left_behind
@@ -214,11 +273,8 @@ impl<'a> Stepper<'a> {
         self.left_behind.extend(left.cloned());
     }
 
-    fn next_target(&mut self, session: &Session, index: usize) -> Going<Option<(&'a Target, Rc<Facts>)>> {
-        let is_passive = |step: &&Step| match &step.action {
-            Action::Gesture(gesture) => gesture.kind == GestureKind::Scroll,
-            action => matches!(action, Action::Check(_)),
-        };
+    fn next_target(&self, session: &Session, index: usize) -> Going<Option<(&'a Target, Rc<Content>)>> {
+        let is_passive = |step: &&Step| is_scroll(step) || matches!(step.action, Action::Check(_));
         let next = self.recording.steps[index + 1..].iter().find(|step| !is_passive(step));
         let next = next.and_then(|step| step.target.as_ref().zip(step.before));
         next.map(|(target, screen)| Ok((target, self.load(session, screen)?))).transpose()
@@ -241,122 +297,38 @@ impl<'a> Stepper<'a> {
             [index, earlier].map(|index| steps[index].target.as_ref().map(|target| &target.identity));
         let are_gestures = steps[earlier..=index].iter().all(|step| matches!(step.action, Action::Gesture(_)));
         self.pace == Pace::Recorded
-            || self.is_hurried(earlier)
+            || self.recording.is_hurried(earlier)
             || matches!(steps[index].action, Action::Check(Check::NotVisible(_)))
             || (are_gestures && target == earlier_target)
     }
 
-    /// Waits for as long as the recording did before it looked. Gives how much longer the effect may take.
-    fn await_effect(&self, session: &mut Session, step: &Step) -> Going<u64> {
-        let is_scroll = matches!(&step.action, Action::Gesture(gesture) if gesture.kind == GestureKind::Scroll);
-        let due = step.after.map(|after| self.device_time(after.at));
-        match (self.pace, due) {
+    /// Waits for as long as the recording did before it looked.
+    fn await_recorded_instant(&self, session: &mut Session, step: &Step) -> Going<()> {
+        match (self.pace, step.after.map(|after| self.device_time(after.at))) {
             _ if matches!(step.action, Action::Check(_)) => {}
             (Pace::Recorded, Some(due)) => session.wait_until(due)?,
             (Pace::Fast, Some(_)) => session.advance(Until::Settled { quiet: 50, limit: 500 })?,
             (_, None) => session.settle().map(drop)?,
         }
-        if is_scroll {
+        // Elsewhere a fling may last longer. On the recording's own device, waiting would make all later steps late.
+        if is_scroll(step) && !self.judge(session.redactor()).reproduces() {
             session.advance(Until::Settled { quiet: 50, limit: PATIENCE })?;
         }
-        Ok(PATIENCE + due.unwrap_or(0).saturating_sub(session.now()))
-    }
-
-    fn verify(
-        &mut self,
-        session: &mut Session,
-        step: &Step,
-        earlier: Option<Pair>,
-        after: &Facts,
-        patience: u64,
-    ) -> Going<()> {
-        let own_screen = step.before.map(|id| self.load(session, id)).transpose()?;
-        let ticks = step.target.as_ref().zip(own_screen).is_some_and(|(target, screen)| {
-            screen.tree.subtree(target.node).any(|at| screen.tree[at].checked.is_some())
-        });
-        let likeness = |live: &Facts| self.likeness(step, &after.tree, &live.tree);
-        let no_effect = |stop| prefixed(stop, "it did not have its recorded effect");
-        match (&step.action, &earlier) {
-            (Action::Check(_) | Action::HideKeyboard, _) => Ok(()),
-            (Action::System(SystemAct::Launch(_)), _) => demand(session, patience, |live| {
-                if live.tree.activity == after.tree.activity {
-                    Ok(())
-                } else {
-                    judge::corresponds(after, live, likeness(live))
-                }
-            }),
-            (Action::System(_), _) => demand(session, patience, |live| judge::corresponds(after, live, likeness(live))),
-            (Action::Gesture(gesture), Some((before, live_before))) if gesture.kind == GestureKind::Scroll => {
-                let is_stuck = scroll::has_moved(&before.tree, &after.tree)
-                    && !scroll::has_moved(&live_before.tree, &*session.look()?);
-                self.has_drifted |= !session.is_simulated();
-                if is_stuck { Err(no_effect(Stop::Diverged("nothing moved".to_owned()))) } else { Ok(()) }
-            }
-            (_, Some((before, live_before))) => {
-                // Coming back to an activity, what changed in it meanwhile is part of the effect.
-                let has_returned = before.tree.activity != after.tree.activity;
-                let visit = after.tree.activity.as_ref().and_then(|activity| self.visits.get(activity));
-                let visit = visit.filter(|(then, _)| has_returned && Change { before: then, after }.is_in_place());
-                let effect = |live: &Facts| {
-                    let likeness = likeness(live);
-                    if ticks {
-                        judge::same_choice(Change { before, after }, &live.tree)?;
-                    }
-                    judge::judge(Change { before, after }, Change { before: live_before, after: live }, likeness)?;
-                    visit.filter(|(_, live_then)| live_then.tree.activity == live.tree.activity).map_or(
-                        Ok(()),
-                        |(then, live_then)| {
-                            judge::judge(
-                                Change { before: then, after },
-                                Change { before: live_then, after: live },
-                                likeness,
-                            )
-                        },
-                    )
-                };
-                demand(session, patience, effect).map_err(no_effect)
-            }
-            (_, None) => Ok(()),
-        }
-    }
-
-    /// Whether the step changed what a view that draws itself showed in the recording.
-    fn changed_pixels(&self, index: usize) -> bool {
-        let step = &self.recording.steps[index];
-        let frame = |index: usize| self.recording.frame_after(index);
-        let is_drawn = |role| matches!(role, Role::View | Role::Surface | Role::Image);
-        let Some(target) = step.target.as_ref().filter(|target| is_drawn(target.identity.role) && index > 0) else {
-            return false;
-        };
-        matches!(step.action, Action::Gesture(_))
-            && frame(index - 1)
-                .zip(frame(index))
-                .is_some_and(|(before, after)| judge::differs_within(&before, &after, target.on_display()))
-    }
-
-    fn verify_pixels(&self, session: &mut Session, doing: &Doing) -> Going<()> {
-        let Some((before, area)) = doing.frame.as_ref().zip(doing.target) else { return Ok(()) };
-        for pause in [0, 500, PATIENCE] {
-            session.wait(pause)?;
-            if session.frame()?.is_some_and(|after| judge::differs_within(before, &after, area)) {
-                return Ok(());
-            }
-        }
-        Err(Stop::Diverged("it did not have its recorded effect: nothing was drawn".to_owned()))
+        Ok(())
     }
 
     /// In another language: the string resources behind the text that a check names, on the nearest screen that has it.
-    fn strings_of_check(&mut self, session: &Session, index: usize) -> Going<Vec<String>> {
+    fn strings_of_check(&self, session: &Session, index: usize) -> Going<Vec<String>> {
         let steps = &self.recording.steps;
         let Action::Check(check) = &steps[index].action else { return Ok(Vec::new()) };
-        if !self.translated || check.selector().text.is_none() {
+        if !self.judge(session.redactor()).is_translated() || check.selector().text.is_none() {
             return Ok(Vec::new());
         }
-        let selector = retake_recording::Selector { text: check.selector().text.clone(), ..Default::default() };
+        let selector = Selector { text: check.selector().text.clone(), ..Default::default() };
         let nearest_first = steps[..=index].iter().rev().chain(&steps[index + 1..]);
         let reach = if matches!(check, Check::Visible(_)) { 1 } else { steps.len() };
         for id in nearest_first.take(reach).filter_map(|step| step.before) {
-            let tree = Rc::clone(&self.load(session, id)?.tree);
+            let tree = self.load(session, id)?;
             let found = selector.find_anywhere(&tree).into_iter().chain(selector.find_with_toasts(&tree));
             let strings: Vec<String> = found.flat_map(|at| tree[at].strings.clone()).collect();
             if !strings.is_empty() {
@@ -366,37 +338,11 @@ impl<'a> Stepper<'a> {
         Ok(Vec::new())
     }
 
-    fn likeness(&self, step: &Step, recorded: &Tree, live: &Tree) -> Likeness {
-        let is_drag = |kind| matches!(kind, GestureKind::Drag | GestureKind::MultiTouch);
-        let is_by_position = match (&step.action, &step.target) {
-            (Action::Gesture(gesture), Some(target)) => {
-                is_drag(gesture.kind) || crate::gesture::aim(gesture, target).exact
-            }
-            _ => false,
-        };
-        let numbers_may_differ = is_by_position && (recorded.width, recorded.height) != (live.width, live.height);
-        Likeness { numbers_may_differ, ..Likeness::new(recorded, live, self.same_font, self.translated) }
-    }
-
-    pub fn load(&mut self, session: &Session, id: BlobId) -> Going<Rc<Facts>> {
-        if let Some((_, facts)) = self.loaded.as_ref().filter(|loaded| loaded.0 == id) {
-            return Ok(Rc::clone(facts));
-        }
-        let mut screen = self.recording.screen(id)?;
-        session.redactor().live_screen(&mut screen);
-        let tree = Tree::new(screen).map_err(|error| RecordingError::Damaged(error.to_string()))?;
-        Ok(Rc::clone(&self.loaded.insert((id, Rc::new(Facts::new(Rc::new(tree))))).1))
+    fn load(&self, session: &Session, id: BlobId) -> Going<Rc<Content>> {
+        Ok(self.judge(session.redactor()).screen(id)?)
     }
 }
 
-/// Waits until `test` has nothing to say against the screen.
-fn demand(session: &mut Session, patience: u64, test: impl Fn(&Facts) -> Result<(), String>) -> Going<()> {
-    let mut latest = None;
-    let passed =
-        session.poll(patience, |tree| test(&Facts::new(Rc::clone(tree))).map_err(|why| latest = Some(why)).ok())?;
-    passed.ok_or_else(|| Stop::Diverged(latest.unwrap_or_default()))
-}
-
-fn prefixed(stop: Stop, prefix: &str) -> Stop {
-    if let Stop::Diverged(why) = stop { Stop::Diverged(format!("{prefix}: {why}")) } else { stop }
+fn is_scroll(step: &Step) -> bool {
+    matches!(&step.action, Action::Gesture(gesture) if gesture.kind == GestureKind::Scroll)
 }

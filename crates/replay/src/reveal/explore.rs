@@ -1,17 +1,17 @@
 //! Tries the patterns' moves, and takes back each that leads nowhere.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use retake_device::Input;
 use retake_recording::{NodeRef, Target, Tree};
 
-use super::{Found, Goal, Need, Search, Spot};
-use crate::aim::Aim;
-use crate::finger;
-use crate::judge::{Change, Facts};
-use crate::matching::Matcher;
-use crate::patterns::{self, Act, Clues, Move, Scene, Undo, scrim};
+use super::{Need, Search};
 use crate::session::{Going, Session, Stop};
+use retake_adapt::aim::{Aim, Spot};
+use retake_adapt::finger;
+use retake_adapt::patterns::{self, Act, Clues, Move, Scene, Undo, scrim};
+use retake_align::Matcher;
+use retake_align::{Change, Content, Found, Goal};
 
 /// The most moves one after another, and the most in one search.
 const MAX_DEPTH: usize = 3;
@@ -22,7 +22,7 @@ pub(super) struct Explorer<'a> {
     search: &'a Search<'a>,
     clues: Clues<'a>,
     /// The screens that have been looked through.
-    seen: Vec<Facts>,
+    seen: Vec<Content>,
     moves: usize,
 }
 
@@ -32,7 +32,7 @@ impl<'a> Explorer<'a> {
     }
 
     pub fn explore(&mut self, session: &mut Session, depth: usize) -> Going<Option<Spot>> {
-        self.seen.push(Facts::new(session.look()?));
+        self.seen.push(Content::new(session.look()?));
         for pattern in patterns::all(self.clues.user_patterns) {
             let live = session.look()?;
             for next in pattern.moves(&Scene { live: &live, goal: self.search.goal, clues: self.clues }) {
@@ -51,7 +51,7 @@ impl<'a> Explorer<'a> {
     fn attempt(
         &mut self,
         session: &mut Session,
-        from: &Rc<Tree>,
+        from: &Arc<Tree>,
         (kind, next): (&str, &Move),
         depth: usize,
     ) -> Going<Option<Spot>> {
@@ -62,7 +62,7 @@ impl<'a> Explorer<'a> {
         if let (Act::Leave(_), [earlier @ .., _]) = (next.act, self.clues.left_behind) {
             self.clues.left_behind = earlier;
         }
-        let here = Facts::new(session.look()?);
+        let here = Content::new(session.look()?);
         if !self.seen.iter().any(|seen| is_same(seen, &here)) || matches!(next.undo, Undo::Keep) {
             let mut found = self.search.look_around(session)?;
             if found.is_none() && depth + 1 < MAX_DEPTH {
@@ -79,12 +79,12 @@ impl<'a> Explorer<'a> {
         Ok(None)
     }
 
-    fn undo(&self, session: &mut Session, from: &Rc<Tree>, done: &Move) -> Going<()> {
-        let (before, now) = (Facts::new(Rc::clone(from)), session.look()?);
+    fn undo(&self, session: &mut Session, from: &Arc<Tree>, done: &Move) -> Going<()> {
+        let (before, now) = (Content::new(Arc::clone(from)), session.look()?);
         let has_left = now.activity != from.activity || now.open_windows().start > from.open_windows().start;
         let back = match (&done.undo, done.act) {
             (Undo::CloseDrawer, _) => scrim(&now).map(Act::TapAt),
-            _ if is_same(&before, &Facts::new(Rc::clone(&now))) && !has_left => None,
+            _ if is_same(&before, &Content::new(Arc::clone(&now))) && !has_left => None,
             (Undo::Dismiss, Act::Tap(node)) if !has_left && is_there(from, node, &now) => Some(Act::Tap(node)),
             (Undo::Dismiss, _) => Some(Act::Back),
             (&Undo::Tap(node), _) => Some(Act::Tap(node)),
@@ -107,8 +107,10 @@ impl<'a> Explorer<'a> {
     }
 }
 
-fn is_same(a: &Facts, b: &Facts) -> bool {
-    Change { before: a, after: b }.is_empty() && a.states.keys().eq(b.states.keys())
+/// An icon may become a field that has the same label.
+fn is_same(a: &Content, b: &Content) -> bool {
+    let fields = |content: &Content| content.all().filter(|&at| content[at].editable).count();
+    Change::new(a, b).is_empty() && fields(a) == fields(b)
 }
 
 fn is_there(from: &Tree, node: NodeRef, now: &Tree) -> bool {

@@ -1,20 +1,20 @@
 //! Brings a target within reach: waits for it, closes the keyboard over it, scrolls to it, and tries the patterns.
 
 mod explore;
-pub(crate) mod scroll;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
+use retake_adapt::scroll::{self, Tracked};
+use retake_align::{Found, Goal, has_moved};
 use retake_device::Input;
 use retake_recording::screen::Side;
-use retake_recording::{NodeRef, Selector, Tree};
+use retake_recording::{NodeRef, Tree};
 
-use crate::aim::{Aim, is_behind_drawer, is_sliver};
-use crate::finger::Point;
-use crate::patterns::Clues;
 use crate::session::{Going, Session, Stop};
 use explore::Explorer;
-use scroll::Tracked;
+use retake_adapt::aim::{Aim, Spot, is_behind_drawer, is_sliver};
+use retake_adapt::finger;
+use retake_adapt::patterns::Clues;
 
 /// The most drags in one direction of one list, and the most lists that are looked through.
 const MAX_DRAGS: usize = 100;
@@ -22,60 +22,15 @@ const MAX_SCROLLERS: usize = 4;
 /// A list that snaps or overshoots would be dragged to and fro for ever.
 const MAX_REVERSALS: usize = 3;
 
-pub(crate) enum Found {
-    One(NodeRef),
-    /// So many are equally good.
-    Ambiguous(usize),
-    None,
-}
-
-/// What is looked for.
-pub(crate) trait Goal {
-    fn name(&self) -> String;
-
-    /// It need not show.
-    fn find(&self, tree: &Tree) -> Found;
-
-    /// Where in its list it is expected.
-    fn row(&self) -> Option<u32> {
-        None
-    }
-
-    /// How a script names it.
-    fn selector(&self) -> Option<&Selector> {
-        None
-    }
-}
-
-impl Goal for Selector {
-    fn selector(&self) -> Option<&Selector> {
-        Some(self)
-    }
-
-    fn name(&self) -> String {
-        self.to_string()
-    }
-
-    fn find(&self, tree: &Tree) -> Found {
-        let found = Selector::find(self, tree).first().copied().or_else(|| self.find_anywhere(tree).first().copied());
-        found.map_or(Found::None, Found::One)
-    }
-}
-
+/// What is to be done with a goal.
 #[derive(Clone, Copy)]
-pub(crate) enum Need {
+pub enum Need {
     Sight,
     Touch { aim: Aim, enabled: bool },
 }
 
-/// A target within reach.
-pub(crate) struct Spot {
-    pub tree: Rc<Tree>,
-    pub node: NodeRef,
-    pub point: Point,
-}
-
-pub(crate) struct Search<'a> {
+/// A search for a goal. Every input that it gives is speculative.
+pub struct Search<'a> {
     pub goal: &'a dyn Goal,
     pub need: Need,
     /// How long to wait for it, in milliseconds.
@@ -86,6 +41,13 @@ pub(crate) struct Search<'a> {
 
 impl Search<'_> {
     pub fn run(&self, session: &mut Session) -> Going<Spot> {
+        let was_speculating = std::mem::replace(&mut session.is_speculating, true);
+        let spot = self.find(session);
+        session.is_speculating = was_speculating;
+        spot
+    }
+
+    fn find(&self, session: &mut Session) -> Going<Spot> {
         let tree = session.look()?;
         if let Some(spot) = self.spot(&tree).filter(|spot| !is_sliver(&tree, spot.node)) {
             return Ok(spot);
@@ -132,14 +94,14 @@ impl Search<'_> {
         session.poll(self.patience, |tree| self.spot(tree))
     }
 
-    pub fn spot(&self, tree: &Rc<Tree>) -> Option<Spot> {
+    pub fn spot(&self, tree: &Arc<Tree>) -> Option<Spot> {
         let Found::One(node) = self.goal.find(tree) else { return None };
         let point = match self.need {
             Need::Sight => tree.shown(node)?.center(),
             Need::Touch { enabled: true, .. } if tree[node].disabled => return None,
             Need::Touch { aim, .. } => aim.point(tree, node)?,
         };
-        Some(Spot { tree: Rc::clone(tree), node, point })
+        Some(Spot { tree: Arc::clone(tree), node, point })
     }
 
     pub fn why_not(&self, tree: &Tree) -> String {
@@ -200,7 +162,7 @@ impl Search<'_> {
         for _ in 0..MAX_DRAGS {
             let tree = session.look()?;
             let Some(scroller) = list.find(&tree) else { break };
-            if !scroll::scroll(session, &tree, scroller, side, None)? {
+            if !scroll_once(session, &tree, scroller, side, None)? {
                 break;
             }
             if let Found::One(_) = self.goal.find(&*session.look()?) {
@@ -221,7 +183,7 @@ impl Search<'_> {
                 break;
             }
             for (scroller, side, distance) in scroll::ways_to(&tree, node, at) {
-                if scroll::scroll(session, &tree, scroller, side, Some(distance))? {
+                if scroll_once(session, &tree, scroller, side, Some(distance))? {
                     let list = Tracked::new(&tree, scroller).name();
                     session.adapt("scroll", format!("Scrolled {list} {side} to reach {}", self.goal.name()));
                     reversals += usize::from(last_side.replace(side) == Some(side.opposite()));
@@ -232,4 +194,17 @@ impl Search<'_> {
         }
         Ok(self.spot(&session.look()?))
     }
+}
+
+/// Drags a list once, and gives whether anything moved.
+pub(crate) fn scroll_once(
+    session: &mut Session,
+    tree: &Tree,
+    scroller: NodeRef,
+    side: Side,
+    distance: Option<f32>,
+) -> Going<bool> {
+    let Some((from, to)) = scroll::stroke(tree, scroller, side, distance) else { return Ok(false) };
+    session.send(finger::drag(from, to))?;
+    Ok(has_moved(tree, &*session.settle()?))
 }

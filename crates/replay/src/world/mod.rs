@@ -9,16 +9,16 @@ use std::io;
 
 use retake_device::{Cue, FlipPlan, Plan, Profile, World};
 use retake_privacy::{Redactor, VARYING_NAMES};
-use retake_recording::world::{AppState, Feed, STREAMS, ScheduleMode};
+use retake_recording::world::{AppState, Feed, STREAMS, ScheduleMode, Watch};
 use retake_recording::{Recording, RecordingError, Screen, Secrets};
+use retake_verdict::Outputs;
 use tempfile::TempDir;
 
-use crate::comparison::Outputs;
 use crate::options::{Pace, ReplayOptions};
-use crate::record::RecordOptions;
 pub(crate) use timeline::Timeline;
 
-pub(crate) struct Staging {
+/// What the agent is told and given for one run.
+pub struct Staging {
     world: World,
     /// Holds the world's folder, and beside it what only the host reads.
     own: TempDir,
@@ -26,7 +26,7 @@ pub(crate) struct Staging {
     snapshots: HashMap<usize, Vec<String>>,
     launches: u32,
     /// The recording's.
-    pub outputs: Outputs,
+    pub(crate) outputs: Outputs,
 }
 
 impl Staging {
@@ -48,12 +48,12 @@ impl Staging {
         })
     }
 
-    pub fn to_record(options: &RecordOptions) -> io::Result<Self> {
-        let (feeds, watch) = (options.feeds.clone(), options.watch.clone());
+    pub fn to_record(feeds: &[Feed], watch: &[Watch], state: Option<&AppState>, secrets: &Secrets) -> io::Result<Self> {
+        let (feeds, watch) = (feeds.to_vec(), watch.to_vec());
         Self::new(
             Plan { record: true, observe: true, snapshots: true, feeds, watch, ..Plan::default() },
-            options.state.as_ref(),
-            &options.secrets,
+            state,
+            secrets,
         )
     }
 
@@ -93,9 +93,14 @@ impl Staging {
     }
 
     /// Has the app read a later time than the recorded one, and draw other random numbers.
-    pub fn shift(&mut self, millis: i64) {
-        self.cues.iter_mut().filter(|cue| cue.wall != 0).for_each(|cue| cue.wall = cue.wall.saturating_add(millis));
-        self.world.plan.replay.retain(|stream| *stream != "random");
+    pub(crate) fn shift(&mut self, recording: &Recording, millis: i64) {
+        let (plan, mut dated) = (&mut self.world.plan, self.cues.iter_mut().filter(|cue| cue.wall != 0).peekable());
+        // A recording of format 1 does not say which date the app was given, so any other will do.
+        let other_date = recording.header.clock.filter(|_| dated.peek().is_none());
+        plan.feeds.extend(other_date.map(|clock| Feed::Clock { wall: clock.wall as i64 + millis, zone: None }));
+        dated.for_each(|cue| cue.wall = cue.wall.saturating_add(millis));
+        plan.replay.retain(|stream| *stream != "random");
+        plan.reseeds = true;
     }
 
     pub fn cue(&self, step: usize) -> Option<Cue> {

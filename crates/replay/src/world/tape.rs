@@ -11,8 +11,8 @@ use retake_privacy::Redactor;
 use retake_recording::step::SystemAct;
 use retake_recording::world::{BodyDecoder, BodyEncoder, Kind, STREAMS, StreamEvent};
 use retake_recording::{Action, Recording, RecordingError, Step};
+use retake_verdict::Outputs;
 
-use crate::comparison::Outputs;
 use crate::options::ReplayOptions;
 
 /// How many questions get an answer even before the step in which they were first asked.
@@ -48,10 +48,9 @@ pub(super) fn lay_out(
         outputs: Outputs::default(),
     };
     let mut reels = Reels { folder, files: HashMap::new(), defaults: HashSet::new() };
-    let (mut place, mut dates) = (Place { steps: &recording.steps, step: 0, acts: 0 }, BTreeMap::new());
+    let (mut dates, mut requests) = (BTreeMap::new(), BodyDecoder::default());
     let (mut decoder, mut encoder) = (BodyDecoder::default(), BodyEncoder::default());
-    recording.each_event(|mut event| {
-        let step = place.advance(&event);
+    recording.each_event_by_step(|mut event, step| {
         let is_launch = matches!(recording.steps[step].action, Action::System(SystemAct::Launch(_)));
         let is_in_the_act =
             event.at <= recording.steps[step].at as i64 && matches!(recording.steps[step].action, Action::System(_));
@@ -80,16 +79,12 @@ pub(super) fn lay_out(
             _ => {
                 // Real credentials must not show in the report, and stand-ins not on one side of a comparison only.
                 let teaches = recording.header.redaction.keeps_credentials || !options.is_of_recorded_build(recording);
-                if event.stream != "network" {
-                    tape.outputs.note(&event, step);
-                } else if teaches || event.kind == Kind::Request {
+                if teaches && event.stream == "network" {
                     let mut decoded = event.clone();
                     decoder.decode(&mut decoded);
-                    teaches.then(|| decoded.teach(redactor));
-                    // As the app will send it, so that both are redacted alike.
-                    decoded.reveal(&options.secrets);
-                    tape.outputs.note(&decoded, step);
+                    decoded.teach(redactor);
                 }
+                tape.outputs.note_recorded(&event, step, &mut requests, &options.secrets);
                 event.reveal(&options.secrets);
                 encoder.encode(&mut event)?;
                 reels.add(event, step)?;
@@ -104,39 +99,6 @@ pub(super) fn lay_out(
         }
     }
     Ok(tape)
-}
-
-/// Follows the steps as the events go by. A check does nothing to the app, so nothing follows one.
-struct Place<'a> {
-    steps: &'a [Step],
-    step: usize,
-    acts: usize,
-}
-
-impl Place<'_> {
-    fn advance(&mut self, event: &StreamEvent) -> usize {
-        let is_first_launch = event.kind == Kind::Act && self.acts == 0;
-        self.acts += usize::from(event.kind == Kind::Act);
-        for (index, next) in self.steps.iter().enumerate().skip(self.step + 1).filter(|_| !is_first_launch) {
-            let at = next.at as i64;
-            match next.action {
-                Action::Check(_) if event.at >= at => {}
-                // Its time is when it was done, so only its mark tells when it began.
-                Action::System(_) if event.kind == Kind::Act && event.at <= at => {
-                    self.step = index;
-                    break;
-                }
-                Action::Check(_) => break,
-                _ if event.at > at => self.step = index,
-                // In the instant of an input, what a source pushed came before it and what the app asked came after.
-                _ if event.at == at && event.kind != Kind::Push && !matches!(next.action, Action::System(_)) => {
-                    self.step = index
-                }
-                _ => break,
-            }
-        }
-        self.step
-    }
 }
 
 struct Reels<'a> {

@@ -6,9 +6,9 @@ use retake_privacy::Redactor;
 use retake_recording::world::{BodyDecoder, Kind, StreamEvent};
 use retake_recording::{Screen, quote};
 use retake_report::Happening;
+use retake_verdict::Outputs;
 
 use crate::FlipState;
-use crate::comparison::Outputs;
 
 const MAX_OF_A_STEP: usize = 60;
 const MAX_NOTICES: usize = 50;
@@ -25,7 +25,10 @@ pub(crate) struct Timeline {
     /// The first way in which the order of events was not the recorded one.
     pub disorder: Option<String>,
     pub flip: FlipState,
-    pub outputs: Outputs,
+    /// The app has drawn a random number that the recording lacks.
+    pub has_fresh_random: bool,
+    /// The latest input was speculative.
+    pub is_speculating: bool,
     /// The step that is under way.
     pub step: usize,
     snapshots: Vec<(String, Screen)>,
@@ -38,12 +41,12 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
-    pub fn note(&mut self, mut event: StreamEvent, redactor: &mut Redactor) {
+    pub fn note(&mut self, mut event: StreamEvent, outputs: &mut Outputs, redactor: &mut Redactor) {
         self.bodies.decode(&mut event);
         event.teach(redactor);
         // A request to a live server comes twice.
         if event.kind != Kind::Request {
-            self.outputs.note(&event, self.step);
+            outputs.note(&event, self.step, self.is_speculating);
         }
         // What is cut short is redacted first, or the start of a value would be left.
         let (at_ms, key) = (event.at.max(0) as u64, event.key.as_str());
@@ -77,6 +80,7 @@ impl Timeline {
                     body: None,
                 }));
             }
+            Kind::Fresh => return self.has_fresh_random = true,
             Kind::Missing => format!("{} did not come", quote(&key)),
             Kind::Unrecorded => format!("{} was never recorded", quote(&key)),
             _ => return,

@@ -83,8 +83,9 @@ fn a_button_in_a_row_is_found_by_its_row() {
     };
     let take = record(&people(&["Ada", "Bo", "Cy"]), PHONE, "tapOn: {text: Call, index: 1}");
     assert_eq!(take.steps()[1], "Tap \"Call\" in the row \"Bo\"");
-    assert_eq!(take.replay(&people(&["Bo", "Ada", "Cy"]), PHONE).passed("done done").get("status"), "Bo");
-    assert_eq!(take.replay(&people(&["Ada", "Di", "Cy"]), PHONE).diverged(1, "was not found").get("status"), "");
+    take.replay(&people(&["Bo", "Ada", "Cy"]), PHONE).diverged(0, "shows \"Bo\", where the recording has \"Ada\"");
+    assert_eq!(take.follow(&people(&["Bo", "Ada", "Cy"]), PHONE).passed("done done").get("status"), "Bo");
+    assert_eq!(take.follow(&people(&["Ada", "Di", "Cy"]), PHONE).diverged(1, "was not found").get("status"), "");
 }
 
 #[test]
@@ -118,7 +119,7 @@ fn a_later_build_may_move_reword_or_rename_the_target() {
     let take = record(&one_button(|_| vec![save(), text("Footer")]), PHONE, "tapOn: Save");
     let reworded = one_button(|_| vec![text("Footer"), save().with(|node| node.text = Some("Keep".to_owned()))]);
     let played = take.replay(&reworded, PHONE);
-    assert_eq!(played.report.steps[1].differences, ["\"Save\" is worded differently"]);
+    assert_eq!(played.report.steps[1].differences, ["the screen shows \"Keep\", where the recording has \"Save\""]);
     assert_eq!(played.report.steps[1].matched.as_deref(), Some("\"Keep\", 100% alike by id, label"));
     played.passed("done done");
     take.replay(&one_button(|_| vec![column([save().id("a1").role(Role::Text)]), text("Footer")]), PHONE)
@@ -126,11 +127,16 @@ fn a_later_build_may_move_reword_or_rename_the_target() {
 }
 
 #[test]
-fn a_clock_on_the_screen_is_no_effect_and_no_obstacle() {
-    let clock = |offset| {
-        one_button(move |state| vec![text(&format!("10:{:02}", (state.now / 100 + offset) % 60)).id("clock"), save()])
+fn a_clock_on_the_screen_is_no_obstacle_once_controls_have_shown_that_it_moves() {
+    let clock = |words: &'static str| {
+        one_button(move |state| vec![text(&format!("{words} 10:{:02}", state.now / 60_000)).id("clock"), save()])
     };
-    record(&clock(0), PHONE, "tapOn: Save").replay(&clock(17), PHONE).passed("done done");
+    let take = record(&clock("It is"), PHONE, "tapOn: Save");
+    let settled = |app: &App| take.settle(app, Fake::new(PHONE, app).later(17 * 60_000));
+    settled(&clock("It is")).passed("done done");
+    settled(&clock("It was")).diverged(0, "It was 10:17");
+    take.replay_with(Fake::new(PHONE, &clock("It is")).later(17 * 60_000), &ReplayOptions::default())
+        .diverged(0, "It is 10:17");
 }
 
 #[test]

@@ -13,16 +13,20 @@ mod timing;
 mod verdicts;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use fake::*;
-use retake_recording::{AppIdentity, Env, Flow, Recording};
-use retake_replay::{RecordError, RecordOptions, ReplayOptions};
+use retake_record::{RecordError, RecordOptions};
+use retake_recording::{AppIdentity, Flow, Recording};
+use retake_replay::{Control, ReplayOptions};
 use retake_report::{Outcome, ReplayReport, StepStatus};
+use retake_script::Env;
 use tempfile::TempDir;
 
 const PHONE: &str = "pixel-8";
 const SMALL: &str = "small-phone";
 const TABLET: &str = "pixel-tablet";
+const FRENCH: &str = "pixel-8,locale=fr";
 
 fn app(views: impl Fn(&State) -> View + 'static) -> App {
     Rc::new(move |state, _| views(state))
@@ -35,7 +39,7 @@ fn app_with_dialog(views: impl Fn(&State) -> View + 'static, dialog: impl Fn(&St
 /// Commands with `;` between them.
 fn flow(commands: &str) -> Flow {
     let lines: String = commands.split(';').map(|command| format!("- {}\n", command.trim())).collect();
-    Flow::parse(format!("appId: app\n---\n{lines}").as_bytes(), &Env::new()).unwrap()
+    retake_script::parse_flow(format!("appId: app\n---\n{lines}").as_bytes(), &Env::new()).unwrap()
 }
 
 struct Take {
@@ -51,12 +55,21 @@ fn try_record(
 ) -> Result<Recording, RecordError> {
     let (app, file) =
         (AppIdentity { package: "app".to_owned(), ..AppIdentity::default() }, folder.path().join("take.retake"));
-    retake_replay::record(device, &app, &flow(commands), options, &file).map(|_| Recording::open(&file).unwrap())
+    retake_record::record(device, &app, &flow(commands), options, &file).map(|_| Recording::open(&file).unwrap())
 }
 
 fn record(app: &App, profile: &str, commands: &str) -> Take {
+    record_on(Fake::new(profile, app), commands)
+}
+
+/// A recording from a phone that has the app's requests, toasts and stored rows too.
+fn record_with_outputs(app: &App, commands: &str) -> Take {
+    record_on(Fake::new(PHONE, app).with_streams(true), commands)
+}
+
+fn record_on(mut device: Fake, commands: &str) -> Take {
     let folder = TempDir::new().unwrap();
-    let recording = try_record(&mut Fake::new(profile, app), commands, &RecordOptions::default(), &folder).unwrap();
+    let recording = try_record(&mut device, commands, &RecordOptions::default(), &folder).unwrap();
     Take { folder, recording }
 }
 
@@ -67,13 +80,32 @@ fn script(commands: &str) -> Take {
 
 impl Take {
     fn replay(&self, app: &App, profile: &str) -> Played {
-        self.replay_with(Fake::new(profile, app), &ReplayOptions::default())
+        self.replay_with(Fake::new(profile, app).with_streams(self.recording.header.streams), &ReplayOptions::default())
+    }
+
+    /// Replays as a search does, which asks only that each step has its effect. It so gets past a changed first screen.
+    fn follow(&self, app: &App, profile: &str) -> Played {
+        let (mut device, options) = (Fake::new(profile, app), ReplayOptions::default());
+        let observed = retake_replay::observe(&mut device, &self.recording, &options, retake_replay::Purpose::Verdict);
+        Played { report: observed.unwrap().report, device }
     }
 
     fn replay_with(&self, mut device: Fake, options: &ReplayOptions) -> Played {
         let report =
             retake_replay::replay(&mut device, &self.recording, options, &self.folder.path().join("out")).unwrap();
         Played { report, device }
+    }
+
+    /// Replays with controls on a phone, as the commands do. A shifted one's clock is a minute ahead.
+    fn settle(&self, app: &App, mut device: Fake) -> Played {
+        let (recording, options) = (&self.recording, ReplayOptions::default());
+        let control = |control| {
+            let own = Fake::new(PHONE, app).with_streams(recording.header.streams);
+            let mut own = own.later(if control == Control::Shifted { 61_000 } else { 0 });
+            Ok(retake_replay::control(&mut own, recording, &options, control)?.map(Arc::new))
+        };
+        let unsettled = retake_replay::replay_unsettled(&mut device, recording, &options, self.folder.path());
+        Played { report: unsettled.unwrap().settle(recording, &control).unwrap(), device }
     }
 
     fn steps(&self) -> Vec<String> {
@@ -106,6 +138,14 @@ impl Played {
         assert_eq!((report.steps.len(), report.steps[step].status), (step + 1, StepStatus::Failed));
         assert!(report.reason.as_ref().unwrap().contains(why), "{:?}", report.reason);
         self.device.state
+    }
+
+    #[track_caller]
+    fn inconclusive(self, why: &str) -> ReplayReport {
+        let report = self.report;
+        assert_eq!((report.outcome, report.failed_step), (Outcome::Inconclusive, None), "{report:#?}");
+        assert!(report.reason.as_ref().unwrap().contains(why), "{:?}", report.reason);
+        report
     }
 }
 

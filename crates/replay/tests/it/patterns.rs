@@ -1,7 +1,7 @@
 //! Each pattern in both directions: a step is inserted on the narrow screen, and skipped on the wide one.
 
+use retake_recording::Role;
 use retake_recording::screen::Side;
-use retake_recording::{Role, UserPattern};
 
 use crate::*;
 
@@ -318,7 +318,8 @@ fn a_user_may_say_what_to_tap_first() {
         let hint = (!state.is_wide() && filter.is_none()).then(|| text("No filter is set"));
         column([status(state)].into_iter().chain(opener).chain(filter).chain(hint))
     });
-    let patterns = UserPattern::parse_all(b"- {name: filters, toReach: {id: filter_.*}, firstTap: Refine}").unwrap();
+    let patterns =
+        retake_script::parse_patterns(b"- {name: filters, toReach: {id: filter_.*}, firstTap: Refine}").unwrap();
     let options = ReplayOptions { patterns, ..ReplayOptions::default() };
     let wide = record(&shop, TABLET, "tapOn: In stock");
     wide.replay(&shop, PHONE).diverged(1, "was not found");
@@ -335,7 +336,7 @@ fn a_user_may_say_what_to_tap_first() {
 
 #[test]
 fn a_mistake_in_a_file_of_patterns_is_named_by_its_line() {
-    let error = |text: &str| UserPattern::parse_all(text.as_bytes()).unwrap_err().to_string();
+    let error = |text: &str| retake_script::parse_patterns(text.as_bytes()).unwrap_err().to_string();
     assert_eq!(error("- toReach: A\n  firstTap: B\n- toReach: C\n"), "line 3: `firstTap` is missing");
     assert_eq!(error("- toReach: A\n  first: B\n"), "line 2: unknown field \"first\"");
 }

@@ -41,7 +41,9 @@ fn b9_a_view_that_only_peeks_out_from_behind_a_bar_is_scrolled_in() {
 #[test]
 fn b10_inverted_bounds_are_off_the_screen() {
     let sunk = one_button(|_| vec![save().height(-40)]);
-    record(&one_button(|_| vec![save()]), PHONE, "tapOn: Save").replay(&sunk, PHONE).diverged(1, "is off the screen");
+    let take = record(&one_button(|_| vec![save()]), PHONE, "tapOn: Save");
+    take.replay(&sunk, PHONE).diverged(0, "lacks \"Save\"");
+    take.follow(&sunk, PHONE).diverged(1, "is off the screen");
 }
 
 #[test]

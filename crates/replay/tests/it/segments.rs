@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use retake_align::{locate, segments};
 use retake_device::Device;
 use retake_recording::{Node, NodeRef, Role, Screen, Tree, Window};
-use retake_replay::{locate, segments};
 
 use crate::*;
 
@@ -66,11 +66,11 @@ fn an_icon_whose_id_is_obfuscated_and_whose_label_is_missing_or_wrong_is_known_b
     let take =
         record(&player([("previous", None), ("play", Some("Play")), ("next", None)]), PHONE, "tapOn: {id: play}");
     for description in [None, Some("image_17")] {
-        let played = take.replay(&player([("a", None), ("b", description), ("c", None)]), TABLET);
+        let played = take.follow(&player([("a", None), ("b", description), ("c", None)]), TABLET);
         assert!(played.report.steps[1].matched.as_ref().unwrap().ends_with("the only view that is left for it"));
         assert_eq!(played.passed("done done").get("status"), "play");
     }
-    let without = take.replay(&player([("previous", None), ("next", None), ("c", None)]), PHONE);
+    let without = take.follow(&player([("previous", None), ("next", None), ("c", None)]), PHONE);
     without.diverged(1, "");
 }
 
@@ -78,7 +78,7 @@ fn an_icon_whose_id_is_obfuscated_and_whose_label_is_missing_or_wrong_is_known_b
 fn words_on_screen_are_never_overruled_by_a_place() {
     let take = record(&one_button(|_| vec![save()]), PHONE, "tapOn: Save");
     let other = one_button(|_| vec![button("Erase", |state| state.set("status", "erased")).id("a")]);
-    assert_eq!(take.replay(&other, PHONE).diverged(1, "was not found").get("status"), "");
+    assert_eq!(take.follow(&other, PHONE).diverged(1, "was not found").get("status"), "");
 }
 
 fn node(class: &str, bounds: [i32; 4], text: &str, description: &str, id: &str, clickable: bool) -> Node {

@@ -64,18 +64,63 @@ fn what_the_device_lacks_or_gets_wrong_is_never_the_apps_fault() {
 }
 
 #[test]
-fn a_difference_is_reported_and_fails_only_a_strict_replay() {
-    let form = |footer: &'static str| one_button(move |_| vec![save(), text("Help"), text(footer)]);
-    let take = record(&form("Version 1"), PHONE, "tapOn: Save");
-    let played = take.replay(&form("Version 2"), PHONE);
+fn a_reworded_string_is_reported_and_fails_only_a_strict_replay() {
+    let form = |footer: &'static str| one_button(move |_| vec![save(), text("Help"), text(footer).string("footer")]);
+    let take = record(&form("Thanks"), PHONE, "tapOn: Save");
+    let (played, difference) =
+        (take.replay(&form("Thank you"), PHONE), "the screen shows \"Thank you\", where the recording has \"Thanks\"");
     assert_eq!((played.report.fidelity.checked, played.report.fidelity.matched), (2, 0));
-    assert_eq!(
-        played.report.steps[1].differences,
-        ["\"Version 1\" is missing", "\"Version 2\" is not in the recording"]
-    );
+    assert_eq!(played.report.steps[1].differences, [difference]);
     played.passed("done done");
     let strict = ReplayOptions { strict: true, ..ReplayOptions::default() };
-    take.replay_with(Fake::new(PHONE, &form("Version 2")), &strict).diverged(0, "\"Version 1\" is missing");
+    take.replay_with(Fake::new(PHONE, &form("Thank you")), &strict).diverged(0, difference);
+}
+
+#[test]
+fn a_speculative_move_that_writes_is_reported_and_not_green() {
+    let menu = |writes: bool| {
+        let share = || button("Share", |state| (_, state.overlay) = (state.set("status", "shared"), None));
+        let share = move || share().with(|node| node.menu_item = Some("share".to_owned()));
+        let more = button("", move |state| {
+            state.overlay = Some("menu".to_owned());
+            state.rows.extend(writes.then(|| "opened the menu".to_owned()));
+        });
+        let more = more.with(|node| node.description = Some("More options".to_owned()));
+        let bar = move |state: &State| toolbar([text("Title"), if state.width > 400 { share() } else { more.clone() }]);
+        app_with_dialog(move |state| column([bar(state), text(state.get("status"))]), move |_| list("menu", [share()]))
+    };
+    let take = record_with_outputs(&menu(true), "tapOn: Share");
+    take.replay(&menu(false), SMALL).passed("done overflow");
+    let report = take.replay(&menu(true), SMALL).inconclusive("A move that Retake tried may be why");
+    assert!(report.reason.unwrap().contains("opened the menu"));
+    assert_eq!(report.steps[1].adaptations[0].kind, "overflow");
+}
+
+#[test]
+fn an_effect_that_no_screen_has_shown_by_the_end_is_inconclusive() {
+    let log = app(|state| {
+        let line = |index: i32| match index {
+            0 => save(),
+            13 => text(&format!("Status: {}", state.get("status"))),
+            _ => text(&format!("Line {index}")),
+        };
+        list("lines", (0..14).map(line))
+    });
+    record(&log, PHONE, "tapOn: Save")
+        .replay(&log, SMALL)
+        .inconclusive("never showed that the screen shows \"Status: saved\"");
+    record(&log, PHONE, "tapOn: Save; assertVisible: 'Status: saved'").replay(&log, SMALL).passed("done done scroll");
+}
+
+#[test]
+fn a_gap_of_the_device_that_the_app_has_touched_is_inconclusive() {
+    let touch = |state: &mut State| {
+        state.gaps.push("the app asked for Bluetooth".to_owned());
+        state.set("status", "saved");
+    };
+    let take = record(&one_button(|_| vec![save()]), PHONE, "tapOn: Save");
+    take.replay(&one_button(move |_| vec![save().on_tap(touch)]), PHONE)
+        .inconclusive("the app asked for Bluetooth, and the app went on without it; replay it on a real device");
 }
 
 #[test]

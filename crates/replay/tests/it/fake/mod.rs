@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use retake_device::*;
 use retake_recording::journal::{Crash, Entry, Observation, Phase, Touch};
+use retake_recording::world::{Feed, Kind, StreamEvent};
 use retake_recording::{Node, NodeRef, Rect, Role, Screen, Window, WindowKind};
 pub use view::*;
 
@@ -26,6 +27,7 @@ pub struct Fake {
     is_recording: bool,
     /// Something on its screen always moves.
     is_restless: bool,
+    has_streams: bool,
     down: (f32, f32),
     typing_in: Option<String>,
 }
@@ -46,6 +48,7 @@ impl Fake {
             events,
             is_recording,
             is_restless: false,
+            has_streams: false,
             down,
             typing_in,
         }
@@ -57,6 +60,37 @@ impl Fake {
 
     pub fn restless(self) -> Self {
         Self { is_restless: true, ..self }
+    }
+
+    /// With streams its agent tells of requests, toasts and stored rows.
+    pub fn with_streams(self, has_streams: bool) -> Self {
+        Self { has_streams, ..self }
+    }
+
+    /// Its clock is so many milliseconds ahead.
+    pub fn later(self, now: u64) -> Self {
+        Self { state: State { now, ..self.state }, ..self }
+    }
+
+    fn event(&self, stream: &str, kind: Kind, key: &str, bytes: &str) -> StreamEvent {
+        StreamEvent {
+            key: key.to_owned(),
+            bytes: bytes.into(),
+            ..StreamEvent::new(self.state.now as i64, stream, kind)
+        }
+    }
+
+    fn tell_of_outputs(&mut self) {
+        for (url, body) in std::mem::take(&mut self.state.posts) {
+            let kind = if self.is_recording { Kind::Request } else { Kind::Exchange };
+            let mut request = self.event("network", kind, &format!("POST {url}"), &body);
+            request.data.extend([("method".to_owned(), "POST".into()), ("url".to_owned(), url.into())]);
+            self.events.push(Event::Stream(request));
+        }
+        for toast in std::mem::take(&mut self.state.toasts) {
+            self.events.push(Event::Stream(self.event("toast", Kind::Shown, &toast, "")));
+        }
+        self.events.extend(self.state.gaps.drain(..).map(Event::Gap));
     }
 
     fn density(&self) -> f32 {
@@ -87,6 +121,7 @@ impl Fake {
             activity: self.state.stack.last().cloned(),
             keyboard: self.state.keyboard.then(|| [0, height * 3 / 5, width, height].into()),
             windows: self.windows().into_iter().map(|(window, _)| window).collect(),
+            preferences: self.state.preferences.clone(),
             ..Screen::default()
         }
     }
@@ -194,7 +229,7 @@ impl Device for Fake {
     }
 
     fn supports(&self, capability: Capability) -> bool {
-        capability == Capability::SimulatedTime
+        capability == Capability::SimulatedTime || (capability == Capability::Streams && self.has_streams)
     }
 
     fn install(&mut self, _: &Path) -> Result<(), DeviceError> {
@@ -216,9 +251,22 @@ impl Device for Fake {
         self.alive().map(|()| self.snapshot())
     }
 
-    /// One pixel, which is black until something is drawn.
+    /// It is black until something is drawn, and only one pixel unless the app has a board to draw on.
     fn frame(&mut self) -> Result<Frame, DeviceError> {
-        self.alive().map(|()| Frame::new(1, 1, vec![self.state.number("ink") as u8, 0, 0, 255]).unwrap())
+        self.alive()?;
+        let ink = [self.state.number("ink") as u8, 0, 0, 255];
+        if !self.snapshot().nodes().any(|(_, node)| node.id() == Some("board")) {
+            return Ok(Frame::new(1, 1, ink.into()).unwrap());
+        }
+        let (width, height) = (self.size.0 as i32, self.size.1 as i32);
+        let mut frame = Frame::new(self.size.0, self.size.1, [0, 0, 0, 255].repeat((width * height) as usize)).unwrap();
+        let (top, bottom, right) = match self.state.get("part") {
+            "bottom" => (height * 3 / 4, height, width),
+            "dot" => (0, 1, 1),
+            _ => (0, height / 4, width),
+        };
+        frame.fill([0, top, right, bottom].into(), ink);
+        Ok(frame)
     }
 
     fn send(&mut self, batch: &[TimedInput]) -> Result<(), DeviceError> {
@@ -252,7 +300,24 @@ impl Device for Fake {
         self.alive()
     }
 
+    fn stage(&mut self, _: &World) -> Result<(), DeviceError> {
+        Ok(())
+    }
+
+    fn cue(&mut self, _: &Cue) -> Result<(), DeviceError> {
+        self.alive()
+    }
+
+    fn feed(&mut self, feed: &Feed) -> Result<(), DeviceError> {
+        if let Feed::Storage { .. } = feed {
+            let rows = self.state.rows.iter().map(|row| format!("app.db/rows\t{row}\n")).collect::<String>();
+            self.events.push(Event::Stream(self.event("storage", Kind::Stored, "", &rows)));
+        }
+        self.alive()
+    }
+
     fn take_events(&mut self) -> Vec<Event> {
+        self.tell_of_outputs();
         let line = |message| Event::Log(LogLine { time: 0, level: LogLevel::Info, tag: "app".to_owned(), message });
         self.events.drain(..).chain(self.state.log.drain(..).map(line)).collect()
     }

@@ -21,6 +21,14 @@ pub struct State {
     pub keyboard: bool,
     pub thrown: Option<&'static str>,
     pub log: Vec<String>,
+    pub preferences: BTreeMap<String, String>,
+    /// The rows of its one table.
+    pub rows: Vec<String>,
+    /// The URL and the body of each request that the agent has yet to tell of.
+    pub posts: Vec<(String, String)>,
+    pub toasts: Vec<String>,
+    /// What it has met that the device lacks.
+    pub gaps: Vec<String>,
     pub now: u64,
     pub width: i32,
     pub locale: String,
@@ -33,6 +41,10 @@ impl State {
 
     pub fn set(&mut self, name: &str, value: impl ToString) {
         self.vars.insert(name.to_owned(), value.to_string());
+    }
+
+    pub fn post(&mut self, url: &str, body: &str) {
+        self.posts.push((url.to_owned(), body.to_owned()));
     }
 
     pub fn number(&self, name: &str) -> i32 {

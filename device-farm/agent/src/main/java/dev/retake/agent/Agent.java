@@ -9,6 +9,7 @@ import dev.retake.agent.input.InputPlayer;
 import dev.retake.agent.record.Recorder;
 import dev.retake.agent.screen.ScreenReader;
 import dev.retake.agent.screen.Windows;
+import dev.retake.agent.streams.Strings;
 import dev.retake.agent.streams.Toasts;
 import dev.retake.agent.world.AppData;
 import dev.retake.agent.world.Snapshots;
@@ -58,6 +59,7 @@ public final class Agent implements Port.Server {
     actor = new Actor(port, main, windows, screens);
     if (world != null) {
       world.add(new Toasts(world.stage, screens.toasts(), screens.labels()));
+      world.add(new Strings(world.stage, screens.labels()));
       Runnable flush =
           new Runnable() {
             @Override

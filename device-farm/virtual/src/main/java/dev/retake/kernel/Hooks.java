@@ -1,5 +1,7 @@
 package dev.retake.kernel;
 
+import java.util.function.Consumer;
+
 /**
  * What the JDK, the framework and the app call in place of the JVM's clocks and waits. The app's
  * threads get simulated time, and all others the real thing.
@@ -8,7 +10,21 @@ public final class Hooks {
   /** A loop that watches the clock without blocking would never see it move. */
   private static final int CLOCK_READS_BEFORE_TICK = 20_000;
 
+  private static volatile Consumer<LinkageError> linkListener;
+
   private Hooks() {}
+
+  /** Sets who hears of each linkage error as it is made, since the app may catch it. */
+  public static void setLinkListener(Consumer<LinkageError> listener) {
+    linkListener = listener;
+  }
+
+  public static void linkFailed(LinkageError error) {
+    Consumer<LinkageError> listener = linkListener;
+    if (listener != null) {
+      listener.accept(error);
+    }
+  }
 
   public static long nanoTime() {
     return hasDevicesTime() ? Clock.uptimeNanos() : System.nanoTime();

@@ -18,6 +18,7 @@ public final class Labels {
   private static final String[] FIELDS = {"text", "hint", "description"};
 
   private final StringNames names = new StringNames();
+  private final Templates templates = new Templates();
 
   /** A field stays one when the person shows its content. */
   private final Map<View, Boolean> passwordFields = new WeakHashMap<>();
@@ -32,7 +33,21 @@ public final class Labels {
     return passwordFields.containsKey(view);
   }
 
-  /** The {@code text} and {@code strings} of a node that shows this text, which may be null. */
+  /** Notes that the app has read a string resource. The quantity is null unless it is a plural. */
+  public synchronized void noteRead(int id, Integer quantity) {
+    templates.noteRead(id, quantity);
+  }
+
+  /** Whether the text is the string resource with this name, in whichever language. */
+  synchronized boolean isString(CharSequence text, String name, Resources resources) {
+    List<String> found = text == null ? null : names.of(text.toString(), resources);
+    return found != null && found.contains(name);
+  }
+
+  /**
+   * The {@code text}, {@code strings} and {@code templates} of a node that shows this text, which
+   * may be null.
+   */
   public JSONObject ofText(String text, Resources resources) {
     JSONObject node = new JSONObject();
     put(node, resources, text, null, null);
@@ -58,6 +73,9 @@ public final class Labels {
     }
     List<String> found = label == null ? null : names.of(label, resources);
     Json.put(node, "strings", found == null ? null : new JSONArray(found));
+    if (label != null && found == null) {
+      Json.put(node, "templates", templates.of(label, resources));
+    }
   }
 
   private static boolean isPasswordType(int type) {

@@ -1,10 +1,12 @@
 package dev.retake.agent.screen;
 
 import android.graphics.Rect;
+import android.text.style.ClickableSpan;
 import android.view.View;
 import android.view.ViewGroup;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityNodeProvider;
+import android.widget.TextView;
 import dev.retake.agent.Refusal;
 import dev.retake.port.Json;
 import java.util.ArrayList;
@@ -64,6 +66,9 @@ final class TreeBuilder {
     int index = nodes.length();
     screen.places.put(view, add(view, node, parent, level));
 
+    if (view instanceof TextView) {
+      addLinks(view, Links.of((TextView) view, boundsOf(view)), visible, index, level + 1);
+    }
     AccessibilityNodeProvider provider = VirtualNodes.providerOf(view);
     if (provider != null) {
       addVirtualChildren(view, provider, VirtualNodes.host(provider), visible, index, level + 1);
@@ -94,12 +99,34 @@ final class TreeBuilder {
         Rect bounds = new Rect();
         info.getBoundsInScreen(bounds);
         Json.put(node, "bounds", bounds);
-        Json.put(node, "visible", clip != null && bounds.intersect(clip) ? bounds : null);
+        Json.put(node, "visible", clipped(bounds, clip));
         int index = nodes.length();
         add(host, node, parent, level).virtualId = id;
+        addLinks(host, Links.of(provider, id, info), clip, index, level + 1);
         addVirtualChildren(host, provider, info, clip, index, level + 1);
+        if (clip != null && info.getChildCount() > 0) {
+          float density = host.getResources().getDisplayMetrics().density;
+          VirtualRoles.complete(nodes, index, bounds, clip, density);
+        }
       }
     }
+  }
+
+  /** A link has no text of its own, since a part of a private text would not be known as such. */
+  private void addLinks(View host, List<Rect> links, Rect clip, int parent, int level) {
+    for (Rect bounds : links) {
+      JSONObject node = Json.of("class", ClickableSpan.class.getName(), "role", "link");
+      Json.flag(node, "virtual", true);
+      Json.flag(node, "clickable", true);
+      Json.put(node, "bounds", bounds);
+      Json.put(node, "visible", clipped(bounds, clip));
+      add(host, node, parent, level);
+    }
+  }
+
+  private static Rect clipped(Rect bounds, Rect clip) {
+    Rect part = new Rect(bounds);
+    return clip != null && part.intersect(clip) ? part : null;
   }
 
   private Screen.Place add(View view, JSONObject node, Integer parent, int level) {

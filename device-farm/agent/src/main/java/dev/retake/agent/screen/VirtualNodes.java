@@ -71,7 +71,7 @@ public final class VirtualNodes {
       Labels labels) {
     JSONObject node = Json.of("class", String.valueOf(info.getClassName()), "virtual", true);
     JSONArray scrolls = scrolls(info);
-    Json.put(node, "role", role(info));
+    Json.put(node, "role", VirtualRoles.of(info, host.getResources(), labels));
     Json.put(node, "resource", info.getViewIdResourceName());
     Json.put(node, "tag", testTag(provider, id, info));
     Json.flag(node, "clickable", info.isClickable());
@@ -84,6 +84,7 @@ public final class VirtualNodes {
     Json.flag(node, "rtl", host.getLayoutDirection() == View.LAYOUT_DIRECTION_RTL);
     Json.put(node, "checked", info.isCheckable() ? info.isChecked() : null);
     Json.put(node, "scrolls", scrolls);
+    Json.put(node, "rows", rows(info));
     Json.put(node, "range", range(info.getRangeInfo()));
     CharSequence text = info.isPassword() ? null : info.getText();
     labels.put(node, host.getResources(), text, hint(info), info.getContentDescription());
@@ -94,14 +95,14 @@ public final class VirtualNodes {
     return info.isEditable() || "text_field".equals(Roles.named(info.getClassName()));
   }
 
-  private static String role(AccessibilityNodeInfo info) {
-    String named = Roles.named(info.getClassName());
-    if (info.isScrollable()) {
-      return info.getCollectionInfo() != null ? "list" : "scroller";
-    } else if (named != null) {
-      return named;
-    }
-    return info.getChildCount() > 0 ? "group" : "view";
+  /** A lazy list that does not know its length says -1. */
+  private static Integer rows(AccessibilityNodeInfo info) {
+    AccessibilityNodeInfo.CollectionInfo list = info.getCollectionInfo();
+    boolean tells =
+        list != null
+            && info.isScrollable()
+            && Math.min(list.getRowCount(), list.getColumnCount()) >= 0;
+    return tells ? list.getRowCount() * list.getColumnCount() : null;
   }
 
   private static CharSequence hint(AccessibilityNodeInfo info) {

@@ -16,15 +16,26 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** A generator that the app makes gets a recorded seed. What it draws from others is recorded. */
 public final class Randomness extends Source {
+  /** A virtual device gives the same numbers each time, unless it is told otherwise. */
+  private final boolean reseeds;
+
+  private volatile boolean hasDrawnFresh;
+
   public Randomness(Stage stage) {
     super(stage, "random");
+    reseeds = stage.plan.optBoolean("reseeds");
   }
 
   @Override
   protected void before(Call call) {
+    if (reseeds && call.receiver instanceof ThreadLocalRandom) {
+      ((Random) call.receiver).nextLong();
+    } else if (reseeds && call.receiver == null) {
+      Math.random();
+    }
     if (call.hook.name.equals("shuffle")
         && call.argument(0) != null
-        && (replays || stage.records)) {
+        && (replays || reseeds || stage.records)) {
       Random seeded = new Random(seed());
       try {
         Collections.shuffle((List<?>) call.argument(0), seeded);
@@ -39,7 +50,7 @@ public final class Randomness extends Source {
   protected void after(Call call) {
     if (call.hook.kind == Hook.Kind.CONSTRUCTOR) {
       // A subclass is not constructed yet, so its own setSeed cannot be called.
-      if (call.receiver.getClass() == Random.class && (replays || stage.records)) {
+      if (call.receiver.getClass() == Random.class && (replays || reseeds || stage.records)) {
         ((Random) call.receiver).setSeed(seed());
       }
     } else if (call.thrown() == null
@@ -63,7 +74,7 @@ public final class Randomness extends Source {
   }
 
   private long seed() {
-    return (Long) draw("seed", new Random().nextLong());
+    return (Long) draw("seed", new Random().nextLong() + (reseeds ? 1 : 0));
   }
 
   /** A draw that the recording lacks is a real one, since a repeated value could hang a loop. */
@@ -75,6 +86,9 @@ public final class Randomness extends Source {
       return Values.decode(clip.data.opt("value"));
     } else if (stage.records) {
       record("draw", key, Json.of("value", Values.encode(real)), null);
+    } else if (replays && !hasDrawnFresh) {
+      hasDrawnFresh = true;
+      stage.emit(name, "fresh", "");
     }
     return real;
   }

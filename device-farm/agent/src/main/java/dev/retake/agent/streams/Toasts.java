@@ -73,7 +73,7 @@ public final class Toasts extends Source {
     String text = isDrawnBySystem ? texts.get(toast) : TextUtils.join("\n", textsIn(view));
     queue.add(toast, isDrawnBySystem ? text : null);
     JSONObject node = labels.ofText(text, stage.app.getResources());
-    JSONObject data = Json.of("strings", node.opt("strings"));
+    JSONObject data = Json.of("strings", node.opt("strings"), "templates", node.opt("templates"));
     stage.emit(name, "shown", node.optString("text"), data, null);
   }
 

@@ -10,13 +10,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.json.JSONObject;
 
 /**
- * Reports the rows and files that the app has stored, when the host asks at the end of a run. Each
- * line has a table or a folder, a tab, and one thing in it. No value is ever cut short, since the
- * host could not then find a secret in it.
+ * Reports the rows and files that the app has stored, when the host asks and they have changed.
+ * Each line has a table or a folder, a tab, and one thing in it. No value is ever cut short, since
+ * the host could not then find a secret in it.
  */
 public final class StoredData extends Source {
   private static final List<String> FOLDERS = Arrays.asList("databases", "files", "shared_prefs");
@@ -49,6 +51,20 @@ public final class StoredData extends Source {
   private final StringBuilder lines = new StringBuilder();
   private int places;
 
+  /** Null until this process has reported once. */
+  private String reported;
+
+  private final Map<File, Database> databases = new HashMap<>();
+
+  /** What was read of a database. Reading it again after each step would slow every replay. */
+  private static final class Database {
+    /** The sizes and times that its files had. */
+    List<Long> stamp;
+
+    String lines;
+    int tables;
+  }
+
   /** Running {@code flush} puts the app's preferences on disk. */
   public StoredData(Stage stage, Runnable flush) {
     super(stage, "storage");
@@ -60,13 +76,20 @@ public final class StoredData extends Source {
     if (!kind.equals("storage")) {
       return;
     }
-    flush.run();
+    if (feed.optBoolean("is_last")) {
+      flush.run();
+      databases.clear();
+      reported = null;
+    }
     lines.setLength(0);
     places = 0;
     for (String folder : FOLDERS) {
       addFolder(folder + "/", new File(stage.app.getApplicationInfo().dataDir, folder));
     }
-    stage.emit(name, "stored", "", null, lines.toString().getBytes(StandardCharsets.UTF_8));
+    if (reported == null || !reported.contentEquals(lines)) {
+      reported = lines.toString();
+      stage.emit(name, "stored", "", null, reported.getBytes(StandardCharsets.UTF_8));
+    }
   }
 
   private void addFolder(String place, File folder) {
@@ -109,6 +132,26 @@ public final class StoredData extends Source {
   }
 
   private void addDatabase(String path, File file) {
+    File log = new File(file + "-wal");
+    List<Long> stamp =
+        Arrays.asList(file.length(), file.lastModified(), log.length(), log.lastModified());
+    Database known = databases.get(file);
+    if (known != null && known.stamp.equals(stamp)) {
+      lines.append(known.lines);
+      places += known.tables;
+      return;
+    }
+    int start = lines.length();
+    int placesBefore = places;
+    addTables(path, file);
+    Database read = new Database();
+    read.stamp = stamp;
+    read.lines = lines.substring(start);
+    read.tables = places - placesBefore;
+    databases.put(file, read);
+  }
+
+  private void addTables(String path, File file) {
     int flags = SQLiteDatabase.OPEN_READONLY | SQLiteDatabase.NO_LOCALIZED_COLLATORS;
     SQLiteDatabase database = SQLiteDatabase.openDatabase(file.getPath(), null, flags, KEEP);
     try {

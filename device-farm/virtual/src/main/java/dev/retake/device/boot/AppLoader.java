@@ -7,6 +7,7 @@ import dev.retake.device.link.StandIns;
 import dev.retake.device.probe.Probes;
 import dev.retake.dex2jvm.AppClassLoader;
 import dev.retake.dex2jvm.Untranslatable;
+import dev.retake.kernel.Hooks;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -72,6 +73,7 @@ public final class AppLoader {
       make(settings, false);
     }
     Untranslatable.setListener(why -> Death.unsupported("a method cannot be translated: " + why));
+    Hooks.setLinkListener(LinkFailures::report);
   }
 
   static Loaded close() throws IOException {

@@ -15,11 +15,13 @@ import org.objectweb.asm.Opcodes;
 
 /**
  * Points the JDK's own clocks, waits and thread starts at the scheduler. Timers, executors, futures
- * and dates then follow simulated time, with no imitation of any of them.
+ * and dates then follow simulated time, with no imitation of any of them. Linkage errors are made
+ * to tell of themselves.
  */
 public final class JdkPatcher implements ClassFileTransformer {
   private static final String HOOKS = "dev/retake/kernel/Hooks";
   private static final String THREAD = "java/lang/Thread";
+  private static final String LINKAGE_ERROR = "java/lang/LinkageError";
   private static final List<String> PATCHED =
       List.of(
           "java/io/Piped",
@@ -66,7 +68,7 @@ public final class JdkPatcher implements ClassFileTransformer {
             && !name.startsWith("java/util/concurrent/atomic/");
       }
     }
-    return name.equals(THREAD);
+    return name.equals(THREAD) || name.equals(LINKAGE_ERROR);
   }
 
   @Override
@@ -77,7 +79,7 @@ public final class JdkPatcher implements ClassFileTransformer {
     }
     ClassReader reader = new ClassReader(bytes);
     ClassWriter writer = new ClassWriter(reader, 0);
-    Redirector redirector = new Redirector(writer);
+    Redirector redirector = new Redirector(writer, name.equals(LINKAGE_ERROR));
     reader.accept(redirector, 0);
     return redirector.changed ? writer.toByteArray() : null;
   }
@@ -85,8 +87,11 @@ public final class JdkPatcher implements ClassFileTransformer {
   private static final class Redirector extends ClassVisitor {
     boolean changed;
 
-    Redirector(ClassVisitor next) {
+    private final boolean isLinkageError;
+
+    Redirector(ClassVisitor next, boolean isLinkageError) {
       super(Opcodes.ASM9, next);
+      this.isLinkageError = isLinkageError;
     }
 
     @Override
@@ -122,6 +127,15 @@ public final class JdkPatcher implements ClassFileTransformer {
               }
             }
           }
+        }
+
+        @Override
+        public void visitInsn(int op) {
+          if (isLinkageError && op == Opcodes.RETURN && caller.equals("<init>")) {
+            super.visitVarInsn(Opcodes.ALOAD, 0);
+            hook("linkFailed", "(Ljava/lang/LinkageError;)V");
+          }
+          super.visitInsn(op);
         }
 
         private void hook(String name, String type) {

@@ -1,5 +1,6 @@
 package dev.retake.device.boot;
 
+import dev.retake.device.host.Lacks;
 import dev.retake.port.Crashes;
 import java.io.IOException;
 import java.util.List;
@@ -25,7 +26,35 @@ final class LinkFailures {
   private static final List<String> OUR_CODE =
       List.of("dev.retake.agent.", "dev.retake.kernel.", "dev.retake.port.");
 
+  private static final ThreadLocal<Boolean> IS_REPORTING = ThreadLocal.withInitial(() -> false);
+
   private LinkFailures() {}
+
+  /** Reports an error that the app's own code has met through a gap of ours, caught or not. */
+  static void report(LinkageError error) {
+    if (error instanceof ExceptionInInitializerError
+        || !Blame.isOfApp(Thread.currentThread())
+        || IS_REPORTING.get()) {
+      return;
+    }
+    // Judging it loads classes, which may fail in turn.
+    IS_REPORTING.set(true);
+    try {
+      StackTraceElement user = user(error.getStackTrace());
+      String message = String.valueOf(error.getMessage());
+      // Some phones lack an optional library too, which is why apps try for it.
+      boolean isExcused =
+          message.startsWith("Could not initialize")
+              || error instanceof NoClassDefFoundError
+                  && AppLoader.mayBeInSharedLibrary(message.replace('/', '.'));
+      String gap = user != null && isOfApp(user) && !isExcused ? gap(error) : null;
+      if (gap != null) {
+        Lacks.report(gap);
+      }
+    } finally {
+      IS_REPORTING.set(false);
+    }
+  }
 
   /** What this device lacks, or null when {@code thrown} shows no lack of classes or members. */
   static String gap(Throwable thrown) {

@@ -29,6 +29,15 @@ final class BareNatives {
           "android.renderscript.",
           "com.google.android.gles_jni.");
 
+  /** These work out something for the app. The rest of the hardware only tells of itself. */
+  private static final List<String> COMPUTING =
+      List.of(
+          "android.drm.",
+          "android.media.MediaDrm",
+          "android.media.MediaMuxer",
+          "android.opengl.GLES",
+          "android.renderscript.");
+
   private BareNatives() {}
 
   static boolean areInLibrary(String className) {
@@ -49,7 +58,11 @@ final class BareNatives {
         return null;
       }
       MethodType noting = MethodType.methodType(void.class, String.class);
-      MethodHandle note = MethodHandles.lookup().findStatic(Lacks.class, "note", noting);
+      boolean isResultMissed =
+          type.returnType() != void.class
+              && COMPUTING.stream().anyMatch(owner.getName()::startsWith);
+      MethodHandle note =
+          MethodHandles.lookup().findStatic(Lacks.class, isResultMissed ? "touch" : "note", noting);
       return MethodHandles.foldArguments(
           MethodHandles.empty(type),
           note.bindTo("the hardware behind " + owner.getName() + "." + name));

@@ -1,6 +1,7 @@
 package dev.retake.device.patch;
 
 import android.opengl.GLSurfaceView;
+import android.view.Surface;
 import android.view.SurfaceHolder;
 import android.view.TextureView;
 import android.view.View;
@@ -8,6 +9,7 @@ import android.webkit.WebView;
 import android.widget.VideoView;
 import dev.retake.device.boot.Gaps;
 import dev.retake.device.host.Death;
+import dev.retake.device.host.Lacks;
 import dev.retake.device.link.Original;
 import dev.retake.device.link.Replaces;
 import dev.retake.device.window.SoftSurface;
@@ -67,6 +69,14 @@ final class GapPatches {
   static void playOn(SurfaceHolder holder) {
     if (holder instanceof SoftSurface surface) {
       Gaps.cannotDraw(surface.view(), "video");
+    }
+  }
+
+  /** A surface does not tell which view it belongs to. */
+  @Replaces("android.media.MediaPlayer#setSurface")
+  static void playOn(Surface surface) {
+    if (surface != null) {
+      Lacks.touch("video");
     }
   }
 

@@ -1,0 +1,80 @@
+//! What is a rail, a bottom bar or a side pane on one screen lies in a drawer on another.
+
+use retake_recording::{NodeRef, Role, Tree};
+
+use super::{Act, Move, Pattern, Relief, Scene, Taken, Undo, is_navigation_button, shown};
+use crate::aim::{is_behind_drawer, point_in};
+use crate::finger::Point;
+
+pub(super) struct OpenDrawer;
+
+impl Pattern for OpenDrawer {
+    fn name(&self) -> &str {
+        "drawer"
+    }
+
+    fn moves(&self, scene: &Scene) -> Vec<Move> {
+        let live = scene.live;
+        let drawer = shown(live, Role::Drawer).find(|&at| !live[at].is_virtual);
+        // The same button may be Up, which leaves the screen. Only its name tells.
+        let opens_drawer = |&at: &NodeRef| {
+            let labels = live.labelled(at).map(|inner| &live[inner]);
+            let mut names = labels.flat_map(|node| node.strings.iter().map(String::as_str).chain(node.label()));
+            // Compose gives the button no name of its own, and apps call it after its icon.
+            let words = if live[at].is_virtual { &["drawer", "menu"][..] } else { &["drawer"] };
+            is_navigation_button(live, at)
+                && names.any(|name| words.iter().any(|word| name.to_lowercase().contains(word)))
+        };
+        let from_edge = drawer.map(|drawer| {
+            let (from, to) = if live[drawer].rtl { (0.997, 0.3) } else { (0.003, 0.7) };
+            Act::Swipe(point_in(live[drawer].bounds, (from, 0.5)), point_in(live[drawer].bounds, (to, 0.5)))
+        });
+        let act = live.open_nodes().find(opens_drawer).map(Act::Tap).or(from_edge).filter(|_| scrim(live).is_none());
+        let undo = if drawer.is_some() { Undo::CloseDrawer } else { Undo::Dismiss };
+        act.map(|act| Move { description: "Opened the drawer".to_owned(), act, undo }).into_iter().collect()
+    }
+
+    fn relief(&self, step: &Taken) -> Option<Relief> {
+        scrim(&step.change.after.tree).filter(|_| scrim(step.recorded).is_none())?;
+        if step.recorded[step.node].is_virtual && !step.is_missing {
+            return None;
+        }
+        let has_no_drawer = || !step.live.open_nodes().any(|at| step.live[at].role == Role::Drawer);
+        // Compose has no node for a drawer that is closed.
+        step.as_menu_opener(if is_navigation_button(step.recorded, step.node) || step.recorded[step.node].is_virtual {
+            step.is_missing
+        } else {
+            has_no_drawer()
+        })
+    }
+}
+
+pub(super) struct CloseDrawer;
+
+impl Pattern for CloseDrawer {
+    fn name(&self) -> &str {
+        "drawer"
+    }
+
+    fn moves(&self, scene: &Scene) -> Vec<Move> {
+        let was_open = scene.clues.recorded.is_some_and(|(recorded, _)| scrim(recorded).is_some());
+        let close = |at| Move { description: "Closed the drawer".to_owned(), act: Act::TapAt(at), undo: Undo::Keep };
+        scrim(scene.live).filter(|_| !was_open).map(close).into_iter().collect()
+    }
+}
+
+/// A point beside an open drawer, where a tap closes it.
+pub fn scrim(tree: &Tree) -> Option<Point> {
+    shown(tree, Role::Drawer).find_map(|drawer| {
+        // In Compose the role is the open panel's own.
+        if tree[drawer].is_virtual {
+            let beside = [0.97, 0.03].map(|across| point_in(tree.touchable(), (across, 0.5)));
+            return beside.into_iter().find(|&(x, y)| !tree[drawer].bounds.contains(x, y));
+        }
+        let mut parts = tree.children(drawer);
+        let content = parts.next().filter(|&content| is_behind_drawer(tree, content))?;
+        let panels: Vec<_> = parts.filter_map(|panel| tree[panel].visible).collect();
+        let is_free = |&(x, y): &Point| !panels.iter().any(|panel| panel.contains(x, y));
+        [0.95, 0.05].map(|across| point_in(tree[content].bounds, (across, 0.5))).into_iter().find(is_free)
+    })
+}

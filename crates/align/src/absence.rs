@@ -1,0 +1,195 @@
+//! Why one screen has nothing that shows for a node of the other.
+
+use retake_recording::screen::Side;
+use retake_recording::{NodeRef, Rect, Role};
+
+use crate::{Alignment, Content, Fit};
+
+/// A pane is at least this part of the display's height, and a row of a form is far less.
+const PANE_HEIGHT: f32 = 0.5;
+/// In density-independent pixels: bars and margins may take this much more of another screen's height.
+const FOLD_MARGIN: f32 = 160.0;
+
+/// The reason for which a node has no partner that shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Absence {
+    /// It lies in a part of a list that is scrolled out of sight.
+    OffScreen,
+    /// It belongs to a bar that has room for other items.
+    InOverflow,
+    /// It belongs to a pane that the narrower screen does not show, or to a part that it has folded away.
+    InOtherPane,
+    /// It is covered, or lies past the edge of a screen with less room.
+    OutOfSight,
+    /// Nothing accounts for it.
+    Missing,
+}
+
+impl Alignment<'_> {
+    /// Why the live screen does not show this recorded node.
+    pub fn absence(&self, recorded: NodeRef, fit: Fit) -> Absence {
+        Direction { alignment: self, side: 0, from: self.recorded, on: self.live }.absence(recorded, fit)
+    }
+
+    /// Why the recorded screen does not show this live node.
+    pub fn novelty(&self, live: NodeRef, fit: Fit) -> Absence {
+        Direction { alignment: self, side: 1, from: self.live, on: self.recorded }.absence(live, fit)
+    }
+}
+
+/// An alignment, read from the screen that has a node to the one that may lack it.
+struct Direction<'a> {
+    alignment: &'a Alignment<'a>,
+    side: usize,
+    from: &'a Content,
+    on: &'a Content,
+}
+
+impl Direction<'_> {
+    fn absence(&self, at: NodeRef, fit: Fit) -> Absence {
+        let is_hidden = self.partner(at).is_some_and(|partner| !self.on.counts(partner));
+        let mut lists = std::iter::successors(self.from.list_of(at), |&list| self.from.list_of(list));
+        let same_room = fit.same_room && self.from.keyboard.is_some() == self.on.keyboard.is_some();
+        match () {
+            () if lists.any(|list| self.is_scrolled_away(at, list, fit)) => Absence::OffScreen,
+            () if same_room => Absence::Missing,
+            () if self.from.is_in_bar(at) && !fit.same_room => Absence::InOverflow,
+            () if !fit.same_layout && self.cancels_what_is_a_screen(at) => Absence::InOverflow,
+            () if !fit.same_layout && (self.is_in_other_pane(at) || self.is_folded(at)) => Absence::InOtherPane,
+            () if !fit.same_layout && self.continues_a_list(at) => Absence::OffScreen,
+            () if is_hidden || !self.from.is_open(at) || self.is_past_the_fold(at) => Absence::OutOfSight,
+            () => Absence::Missing,
+        }
+    }
+
+    fn partner(&self, at: NodeRef) -> Option<NodeRef> {
+        self.alignment.partner_on(self.side, at)
+    }
+
+    /// Whether the label has a partner that says the same.
+    fn is_kept(&self, at: NodeRef) -> bool {
+        self.partner(at).is_some_and(|partner| {
+            let [recorded, live] = if self.side == 0 { [at, partner] } else { [partner, at] };
+            self.on.counts(partner) && self.alignment.says_the_same(recorded, live)
+        })
+    }
+
+    fn is_scrolled_away(&self, at: NodeRef, list: NodeRef, fit: Fit) -> bool {
+        let (from, on) = (self.from, self.on);
+        let Some(other) = self.partner(list).and_then(|other| on.lineage(other).find(|&it| !on[it].scrolls.is_empty()))
+        else {
+            // A list none of whose rows are known is known by its kind.
+            let is_like = |other: NodeRef| {
+                let node = &on[other];
+                !node.scrolls.is_empty() && node.role == from[list].role && self.partner_of_other(other).is_none()
+            };
+            return self.partner(list).is_none() && on.all().any(is_like);
+        };
+        let row = from.lineage(at).find(|&outer| from.parent(outer) == Some(list)).unwrap_or(at);
+        if from[list].role == Role::Pager {
+            return !fit.same_room && !from.labelled(row).any(|label| self.is_kept(label)) && self.has_kept(list);
+        }
+        if let Some(number) = from[row].row {
+            let is_beyond = on[other].rows.is_some_and(|rows| number >= rows);
+            return !is_beyond && !on.children(other).any(|child| on[child].row == Some(number));
+        }
+        let mut kept = from.labelled(list).filter(|&label| self.is_kept(label));
+        let Some(first) = kept.next() else { return true };
+        let last = kept.last().unwrap_or(first);
+        let scrolls = |sides: [Side; 2]| sides.iter().any(|side| on[other].scrolls.contains(side));
+        let [back, onward] = if on[other].rtl { [Side::Right, Side::Left] } else { [Side::Left, Side::Right] };
+        // In a grid, the rows at the edge are cut off side by side.
+        let is_cut = self.partner(row).is_some_and(|row| touches_edge(on[row].bounds, on[other].bounds));
+        let (own, top, bottom) = (from[at].bounds, from[first].bounds.top, from[last].bounds.top);
+        is_cut
+            || ((at < first || own.top < top) && scrolls([Side::Up, back]))
+            || ((at > last || own.top > bottom) && scrolls([Side::Down, onward]))
+    }
+
+    fn partner_of_other(&self, other: NodeRef) -> Option<NodeRef> {
+        self.alignment.partner_on(1 - self.side, other)
+    }
+
+    fn has_kept(&self, outer: NodeRef) -> bool {
+        self.from.labelled(outer).any(|label| self.is_kept(label))
+    }
+
+    /// The narrower screen shows the pane beside it, rather than its own.
+    fn is_in_other_pane(&self, at: NodeRef) -> bool {
+        let from = self.from;
+        let kept = |pane: NodeRef| from.labelled(pane).filter(|&label| self.is_kept(label)).count();
+        let is_tall = |pane: NodeRef| from[pane].bounds.height() as f32 >= from.height as f32 * PANE_HEIGHT;
+        let is_beside = |other: Rect| other.right <= from[at].bounds.left || other.left >= from[at].bounds.right;
+        let has_shown_neighbour = |pane: NodeRef| {
+            let mut others = from.parent(pane).into_iter().flat_map(|parent| from.children(parent));
+            others.any(|other| {
+                other != pane
+                    && (is_tall(other) || is_tall(pane))
+                    && is_beside(from[other].bounds)
+                    && (kept(other) > kept(pane) || (kept(pane) == 0 && from.labelled(other).len() == 0))
+            })
+        };
+        from.is_wider_than(self.on) && from.lineage(at).any(has_shown_neighbour)
+    }
+
+    /// A dialog that fills the other screen is left with Up.
+    fn cancels_what_is_a_screen(&self, at: NodeRef) -> bool {
+        self.from[at].strings.iter().any(|name| name == "android:cancel")
+            && self.from.layers().count() > self.on.layers().count()
+    }
+
+    /// The nearest label before the node that both screens have, with its partner.
+    fn kept_before(&self, at: NodeRef) -> Option<(NodeRef, NodeRef)> {
+        let mut earlier = std::iter::successors(self.from.label_before(at), |&label| self.from.label_before(label));
+        earlier.find(|&label| self.is_kept(label)).and_then(|label| Some((label, self.partner(label)?)))
+    }
+
+    /// The narrower screen has something to tap in the place of what lies open on the wider one: a stub of it, an icon,
+    /// its heading, or a button of that layout's own. The node may be either of the two.
+    fn is_folded(&self, at: NodeRef) -> bool {
+        let (from, on, is_wider) = (self.from, self.on, self.from.is_wider_than(self.on));
+        let is_button = |content: &Content, at: NodeRef| {
+            content.list_of(at).is_none()
+                && !content.is_in_bar(at)
+                && content.lineage(at).any(|it| content.takes_taps(it))
+        };
+        if let Some(other) = self.partner(at) {
+            let [(wide, open), (narrow, shut)] =
+                if is_wider { [(from, at), (on, other)] } else { [(on, other), (from, at)] };
+            let start = narrow.text(shut).and_then(|text| text.strip_suffix('…').or(text.strip_suffix("...")));
+            let is_stub =
+                start.zip(wide.text(open)).is_some_and(|(start, whole)| !start.is_empty() && whole.starts_with(start));
+            return is_button(narrow, shut) && (is_stub || (wide[open].editable && !narrow[shut].editable));
+        }
+        let Some((heading, its_heading)) = self.kept_before(at) else { return false };
+        let is_followed_by_own_button = |side: usize, label: NodeRef| {
+            let content = self.alignment.side(side);
+            let later = content.labels.iter().copied().skip_while(|&other| other <= label);
+            later.take_while(|&it| self.alignment.partner_on(side, it).is_none()).any(|it| is_button(content, it))
+        };
+        (is_wider && !from.lineage(heading).any(|it| from.takes_taps(it)) && is_button(on, its_heading))
+            || (is_followed_by_own_button(self.side, heading) && is_followed_by_own_button(1 - self.side, its_heading))
+    }
+
+    /// It is one of some like items that all show here, and that the other screen has as a list with more to scroll to.
+    fn continues_a_list(&self, at: NodeRef) -> bool {
+        let (from, on) = (self.from, self.on);
+        let Some((item, row)) = self.kept_before(at).filter(|_| self.partner(at).is_none()) else { return false };
+        let kind = |at: NodeRef| (&from[at].class, &from[at].resource, from.takes_taps(at), from.lineage(at).count());
+        let ends_with_it = |list: NodeRef| on.labelled(list).all(|label| label <= row);
+        kind(item) == kind(at)
+            && !from.lineage(item).any(|outer| from[outer].role.holds_content())
+            && on.list_of(row).is_some_and(|list| on[list].scrolls.contains(&Side::Down) && ends_with_it(list))
+    }
+
+    /// Compose has no node for what lies past the edge of the screen, or under the keyboard.
+    fn is_past_the_fold(&self, at: NodeRef) -> bool {
+        let (from, on) = (self.from, self.on);
+        let room = on.touchable().bottom as f32 / on.density();
+        from[at].is_virtual && from[at].bounds.bottom as f32 / from.density() > room - FOLD_MARGIN
+    }
+}
+
+fn touches_edge(row: Rect, list: Rect) -> bool {
+    row.top <= list.top || row.bottom >= list.bottom
+}

@@ -1,0 +1,164 @@
+//! Lets a program use an app as a person does, with or without recording that.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use retake_device::{Act, Capability, Device, Frame, Input, Probed, Profile, Sight, TimedInput};
+use retake_recording::screen::Side;
+use retake_recording::step::SystemAct;
+use retake_recording::{AppIdentity, Flow, NodeRef, Secrets, Tree};
+
+use crate::record::{self, RecordError, RecordOptions, Recorded};
+use retake_adapt::aim::{Aim, is_behind_drawer};
+use retake_adapt::finger::Point;
+use retake_adapt::scroll;
+use retake_align::{Found, Goal};
+use retake_replay::Staging;
+use retake_replay::{Going, Session};
+use retake_replay::{Need, Search};
+
+/// The app has come to rest before each action, so a target is seldom late.
+const PATIENCE: u64 = 2000;
+
+pub struct Driver<'s, 'd>(&'s mut Session<'d>);
+
+/// Something on the screen, which may have to be scrolled to.
+pub struct Wanted<'a> {
+    pub find: &'a dyn Fn(&Tree) -> Option<NodeRef>,
+    /// Where in its list it is expected.
+    pub row: Option<u32>,
+}
+
+pub fn drive<T>(
+    device: &mut dyn Device,
+    options: &RecordOptions,
+    work: impl FnOnce(&mut Driver) -> Going<T>,
+) -> Going<T> {
+    let mut session = Session::new(device, options.secrets.clone());
+    session.staging = options.state.as_ref().map(|state| Staging::to_restore(state, &options.secrets)).transpose()?;
+    work(&mut Driver(&mut session))
+}
+
+pub fn record_driven(
+    device: &mut dyn Device,
+    app: &AppIdentity,
+    options: &RecordOptions,
+    out_file: &Path,
+    work: impl FnOnce(&mut Driver) -> Going<()>,
+) -> Result<Recorded, RecordError> {
+    record::record_with(device, app, options, out_file, |session| work(&mut Driver(session)))
+}
+
+/// It shows, or scrolling would bring it in.
+pub fn is_reachable(tree: &Tree, node: NodeRef) -> bool {
+    (tree.shown(node).is_some() || (tree[node].visible.is_none() && scroll::is_in_scroller(tree, node)))
+        && !is_behind_drawer(tree, node)
+}
+
+/// Where a finger would land on it as the screen is now.
+pub fn touch_point(tree: &Tree, node: NodeRef) -> Option<Point> {
+    Aim { children_count: false, ..Aim::MIDDLE }.point(tree, node).or_else(|| Aim::MIDDLE.point(tree, node))
+}
+
+/// The ends of a drag that shows most of a page more on `side`.
+pub fn scroll_stroke(tree: &Tree, scroller: NodeRef, side: Side) -> Option<(Point, Point)> {
+    scroll::stroke(tree, scroller, side, None)
+}
+
+impl Driver<'_, '_> {
+    pub fn profile(&self) -> &Profile {
+        self.0.device.profile()
+    }
+
+    pub fn supports(&self, capability: Capability) -> bool {
+        self.0.device.supports(capability)
+    }
+
+    /// The screen that was read last.
+    pub fn tree(&self) -> Arc<Tree> {
+        Arc::clone(&self.0.latest)
+    }
+
+    /// The sight's screen is in [`Self::tree`].
+    pub fn rest(&mut self, act: &Act) -> Going<Sight> {
+        self.0.rest(act)
+    }
+
+    pub fn system(&mut self, act: &SystemAct) -> Going<()> {
+        self.0.system(act)
+    }
+
+    pub fn send(&mut self, batch: Vec<TimedInput>) -> Going<()> {
+        self.0.send(batch)
+    }
+
+    pub fn press(&mut self, input: Input) -> Going<()> {
+        self.0.press(input)
+    }
+
+    /// Follows each input with a touch that does nothing, which shows whether the app hangs.
+    pub fn be_impatient(&mut self) {
+        self.0.is_impatient = true;
+    }
+
+    pub fn treat_writes(&mut self, how: retake_device::Writes) -> Going<()> {
+        Ok(self.0.device.treat_writes(how)?)
+    }
+
+    pub fn wait(&mut self, duration: u64) -> Going<()> {
+        self.0.wait(duration)
+    }
+
+    pub fn play(&mut self, flow: &Flow) -> Going<()> {
+        record::play(self.0, flow)
+    }
+
+    pub fn preview(&mut self, shrink: u32) -> Going<Option<Frame>> {
+        self.0.small_frame(shrink)
+    }
+
+    pub fn take_probed(&mut self) -> Vec<Probed> {
+        std::mem::take(&mut self.0.probed)
+    }
+
+    pub fn secrets(&self) -> &Secrets {
+        self.0.redactor().secrets()
+    }
+
+    /// Closes the keyboard and scrolls as needed. The node is one of [`Self::tree`].
+    pub fn reach(&mut self, wanted: &Wanted) -> Going<(NodeRef, Point)> {
+        let search = Search {
+            goal: wanted,
+            need: Need::Touch { aim: Aim::MIDDLE, enabled: true },
+            patience: PATIENCE,
+            clues: None,
+        };
+        let spot = search.run(self.0)?;
+        Ok((spot.node, touch_point(&spot.tree, spot.node).unwrap_or(spot.point)))
+    }
+
+    /// Fills the focused field. Unless the text stands for a secret, a recording keeps it even as a password.
+    pub fn set_text(&mut self, text: &str) -> Going<()> {
+        let secret = self.secrets().names().find(|name| Secrets::placeholder(name) == text).map(str::to_owned);
+        match (secret, &mut self.0.draft) {
+            (Some(name), _) => self.0.announce_secret(&name),
+            (None, Some(draft)) => draft.disclose(text),
+            (None, None) => {}
+        }
+        self.0.press(Input::SetText { text: text.to_owned() })
+    }
+}
+
+impl Goal for Wanted<'_> {
+    fn name(&self) -> String {
+        "its target".to_owned()
+    }
+
+    fn find(&self, tree: &Tree) -> Found {
+        (self.find)(tree).map_or(Found::None, Found::One)
+    }
+
+    fn row(&self) -> Option<u32> {
+        self.row
+    }
+}

@@ -1,0 +1,191 @@
+//! Makes a recording by playing a flow. What is recorded is what the agent saw of that.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use retake_device::{Capability, Device, DeviceError};
+use retake_recording::journal::Crash;
+use retake_recording::world::{AppState, Feed, Watch};
+use retake_recording::{AppIdentity, Clock, Draft, Flow, Header, RecordingError, Redaction, Secrets};
+
+use retake_replay::Player;
+use retake_replay::Staging;
+use retake_replay::{AFTERMATH, Going, Session, Stop};
+use retake_replay::{InputError, check_app, check_state};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct RecordOptions {
+    pub secrets: Secrets,
+    pub feeds: Vec<Feed>,
+    pub watch: Vec<Watch>,
+    /// The app's data to begin with. By default it has none.
+    pub state: Option<AppState>,
+    /// Give the app's data at the end.
+    pub saves_state: bool,
+    /// Record tokens, cookies and the like as they are.
+    pub keeps_credentials: bool,
+    /// The hooks that could not attach, in words.
+    pub gaps: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Recorded {
+    pub steps: usize,
+    /// The crash that ended it. Commands after that were not played.
+    pub crash: Option<Crash>,
+    /// The names of the secrets that a replay must be given.
+    pub secrets: Vec<String>,
+    /// Their values, with those that were typed in password fields.
+    pub known_secrets: Secrets,
+    /// What could not be recorded, in words.
+    pub notices: Vec<String>,
+    /// Present if it was asked for, and the app did not crash.
+    pub state: Option<AppState>,
+}
+
+/// `partial` is an incomplete recording of what was done until then, beside the file that was asked for.
+#[derive(Debug, thiserror::Error)]
+pub enum RecordError {
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// A command could not be done, or an assertion failed.
+    #[error("{reason}")]
+    Diverged { reason: String, partial: Option<PathBuf> },
+    #[error("{error}")]
+    Device { error: DeviceError, partial: Option<PathBuf> },
+    #[error("cannot write the recording: {0}")]
+    Write(#[from] RecordingError),
+}
+
+impl RecordError {
+    pub fn device(error: DeviceError) -> Self {
+        Self::Device { error, partial: None }
+    }
+}
+
+impl From<DeviceError> for RecordError {
+    fn from(error: DeviceError) -> Self {
+        Self::device(error)
+    }
+}
+
+impl RecordOptions {
+    /// Whether `flow` can be played with these options on the app `package`. Ask before starting a device.
+    pub fn check(&self, flow: &Flow, package: &str) -> Result<(), InputError> {
+        check_app(flow.app_id.as_deref().unwrap_or_default(), package)?;
+        self.state.iter().try_for_each(|state| check_state(state, &self.secrets))?;
+        match flow.secrets.iter().find(|(name, _)| !self.secrets.contains(name)) {
+            Some((name, at)) => Err(InputError::MissingVariable { name: name.clone(), at: at.to_string() }),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Plays `flow` on the installed app. `out_file` is written only if the flow ends, or the app crashes.
+pub fn record(
+    device: &mut dyn Device,
+    app: &AppIdentity,
+    flow: &Flow,
+    options: &RecordOptions,
+    out_file: &Path,
+) -> Result<Recorded, RecordError> {
+    options.check(flow, &app.package)?;
+    record_with(device, app, options, out_file, |session| play(session, flow))
+}
+
+/// Records all that `drive` does.
+pub(crate) fn record_with(
+    device: &mut dyn Device,
+    app: &AppIdentity,
+    options: &RecordOptions,
+    out_file: &Path,
+    drive: impl FnOnce(&mut Session) -> Going<()>,
+) -> Result<Recorded, RecordError> {
+    let folder = unused(out_file, "draft");
+    let secrets = options.state.as_ref().map_or(options.secrets.clone(), |state| state.with_known(&options.secrets));
+    let mut draft = Draft::create(&folder, &header(device, app, options), secrets).map_err(RecordingError::from)?;
+    let mut session = Session::new(device, Secrets::default());
+    options.state.iter().try_for_each(|state| draft.start_from(state)).map_err(RecordingError::from)?;
+    if session.device.supports(Capability::Streams) {
+        session.staging = Some(
+            Staging::to_record(&options.feeds, &options.watch, options.state.as_ref(), &options.secrets)
+                .map_err(RecordingError::from)?,
+        );
+    }
+    session.draft = Some(draft);
+
+    let mut state = None;
+    let driven = drive(&mut session).and_then(|()| session.wait(AFTERMATH)).and_then(|()| {
+        session.read_storage(true)?;
+        state = options.saves_state.then(|| session.save_state()).transpose()?;
+        Ok(())
+    });
+    let result = match (driven, &mut session.draft) {
+        (Err(Stop::Device(DeviceError::Crashed(crash))), Some(draft)) => {
+            draft.crashed(session.device.now(), &crash).map_err(Stop::from)
+        }
+        (result, _) => result,
+    };
+    let ended = session.draft.as_mut().map_or(Ok(()), |draft| draft.end(result.is_ok()));
+    let result = result.and_then(|()| Ok(ended?));
+    let path = if result.is_ok() { out_file.to_owned() } else { out_file.with_extension("incomplete.retake") };
+    let recording = Draft::seal(&folder, &path)?;
+    fs::remove_dir_all(&folder).map_err(RecordingError::from)?;
+    let Err(stop) = result else {
+        let (steps, crash) = (recording.steps.len(), recording.crash.map(|recorded| recorded.crash));
+        let notices = recording.header.gaps.into_iter().chain(recording.notices).collect();
+        return Ok(Recorded {
+            steps,
+            crash,
+            secrets: recording.header.secrets,
+            known_secrets: session.redactor().secrets().clone(),
+            notices,
+            state,
+        });
+    };
+    let partial = if recording.steps.is_empty() { fs::remove_file(&path).ok().and(None) } else { Some(path) };
+    Err(match stop {
+        Stop::Diverged(reason) => RecordError::Diverged { reason: session.redactor().reported_text(&reason), partial },
+        Stop::Device(error) => RecordError::Device { error, partial },
+    })
+}
+
+pub(crate) fn play(session: &mut Session, flow: &Flow) -> Going<()> {
+    let mut player = Player::default();
+    let times = flow.commands.iter().skip(1).map(|next| next.at).chain([None]);
+    flow.commands.iter().zip(times).try_for_each(|(command, next)| match player.play(session, command, next) {
+        Err(Stop::Diverged(why)) => {
+            // The failed check ends the partial recording, which so shows the failure when it is replayed.
+            player.failed_check.take().map(|check| session.note_check(&check)).transpose()?;
+            Err(Stop::Diverged(format!("{}: {why}", command.source)))
+        }
+        result => result.map(drop),
+    })
+}
+
+fn header(device: &dyn Device, app: &AppIdentity, options: &RecordOptions) -> Header {
+    let wall = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
+    Header {
+        app: app.clone(),
+        device: Some(device.profile().info()),
+        clock: Some(Clock { wall, uptime: device.now(), simulated: device.supports(Capability::SimulatedTime) }),
+        streams: device.supports(Capability::Streams),
+        watch: options.watch.clone(),
+        gaps: options.gaps.clone(),
+        redaction: Redaction { keeps_credentials: options.keeps_credentials, ..Redaction::default() },
+        ..Header::default()
+    }
+}
+
+/// A name beside `file` that nothing has yet, so that what a killed recorder left behind is kept.
+fn unused(file: &Path, extension: &str) -> PathBuf {
+    let mut path = file.with_extension(extension);
+    for number in 2.. {
+        if !path.exists() {
+            break;
+        }
+        path = file.with_extension(format!("{extension}-{number}"));
+    }
+    path
+}

@@ -1,0 +1,8 @@
+//! The reader of Maestro flows, which docs/flows.md describes.
+
+pub(crate) mod parser;
+pub(crate) mod selectors;
+mod variables;
+pub(crate) mod verbs;
+
+pub(crate) use parser::parse;

@@ -1,0 +1,89 @@
+//! Learns what changes by itself, from replays of one build with and without a shifted clock and seed.
+
+use retake_recording::{Amendment, Cause, ExpectationKind as Kind, Recording};
+
+use crate::pattern::{ANY, fits, generalize};
+use crate::{End, Finding, Pixels, Status, Trace, Verdict, Waiver};
+
+/// The amendments that the two verdicts call for, each with its step.
+///
+/// Of the recorded build, whatever differs from the recording does so by itself. Of another build, only what differs
+/// between its two replays does.
+pub fn learn(plain: &Verdict, shifted: &Verdict, is_recorded_build: bool) -> Vec<(usize, Amendment)> {
+    let (ours, theirs) = (differences(plain), differences(shifted));
+    let mut learnt = Vec::new();
+    for (own, others, cause) in [(&ours, &theirs, Cause::Unsteady), (&theirs, &ours, Cause::Volatile)] {
+        for finding in own {
+            let other = others.iter().find(|other| is_same_expectation(finding, other));
+            let becomes = match (is_recorded_build, other) {
+                (true, _) => pattern(
+                    [finding.expected.as_ref(), finding.found.as_ref(), other.and_then(|it| it.found.as_ref())],
+                    finding,
+                ),
+                (false, Some(other)) if other.found == finding.found => continue,
+                (false, Some(other)) => pattern([finding.found.as_ref(), other.found.as_ref(), None], finding),
+                // One replay had it right, unless it never came so far.
+                (false, None) if cause == Cause::Volatile || finding.step < reach(shifted) => {
+                    pattern([finding.expected.as_ref(), finding.found.as_ref(), None], finding)
+                }
+                (false, None) => continue,
+            };
+            // A pattern that the recording does not fit would excuse what both replays have wrong.
+            let covers = |recorded: &String| becomes.as_ref().is_none_or(|pattern| fits(pattern, recorded));
+            let is_new = finding.expected.is_none() && !is_recorded_build && other.is_some();
+            if finding.expected.as_ref().is_none_or(covers) && !is_new {
+                let amendment = Amendment {
+                    kind: finding.kind,
+                    of: finding.of.clone(),
+                    recorded: finding.expected.clone(),
+                    becomes,
+                    cause,
+                };
+                learnt.push((finding.step, amendment));
+            }
+        }
+    }
+    learnt.dedup();
+    learnt
+}
+
+/// For each step, the checksums of its frame in the plain replay, if the recording or the shifted replay has the same.
+pub fn steady_checksums(recording: &Recording, plain: &Trace, shifted: &Trace) -> Vec<Option<String>> {
+    let of = |trace: &Trace, step: usize| trace.steps.get(step).and_then(|step| step.pixels.checksums.clone());
+    let recorded = |step: usize| recording.frame_after(step).map(|frame| Pixels::checksums_of(&frame));
+    let steady = |step| {
+        of(plain, step).filter(|own| of(shifted, step).as_ref() == Some(own) || recorded(step).as_ref() == Some(own))
+    };
+    (0..recording.steps.len()).map(steady).collect()
+}
+
+/// How many steps tell something: once a replay has gone another way, all differs.
+fn reach(verdict: &Verdict) -> usize {
+    let astray = verdict.findings.iter().find(|finding| finding.kind == Kind::Activity && finding.differs());
+    astray.map_or(if verdict.end == End::Finished { usize::MAX } else { verdict.steps }, |finding| finding.step)
+}
+
+fn differences(verdict: &Verdict) -> Vec<&Finding> {
+    let differs = |finding: &&Finding| finding.is_contradicted() || finding.status == Status::Waived(Waiver::Upgrade);
+    let reach = reach(verdict);
+    verdict.findings.iter().filter(differs).filter(|it| it.step < reach && it.kind != Kind::Frame).collect()
+}
+
+fn is_same_expectation(a: &Finding, b: &Finding) -> bool {
+    let is_same_step = a.step == b.step || a.kind.is_output();
+    is_same_step && (a.kind, &a.of, &a.expected, a.node) == (b.kind, &b.of, &b.expected, b.node)
+}
+
+/// What the texts have in common. `None` if a replay lacked it, which leaves nothing to expect.
+fn pattern(texts: [Option<&String>; 3], finding: &Finding) -> Option<String> {
+    match texts {
+        _ if finding.found.is_none() => None,
+        _ if finding.kind == Kind::Drawing => Some(ANY.to_owned()),
+        [_, None, _] => None,
+        texts => texts
+            .into_iter()
+            .flatten()
+            .cloned()
+            .reduce(|pattern, text| if fits(&pattern, &text) { pattern } else { generalize(&pattern, &text) }),
+    }
+}

@@ -1,0 +1,216 @@
+//! A recording's expectations for one replay, and how exactly that replay can be held to them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use retake_align::wording::{Translation, Wording, plain, share_a_string};
+use retake_align::{Content, Fit};
+use retake_privacy::Redactor;
+use retake_recording::step::GestureKind;
+use retake_recording::{Action, BlobId, ExpectationKind, Node, Recording, RecordingError, Role, Step, Tree};
+
+use crate::pattern::{fits, is_same_but_for_credentials};
+use crate::{
+    Contradiction, Finding, Outputs, Setup, Status, StepTrace, Trace, Unobservable, Verdict, Waiver, tolerance,
+};
+
+/// A step's screens are asked for several times, and a recording's are too many to keep.
+const KEPT_SCREENS: usize = 4;
+/// In milliseconds: a replay that is less than a frame off is on time.
+const ON_TIME: u64 = 16;
+
+/// The screens of a recording that were read last.
+#[derive(Default)]
+pub struct RecordedScreens(RefCell<Vec<(BlobId, Rc<Content>)>>);
+
+/// Judges the steps of one replay of one recording.
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
+    pub recording: &'a Recording,
+    pub setup: &'a Setup,
+    /// A recording may have been made without knowing of a secret that this replay is given.
+    pub redactor: &'a Redactor,
+    pub screens: &'a RecordedScreens,
+}
+
+impl Judge<'_> {
+    /// `recorded` are the recording's outputs.
+    pub fn verdict(&self, recorded: &Outputs, trace: &Trace) -> Result<Verdict, RecordingError> {
+        let mut verdict = Verdict::new(self, trace);
+        for index in 0..trace.steps.len().min(self.recording.steps.len()) {
+            verdict.add_step(self.step(&trace.steps[..=index], trace.has_fresh_random)?);
+        }
+        let mut outputs = self.outputs(recorded, trace);
+        let is_exact = trace.steps.iter().all(|step| self.is_exact(step, trace.has_fresh_random));
+        self.amend(&mut outputs, is_exact);
+        verdict.add_outputs(outputs);
+        verdict.redact(self.redactor);
+        Ok(verdict)
+    }
+
+    /// What became of the expectations about the screen after the last of these steps.
+    pub fn step(&self, steps: &[StepTrace], has_fresh_random: bool) -> Result<Vec<Finding>, RecordingError> {
+        let is_exact = steps.last().is_some_and(|step| self.is_exact(step, has_fresh_random));
+        let mut findings = self.screen_findings(steps, is_exact)?;
+        self.amend(&mut findings, is_exact);
+        Ok(findings)
+    }
+
+    pub fn screen(&self, id: BlobId) -> Result<Rc<Content>, RecordingError> {
+        let kept = &mut *self.screens.0.borrow_mut();
+        if let Some((_, content)) = kept.iter().find(|(own, _)| *own == id) {
+            return Ok(Rc::clone(content));
+        }
+        let mut screen = self.recording.screen(id)?;
+        self.redactor.live_screen(&mut screen);
+        let tree = Tree::new(screen).map_err(|error| RecordingError::Damaged(error.to_string()))?;
+        let content = Rc::new(Content::new(Arc::new(tree)));
+        kept.truncate(KEPT_SCREENS - 1);
+        kept.insert(0, (id, Rc::clone(&content)));
+        Ok(content)
+    }
+
+    pub fn fit(&self, recorded: &Tree, live: &Tree) -> Fit {
+        let (own, device) = (self.recording.header.device.as_ref(), &self.setup.device);
+        // Another version of Android has other fonts and bars.
+        let same_font = own.is_none_or(|own| (own.font_scale, own.api) == (device.font_scale, device.api));
+        Fit::new(recorded, live, same_font && self.was_simulated() == self.setup.is_simulated, self.is_translated())
+    }
+
+    pub fn is_translated(&self) -> bool {
+        let own = self.recording.header.device.as_ref();
+        own.is_some_and(|own| !own.locale.eq_ignore_ascii_case(&self.setup.device.locale))
+    }
+
+    /// Whether it is the very virtual device that made the recording.
+    pub fn is_own_device(&self) -> bool {
+        let is_named = self.recording.header.device.as_ref().is_some_and(|own| own.name == self.setup.device.name);
+        is_named && self.was_simulated() && self.setup.is_simulated
+    }
+
+    pub fn is_recorded_build(&self) -> bool {
+        self.setup
+            .build
+            .as_ref()
+            .is_some_and(|build| build.sha256.is_some() && build.sha256 == self.recording.header.app.sha256)
+    }
+
+    /// Whether this very version of the virtual device has calibrated the recording.
+    pub fn is_calibrated(&self) -> bool {
+        let revision = &self.recording.header.calibrated_on;
+        revision.is_some() && (*revision == self.setup.revision || !self.setup.is_simulated)
+    }
+
+    /// Whether the app is given the data and the sources that it had, but for what calibration has varied.
+    pub fn has_recorded_inputs(&self) -> bool {
+        let header = &self.recording.header;
+        let is_calibrated_for = |stream: &String| stream == "random" || (stream == "clock" && self.setup.is_shifted);
+        !header.is_altered
+            && !self.setup.is_lenient
+            && self.setup.live.iter().all(is_calibrated_for)
+            && (header.streams || !self.setup.has_network)
+    }
+
+    /// Whether the replay sets out to give the app all that the recording did, on its device and at its times.
+    pub fn reproduces(&self) -> bool {
+        self.is_own_device() && self.has_recorded_inputs() && self.setup.live.is_empty() && self.setup.keeps_pace
+    }
+
+    /// Whether nothing but Retake itself can have changed since the recording was known to replay.
+    pub fn is_only_upgraded(&self) -> bool {
+        self.reproduces() && self.is_recorded_build() && !self.is_calibrated() && self.recording.is_self_contained()
+    }
+
+    /// Whether a live label that reads otherwise stands for a recorded one of this step's target.
+    pub fn label_agrees(&self, index: usize, recorded: &Node, live: &Node) -> bool {
+        let (was, is) = (Wording::of(recorded), Wording::of(live));
+        let earlier = self.recording.steps[..=index].iter().flat_map(|step| &step.amendments);
+        let mut own =
+            earlier.filter(|one| one.kind == ExpectationKind::Label && one.recorded.as_ref() == Some(&was.text));
+        !matches!(self.compare(&was, &is, index), Status::Contradicted(_) | Status::Waived(Waiver::Position))
+            || own.any(|one| one.becomes.as_ref().is_some_and(|pattern| fits(pattern, &is.text)))
+    }
+
+    /// How a text of the replay stands to the recorded one, at this step.
+    pub(crate) fn compare(&self, was: &Wording, is: &Wording, index: usize) -> Status {
+        let texts = [was.text.as_str(), is.text.as_str()];
+        if was.text == is.text || is_same_but_for_credentials(texts[0], texts[1]) {
+            return Status::Confirmed;
+        }
+        let header = &self.recording.header;
+        // Each version of Android has its own capitals and spaces.
+        let is_other_android = header.device.as_ref().is_none_or(|own| own.api != self.setup.device.api);
+        let translation = was.translation(is);
+        let is_reworded = share_a_string(&was.strings, &is.strings)
+            || (translation == Translation::Same && was.templates != is.templates && !was.resources().is_empty());
+        match translation {
+            Translation::Same if self.is_translated() => Status::Confirmed,
+            Translation::LocalFormat if self.is_translated() => Status::Unobservable(Unobservable::LocalFormat),
+            // Formats 1 and 2 do not say which resources a text was put together from.
+            Translation::Untraced
+                if self.is_translated() && header.redaction.has_bullets && !is.resources().is_empty() =>
+            {
+                Status::Unobservable(Unobservable::LocalFormat)
+            }
+            Translation::Untraced if self.is_translated() => Status::Unobservable(Unobservable::Untraced),
+            _ if is_other_android && plain(texts[0]) == plain(texts[1]) => Status::Confirmed,
+            _ if is_reworded => Status::Waived(Waiver::Reworded),
+            _ => self.waiver(texts, index).map_or(Status::Contradicted(Contradiction::Differs), Status::Waived),
+        }
+    }
+
+    /// What accounts for a difference between two texts, if a fact of this replay does.
+    pub(crate) fn waiver(&self, texts: [&str; 2], index: usize) -> Option<Waiver> {
+        let header = &self.recording.header;
+        let builds = self.setup.build.as_ref().map(|build| [&header.app, build]);
+        match () {
+            () if builds.is_some_and(|builds| tolerance::is_other_version(texts, builds)) => Some(Waiver::Version),
+            () if header.clock.is_some_and(|clock| tolerance::is_host_time(texts, [clock.wall, self.setup.wall])) => {
+                Some(Waiver::HostClock)
+            }
+            () if header
+                .device
+                .as_ref()
+                .is_some_and(|own| tolerance::is_other_device(texts, [own, &self.setup.device])) =>
+            {
+                Some(Waiver::Device)
+            }
+            () if self.follows_positions(index) && tolerance::has_near_numbers(texts[0], texts[1]) => {
+                Some(Waiver::Position)
+            }
+            () => None,
+        }
+    }
+
+    pub(crate) fn is_on_time(&self, step: &StepTrace) -> bool {
+        step.lag_ms <= ON_TIME && self.setup.is_simulated && self.was_simulated()
+    }
+
+    /// Whether what follows the clock and the random numbers must be as it was recorded too.
+    pub(crate) fn is_exact(&self, step: &StepTrace, has_fresh_random: bool) -> bool {
+        self.reproduces() && self.is_calibrated() && self.is_on_time(step) && !has_fresh_random
+    }
+
+    /// Whether the recording was made on a virtual device, in simulated time.
+    pub fn was_simulated(&self) -> bool {
+        self.recording.header.clock.is_some_and(|clock| clock.simulated)
+    }
+
+    /// Whether a step up to this one gave the app a finger's place, on a screen of another size.
+    pub(crate) fn follows_positions(&self, index: usize) -> bool {
+        let size = |device: &retake_recording::DeviceInfo| (device.width, device.height);
+        let is_by_position = |step: &Step| match (&step.action, step.target.as_ref().map(|target| &target.identity)) {
+            (Action::Gesture(gesture), Some(target)) => {
+                matches!(gesture.kind, GestureKind::Drag | GestureKind::MultiTouch)
+                    || target.role == Role::Slider
+                    || (matches!(target.role, Role::View | Role::Surface)
+                        && target.labels.is_empty()
+                        && !target.in_list)
+            }
+            _ => false,
+        };
+        self.recording.header.device.as_ref().map(size) != Some(size(&self.setup.device))
+            && self.recording.steps.iter().take(index + 1).any(is_by_position)
+    }
+}

@@ -1,0 +1,166 @@
+//! What became of all that a recording expects, in one replay.
+
+use std::collections::HashSet;
+
+use retake_privacy::Redactor;
+use retake_recording::journal::Crash;
+use retake_recording::{Action, Amendment, ExpectationKind as Kind, NodeRef};
+
+use crate::amending::waive;
+use crate::{End, Finding, Judge, Status, Trace};
+
+/// The findings of a replay, with all else that its [`crate::Conclusion`] follows from.
+#[derive(Debug, Clone)]
+pub struct Verdict {
+    /// In the order of the steps. Of what a step left as it was, only that which is not confirmed is kept.
+    pub findings: Vec<Finding>,
+    /// How many steps the replay began.
+    pub steps: usize,
+    pub end: End,
+    pub(crate) facts: Circumstances,
+    /// Each expectation about a node that was confirmed, which a control then cannot gainsay.
+    pub(crate) confirmed: HashSet<(usize, Kind, Option<NodeRef>, Option<String>)>,
+}
+
+/// What the recording and the trace say besides their steps.
+#[derive(Debug, Clone)]
+pub(crate) struct Circumstances {
+    pub device: String,
+    pub strict: bool,
+    pub is_lenient: bool,
+    pub expects_crash: bool,
+    pub recorded_crash: Option<Crash>,
+    pub is_complete: bool,
+    pub gap: Option<String>,
+    /// The recording was made on a virtual device, and so with the same gaps.
+    pub had_gaps_too: bool,
+    /// Only Retake can be why a step could not be done.
+    pub blames_retake: bool,
+    /// Why a control could not judge what this device does not show.
+    pub unsettled: Option<String>,
+}
+
+impl Verdict {
+    pub(crate) fn new(judge: &Judge, trace: &Trace) -> Self {
+        let (recording, setup) = (judge.recording, judge.setup);
+        let last = trace.steps.len().checked_sub(1).and_then(|last| recording.steps.get(last));
+        let facts = Circumstances {
+            device: setup.device.name.clone(),
+            strict: setup.strict,
+            is_lenient: setup.is_lenient,
+            expects_crash: setup.expects_crash,
+            recorded_crash: recording.crash.as_ref().map(|recorded| recorded.crash.clone()),
+            is_complete: recording.complete,
+            gap: trace.gaps.first().filter(|_| !setup.is_lenient).cloned(),
+            had_gaps_too: judge.was_simulated(),
+            blames_retake: judge.is_only_upgraded()
+                && recording.header.flip.is_none()
+                && last.is_some_and(|step| !matches!(step.action, Action::Check(_) | Action::Command(_))),
+            unsettled: None,
+        };
+        let end = match &trace.end {
+            End::Finished if trace.steps.len() < recording.steps.len() => {
+                End::Device { why: "the trace ends before the recording does".to_owned() }
+            }
+            end => end.clone(),
+        };
+        Self { findings: Vec::new(), steps: trace.steps.len(), end, facts, confirmed: HashSet::new() }
+    }
+
+    pub(crate) fn add_step(&mut self, findings: Vec<Finding>) {
+        let confirmed: Vec<_> = findings.iter().filter(|finding| finding.status == Status::Confirmed).collect();
+        // What was out of sight is confirmed by a later screen that shows it.
+        let shown: HashSet<_> =
+            confirmed.iter().filter(|it| matches!(it.kind, Kind::Label | Kind::State)).map(|it| about(it)).collect();
+        let is_owed = |finding: &&mut Finding| finding.is_effect && matches!(finding.status, Status::Unobservable(_));
+        for earlier in self.findings.iter_mut().filter(is_owed).filter(|earlier| shown.contains(&about(earlier))) {
+            earlier.status = Status::Confirmed;
+        }
+        self.confirmed.extend(confirmed.into_iter().map(key));
+        self.findings.extend(findings.into_iter().filter(|it| it.is_effect || it.status != Status::Confirmed));
+    }
+
+    pub(crate) fn add_outputs(&mut self, findings: Vec<Finding>) {
+        self.confirmed.extend(findings.iter().filter(|finding| finding.status == Status::Confirmed).map(key));
+        self.findings.extend(findings);
+        self.findings.sort_by_key(|finding| finding.step);
+    }
+
+    /// What is expected comes from the recording, which has no secrets. What was found comes from the live screen.
+    pub(crate) fn redact(&mut self, redactor: &Redactor) {
+        let live = self.findings.iter_mut().filter(|finding| finding.found != finding.expected);
+        for finding in live {
+            finding.found = finding.found.as_deref().map(|found| redactor.reported_text(found));
+            if finding.expected.is_none() {
+                finding.of = redactor.reported_text(&finding.of);
+            }
+        }
+    }
+
+    /// Takes credentials out of what is expected too, which a report must do before it cuts any text short.
+    pub fn redact_for_reading(&mut self, redactor: &Redactor) {
+        self.findings.iter_mut().for_each(|finding| finding.redact(redactor));
+    }
+
+    /// Whether the device could not go on.
+    pub fn is_unfinished(&self) -> bool {
+        matches!(self.end, End::Device { .. })
+    }
+
+    pub fn has_contradiction(&self) -> bool {
+        self.findings.iter().any(Finding::is_contradicted)
+    }
+
+    /// Lets pass what a later calibration has found to change by itself.
+    pub fn waive(&mut self, amendments: &[(usize, Amendment)]) {
+        amendments.iter().for_each(|(step, amendment)| waive(&mut self.findings, *step, amendment, false));
+    }
+
+    /// Takes over what a control on the recording's own device contradicts, unless this replay saw that it holds.
+    pub fn settle(&mut self, control: &Self) {
+        let is_open = |finding: &&Finding| {
+            // This replay would have seen such an output of its own, but for a read.
+            let is_seen = finding.kind.is_output() && finding.expected.is_none() && finding.of != "read";
+            finding.is_contradicted() && !is_seen && !self.confirmed.contains(&key(finding))
+        };
+        let seen_on = Some(control.facts.device.clone());
+        let taken =
+            control.findings.iter().filter(is_open).map(|it| Finding { seen_on: seen_on.clone(), ..it.clone() });
+        let is_new = |taken: &Finding| {
+            !self.findings.iter().any(|own| own.is_contradicted() && key(own) == key(taken) && own.of == taken.of)
+        };
+        let taken: Vec<_> = taken.filter(is_new).collect();
+        self.findings.extend(taken);
+        self.findings.sort_by_key(|finding| finding.step);
+        let why = match &control.end {
+            End::Stuck { why } | End::Device { why } => why.clone(),
+            End::Crashed { crash } => format!("the app crashed with {}", crash.exception),
+            _ => return,
+        };
+        self.leave_unsettled(&format!("on {} it ended at step {}: {why}", control.facts.device, control.steps));
+    }
+
+    /// Says why there is no control, although this replay needs one.
+    pub fn leave_unsettled(&mut self, why: &str) {
+        self.facts.unsettled = Some(why.to_owned());
+    }
+
+    /// Whether the finding fails the replay.
+    pub fn counts(&self, finding: &Finding) -> bool {
+        finding.is_contradicted() || (self.facts.strict && finding.differs())
+    }
+}
+
+fn about(finding: &Finding) -> (Kind, String, Option<String>) {
+    (finding.kind, finding.of.clone(), finding.expected.clone())
+}
+
+fn key(finding: &Finding) -> (usize, Kind, Option<NodeRef>, Option<String>) {
+    let text = finding.expected.as_ref().or(finding.found.as_ref());
+    (
+        finding.step,
+        finding.kind,
+        finding.node,
+        text.map(|text| if finding.node.is_some() { text.clone() } else { format!("{} {text}", finding.of) }),
+    )
+}

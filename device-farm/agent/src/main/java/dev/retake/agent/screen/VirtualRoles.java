@@ -1,0 +1,111 @@
+package dev.retake.agent.screen;
+
+import android.content.res.Resources;
+import android.graphics.Rect;
+import android.os.Build;
+import android.view.accessibility.AccessibilityNodeInfo;
+import android.view.accessibility.AccessibilityNodeInfo.AccessibilityAction;
+import dev.retake.port.Json;
+import java.util.List;
+import org.json.JSONArray;
+import org.json.JSONObject;
+
+/**
+ * What a node of Compose is. Minifying leaves none of its classes, so this goes by what the node
+ * tells accessibility services, and by where it lies.
+ */
+final class VirtualRoles {
+  private static final String ROLE_DESCRIPTION = "AccessibilityNodeInfo.roleDescription";
+  private static final String COMPAT_PANE_TITLE =
+      "androidx.view.accessibility.AccessibilityNodeInfoCompat.PANE_TITLE_KEY";
+
+  /** The ids of {@code ACTION_PAGE_UP} to {@code ACTION_PAGE_RIGHT}, which begin at API 29. */
+  private static final int FIRST_PAGE_ACTION = 0x01020046;
+
+  private static final int LAST_PAGE_ACTION = 0x01020049;
+
+  /** In density-independent pixels: Material's top app bar, and the status bar that it may hold. */
+  private static final int LOWEST_BAR = 48;
+
+  private static final int HIGHEST_BAR = 64;
+  private static final int HIGHEST_STATUS_BAR = 56;
+
+  private VirtualRoles() {}
+
+  static String of(AccessibilityNodeInfo info, Resources resources, Labels labels) {
+    String named = Roles.named(info.getClassName());
+    CharSequence described = info.getExtras().getCharSequence(ROLE_DESCRIPTION);
+    CharSequence pane = paneTitle(info);
+    if (info.isScrollable()) {
+      return turnsPages(info) ? "pager" : info.getCollectionInfo() != null ? "list" : "scroller";
+    } else if (is(pane, "navigation_menu", "Navigation menu", resources, labels)) {
+      return "drawer";
+    } else if (is(pane, "m3c_bottom_sheet_pane_title", "Bottom Sheet", resources, labels)) {
+      return "sheet";
+    } else if (is(described, "switch_role", "Switch", resources, labels)) {
+      return "switch";
+    } else if (is(described, "tab", "Tab", resources, labels)) {
+      return "tab";
+    } else if (named != null) {
+      return named;
+    }
+    return info.getChildCount() > 0 ? "group" : "view";
+  }
+
+  /**
+   * Mends the role of a node once its descendants follow it. Compose tells the role of a node that
+   * merges others by a child of its own.
+   */
+  static void complete(JSONArray nodes, int index, Rect bounds, Rect host, float density) {
+    JSONObject node = nodes.optJSONObject(index);
+    String role = node.optString("role");
+    int tabs = 0;
+    for (int i = index + 1; i < nodes.length(); i++) {
+      JSONObject child = nodes.optJSONObject(i);
+      boolean isTab = child.optString("role").equals("tab");
+      if (child.optInt("parent") == index && isTab && child.has("clickable")) {
+        tabs++;
+      } else if (child.optInt("parent") == index && isTab) {
+        Json.put(node, "role", "tab");
+      }
+    }
+    // The open tab takes no clicks.
+    if (tabs > 0 && !role.equals("drawer") && !role.equals("sheet") && !role.equals("pager")) {
+      Json.put(node, "role", "tabs");
+    } else if (role.equals("group") && !node.has("clickable") && isTopBar(bounds, host, density)) {
+      Json.put(node, "role", "toolbar");
+    }
+  }
+
+  private static boolean isTopBar(Rect bounds, Rect host, float density) {
+    float top = (bounds.top - host.top) / density;
+    float bottom = (bounds.bottom - host.top) / density;
+    return bounds.width() == host.width()
+        && top <= HIGHEST_STATUS_BAR
+        && bottom - top >= LOWEST_BAR
+        && bottom <= HIGHEST_STATUS_BAR + HIGHEST_BAR
+        && host.height() > 2 * bounds.height();
+  }
+
+  private static boolean turnsPages(AccessibilityNodeInfo info) {
+    List<AccessibilityAction> actions = info.getActionList();
+    for (AccessibilityAction action : actions) {
+      if (action.getId() >= FIRST_PAGE_ACTION && action.getId() <= LAST_PAGE_ACTION) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static CharSequence paneTitle(AccessibilityNodeInfo info) {
+    return Build.VERSION.SDK_INT >= 28
+        ? info.getPaneTitle()
+        : info.getExtras().getCharSequence(COMPAT_PANE_TITLE);
+  }
+
+  /** Shrinking may drop the names of resources, and leaves only their English to go by. */
+  private static boolean is(
+      CharSequence text, String name, String english, Resources resources, Labels labels) {
+    return text != null && (english.contentEquals(text) || labels.isString(text, name, resources));
+  }
+}
