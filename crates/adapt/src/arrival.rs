@@ -58,7 +58,12 @@ pub fn is_already_there(change: &Change, live: &Content, fit: Fit) -> bool {
         let is_kept = |it: NodeRef| alignment.origin(it).is_some_and(|origin| alignment.says_the_same(origin, it));
         partner.is_some_and(|it| !is_kept(it) && alignment.novelty(it, fit) == Absence::Missing)
     };
+    // Two screens may differ in their bars alone, as a note does from a list of that one note.
+    let is_still_before = change.appeared().next().is_some()
+        && Tally::of(&alignment, change.appeared(), fit).found == 0
+        && Tally::of(&earlier, change.vanished(), fit).found > 0;
     !change.is_empty()
+        && !is_still_before
         && (is_same_activity || may_be_a_pane)
         && live.open_windows().start <= after.open_windows().start
         && brought.missing == 0

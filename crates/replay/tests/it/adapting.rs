@@ -156,3 +156,16 @@ fn a_device_that_is_already_held_that_way_is_still_turned() {
     let take = record(&form, PHONE, "setOrientation: LANDSCAPE_LEFT");
     assert_eq!(take.replay(&form, TABLET).passed("done rotate").get("turns"), "2");
 }
+
+#[test]
+fn a_step_between_screens_that_differ_only_in_their_bars_is_not_skipped() {
+    let notes = app(|state| {
+        let bar = match state.number("closed") {
+            0 => toolbar([text("Note"), button("Edit", |_| {})]),
+            _ => toolbar([text("Notes"), button("Sort", |_| {})]),
+        };
+        column([bar, text("Milk"), button("Done", |state| state.set("closed", 1))])
+    });
+    let take = record(&notes, PHONE, "tapOn: Done");
+    assert_eq!(take.replay(&notes, SMALL).passed("done done").get("closed"), "1");
+}
