@@ -48,7 +48,9 @@ pub fn is_already_there(change: &Change, live: &Content, fit: Fit) -> bool {
     let may_be_a_pane = !fit.same_layout && live.activity.is_some() && after.activity.is_some() && brought.found > 0;
     let has_its_states = change.changed_states().all(|(at, state)| {
         let is = alignment.partner(at).and_then(|partner| live.state_like(partner, &state));
-        is.is_none_or(|is| is == state) || (state.property() == Property::Selected && !fit.same_layout)
+        let is_of_layout =
+            !fit.same_layout && (state.property() == Property::Selected || before.activity != after.activity);
+        is.is_none_or(|is| is == state) || is_of_layout
     });
     // A second pane keeps showing what a single one leaves behind.
     let may_keep_all = !change.is_in_place() && !fit.same_layout;

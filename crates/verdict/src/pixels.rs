@@ -153,6 +153,15 @@ impl Comparison<'_> {
             else {
                 continue;
             };
+            // With other room, a scrim or one of Android's own handles has something else behind it.
+            let is_the_apps = recorded[was].resource.as_ref().is_some_and(|id| !id.starts_with("android:"));
+            if !self.fit.same_room
+                && !is_the_apps
+                && recorded[was].label().is_none()
+                && recorded[was].role != Role::Image
+            {
+                continue;
+            }
             let Some((area, frame)) =
                 comparable_area([recorded, live], [was, *is]).and_then(|area| Some((area, frame()?)))
             else {
@@ -282,7 +291,9 @@ fn is_in_the_open(tree: &Tree, at: NodeRef) -> bool {
 
 fn unreadable_texts(frame: &Frame) -> Vec<String> {
     let runs = frame.text.iter().flatten().filter(|run| run.text.contains(char::is_alphanumeric));
-    runs.filter(|run| is_flat(frame, &run.visible)).map(|run| run.text.clone()).collect()
+    let (flat, read): (Vec<_>, Vec<_>) = runs.partition(|run| is_flat(frame, &run.visible));
+    // A second copy of a text may lie under a sheet or the keyboard.
+    flat.into_iter().filter(|run| read.iter().all(|other| other.text != run.text)).map(|run| run.text.clone()).collect()
 }
 
 fn is_flat(frame: &Frame, parts: &[Rect]) -> bool {

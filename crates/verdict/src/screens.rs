@@ -148,6 +148,7 @@ impl<'a> Comparison<'a> {
                 }
                 _ => status,
             },
+            None if self.heads_layouts_own_captions(at) => Status::Unobservable(Unobservable::OtherLayout),
             None => Status::of_absence(absence(), Contradiction::Missing),
         };
         let (is_effect, texts) = (self.is_new(at), [Some(&*was.text), is.as_ref().map(|is| &*is.text)]);
@@ -155,12 +156,30 @@ impl<'a> Comparison<'a> {
         (finding.node, finding.is_effect) = (Some(at), is_effect);
     }
 
-    /// Whether they are one button, which came with its screen and has a fixed caption in each of two layouts.
+    /// Whether they are one button, which came with its screen and has a longer caption or another resource in one layout.
     fn is_layouts_own_caption(&self, at: NodeRef, partner: NodeRef) -> bool {
         let (was, is) = (&self.alignment.recorded[at], &self.alignment.live[partner]);
-        let is_fixed = |node: &Node| node.role == Role::Button && !node.strings.is_empty() && node.templates.is_empty();
+        let [one, other] = [was, is].map(|node| node.label().unwrap_or_default());
+        let is_abridged = one.contains(other) || other.contains(one);
+        let is_fixed = |node: &Node| {
+            node.role == Role::Button
+                && node.label().is_some_and(|label| !label.contains(char::is_numeric))
+                && (is_abridged || !node.strings.is_empty())
+        };
         let was_set = self.is_new(at) && self.changes.as_ref().is_some_and(|[recorded, _]| recorded.is_in_place());
         !self.fit.same_layout && was.id().is_some() && was.id() == is.id() && is_fixed(was) && is_fixed(is) && !was_set
+    }
+
+    /// Whether it is a text beside such buttons, which the other layout has put into their captions.
+    fn heads_layouts_own_captions(&self, at: NodeRef) -> bool {
+        let (recorded, live) = (self.alignment.recorded, self.alignment.live);
+        let word = recorded.text(at).unwrap_or_default().trim_end_matches([':', ' ']);
+        let has_taken_it = |button: NodeRef| {
+            self.partner(button).is_some_and(|partner| {
+                self.is_layouts_own_caption(button, partner) && live.text(partner).is_some_and(|it| it.contains(word))
+            })
+        };
+        !word.is_empty() && recorded.parent(at).is_some_and(|parent| recorded.children(parent).any(has_taken_it))
     }
 
     /// Whether the labels differ only in numbers that a scroll or a stroke brought about, as "Page 3 of 10" beside a list.
@@ -298,7 +317,9 @@ impl<'a> Comparison<'a> {
                 change.before.text(was) == live.text(at)
                     || share_a_string(&change.before[was].strings, &live[at].strings)
             };
-            is_label && change.vanished().any(says_it)
+            // A second pane may repeat what the recorded screen still says.
+            let is_repeated = !fit.same_layout && recorded.labels.iter().any(|&it| recorded.text(it) == live.text(at));
+            is_label && !is_repeated && change.vanished().any(says_it)
         });
         let has_just_come = in_place.is_some_and(|[_, change]| change.is_in_place() && change.is_new(at));
         let why = if lingers { Contradiction::Lingers } else { Contradiction::Unexpected };
