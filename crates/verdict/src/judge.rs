@@ -17,8 +17,8 @@ use crate::{
 
 /// A step's screens are asked for several times, and a recording's are too many to keep.
 const KEPT_SCREENS: usize = 4;
-/// In milliseconds: a replay that is less than a frame off is on time.
-const ON_TIME: u64 = 16;
+/// In milliseconds: a replay that is one frame off at 60 Hz, rounded up, is on time.
+const ON_TIME: u64 = 17;
 
 /// The screens of a recording that were read last.
 #[derive(Default)]

@@ -190,7 +190,10 @@ impl Judge<'_> {
         }
         // A recording that ends early does not tell what its last step would have done.
         let is_whole = recording.complete && recording.crash.is_none();
-        let is_exact = trace.steps.iter().all(|step| self.is_exact(step, false));
+        // Calibration must compare all that an exact replay will, or it would not learn what is unsteady there.
+        let is_exact = self.reproduces()
+            && (self.is_calibrated() || self.is_recorded_build())
+            && trace.steps.iter().all(|step| self.is_on_time(step));
         let is_compared = |output: &&Output| {
             let is_known = match output.kind {
                 Kind::Stored => {
