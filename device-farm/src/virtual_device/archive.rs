@@ -51,8 +51,16 @@ fn list_classes(host: &Arc<Host>, api: u32, list: &Path, cancel: &Cancel) -> Res
     crate::sample::exercise(&mut device, &host.cache)?;
     device.jvm = None;
     let listed = fs::read_to_string(device.installed().map_err(failed)?.folder().join("tmp").join(LIST)).at(list)?;
+    fs::write(list, archivable(&listed)).at(list)
+}
+
+/// The lines of a JVM's class list that may go into an archive.
+///
+/// A JVM that has time to exit adds `@cp` lines, which name the calls that it has resolved. From an archive, such a call
+/// would go straight to the JDK's own method and pass by the device's patch of it, as that of `Thread.isAlive`.
+fn archivable(listed: &str) -> String {
     // The JVM may have been ended in the middle of a line.
-    fs::write(list, listed.rsplit_once('\n').unwrap_or_default().0).at(list)
+    listed.split_inclusive('\n').filter(|line| line.ends_with('\n') && !line.starts_with("@cp ")).collect()
 }
 
 /// A JDK that cannot make one leaves the entry without it, and is not asked again.
@@ -65,5 +73,16 @@ fn dump(runtime: &Runtime, entry: &Path, cancel: &Cancel) -> Result<(), FarmErro
             Ok(())
         }
         dumped => dumped,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_resolved_call_and_no_half_line_is_archived() {
+        let classes = "android/os/HandlerThread id: 1\n@lambda-proxy android/view/View run\n";
+        assert_eq!(archivable(&format!("{classes}@cp android/os/HandlerThread 7 13\nandroid/os/Loo")), classes);
     }
 }
