@@ -128,12 +128,12 @@ impl Judge<'_> {
         let earlier = self.recording.steps[..=index].iter().flat_map(|step| &step.amendments);
         let mut own =
             earlier.filter(|one| one.kind == ExpectationKind::Label && one.recorded.as_ref() == Some(&was.text));
-        !matches!(self.compare(&was, &is, index), Status::Contradicted(_) | Status::Waived(Waiver::Position))
+        !matches!(self.compare(&was, &is), Status::Contradicted(_))
             || own.any(|one| one.becomes.as_ref().is_some_and(|pattern| fits(pattern, &is.text)))
     }
 
-    /// How a text of the replay stands to the recorded one, at this step.
-    pub(crate) fn compare(&self, was: &Wording, is: &Wording, index: usize) -> Status {
+    /// How a text of the replay stands to the recorded one.
+    pub(crate) fn compare(&self, was: &Wording, is: &Wording) -> Status {
         let texts = [was.text.as_str(), is.text.as_str()];
         if was.text == is.text || is_same_but_for_credentials(texts[0], texts[1]) {
             return Status::Confirmed;
@@ -156,12 +156,12 @@ impl Judge<'_> {
             Translation::Untraced if self.is_translated() => Status::Unobservable(Unobservable::Untraced),
             _ if is_other_android && plain(texts[0]) == plain(texts[1]) => Status::Confirmed,
             _ if is_reworded => Status::Waived(Waiver::Reworded),
-            _ => self.waiver(texts, index).map_or(Status::Contradicted(Contradiction::Differs), Status::Waived),
+            _ => self.waiver(texts).map_or(Status::Contradicted(Contradiction::Differs), Status::Waived),
         }
     }
 
     /// What accounts for a difference between two texts, if a fact of this replay does.
-    pub(crate) fn waiver(&self, texts: [&str; 2], index: usize) -> Option<Waiver> {
+    pub(crate) fn waiver(&self, texts: [&str; 2]) -> Option<Waiver> {
         let header = &self.recording.header;
         let builds = self.setup.build.as_ref().map(|build| [&header.app, build]);
         match () {
@@ -176,10 +176,17 @@ impl Judge<'_> {
             {
                 Some(Waiver::Device)
             }
-            () if self.follows_positions(index) && tolerance::has_near_numbers(texts[0], texts[1]) => {
-                Some(Waiver::Position)
-            }
             () => None,
+        }
+    }
+
+    /// The status, unless it is a contradiction in near numbers that a finger's place up to this step accounts for.
+    pub(crate) fn allowing_for_position(&self, status: Status, [was, is]: [&str; 2], index: usize) -> Status {
+        let is_contradicted = matches!(status, Status::Contradicted(_));
+        if is_contradicted && self.follows_positions(index) && tolerance::has_near_numbers(was, is) {
+            Status::Waived(Waiver::Position)
+        } else {
+            status
         }
     }
 

@@ -9,7 +9,7 @@ use retake_recording::{ExpectationKind as Kind, Recording, RecordingError};
 use serde::{Deserialize, Serialize};
 
 use crate::ignoring::{is_ignored_text, is_of_a_library};
-use crate::pattern::{is_same_but_for_credentials, words};
+use crate::pattern::{is_binary, is_same_but_for_credentials, words};
 use crate::{Contradiction, End, Finding, Judge, Status, Trace, Unobservable, Waiver, tolerance};
 
 /// So many outputs of one run are kept, and so many bytes of their texts.
@@ -151,7 +151,7 @@ fn request_text(event: &StreamEvent) -> String {
     let data = |name| event.data.get(name).and_then(|value| value.as_str()).unwrap_or_default();
     let line =
         if event.kind == Event::Request { format!("{} {}", data("method"), data("url")) } else { event.key.clone() };
-    let mut body = String::from_utf8_lossy(&event.bytes[..event.bytes.len().min(MAX_BODY_BYTES)]).into_owned();
+    let mut body = escaped(&event.bytes[..event.bytes.len().min(MAX_BODY_BYTES)]);
     // A client makes up the boundary between the parts of a form.
     if let Some(boundary) = body.strip_prefix("--").and_then(|rest| Some(rest.split_once("\r\n")?.0.to_owned())) {
         body = body.replace(&boundary, "");
@@ -165,6 +165,11 @@ fn request_text(event: &StreamEvent) -> String {
         .filter_map(|one| one.as_str())
         .filter(|it| !it.is_empty())
         .fold(text, |text, one| text.replace(one, HIDDEN))
+}
+
+/// The bytes as text, with `\xNN` for each that is not UTF-8, so that no two values read alike.
+fn escaped(bytes: &[u8]) -> String {
+    bytes.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }
 
 impl Judge<'_> {
@@ -232,8 +237,11 @@ impl Judge<'_> {
         let own = was.or(is).expect("a pair has a side");
         let last = self.recording.steps.len() - 1;
         let status = match (was, is) {
-            (Some(was), Some(is)) if was.kind == Kind::Toast => self.compare(&was.wording, &is.wording, last),
-            (Some(was), Some(is)) => self.compare_data([&was.wording.text, &is.wording.text], last),
+            (Some(was), Some(is)) if was.kind == Kind::Toast => {
+                let status = self.compare(&was.wording, &is.wording);
+                self.allowing_for_position(status, [&was.wording.text, &is.wording.text], last)
+            }
+            (Some(was), Some(is)) => self.compare_data(was.kind, [&was.wording.text, &is.wording.text], last),
             (Some(_), None) => Status::Contradicted(Contradiction::Missing),
             (None, _) => Status::Contradicted(Contradiction::Unexpected),
         };
@@ -262,22 +270,29 @@ impl Judge<'_> {
         };
         outputs.iter().zip([own, &self.setup.device]).all(|(output, device)| {
             let text = &output.wording.text;
-            text.contains(['\0', char::REPLACEMENT_CHARACTER]) && tolerance::names_the_model(text, device)
+            is_binary(text) && tolerance::names_the_model(text, device)
         })
     }
 
     /// How a text that no screen shows stands to the recorded one.
-    pub(crate) fn compare_data(&self, texts: [&str; 2], index: usize) -> Status {
-        match self.waiver(texts, index) {
+    pub(crate) fn compare_data(&self, kind: Kind, texts: [&str; 2], index: usize) -> Status {
+        match self.waiver(texts) {
             _ if texts[0] == texts[1] || is_same_but_for_credentials(texts[0], texts[1]) => Status::Confirmed,
             Some(waiver) => Status::Waived(waiver),
-            // An app stores and sends the names that it has translated, and the language itself.
-            None if self.is_translated() && digits(texts[0]) == digits(texts[1]) => {
+            None if self.is_translated() && may_be_translated(kind, texts) => {
                 Status::Unobservable(Unobservable::LocalFormat)
             }
-            None => Status::Contradicted(Contradiction::Differs),
+            None => self.allowing_for_position(Status::Contradicted(Contradiction::Differs), texts, index),
         }
     }
+}
+
+/// Whether two outputs differ only in words, as when an app stores or sends a name that it has translated.
+///
+/// An app may also keep a number as it has shown it. A server cannot read "4,50" for "4.50", so a request may not.
+fn may_be_translated(kind: Kind, texts: [&str; 2]) -> bool {
+    let numbers = |text| Vec::from_iter(words(text).into_iter().filter(|word| word.contains(char::is_numeric)));
+    digits(texts[0]) == digits(texts[1]) && (kind != Kind::Request || numbers(texts[0]) == numbers(texts[1]))
 }
 
 type Pair<'a> = (Option<&'a Output>, Option<&'a Output>);

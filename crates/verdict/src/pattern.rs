@@ -1,8 +1,17 @@
 //! Texts in which `{*}` stands for anything, and how one is made of two texts that differ.
 
-use retake_privacy::{HIDDEN, Secrets};
+use std::sync::LazyLock;
 
+use regex::Regex;
+use retake_privacy::{HIDDEN, Secrets};
+use similar::{Algorithm, DiffOp};
+
+/// The wildcard of a pattern.
 pub(crate) const ANY: &str = "{*}";
+/// In words: a diff may cost the square of this, and only compressed data differs for longer.
+const MAX_DIFFED_WORDS: usize = 4000;
+/// In bytes: random binary data has shorter stretches in common by chance.
+const MIN_BINARY_STRETCH: usize = 3;
 
 /// Whether all of `text` fits the pattern. A hidden credential stands for any value too.
 pub(crate) fn fits(pattern: &str, text: &str) -> bool {
@@ -41,22 +50,61 @@ pub(crate) fn words(text: &str) -> Vec<&str> {
     ends.windows(2).map(|ends| &text[ends[0]..ends[1]]).collect()
 }
 
+/// Cuts binary data into its characters and escaped bytes. A word of four or more signs is text, and stays whole.
+fn bytes(text: &str) -> Vec<&str> {
+    static UNIT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?s)\\+x[0-9a-f]{2}|[0-9A-Za-z][0-9A-Za-z:./_+-]{3,}|.").expect("it is valid"));
+    UNIT.find_iter(text).map(|unit| unit.as_str()).collect()
+}
+
 /// The words in which two texts of as many words differ.
 pub(crate) fn differing_words<'a>(a: &'a str, b: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
     let (a, b) = (words(a), words(b));
     (a.len() == b.len()).then(|| a.into_iter().zip(b).filter(|(a, b)| a != b).collect())
 }
 
-/// The pattern that has what both texts have, and [`ANY`] where they differ.
+/// Whether the text stands for binary data: it has control characters, their pictures, or bytes that are not UTF-8.
+pub(crate) fn is_binary(text: &str) -> bool {
+    let is_control = |c: char| {
+        let c = u32::from(c).checked_sub('␀'.into()).and_then(char::from_u32).unwrap_or(c);
+        c < ' ' && !c.is_whitespace()
+    };
+    text.contains(is_control) || text.contains("\\x")
+}
+
+/// The pattern that has what both texts have, and [`ANY`] where they differ. The first may be a pattern already.
 pub(crate) fn generalize(a: &str, b: &str) -> String {
-    let (a, b) = (words(a), words(b));
+    let is_binary = is_binary(a) || is_binary(b);
+    let is_telling = |stretch: &str| {
+        if is_binary {
+            bytes(stretch).iter().map(|unit| if unit.starts_with('\\') { 1 } else { unit.len() }).sum::<usize>()
+                >= MIN_BINARY_STRETCH
+        } else {
+            stretch.contains(char::is_alphanumeric)
+        }
+    };
+    // Any byte of binary data may turn out to be a letter.
+    let cut = if is_binary { bytes } else { words };
+    let ours: Vec<_> = a.split(ANY).flat_map(|piece| [ANY].into_iter().chain(cut(piece))).skip(1).collect();
+    let stretches = shared_stretches(&ours, &cut(b));
+    let [first, between @ .., last] = &stretches[..] else { return stretches.concat() };
+    let between = between.iter().filter(|stretch| is_telling(stretch));
+    Vec::from_iter([first].into_iter().chain(between).chain([last]).map(String::as_str)).join(ANY)
+}
+
+/// The stretches of words that both have, with a difference between each and the next. The outer two may be empty.
+fn shared_stretches(a: &[&str], b: &[&str]) -> Vec<String> {
     if a.len() == b.len() {
-        let word = |(a, b): (&'_ &str, &'_ &str)| if a == b { (*a).to_owned() } else { ANY.to_owned() };
-        return a.iter().zip(&b).map(word).collect();
+        let pairs = Vec::from_iter(a.iter().zip(b));
+        return pairs.split(|(a, b)| a != b).map(|stretch| stretch.iter().map(|(a, _)| **a).collect()).collect();
     }
-    let start = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
+    let start = a.iter().zip(b).take_while(|(a, b)| a == b).count();
     let end = a[start..].iter().rev().zip(b[start..].iter().rev()).take_while(|(a, b)| a == b).count();
-    [&a[..start].concat(), ANY, &a[a.len() - end..].concat()].concat()
+    let [ours, theirs] = [a, b].map(|words| &words[start..words.len() - end]);
+    let is_short = ours.len() + theirs.len() <= MAX_DIFFED_WORDS;
+    let diff = if is_short { similar::capture_diff_slices(Algorithm::Myers, ours, theirs) } else { Vec::new() };
+    let between = diff.iter().filter(|op| matches!(op, DiffOp::Equal { .. })).map(|op| ours[op.old_range()].concat());
+    [a[..start].concat()].into_iter().chain(between).chain([a[a.len() - end..].concat()]).collect()
 }
 
 #[cfg(test)]
@@ -74,11 +122,25 @@ mod tests {
     }
 
     #[test]
+    fn a_value_between_two_that_change_their_length_stays_exact() {
+        let pattern = generalize("Paid just now: $42, due in a week", "Paid 5 minutes ago: $42, due tomorrow");
+        assert_eq!(pattern, "Paid {*}: $42, due {*}");
+        assert_eq!(generalize(&pattern, "Sent yesterday: $42, due today"), "{*}: $42, due {*}");
+    }
+
+    #[test]
+    fn what_random_bytes_have_in_common_by_chance_is_free() {
+        let pattern = generalize("\0nonce\\x91 a\\x07 amount=\\xc8\u{1}", "\0nonce\\xf0\\x80 a!? amount=\\xc8\u{1}");
+        assert!(fits(&pattern, "\0nonceQ amount=\\xc8\u{1}"), "{pattern:?}");
+        assert!(!fits(&pattern, "\0nonce\\xee amount=\\xc9\u{1}"), "{pattern:?}");
+    }
+
+    #[test]
     fn a_pattern_fits_both_texts_that_it_is_made_of() {
         let mut random = fastrand::Rng::with_seed(18);
         let mut text = || {
             (0..random.usize(..12))
-                .map(|_| random.choice(['a', 'b', '1', ' ', ':', '-', 'é', '"']).unwrap())
+                .map(|_| random.choice(['a', 'b', '1', ' ', ':', '-', 'é', '"', '\0']).unwrap())
                 .collect::<String>()
         };
         for (a, b) in (0..2000).map(|_| (text(), text())) {

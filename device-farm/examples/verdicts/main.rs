@@ -1,9 +1,10 @@
 //! Measures both errors of the verdict: false alarms on seeded walks through unchanged apps, and false passes of their
-//! mutants. See docs/verdicts.md.
+//! mutants. See docs/figures.md.
 
 mod mutants;
 mod mutation;
 mod raw;
+mod sites;
 mod walk;
 mod walks;
 

@@ -13,12 +13,14 @@ use retake_report::Outcome;
 
 use crate::mutation::{self, OPERATORS, Site};
 use crate::raw::Raw;
-use crate::{Failure, Lab, PHONE, TABLET, name_of, walk};
+use crate::{Failure, Lab, PHONE, TABLET, name_of, sites, walk};
 
 /// Each observable mutant is replayed on the next of these too.
 const OTHERS: [&str; 2] = [TABLET, "pixel-8,locale=de"];
 /// An app is given up after so many mutants for each observable one that is asked for.
 const TRIES_FOR_EACH: usize = 5;
+/// No method gives more mutants than this, so that an app's come from many.
+const MOST_OF_A_METHOD: usize = 6;
 const SEED: u64 = 18;
 
 #[derive(Default, Clone)]
@@ -39,7 +41,8 @@ struct Subject {
     baseline: Raw,
     /// The parts that differ between two replays of the unchanged app, one of it packed anew as a mutant is.
     noise: BTreeSet<String>,
-    sites: Vec<Site>,
+    /// The sites of each method.
+    sites: Vec<Vec<Site>>,
 }
 
 pub fn measure(lab: &Lab, apk: &Path, seeds: RangeInclusive<u64>, wanted: usize) -> Result<Tally, Failure> {
@@ -50,12 +53,23 @@ pub fn measure(lab: &Lab, apk: &Path, seeds: RangeInclusive<u64>, wanted: usize)
     });
     let mut subject = subjects.next().ok_or("none of its walks will do")?;
     let (mut tally, mut random) = (Tally::default(), fastrand::Rng::with_seed(SEED));
-    random.shuffle(&mut subject.sites);
+    let mut methods: Vec<_> = std::mem::take(&mut subject.sites).into_iter().map(|sites| (sites, 0_i32)).collect();
+    for (sites, _) in &mut methods {
+        random.shuffle(sites);
+        sites.truncate(MOST_OF_A_METHOD);
+    }
     for operator in OPERATORS.into_iter().cycle().take(wanted * TRIES_FOR_EACH) {
-        let Some(place) = subject.sites.iter().position(|site| site.operator == operator) else { continue };
-        let (site, copy) = (subject.sites.swap_remove(place), tempfile::NamedTempFile::new_in(&lab.out)?);
+        // A method goes on while its mutants are observable, up to its share. One whose are not waits for the others.
+        random.shuffle(&mut methods);
+        let candidates = methods.iter_mut().filter_map(|(sites, misses)| {
+            Some((sites.iter().position(|site| site.operator == operator)?, sites, misses))
+        });
+        let Some((place, sites, misses)) = candidates.min_by_key(|(_, _, misses)| **misses) else { continue };
+        let (site, copy, known) =
+            (sites.swap_remove(place), tempfile::NamedTempFile::new_in(&lab.out)?, tally.own.len());
         mutation::repack(apk, Some(&mutation::mutate(&dexes, &site)?), copy.path())?;
         judge(lab, &lab.farm.prepare(copy.path(), &lab.key)?, &subject, &site, &mut tally)?;
+        *misses = if tally.own.len() > known { -1 } else { *misses + 1 };
         if tally.own.len() == wanted {
             break;
         }
@@ -97,7 +111,7 @@ fn subject(lab: &Lab, apk: &Path, app: &PreparedApp, dexes: &[Dex], seed: u64) -
         .flat_map(|it| it.nodes)
         .filter_map(|node| Some(node.label()?.to_owned()))
         .collect();
-    let sites = mutation::sites(dexes, &app.identity.package, &calls, &shown)?;
+    let sites = sites::by_method(dexes, &app.identity.package, &calls, &shown)?;
     Ok(Subject { name, noise: baseline.differences(&again), recording, baseline, sites })
 }
 
@@ -118,6 +132,7 @@ fn judge(lab: &Lab, mutant: &PreparedApp, subject: &Subject, site: &Site, tally:
         }
         _ => std::fs::remove_dir_all(folder)?,
     }
+    eprintln!("{}: {} parts differ, {}", describe(PHONE), differences.len(), report.outcome.name());
     if differences.is_empty() {
         tally.false_alarms += usize::from(report.outcome != Outcome::Passed);
         return Ok(());

@@ -1,18 +1,12 @@
 //! Changes one instruction of an app's dex, as a slip in its source would.
 
-use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use retake_dex::{Dex, Instruction, Method};
+use retake_dex::{Dex, Instruction};
 
 use crate::Failure;
-
-/// A method that runs more often than this in one walk belongs to a library's inner loop.
-const MOST_CALLS: u32 = 300;
-/// A shorter text on the screen may be any library's constant too.
-const LEAST_SHOWN_CHARS: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Operator {
@@ -30,8 +24,8 @@ pub const OPERATORS: [Operator; 5] =
 pub struct Site {
     pub operator: Operator,
     pub place: String,
-    indices: [usize; 3],
-    instruction: Instruction,
+    pub indices: [usize; 3],
+    pub instruction: Instruction,
 }
 
 pub fn dex_files(apk: &Path) -> Result<Vec<Vec<u8>>, Failure> {
@@ -40,47 +34,6 @@ pub fn dex_files(apk: &Path) -> Result<Vec<Vec<u8>>, Failure> {
         entry.read_to_end(files.push_mut(Vec::new()))?;
     }
     Ok(files)
-}
-
-/// The sites in the app's own methods that a walk has run. Where minifying has left no package to go by, the app's own
-/// classes are those that name a text that the walk showed, or one of the app's resources.
-pub fn sites(
-    dexes: &[Dex],
-    package: &str,
-    calls: &HashMap<i32, u32>,
-    shown: &HashSet<String>,
-) -> Result<Vec<Site>, Failure> {
-    let own_prefix = package.split('.').take(2).collect::<Vec<_>>().join("/") + "/";
-    let mut sites = Vec::new();
-    for (file, dex) in dexes.iter().enumerate() {
-        for (class, contents) in dex.classes.iter().enumerate() {
-            let name = String::from_utf8_lossy(dex.class_name(contents.ty)?);
-            let has_run = |(_, method): &(usize, &Method)| {
-                probe_key(dex, &name, method).and_then(|key| calls.get(&key)).is_some_and(|&count| count <= MOST_CALLS)
-            };
-            let run: Vec<_> = contents.methods.iter().enumerate().filter(has_run).collect();
-            let names_the_apps = |instruction: &Instruction| match instruction.opcode {
-                0x14 => instruction.literal >> 24 == 0x7f && !name.contains('/'),
-                0x1a => dex.string(instruction.index).is_ok_and(|text| {
-                    text.len() >= LEAST_SHOWN_CHARS && shown.contains(&*String::from_utf8_lossy(text))
-                }),
-                _ => false,
-            };
-            if !name.starts_with(&own_prefix)
-                && !run.iter().any(|(_, method)| instructions(method).any(|it| names_the_apps(&it)))
-            {
-                continue;
-            }
-            for (method, contents) in run {
-                for instruction in instructions(contents) {
-                    let Some(operator) = operator(dex, &instruction) else { continue };
-                    let place = format!("{} at {}", dex.describe_method(contents.id)?, instruction.address);
-                    sites.push(Site { operator, place, indices: [file, class, method], instruction });
-                }
-            }
-        }
-    }
-    Ok(sites)
 }
 
 /// A dex with only the site's class, mutated.
@@ -135,19 +88,8 @@ fn dex_name(index: usize) -> String {
     if index == 0 { "classes.dex".to_owned() } else { format!("classes{}.dex", index + 1) }
 }
 
-fn instructions<'a>(method: &'a Method) -> impl Iterator<Item = Instruction> + use<'a> {
-    method.code.iter().flat_map(|code| code.instructions().flatten())
-}
-
-/// What the virtual device's probe at the method's entry is called: Java's hash of its name.
-fn probe_key(dex: &Dex, class: &str, method: &Method) -> Option<i32> {
-    let reference = dex.method(method.id).ok()?;
-    let signature = [dex.string(reference.name).ok()?, &dex.method_descriptor(reference.proto).ok()?].concat();
-    let name = format!("{class}.{} 0", String::from_utf8_lossy(&signature));
-    Some(name.encode_utf16().fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into())))
-}
-
-fn operator(dex: &Dex, instruction: &Instruction) -> Option<Operator> {
+/// The operator that can change the instruction, if any can.
+pub fn operator(dex: &Dex, instruction: &Instruction) -> Option<Operator> {
     let is_droppable = || {
         let method = dex.method(instruction.index).ok()?;
         Some(dex.method_descriptor(method.proto).ok()?.ends_with(b")V") && dex.string(method.name).ok()? != b"<init>")

@@ -8,6 +8,9 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -35,6 +38,9 @@ public final class StoredData extends Source {
 
   /** For each table and each folder, so that a large one cannot crowd out the others. */
   private static final int MAX_PLACE_CHARS = 64 << 10;
+
+  /** So many bytes are a number or two, and too few for a key. */
+  private static final int MAX_PLAIN_BINARY_BYTES = 15;
 
   private static final int MAX_PLACES = 200;
 
@@ -195,10 +201,20 @@ public final class StoredData extends Source {
     return bytes.length > MAX_VALUE_BYTES ? "a large value" : text(bytes);
   }
 
-  /** Protocol Buffers are mostly text. What is compressed or encrypted tells nothing. */
+  /**
+   * Returns the bytes as text, with {@code \xNN} for each that is not UTF-8. Protocol Buffers are
+   * mostly text; what is compressed or encrypted is not, and tells nothing.
+   */
   private static String text(byte[] bytes) {
-    String text = new String(bytes, StandardCharsets.UTF_8);
-    return text.replace("\ufffd", "").length() * 4 < text.length() * 3 ? "binary data" : text;
+    CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    CharBuffer out = CharBuffer.allocate(bytes.length * "\\xNN".length());
+    int escaped = 0;
+    for (; decoder.decode(in, out, true).isError(); escaped++) {
+      out.put("\\x" + Integer.toHexString(in.get() & 0xff));
+    }
+    boolean isOpaque = bytes.length > MAX_PLAIN_BINARY_BYTES && escaped * 4 > bytes.length;
+    return isOpaque ? "binary data" : new String(out.array(), 0, out.position());
   }
 
   private int add(String place, String item) {
