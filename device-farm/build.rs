@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use retake_jdk::Jdk;
 
 fn main() -> ExitCode {
-    for source in ["pom.xml", "agent/pom.xml", "agent/src", "virtual/pom.xml", "virtual/src"] {
+    for source in ["pom.xml", "agent/pom.xml", "agent/src/main", "virtual/pom.xml", "virtual/src/main"] {
         println!("cargo::rerun-if-changed={source}");
     }
     match build() {

@@ -40,6 +40,8 @@
         <version>3.16.0</version>
         <configuration>
           <proc>none</proc>
+          <!-- A package's description needs no class in a jar, nor in every app's dex files. -->
+          <createMissingPackageInfoClass>false</createMissingPackageInfoClass>
           <showWarnings>true</showWarnings>
           <compilerArgs>
             <arg>-Xlint:all,-options,-classfile</arg>
@@ -67,6 +69,23 @@
   </build>
 
   <profiles>
+    <!-- `mvn -P unit-tests test` runs both modules' tests. A plain build fetches nothing for them. -->
+    <profile>
+      <id>unit-tests</id>
+      <properties>
+        <maven.test.skip>false</maven.test.skip>
+        <!-- Tests run on the JDK and are never dexed, so the agent's may use newer Java too. -->
+        <maven.compiler.testRelease>21</maven.compiler.testRelease>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.junit.jupiter</groupId>
+          <artifactId>junit-jupiter</artifactId>
+          <version>5.14.5</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- Only in CI, so that a warning which a later JDK adds never breaks a user's build. -->
     <profile>
       <id>warnings-are-errors</id>
