@@ -1,7 +1,9 @@
 package dev.retake.agent.world;
 
+import dev.retake.port.SourceCallback;
+
 /** A callback that the agent makes in a source's place. What the app throws in it is the app's. */
-public abstract class Delivery implements Runnable {
+public abstract class Delivery implements Runnable, SourceCallback {
   private static final ThreadLocal<Delivery> RUNNING = new ThreadLocal<>();
 
   private String stream;
