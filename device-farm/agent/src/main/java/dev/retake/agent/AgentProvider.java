@@ -5,9 +5,10 @@ import android.content.ContentProvider;
 import android.content.ContentValues;
 import android.database.Cursor;
 import android.net.Uri;
+import dev.retake.agent.core.Agent;
+import dev.retake.agent.phone.AdbPort;
 import dev.retake.agent.phone.AgentInstrumentation;
-import dev.retake.agent.phone.CablePort;
-import dev.retake.agent.tester.Tester;
+import dev.retake.agent.tester.TesterMode;
 import dev.retake.port.Ports;
 
 /** Starts the agent before {@code Application.onCreate}. It provides no content. */
@@ -20,9 +21,9 @@ public final class AgentProvider extends ContentProvider {
     if (Ports.installed() != null) {
       Agent.start(app, Ports.installed());
     } else if (AgentInstrumentation.running() != null) {
-      Agent.start(app, CablePort.open(app, AgentInstrumentation.running()));
+      Agent.start(app, AdbPort.open(app, AgentInstrumentation.running()));
     } else {
-      Tester.start(app);
+      TesterMode.start(app);
     }
     return true;
   }

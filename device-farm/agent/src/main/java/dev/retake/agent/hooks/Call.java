@@ -95,7 +95,7 @@ public final class Call {
   }
 
   Call start() {
-    tell(true);
+    notifyListener(true);
     startNanos = System.nanoTime();
     thread.delivering = null;
     thread.innermost = this;
@@ -122,14 +122,14 @@ public final class Call {
   /** For stubs: gives the result, or throws. */
   public Object finish() throws Throwable {
     thread.innermost = enclosing;
-    tell(false);
+    notifyListener(false);
     if (thrown != null) {
       throw thrown;
     }
     return result;
   }
 
-  private void tell(boolean before) {
+  private void notifyListener(boolean before) {
     if (listener == null) {
       return;
     }

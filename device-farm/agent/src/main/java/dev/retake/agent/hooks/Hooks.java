@@ -76,8 +76,8 @@ public final class Hooks {
   /** For stubs. */
   public static Call begin(String hook, Object receiver, Object[] arguments) {
     ThreadState thread = THREADS.get();
-    Listener audience = thread.inListener ? null : listener;
-    return new Call(Hook.of(hook), receiver, arguments, thread, audience).start();
+    Listener current = thread.inListener ? null : listener;
+    return new Call(Hook.of(hook), receiver, arguments, thread, current).start();
   }
 
   /** For stubs that an override reaches through {@code super}, which is still the same event. */

@@ -6,9 +6,9 @@ import android.view.InputEvent;
 import android.view.KeyCharacterMap;
 import android.view.KeyEvent;
 import android.view.MotionEvent;
-import dev.retake.agent.MainThread;
-import dev.retake.agent.record.Recorder;
-import dev.retake.agent.screen.Windows;
+import dev.retake.agent.record.InputRecorder;
+import dev.retake.agent.screen.WindowTracker;
+import dev.retake.agent.util.MainThreadCaller;
 import dev.retake.port.Port;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,10 +20,10 @@ import org.json.JSONObject;
 /** Delivers a batch of input, each item at its time. */
 public final class InputPlayer {
   private final Port port;
-  private final MainThread main;
-  private final Recorder recorder;
-  private final Keyboard keyboard;
-  private final Touches touches = new Touches();
+  private final MainThreadCaller main;
+  private final InputRecorder recorder;
+  private final FieldEditor editor;
+  private final MotionEventFactory touches = new MotionEventFactory();
   private long keyDownTime;
 
   private final Runnable lifted =
@@ -34,11 +34,12 @@ public final class InputPlayer {
         }
       };
 
-  public InputPlayer(Port port, MainThread main, Windows windows, Recorder recorder) {
+  public InputPlayer(
+      Port port, MainThreadCaller main, WindowTracker windows, InputRecorder recorder) {
     this.port = port;
     this.main = main;
     this.recorder = recorder;
-    keyboard = new Keyboard(port, main, windows, recorder);
+    editor = new FieldEditor(port, main, windows, recorder);
   }
 
   public void play(JSONArray batch) throws JSONException {
@@ -83,16 +84,16 @@ public final class InputPlayer {
         }
         break;
       case "type":
-        keyboard.type(input.getString("text"));
+        editor.type(input.getString("text"));
         break;
       case "erase":
-        keyboard.erase(input.getInt("count"));
+        editor.erase(input.getInt("count"));
         break;
       case "set_text":
-        keyboard.setText(input.getString("text"));
+        editor.setText(input.getString("text"));
         break;
       case "editor_action":
-        if (!keyboard.act(input.isNull("action") ? null : input.getInt("action"))) {
+        if (!editor.act(input.isNull("action") ? null : input.getInt("action"))) {
           press(KeyEvent.KEYCODE_ENTER);
         }
         break;

@@ -10,20 +10,20 @@ import java.io.IOException;
  */
 final class LiveBody extends FilterInputStream {
   /** Answers that hold credentials are shorter, and pictures need not travel to the host. */
-  private static final int TOLD_BYTES = 256 << 10;
+  private static final int REPORTED_BYTES = 256 << 10;
 
-  private final Network network;
+  private final NetworkSource network;
   private final int id;
   private final long length;
 
   /** Null once it has been told. */
   private ByteArrayOutputStream start = new ByteArrayOutputStream();
 
-  LiveBody(Network network, int id, Reply reply) {
-    super(reply.body);
+  LiveBody(NetworkSource network, int id, Response response) {
+    super(response.body);
     this.network = network;
     this.id = id;
-    length = reply.headers.contentLength();
+    length = response.headers.contentLength();
   }
 
   @Override
@@ -37,8 +37,8 @@ final class LiveBody extends FilterInputStream {
     int count = in.read(to, offset, most);
     if (start != null) {
       start.write(to, offset, Math.max(count, 0));
-      if (count < 0 || start.size() == length || start.size() >= TOLD_BYTES) {
-        tell();
+      if (count < 0 || start.size() == length || start.size() >= REPORTED_BYTES) {
+        reportStart();
       }
     }
     return count;
@@ -46,13 +46,13 @@ final class LiveBody extends FilterInputStream {
 
   @Override
   public void close() throws IOException {
-    tell();
+    reportStart();
     in.close();
   }
 
-  private void tell() {
+  private void reportStart() {
     if (start != null) {
-      network.tell("body", Json.of("id", id, "last", true), start.toByteArray());
+      network.emitIfObserved("body", Json.of("id", id, "last", true), start.toByteArray());
       start = null;
     }
   }

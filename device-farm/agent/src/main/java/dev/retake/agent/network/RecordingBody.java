@@ -1,8 +1,8 @@
 package dev.retake.agent.network;
 
 import android.os.SystemClock;
-import dev.retake.agent.world.Bytes;
-import dev.retake.agent.world.Failures;
+import dev.retake.agent.streams.ExceptionCodec;
+import dev.retake.agent.util.Bytes;
 import dev.retake.port.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -10,26 +10,26 @@ import java.io.InputStream;
 import org.json.JSONObject;
 
 /** Records a response's body as the app reads it. */
-final class RecordingBody extends Parts {
+final class RecordingBody extends PartInputStream {
   /** A body that is no broadcast is read this far at once, so that it is whole in the recording. */
   private static final int READ_AHEAD_BYTES = 4 << 20;
 
   private static final int PART_BYTES = 64 << 10;
 
-  private final Network network;
+  private final NetworkSource network;
   private final int id;
   private final InputStream real;
   private byte[] first;
   private IOException failure;
   private boolean hasEnded;
 
-  RecordingBody(Network network, int id, Reply reply) {
+  RecordingBody(NetworkSource network, int id, Response response) {
     this.network = network;
     this.id = id;
-    real = reply.body;
+    real = response.body;
     boolean mayNeverEnd =
-        reply.headers.contentLength() < 0
-            && String.valueOf(reply.headers.get("Content-Type"))
+        response.headers.contentLength() < 0
+            && String.valueOf(response.headers.get("Content-Type"))
                 .matches("(?i)(audio|video|multipart)/.*|.*(event-stream|ndjson|stream\\+json).*");
     first = mayNeverEnd ? null : fetch(true);
   }
@@ -65,11 +65,11 @@ final class RecordingBody extends Parts {
       failure = thrown;
       hasEnded = true;
     }
-    JSONObject data = failure == null ? new JSONObject() : Failures.describe(failure);
+    JSONObject data = failure == null ? new JSONObject() : ExceptionCodec.encode(failure);
     Json.put(data, "id", id);
     Json.put(data, "wait", SystemClock.uptimeMillis() - began);
     Json.flag(data, "last", hasEnded);
-    network.tell("body", data, bytes.toByteArray());
+    network.emitIfObserved("body", data, bytes.toByteArray());
     return bytes.toByteArray();
   }
 }

@@ -1,7 +1,7 @@
 package dev.retake.agent.network;
 
-import dev.retake.agent.world.Clip;
-import dev.retake.agent.world.Failures;
+import dev.retake.agent.streams.ExceptionCodec;
+import dev.retake.agent.streams.RecordedEvent;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
@@ -10,11 +10,11 @@ import java.util.List;
 import org.json.JSONObject;
 
 /** A recorded body, whose parts come as slowly as they did. */
-final class ReplayedBody extends Parts {
-  private final Iterator<Clip> parts;
+final class ReplayedBody extends PartInputStream {
+  private final Iterator<RecordedEvent> parts;
   private JSONObject latest = new JSONObject();
 
-  ReplayedBody(List<Clip> parts) {
+  ReplayedBody(List<RecordedEvent> parts) {
     this.parts = parts.iterator();
   }
 
@@ -30,7 +30,7 @@ final class ReplayedBody extends Parts {
   }
 
   static void throwIfFailed(JSONObject outcome) throws IOException {
-    Exception failure = Failures.revive(outcome);
+    Exception failure = ExceptionCodec.decode(outcome);
     if (failure != null) {
       throw failure instanceof IOException ? (IOException) failure : new IOException(failure);
     }
@@ -39,7 +39,7 @@ final class ReplayedBody extends Parts {
   @Override
   protected byte[] nextPart() throws IOException {
     if (parts.hasNext()) {
-      Clip next = parts.next();
+      RecordedEvent next = parts.next();
       latest = next.data;
       pause(latest);
       return next.bytes();

@@ -1,6 +1,6 @@
 package dev.retake.agent.network;
 
-import dev.retake.agent.world.Bytes;
+import dev.retake.agent.util.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -33,10 +33,11 @@ final class RequestPattern {
   private final char[] separators = {'/', '&', '&'};
 
   /** The stand-ins may be null. */
-  RequestPattern(Shapes shapes, String method, String url, byte[] body, JSONArray standIns) {
+  RequestPattern(
+      RequestNormalizer normalizer, String method, String url, byte[] body, JSONArray standIns) {
     this.method = method;
     String[] halves = url.split("\\?", 2);
-    String text = Shapes.withoutBoundary(gunzipped(body));
+    String text = RequestNormalizer.withoutBoundary(gunzipped(body));
     separators[2] = text.startsWith("{") || text.startsWith("[") ? '"' : '&';
     String[] written = {halves[0], halves.length > 1 ? halves[1] : "", text};
     for (int i = 0; i < parts.length; i++) {
@@ -47,7 +48,7 @@ final class RequestPattern {
           parts[i] = spelling.isEmpty() ? parts[i] : parts[i].replace(spelling, "" + ANY);
         }
       }
-      parts[i] = i == 0 ? parts[i] : shapes.blanked(parts[i]);
+      parts[i] = i == 0 ? parts[i] : normalizer.maskNonces(parts[i]);
     }
   }
 

@@ -4,5 +4,5 @@ import java.io.IOException;
 
 /** The way to the real server for one request. */
 interface Transport {
-  Reply send() throws IOException;
+  Response send() throws IOException;
 }

@@ -9,7 +9,7 @@ import android.view.View;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityNodeProvider;
 import android.widget.EditText;
-import dev.retake.agent.screen.Labels;
+import dev.retake.agent.screen.NodeLabeler;
 import dev.retake.agent.screen.Screen;
 import dev.retake.agent.screen.VirtualNodes;
 import dev.retake.port.Json;
@@ -25,14 +25,14 @@ final class TextRecorder {
   private static final long REACTION_MILLIS = 500;
 
   private final Journal journal;
-  private final Labels labels;
+  private final NodeLabeler labeler;
   private final Map<EditText, Boolean> watched = new WeakHashMap<>();
   private long appMayEditUntil;
 
   /** The run of entries under way: its field, that field's node, and where the run has got to. */
   private Object runField;
 
-  private Screen.Place runPlace;
+  private Screen.NodeHandle runHandle;
   private long runLength = -1;
 
   private final Rect virtualBounds = new Rect();
@@ -41,9 +41,9 @@ final class TextRecorder {
   /** The field in which an edit of the person's has begun and not ended. */
   private EditText editing;
 
-  TextRecorder(Journal journal, Labels labels) {
+  TextRecorder(Journal journal, NodeLabeler labeler) {
     this.journal = journal;
-    this.labels = labels;
+    this.labeler = labeler;
   }
 
   void otherInput() {
@@ -93,11 +93,11 @@ final class TextRecorder {
     } else if (!before.equals(virtualText) && SystemClock.uptimeMillis() >= appMayEditUntil) {
       if (!continuesRun(host)) {
         Screen screen = journal.readScreen();
-        Screen.Place place = screen == null ? null : screen.focusedField();
-        if (place != null) {
-          Json.put(place.node, "text", field.isPassword() || before.isEmpty() ? null : before);
+        Screen.NodeHandle handle = screen == null ? null : screen.focusedField();
+        if (handle != null) {
+          Json.put(handle.node, "text", field.isPassword() || before.isEmpty() ? null : before);
         }
-        beginRun(host, screen, place);
+        beginRun(host, screen, handle);
       }
       // A virtual field gives a password as bullets.
       boolean isUnread = field.isPassword() && !virtualText.isEmpty();
@@ -109,27 +109,27 @@ final class TextRecorder {
     return field == runField && journal.length() == runLength;
   }
 
-  private void beginRun(Object field, Screen screen, Screen.Place place) {
+  private void beginRun(Object field, Screen screen, Screen.NodeHandle handle) {
     runField = field;
-    runPlace = place;
-    if (place != null) {
+    runHandle = handle;
+    if (handle != null) {
       journal.append("screen", Json.of("screen", screen.json));
     }
   }
 
   /** The text is null for a password that cannot be read. */
   private void appendText(String text, boolean password) {
-    if (runPlace != null) {
+    if (runHandle != null) {
       // The host knows a password by its node.
-      boolean isTold = !password || runPlace.node.has("password");
-      journal.append("text", Json.of("field", runPlace.reference, "text", isTold ? text : null));
+      boolean isTold = !password || runHandle.node.has("password");
+      journal.append("text", Json.of("field", runHandle.reference, "text", isTold ? text : null));
       runLength = journal.length();
     }
   }
 
   void endEdit() {
     if (editing != null) {
-      appendText(editing.getText().toString(), labels.isPassword(editing));
+      appendText(editing.getText().toString(), labeler.isPassword(editing));
       editing = null;
     }
   }
@@ -166,7 +166,7 @@ final class TextRecorder {
         editing = field;
         if (!continuesRun(field)) {
           Screen screen = journal.readScreen();
-          beginRun(field, screen, screen == null ? null : screen.placeOf(field));
+          beginRun(field, screen, screen == null ? null : screen.handleOf(field));
         }
       }
     }

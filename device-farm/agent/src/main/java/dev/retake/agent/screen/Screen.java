@@ -14,15 +14,15 @@ import org.json.JSONObject;
 public final class Screen {
   public final JSONObject json = new JSONObject();
   final List<View> roots = new ArrayList<>();
-  final Map<View, Place> places = new IdentityHashMap<>();
+  final Map<View, NodeHandle> handles = new IdentityHashMap<>();
 
-  final List<Place> all = new ArrayList<>();
+  final List<NodeHandle> all = new ArrayList<>();
 
   /** The text field that has the focus, view or not. Null when there is none. */
-  Place focusedField;
+  NodeHandle focusedField;
 
   /** A node, and the indices that name it in the journal. */
-  public static final class Place {
+  public static final class NodeHandle {
     public final JSONObject node;
     public final JSONObject reference;
 
@@ -32,7 +32,7 @@ public final class Screen {
     /** Null unless it is a virtual node. */
     public Integer virtualId;
 
-    Place(int window, int index, JSONObject node) {
+    NodeHandle(int window, int index, JSONObject node) {
       this.node = node;
       reference = Json.of("window", window, "node", index);
     }
@@ -44,34 +44,36 @@ public final class Screen {
   }
 
   /** Null for a view that is not showing. */
-  public Place placeOf(View view) {
-    return places.get(view);
+  public NodeHandle handleOf(View view) {
+    return handles.get(view);
   }
 
   /** For each text field that is a view: its window, its index and its input type. */
   public JSONArray inputTypes() {
     JSONArray types = new JSONArray();
-    for (Place place : all) {
-      if (place.view instanceof EditText && place.virtualId == null) {
-        JSONArray field = new JSONArray().put(place.reference.optInt("window"));
+    for (NodeHandle handle : all) {
+      if (handle.view instanceof EditText && handle.virtualId == null) {
+        JSONArray field = new JSONArray().put(handle.reference.optInt("window"));
         types.put(
-            field.put(place.reference.optInt("node")).put(((EditText) place.view).getInputType()));
+            field
+                .put(handle.reference.optInt("node"))
+                .put(((EditText) handle.view).getInputType()));
       }
     }
     return types;
   }
 
   /** Null when there is no such node. */
-  public Place at(int window, int node) {
-    for (Place place : all) {
-      if (place.reference.optInt("node") == node && place.reference.optInt("window") == window) {
-        return place;
+  public NodeHandle at(int window, int node) {
+    for (NodeHandle handle : all) {
+      if (handle.reference.optInt("node") == node && handle.reference.optInt("window") == window) {
+        return handle;
       }
     }
     return null;
   }
 
-  public Place focusedField() {
+  public NodeHandle focusedField() {
     return focusedField;
   }
 }

@@ -9,29 +9,34 @@ import android.util.DisplayMetrics;
 import android.view.Display;
 import android.view.View;
 import android.view.WindowManager.LayoutParams;
-import dev.retake.agent.world.Watched;
 import dev.retake.port.Json;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
 /** Reads every window that shows. It must be called on the main thread. */
 public final class ScreenReader {
+  /** Supplies the values beside the views that the user has added to each snapshot. */
+  public interface Watches {
+    /** Returns each value by its watch, or null when nothing is watched. */
+    JSONObject read();
+  }
+
   private final Application app;
-  private final Windows windows;
-  private final Labels labels = new Labels();
+  private final WindowTracker windows;
+  private final NodeLabeler labeler = new NodeLabeler();
   private final ToastQueue toasts = new ToastQueue();
 
   /** Null when nothing is watched. */
-  private final Watched watched;
+  private final Watches watches;
 
-  public ScreenReader(Application app, Windows windows, Watched watched) {
-    this.watched = watched;
+  public ScreenReader(Application app, WindowTracker windows, Watches watches) {
+    this.watches = watches;
     this.app = app;
     this.windows = windows;
   }
 
-  public Labels labels() {
-    return labels;
+  public NodeLabeler labeler() {
+    return labeler;
   }
 
   public ToastQueue toasts() {
@@ -52,14 +57,14 @@ public final class ScreenReader {
 
     Screen screen = new Screen();
     screen.roots.addAll(windows.showing());
-    TreeBuilder trees = new TreeBuilder(screen, labels, whole);
+    TreeBuilder trees = new TreeBuilder(screen, labeler, whole);
     JSONArray described = new JSONArray();
     for (View root : screen.roots) {
       described.put(window(root, trees.nodes(root, described.length())));
     }
     String toast = toasts.showingText();
     if (toast != null) {
-      described.put(ToastWindow.describe(toast, labels, app.getResources(), display));
+      described.put(ToastWindow.describe(toast, labeler, app.getResources(), display));
     }
     Json.put(screen.json, "width", whole.width());
     Json.put(screen.json, "height", whole.height());
@@ -68,14 +73,14 @@ public final class ScreenReader {
     Json.put(screen.json, "insets", SystemAreas.bars(screen.roots, whole));
     Json.put(screen.json, "keyboard", SystemAreas.keyboard(windows.focused(), whole));
     Json.put(screen.json, "windows", described);
-    Json.put(screen.json, "preferences", Preferences.read(app));
-    Json.put(screen.json, "watched", watched == null ? null : watched.read());
+    Json.put(screen.json, "preferences", OpenPreferences.read(app));
+    Json.put(screen.json, "watched", watches == null ? null : watches.read());
     return screen;
   }
 
   /** Waits until what the app has applied to its preferences is on disk. */
   public void flushPreferences() {
-    Preferences.flush(app);
+    OpenPreferences.flush(app);
   }
 
   public boolean keyboardShows() {
@@ -83,10 +88,10 @@ public final class ScreenReader {
   }
 
   private JSONObject window(View root, JSONArray nodes) {
-    int flags = Windows.params(root).flags;
+    int flags = WindowTracker.params(root).flags;
     boolean untouchable = (flags & LayoutParams.FLAG_NOT_TOUCHABLE) != 0;
     int passesTouches = LayoutParams.FLAG_NOT_TOUCH_MODAL | LayoutParams.FLAG_NOT_FOCUSABLE;
-    JSONObject window = Json.of("kind", kind(Windows.params(root).type), "nodes", nodes);
+    JSONObject window = Json.of("kind", kind(WindowTracker.params(root).type), "nodes", nodes);
     Json.put(window, "activity", nameOf(windows.activityOf(root)));
     Json.put(window, "bounds", TreeBuilder.boundsOf(root));
     Json.flag(window, "focused", root.hasWindowFocus());

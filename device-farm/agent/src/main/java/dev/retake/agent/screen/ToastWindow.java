@@ -20,10 +20,10 @@ final class ToastWindow {
   private ToastWindow() {}
 
   static JSONObject describe(
-      String text, Labels labels, Resources resources, DisplayMetrics display) {
+      String text, NodeLabeler labeler, Resources resources, DisplayMetrics display) {
     Rect bounds = estimateBounds(text, display);
     JSONObject node = Json.of("class", "android.widget.Toast", "role", "text", "virtual", true);
-    labels.put(node, resources, text, null, null);
+    labeler.put(node, resources, text, null, null);
     Json.put(node, "bounds", bounds);
     Json.put(node, "visible", bounds);
     JSONArray nodes = new JSONArray().put(node);
@@ -33,7 +33,7 @@ final class ToastWindow {
   private static Rect estimateBounds(String text, DisplayMetrics display) {
     Paint paint = new Paint(Paint.ANTI_ALIAS_FLAG);
     paint.setTextSize(TEXT_SIZE * display.density);
-    float needed = paint.measureText(text, 0, Math.min(text.length(), Labels.MAX_LENGTH));
+    float needed = paint.measureText(text, 0, Math.min(text.length(), NodeLabeler.MAX_LENGTH));
     float textWidth = Math.min(needed, MAX_TEXT_WIDTH * display.density);
     // The system cuts a text off after two lines.
     int lines = needed > textWidth || text.contains("\n") ? 2 : 1;

@@ -7,7 +7,7 @@ import android.view.ViewGroup;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityNodeProvider;
 import android.widget.TextView;
-import dev.retake.agent.Refusal;
+import dev.retake.agent.util.RefusedException;
 import dev.retake.port.Json;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,14 +30,14 @@ final class TreeBuilder {
       };
 
   private final Screen screen;
-  private final Labels labels;
+  private final NodeLabeler labeler;
   private final Rect display;
   private JSONArray nodes;
   private int window;
 
-  TreeBuilder(Screen screen, Labels labels, Rect display) {
+  TreeBuilder(Screen screen, NodeLabeler labeler, Rect display) {
     this.screen = screen;
-    this.labels = labels;
+    this.labeler = labeler;
     this.display = display;
   }
 
@@ -59,15 +59,15 @@ final class TreeBuilder {
   }
 
   private void addView(View view, Integer parent, int level) {
-    JSONObject node = ViewNodes.describe(view, labels);
+    JSONObject node = ViewNodes.describe(view, labeler);
     Rect visible = visiblePart(view);
     Json.put(node, "bounds", boundsOf(view));
     Json.put(node, "visible", visible);
     int index = nodes.length();
-    screen.places.put(view, add(view, node, parent, level));
+    screen.handles.put(view, add(view, node, parent, level));
 
     if (view instanceof TextView) {
-      addLinks(view, Links.of((TextView) view, boundsOf(view)), visible, index, level + 1);
+      addLinks(view, LinkBounds.of((TextView) view, boundsOf(view)), visible, index, level + 1);
     }
     AccessibilityNodeProvider provider = VirtualNodes.providerOf(view);
     if (provider != null) {
@@ -75,12 +75,12 @@ final class TreeBuilder {
     }
     boolean drawsItsOwn = nodes.length() > index + 1;
     for (View child : shownChildren(view)) {
-      int place = nodes.length();
+      int childIndex = nodes.length();
       addView(child, index, level + 1);
       // Compose has children that hold views for it, and never draws the backgrounds that a theme
       // gives them.
       if (drawsItsOwn) {
-        nodes.optJSONObject(place).remove("opaque");
+        nodes.optJSONObject(childIndex).remove("opaque");
       }
     }
   }
@@ -95,14 +95,14 @@ final class TreeBuilder {
     for (int id : VirtualNodes.childIds(of)) {
       AccessibilityNodeInfo info = provider.createAccessibilityNodeInfo(id);
       if (info != null) {
-        JSONObject node = VirtualNodes.describe(host, provider, id, info, labels);
+        JSONObject node = VirtualNodes.describe(host, provider, id, info, labeler);
         Rect bounds = new Rect();
         info.getBoundsInScreen(bounds);
         Json.put(node, "bounds", bounds);
         Json.put(node, "visible", clipped(bounds, clip));
         int index = nodes.length();
         add(host, node, parent, level).virtualId = id;
-        addLinks(host, Links.of(provider, id, info), clip, index, level + 1);
+        addLinks(host, LinkBounds.of(provider, id, info), clip, index, level + 1);
         addVirtualChildren(host, provider, info, clip, index, level + 1);
         if (clip != null && info.getChildCount() > 0) {
           float density = host.getResources().getDisplayMetrics().density;
@@ -129,21 +129,21 @@ final class TreeBuilder {
     return clip != null && part.intersect(clip) ? part : null;
   }
 
-  private Screen.Place add(View view, JSONObject node, Integer parent, int level) {
+  private Screen.NodeHandle add(View view, JSONObject node, Integer parent, int level) {
     if (screen.all.size() == MAX_NODES) {
-      throw Refusal.overLimit("the screen has more than " + MAX_NODES + " nodes");
+      throw RefusedException.overLimit("the screen has more than " + MAX_NODES + " nodes");
     } else if (level > MAX_LEVELS) {
-      throw Refusal.overLimit("the screen has more than " + MAX_LEVELS + " levels");
+      throw RefusedException.overLimit("the screen has more than " + MAX_LEVELS + " levels");
     }
-    Screen.Place place = new Screen.Place(window, nodes.length(), node);
-    place.view = view;
-    screen.all.add(place);
+    Screen.NodeHandle handle = new Screen.NodeHandle(window, nodes.length(), node);
+    handle.view = view;
+    screen.all.add(handle);
     Json.put(node, "parent", parent);
     nodes.put(node);
     if (node.has("focused") && node.has("editable")) {
-      screen.focusedField = place;
+      screen.focusedField = handle;
     }
-    return place;
+    return handle;
   }
 
   private Rect visiblePart(View view) {

@@ -12,7 +12,7 @@ import android.widget.Checkable;
 import android.widget.EditText;
 import android.widget.ProgressBar;
 import android.widget.TextView;
-import dev.retake.agent.Reflect;
+import dev.retake.agent.util.Reflection;
 import dev.retake.port.Json;
 import org.json.JSONArray;
 import org.json.JSONObject;
@@ -21,8 +21,8 @@ import org.json.JSONObject;
 final class ViewNodes {
   private ViewNodes() {}
 
-  static JSONObject describe(View view, Labels labels) {
-    JSONObject node = Json.of("class", view.getClass().getName(), "role", Roles.of(view));
+  static JSONObject describe(View view, NodeLabeler labeler) {
+    JSONObject node = Json.of("class", view.getClass().getName(), "role", ViewRoles.of(view));
     Json.put(node, "resource", resourceName(view, view.getId()));
     Json.flag(node, "clickable", view.isClickable() || isClickableRow(view));
     Json.flag(node, "long_clickable", view.isLongClickable());
@@ -32,7 +32,7 @@ final class ViewNodes {
     Json.flag(node, "opaque", isOpaque(view));
     Json.flag(node, "rtl", view.getLayoutDirection() == View.LAYOUT_DIRECTION_RTL);
     Json.put(node, "checked", view instanceof Checkable ? ((Checkable) view).isChecked() : null);
-    describeText(view, node, labels);
+    describeText(view, node, labeler);
     describeRow(view, node);
     if (view instanceof ViewGroup) {
       Json.put(node, "scrolls", scrolls(view));
@@ -42,27 +42,27 @@ final class ViewNodes {
     return node;
   }
 
-  private static void describeText(View view, JSONObject node, Labels labels) {
+  private static void describeText(View view, JSONObject node, NodeLabeler labeler) {
     CharSequence text = null;
     CharSequence hint = null;
     if (view instanceof TextView) {
       TextView textView = (TextView) view;
       Json.flag(node, "editable", view instanceof EditText);
-      Json.flag(node, "password", labels.isPassword(textView));
+      Json.flag(node, "password", labeler.isPassword(textView));
       text = textView.getText();
       hint = textView.getHint();
     }
-    labels.put(node, view.getResources(), text, hint, view.getContentDescription());
+    labeler.put(node, view.getResources(), text, hint, view.getContentDescription());
   }
 
   private static void describeRow(View view, JSONObject node) {
-    Integer row = Rows.positionOf(view);
+    Integer row = AdapterRows.positionOf(view);
     Json.put(node, "row", row);
-    Json.put(node, "rows", Rows.countOf(view));
+    Json.put(node, "rows", AdapterRows.countOf(view));
     Object item =
         row != null && view.getParent() instanceof AdapterView
-            ? Rows.menuItemAt((AdapterView<?>) view.getParent(), row)
-            : view.isClickable() ? Reflect.call(view, "getItemData") : null;
+            ? AdapterRows.menuItemAt((AdapterView<?>) view.getParent(), row)
+            : view.isClickable() ? Reflection.callGetter(view, "getItemData") : null;
     if (item instanceof MenuItem) {
       Json.put(node, "menu_item", resourceName(view, ((MenuItem) item).getItemId()));
     }

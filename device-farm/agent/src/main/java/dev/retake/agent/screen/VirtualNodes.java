@@ -7,7 +7,7 @@ import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityNodeInfo.AccessibilityAction;
 import android.view.accessibility.AccessibilityNodeProvider;
 import android.webkit.WebView;
-import dev.retake.agent.Reflect;
+import dev.retake.agent.util.Reflection;
 import dev.retake.port.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class VirtualNodes {
   /** Without the children that are real views. A node that is not sealed hides them otherwise. */
   static List<Integer> childIds(AccessibilityNodeInfo info) {
     List<Integer> ids = new ArrayList<>();
-    Object children = info == null ? null : Reflect.read(info, "mChildNodeIds");
+    Object children = info == null ? null : Reflection.read(info, "mChildNodeIds");
     try {
       for (int i = 0; children != null && i < info.getChildCount(); i++) {
         long packed = (Long) children.getClass().getMethod("get", int.class).invoke(children, i);
@@ -68,10 +68,10 @@ public final class VirtualNodes {
       AccessibilityNodeProvider provider,
       int id,
       AccessibilityNodeInfo info,
-      Labels labels) {
+      NodeLabeler labeler) {
     JSONObject node = Json.of("class", String.valueOf(info.getClassName()), "virtual", true);
     JSONArray scrolls = scrolls(info);
-    Json.put(node, "role", VirtualRoles.of(info, host.getResources(), labels));
+    Json.put(node, "role", VirtualRoles.of(info, host.getResources(), labeler));
     Json.put(node, "resource", info.getViewIdResourceName());
     Json.put(node, "tag", testTag(provider, id, info));
     Json.flag(node, "clickable", info.isClickable());
@@ -87,12 +87,12 @@ public final class VirtualNodes {
     Json.put(node, "rows", rows(info));
     Json.put(node, "range", range(info.getRangeInfo()));
     CharSequence text = info.isPassword() ? null : info.getText();
-    labels.put(node, host.getResources(), text, hint(info), info.getContentDescription());
+    labeler.put(node, host.getResources(), text, hint(info), info.getContentDescription());
     return node;
   }
 
   private static boolean isEditable(AccessibilityNodeInfo info) {
-    return info.isEditable() || "text_field".equals(Roles.named(info.getClassName()));
+    return info.isEditable() || "text_field".equals(ViewRoles.named(info.getClassName()));
   }
 
   /** A lazy list that does not know its length says -1. */

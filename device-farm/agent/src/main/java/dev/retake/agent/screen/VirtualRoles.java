@@ -32,19 +32,19 @@ final class VirtualRoles {
 
   private VirtualRoles() {}
 
-  static String of(AccessibilityNodeInfo info, Resources resources, Labels labels) {
-    String named = Roles.named(info.getClassName());
+  static String of(AccessibilityNodeInfo info, Resources resources, NodeLabeler labeler) {
+    String named = ViewRoles.named(info.getClassName());
     CharSequence described = info.getExtras().getCharSequence(ROLE_DESCRIPTION);
     CharSequence pane = paneTitle(info);
     if (info.isScrollable()) {
       return turnsPages(info) ? "pager" : info.getCollectionInfo() != null ? "list" : "scroller";
-    } else if (is(pane, "navigation_menu", "Navigation menu", resources, labels)) {
+    } else if (is(pane, "navigation_menu", "Navigation menu", resources, labeler)) {
       return "drawer";
-    } else if (is(pane, "m3c_bottom_sheet_pane_title", "Bottom Sheet", resources, labels)) {
+    } else if (is(pane, "m3c_bottom_sheet_pane_title", "Bottom Sheet", resources, labeler)) {
       return "sheet";
-    } else if (is(described, "switch_role", "Switch", resources, labels)) {
+    } else if (is(described, "switch_role", "Switch", resources, labeler)) {
       return "switch";
-    } else if (is(described, "tab", "Tab", resources, labels)) {
+    } else if (is(described, "tab", "Tab", resources, labeler)) {
       return "tab";
     } else if (named != null) {
       return named;
@@ -105,7 +105,7 @@ final class VirtualRoles {
 
   /** Shrinking may drop the names of resources, and leaves only their English to go by. */
   private static boolean is(
-      CharSequence text, String name, String english, Resources resources, Labels labels) {
-    return text != null && (english.contentEquals(text) || labels.isString(text, name, resources));
+      CharSequence text, String name, String english, Resources resources, NodeLabeler labeler) {
+    return text != null && (english.contentEquals(text) || labeler.isString(text, name, resources));
   }
 }

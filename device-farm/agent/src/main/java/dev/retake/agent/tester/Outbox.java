@@ -5,7 +5,7 @@ import android.os.Handler;
 import android.os.Looper;
 import android.util.Log;
 import android.widget.Toast;
-import dev.retake.agent.world.Bytes;
+import dev.retake.agent.util.Bytes;
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.FileInputStream;
@@ -68,24 +68,25 @@ final class Outbox {
   }
 
   /** Sends this take in the background, or failing that at a later start. */
-  void agree(final File take, final boolean withSavedData) {
+  void agree(final File recording, final boolean withSavedData) {
     new Thread("Retake outbox") {
       @Override
       public void run() {
         try {
-          release(take, withSavedData);
+          release(recording, withSavedData);
           sendAll();
         } catch (IOException | JSONException | RuntimeException | OutOfMemoryError failure) {
-          tell("The recording was not sent, and you will be asked again: " + failure.getMessage());
+          showToast(
+              "The recording was not sent, and you will be asked again: " + failure.getMessage());
         }
       }
     }.start();
   }
 
   /** Returns whether the take is gone. */
-  boolean delete(File take) {
-    new File(take + PARTIAL).delete();
-    return take.delete();
+  boolean delete(File recording) {
+    new File(recording + PARTIAL).delete();
+    return recording.delete();
   }
 
   /** Sends, in the background, the takes that the tester has agreed to earlier. */
@@ -101,7 +102,7 @@ final class Outbox {
     }.start();
   }
 
-  void tell(final String news) {
+  void showToast(final String news) {
     Log.i("Retake", news);
     new Handler(Looper.getMainLooper())
         .post(
@@ -125,15 +126,15 @@ final class Outbox {
   }
 
   /** A file gets the name of one to send only once it holds no more than was agreed to. */
-  private void release(File take, boolean withSavedData) throws IOException, JSONException {
-    File agreed = withSavedData ? take : new File(take + PARTIAL);
+  private void release(File recording, boolean withSavedData) throws IOException, JSONException {
+    File agreed = withSavedData ? recording : new File(recording + PARTIAL);
     if (!withSavedData) {
-      SavedData.leaveOut(take, agreed);
+      SavedDataFilter.leaveOut(recording, agreed);
     }
-    if (!agreed.renameTo(new File(take + AGREED))) {
+    if (!agreed.renameTo(new File(recording + AGREED))) {
       throw new IOException("its file cannot be renamed");
     }
-    delete(take);
+    delete(recording);
   }
 
   private synchronized void sendAll() {
@@ -141,7 +142,7 @@ final class Outbox {
       try {
         settle(file, post(file));
       } catch (IOException | RuntimeException failure) {
-        tell("The recording will be sent at the next start: " + failure.getMessage());
+        showToast("The recording will be sent at the next start: " + failure.getMessage());
         return;
       }
     }
@@ -149,10 +150,10 @@ final class Outbox {
 
   private void settle(File file, int status) throws IOException {
     if (status == CREATED && file.delete()) {
-      tell("The recording was sent");
+      showToast("The recording was sent");
     } else if (status == TOO_LARGE || status == UNREADABLE) {
       file.renameTo(new File(file + ".refused"));
-      tell("The server refused the recording with status " + status);
+      showToast("The server refused the recording with status " + status);
     } else {
       throw new IOException("the server answered with status " + status);
     }
@@ -175,10 +176,10 @@ final class Outbox {
             + ("Content-Length: " + (opening.length() + file.length() + closing.length()))
             + "\r\nConnection: close\r\n\r\n";
     try (Socket socket = connect();
-        InputStream take = new FileInputStream(file)) {
+        InputStream recording = new FileInputStream(file)) {
       OutputStream out = new BufferedOutputStream(socket.getOutputStream());
       out.write((head + opening).getBytes(StandardCharsets.UTF_8));
-      Bytes.copy(take, out, file.length());
+      Bytes.copy(recording, out, file.length());
       out.write(closing.getBytes(StandardCharsets.UTF_8));
       out.flush();
       return Integer.parseInt(Bytes.text(Bytes.line(socket.getInputStream())).split(" ")[1]);

@@ -1,0 +1,106 @@
+package dev.retake.agent.core;
+
+import android.app.Application;
+import dev.retake.agent.hooks.Hooks;
+import dev.retake.agent.network.NetworkSource;
+import dev.retake.agent.schedule.ScheduleSource;
+import dev.retake.agent.sources.AudioSource;
+import dev.retake.agent.sources.BroadcastSource;
+import dev.retake.agent.sources.CameraSource;
+import dev.retake.agent.sources.ClockSource;
+import dev.retake.agent.sources.ContentSource;
+import dev.retake.agent.sources.IntentSource;
+import dev.retake.agent.sources.LocationSource;
+import dev.retake.agent.sources.RandomSource;
+import dev.retake.agent.sources.SensorSource;
+import dev.retake.agent.sources.SharedFileSource;
+import dev.retake.agent.sources.SystemServiceSource;
+import dev.retake.agent.streams.Source;
+import dev.retake.agent.streams.StreamContext;
+import dev.retake.agent.streams.StreamDispatcher;
+import dev.retake.port.Port;
+import org.json.JSONArray;
+import org.json.JSONObject;
+
+/** Hands each intercepted call to the source that it belongs to, as the host's plan says. */
+public final class Streams {
+  public final StreamContext context;
+  public final ScheduleSource schedule;
+
+  final NetworkSource network;
+  private final StreamDispatcher dispatcher;
+  private final Port port;
+
+  private Streams(Application app, Port port, JSONObject plan) {
+    this.port = port;
+    context = new StreamContext(app, port, plan);
+    dispatcher = new StreamDispatcher(context);
+    schedule = new ScheduleSource(context);
+    network = new NetworkSource(context);
+    ClockSource clock = new ClockSource(context);
+    Source[] all = {
+      clock,
+      new RandomSource(context),
+      new SensorSource(context),
+      new LocationSource(context, clock),
+      new CameraSource(context),
+      new AudioSource(context),
+      network,
+      new IntentSource(context),
+      new BroadcastSource(context),
+      new SystemServiceSource(context),
+      new ContentSource(context),
+      new SharedFileSource(context),
+      schedule
+    };
+    for (Source source : all) {
+      add(source);
+    }
+  }
+
+  /** Only before the app's own code runs. */
+  public void add(Source source) {
+    dispatcher.add(source);
+  }
+
+  /** It must be called on the main thread, before the app's own code runs. */
+  public static Streams open(Application app, Port port, JSONObject plan) {
+    Streams streams = new Streams(app, port, plan);
+    if (streams.context.records) {
+      streams.context.emit("process", "start", "");
+    }
+    streams.dispatcher.announceStep();
+    JSONArray feeds = plan.optJSONArray("feeds");
+    for (int i = 0; feeds != null && i < feeds.length(); i++) {
+      streams.dispatcher.feed(feeds.optJSONObject(i));
+    }
+    Hooks.setListener(streams.dispatcher);
+    return streams;
+  }
+
+  /** Returns once the step may begin. */
+  public void beginStep(final JSONObject marker) {
+    schedule.awaitEarlierSteps(port, marker.optInt("step"));
+    port.runOnMain(
+        new Runnable() {
+          @Override
+          public void run() {
+            dispatcher.startStep(marker);
+          }
+        });
+  }
+
+  public void feed(final JSONObject feed) {
+    port.runOnMain(
+        new Runnable() {
+          @Override
+          public void run() {
+            dispatcher.feed(feed);
+          }
+        });
+  }
+
+  public void reportReplayedCounts() {
+    context.emitReplayedCounts();
+  }
+}

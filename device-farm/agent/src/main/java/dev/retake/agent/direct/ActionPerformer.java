@@ -1,0 +1,99 @@
+package dev.retake.agent.direct;
+
+import android.animation.ValueAnimator;
+import android.os.SystemClock;
+import dev.retake.agent.screen.Screen;
+import dev.retake.agent.screen.ScreenReader;
+import dev.retake.agent.screen.WindowTracker;
+import dev.retake.agent.util.MainThreadCaller;
+import dev.retake.agent.util.Reflection;
+import dev.retake.agent.util.RefusedException;
+import dev.retake.port.Json;
+import dev.retake.port.Port;
+import java.util.concurrent.Callable;
+import org.json.JSONArray;
+import org.json.JSONObject;
+
+/** An explorer's action: it is done, the app comes to rest, and the screen is read. */
+public final class ActionPerformer {
+  private static final long WORK_LIMIT_MILLIS = 5000;
+  private static final long WORK_POLL_MILLIS = 100;
+
+  private final Port port;
+  private final MainThreadCaller main;
+  private final WindowTracker windows;
+  private final ScreenReader screens;
+  private final BusyThreads busyThreads = new BusyThreads();
+  private Screen latest;
+
+  public ActionPerformer(
+      Port port, MainThreadCaller main, WindowTracker windows, ScreenReader screens) {
+    this.port = port;
+    this.main = main;
+    this.windows = windows;
+    this.screens = screens;
+  }
+
+  public JSONObject act(JSONObject request) {
+    JSONObject direct = request.optJSONObject("direct");
+    if (request.optBoolean("still")) {
+      Reflection.tryInvoke(ValueAnimator.class, null, "setDurationScale", 0f);
+    }
+    if (direct != null) {
+      // As with input, the app has only a few seconds for it, and what it throws is its crash.
+      port.inject(task(direct));
+    }
+    long quiet = request.optLong("quiet");
+    long limit = request.optLong("limit");
+    windows.settle(port, quiet, limit);
+    if (awaitWork()) {
+      windows.settle(port, quiet, limit);
+    }
+    return main.call(
+        new Callable<JSONObject>() {
+          @Override
+          public JSONObject call() {
+            latest = screens.read();
+            JSONObject answer = Json.of("screen", latest.json, "input_types", latest.inputTypes());
+            Json.put(answer, "activities", new JSONArray(windows.createdActivities()));
+            return answer;
+          }
+        });
+  }
+
+  private Runnable task(final JSONObject direct) {
+    JSONObject node = direct.optJSONObject("node");
+    final Screen.NodeHandle handle =
+        node == null || latest == null
+            ? null
+            : latest.at(node.optInt("window"), node.optInt("node"));
+    if (node != null && handle == null) {
+      throw RefusedException.because("the screen has no such node");
+    }
+    return new Runnable() {
+      @Override
+      public void run() {
+        if (handle == null) {
+          LifecycleInvoker.call(windows.resumedActivity(), direct.optString("verb"));
+        } else {
+          WidgetInvoker.call(handle, direct);
+        }
+      }
+    };
+  }
+
+  /** Returns whether there was any. */
+  private boolean awaitWork() {
+    long began = SystemClock.uptimeMillis();
+    boolean waited = false;
+    for (Thread busy = busyThreads.busy(); busy != null; busy = busyThreads.busy()) {
+      if (SystemClock.uptimeMillis() < began + WORK_LIMIT_MILLIS) {
+        port.sleepUntil(SystemClock.uptimeMillis() + WORK_POLL_MILLIS);
+      } else {
+        busyThreads.giveUpOn(busy);
+      }
+      waited = true;
+    }
+    return waited;
+  }
+}

@@ -1,0 +1,147 @@
+package dev.retake.agent.network;
+
+import dev.retake.agent.streams.EventReader;
+import dev.retake.agent.streams.RecordedEvent;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.json.JSONObject;
+
+/** Chooses which of a recording's HTTP exchanges answers a live request. */
+final class ExchangeMatcher {
+  /**
+   * The cost of a request that differs in a nonce or a credential. It outweighs all other costs.
+   */
+  private static final long INEXACT_COST = 1L << 40;
+
+  /** The cost of an exchange of a later step. It outweighs any distance in steps. */
+  private static final long LATER_STEP_COST = 1L << 30;
+
+  /** One recorded request, with its response's head and the parts of its body. */
+  static final class Exchange {
+    final List<RecordedEvent> body = new ArrayList<>();
+    RecordedEvent request;
+    int bodyHash;
+
+    /** Null until a request has come that no shape fits. */
+    RequestPattern pattern;
+
+    JSONObject head;
+    boolean isUsed;
+
+    boolean isExactly(Request asked) {
+      return request.data.optString("url").equals(asked.url)
+          && bodyHash == Arrays.hashCode(asked.body);
+    }
+  }
+
+  private final File file;
+  private final RequestNormalizer normalizer;
+  private final List<Exchange> all = new ArrayList<>();
+
+  /** The exchanges by their normalized request. Null until the first request has the file read. */
+  private Map<String, List<Exchange>> byKey;
+
+  /** Makes a matcher. {@code privateNames} is a pattern of the names whose values were redacted. */
+  ExchangeMatcher(File file, String privateNames) {
+    this.file = file;
+    normalizer = new RequestNormalizer(privateNames);
+  }
+
+  /** Returns a key that is equal for requests that differ only in nonces and credentials. */
+  String keyOf(Request request) {
+    return normalizer.keyOf(request.method, request.url, request.body);
+  }
+
+  /**
+   * Null when nothing fits. Only a request that changes nothing may get an answer a second time.
+   */
+  synchronized Exchange take(Request request, int step) {
+    Exchange alike = takeBest(index().get(keyOf(request)), request, step);
+    return alike == null ? takeBest(fitting(request), request, step) : alike;
+  }
+
+  /** The exchanges whose requests are this one but for what redacting has changed. */
+  private List<Exchange> fitting(Request request) {
+    RequestPattern live =
+        new RequestPattern(normalizer, request.method, request.url, request.body, null);
+    List<Exchange> fitting = new ArrayList<>();
+    for (Exchange one : all) {
+      JSONObject asked = one.request.data;
+      if (one.pattern == null) {
+        one.pattern =
+            new RequestPattern(
+                normalizer,
+                asked.optString("method"),
+                asked.optString("url"),
+                one.request.bytes(),
+                asked.optJSONArray("own_stand_ins"));
+      }
+      if (one.pattern.matches(live)) {
+        fitting.add(one);
+      }
+    }
+    return fitting;
+  }
+
+  private Exchange takeBest(List<Exchange> alike, Request request, int step) {
+    Exchange best = null;
+    long leastCost = Long.MAX_VALUE;
+    for (int i = 0; alike != null && i < alike.size(); i++) {
+      Exchange one = alike.get(i);
+      int later = one.request.step - step;
+      // An answer of a later step may tell of what the person has not done yet.
+      long cost =
+          (one.isExactly(request) ? 0 : INEXACT_COST)
+              + (later > 0 ? LATER_STEP_COST : 0)
+              + 2L * Math.abs(later)
+              + (one.isUsed ? 1 : 0);
+      if (cost < leastCost && (!one.isUsed || request.method.matches("GET|HEAD"))) {
+        best = one;
+        leastCost = cost;
+      }
+    }
+    if (best != null) {
+      best.isUsed = true;
+    }
+    return best;
+  }
+
+  private Map<String, List<Exchange>> index() {
+    if (byKey != null) {
+      return byKey;
+    }
+    byKey = new HashMap<>();
+    Map<Integer, Exchange> open = new HashMap<>();
+    EventReader events = new EventReader(file, 0);
+    for (RecordedEvent event = events.next(); event != null; event = events.next()) {
+      Exchange exchange = open.get(event.data.optInt("id"));
+      if (event.key.equals("request")) {
+        open.put(event.data.optInt("id"), begin(event));
+      } else if (exchange != null && event.key.equals("response")) {
+        exchange.head = event.data;
+      } else if (exchange != null) {
+        exchange.body.add(event);
+      }
+    }
+    return byKey;
+  }
+
+  private Exchange begin(RecordedEvent request) {
+    Exchange exchange = new Exchange();
+    byte[] body = request.bytes();
+    exchange.request = request;
+    exchange.bodyHash = Arrays.hashCode(body);
+    String key =
+        normalizer.keyOf(request.data.optString("method"), request.data.optString("url"), body);
+    if (!byKey.containsKey(key)) {
+      byKey.put(key, new ArrayList<Exchange>());
+    }
+    byKey.get(key).add(exchange);
+    all.add(exchange);
+    return exchange;
+  }
+}

@@ -1,0 +1,24 @@
+package dev.retake.agent.network;
+
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+
+/** A server's answer, or the recording's. */
+final class Response {
+  final int status;
+  final String message;
+  final Headers headers;
+
+  /** Never null. */
+  InputStream body;
+
+  /** Where redirects led, for a client that follows them unseen. Otherwise null. */
+  String url;
+
+  Response(int status, String message, Headers headers, InputStream body) {
+    this.status = status;
+    this.message = message == null ? "" : message;
+    this.headers = headers;
+    this.body = body == null ? new ByteArrayInputStream(new byte[0]) : body;
+  }
+}

@@ -1,0 +1,70 @@
+package dev.retake.agent.network;
+
+import dev.retake.agent.streams.StreamContext;
+import dev.retake.port.Json;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.UnknownHostException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+
+/** Keeps from a server whatever may change something there, while a search uses the app. */
+final class WriteGuard {
+  private final StreamContext context;
+  private final Set<String> reported = Collections.synchronizedSet(new HashSet<String>());
+
+  /** {@code refused}, {@code stalled} or {@code scripted}. Null when everything is sent. */
+  private volatile String mode;
+
+  WriteGuard(StreamContext context) {
+    this.context = context;
+    mode = Json.string(context.plan, "writes");
+  }
+
+  boolean isActive() {
+    return mode != null;
+  }
+
+  void setMode(String next) {
+    mode = next;
+  }
+
+  /** Returns only if the request may be sent. */
+  void check(Request request) throws IOException {
+    if (isActive() && !mode.equals("scripted") && !isRead(request)) {
+      String host = request.url.replaceFirst("(?s)^\\w+://(?:[^/?#]*@)?([^/?#]*).*", "$1");
+      throw withhold(request.method + " to " + host);
+    }
+  }
+
+  /** Gives the failure for traffic that cannot be read, and so may be a write. */
+  IOException withholdUnreadable(String host) {
+    return withhold("traffic with " + host + " that it cannot read");
+  }
+
+  private IOException withhold(String what) {
+    if (reported.add(what)) {
+      context.emit("network", "notice", "Retake withheld " + what, Json.of("withheld", what), null);
+    }
+    try {
+      ReplayedBody.pause(Json.of("wait", mode.equals("stalled") ? Integer.MAX_VALUE : 0));
+    } catch (InterruptedIOException interrupted) {
+      return interrupted;
+    }
+    return new UnknownHostException("Retake withheld " + what);
+  }
+
+  /** Some servers take a request's real method from a header or from the query. */
+  private static boolean isRead(Request request) {
+    for (String[] field : request.headers.fields) {
+      if (field[0].toLowerCase(Locale.ROOT).matches("x-(http-)?method(-override)?")) {
+        return false;
+      }
+    }
+    return request.method.matches("GET|HEAD|OPTIONS")
+        && request.body.length == 0
+        && !request.url.matches("(?s).*[?&]_method=.*");
+  }
+}

@@ -1,0 +1,205 @@
+package dev.retake.agent.phone;
+
+import android.app.Application;
+import android.graphics.Bitmap;
+import android.net.LocalServerSocket;
+import android.net.LocalSocket;
+import android.os.Looper;
+import android.os.Process;
+import android.os.SystemClock;
+import android.util.Log;
+import android.view.InputEvent;
+import android.view.MotionEvent;
+import dev.retake.port.Crashes;
+import dev.retake.port.Json;
+import dev.retake.port.Message;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.json.JSONException;
+import org.json.JSONObject;
+
+/** The port of an app that a host drives over adb. */
+public final class AdbPort extends PhonePort {
+  private static final int ROOT_UID = 0;
+  private static final int SHELL_UID = 2000;
+
+  /** Android's own limits, which it does not keep under instrumentation. */
+  private static final long INPUT_TIMEOUT_MILLIS = 5000;
+
+  private static final long IDLE_TIMEOUT_MILLIS = 20_000;
+
+  private final AgentInstrumentation instrumentation;
+
+  /** Held, since its finalizer would close it. */
+  private final LocalSocket socket;
+
+  private final DataInputStream in;
+  private final DataOutputStream out;
+
+  /** How many times Android's limits a slow device allows. */
+  private final int timeoutFactor;
+
+  private AdbPort(
+      AgentInstrumentation instrumentation,
+      LocalSocket socket,
+      DataInputStream in,
+      JSONObject setup)
+      throws IOException {
+    super(setup.optJSONObject("plan"));
+    this.instrumentation = instrumentation;
+    this.socket = socket;
+    this.in = in;
+    out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+    timeoutFactor = setup.optInt("patience", 1);
+  }
+
+  /** Holds the app back until the host has connected and said what to do with its sources. */
+  public static AdbPort open(Application app, AgentInstrumentation instrumentation) {
+    try {
+      LocalSocket socket = acceptAdb("retake." + app.getPackageName());
+      DataInputStream in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+      JSONObject setup = MessageFraming.read(in);
+      if (!setup.isNull("locale")) {
+        LocaleOverride.install(app, setup.getString("locale"));
+      }
+      Log.i("Retake", "The agent has met its host");
+      return new AdbPort(instrumentation, socket, in, setup);
+    } catch (IOException | JSONException failure) {
+      throw new IllegalStateException("Retake lost its host", failure);
+    }
+  }
+
+  /** Any app can connect to the name, so only adbd's users are let in. */
+  private static LocalSocket acceptAdb(String name) throws IOException {
+    LocalServerSocket server = new LocalServerSocket(name);
+    try {
+      while (true) {
+        LocalSocket socket = server.accept();
+        int user = socket.getPeerCredentials().getUid();
+        if (user == SHELL_UID || user == ROOT_UID) {
+          return socket;
+        }
+        socket.close();
+      }
+    } finally {
+      server.close();
+    }
+  }
+
+  @Override
+  public void serve(final Server server) {
+    new Thread("Retake link") {
+      @Override
+      public void run() {
+        try {
+          while (true) {
+            announce(server.answer(MessageFraming.read(in)));
+          }
+        } catch (IOException | JSONException hostIsGone) {
+          end();
+        }
+      }
+    }.start();
+  }
+
+  @Override
+  public void announce(Message event) {
+    try {
+      synchronized (socket) {
+        MessageFraming.write(out, event);
+      }
+    } catch (IOException hostIsGone) {
+      end();
+    }
+  }
+
+  @Override
+  public void runOnMain(Runnable task) {
+    runWithin(task, IDLE_TIMEOUT_MILLIS);
+  }
+
+  /**
+   * Injecting may wait for the app, or for the system's animations. Only the first is the app's
+   * fault, so it has a thread of its own while this one sees whether the app answers.
+   */
+  @Override
+  public void inject(Runnable first, final InputEvent... events) {
+    if (first != null) {
+      runWithin(first, INPUT_TIMEOUT_MILLIS);
+    }
+    Runnable injection =
+        new Runnable() {
+          @Override
+          public void run() {
+            for (InputEvent event : events) {
+              instrumentation.automation().injectInputEvent(event, !isMove(event));
+            }
+          }
+        };
+    if (events.length == 1 && isMove(events[0])) {
+      injection.run();
+      return;
+    }
+    FutureTask<Void> task = new FutureTask<>(injection, null);
+    new Thread(task, "Retake input").start();
+    boolean injected;
+    do {
+      injected = endsSoon(task);
+      runWithin(null, INPUT_TIMEOUT_MILLIS);
+    } while (!injected);
+  }
+
+  @Override
+  public Message frame(int shrink) {
+    Bitmap whole = instrumentation.automation().takeScreenshot();
+    if (whole == null) {
+      throw new IllegalStateException("the device gives no screenshot");
+    }
+    int width = whole.getWidth() / shrink;
+    int height = whole.getHeight() / shrink;
+    Bitmap frame = shrink == 1 ? whole : Bitmap.createScaledBitmap(whole, width, height, true);
+    return new Message(Json.of("width", width, "height", height, "png", true), png(frame));
+  }
+
+  /** A move does not wait for the app, so that a gesture keeps its speed. */
+  private static boolean isMove(InputEvent event) {
+    return event instanceof MotionEvent
+        && ((MotionEvent) event).getActionMasked() == MotionEvent.ACTION_MOVE;
+  }
+
+  private static boolean endsSoon(FutureTask<Void> task) {
+    try {
+      task.get(1, TimeUnit.SECONDS);
+      return true;
+    } catch (TimeoutException stillGoing) {
+      return false;
+    } catch (ExecutionException | InterruptedException failure) {
+      throw new IllegalStateException("the device does not let adb give input", failure);
+    }
+  }
+
+  private void runWithin(Runnable task, long androidsMillis) {
+    long millis = androidsMillis * timeoutFactor;
+    if (!tryOnMain(task, millis)) {
+      String message = "the main thread was blocked for " + millis / 1000 + " seconds";
+      StringBuilder stack = new StringBuilder("ANR: " + message + "\n");
+      Crashes.appendFrames(stack, Looper.getMainLooper().getThread().getStackTrace());
+      JSONObject anr = Json.of("exception", "ANR", "message", message, "thread", "main");
+      Json.put(anr, "stack", stack.toString());
+      announce(Json.of("event", "crash", "crash", anr, "time", SystemClock.uptimeMillis()));
+      end();
+    }
+  }
+
+  private static void end() {
+    Log.w("Retake", "The agent ends the process");
+    Process.killProcess(Process.myPid());
+  }
+}

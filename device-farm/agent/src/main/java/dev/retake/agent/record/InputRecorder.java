@@ -1,0 +1,152 @@
+package dev.retake.agent.record;
+
+import android.os.SystemClock;
+import android.view.KeyEvent;
+import android.view.MotionEvent;
+import android.view.View;
+import dev.retake.agent.schedule.ScheduleSource;
+import dev.retake.agent.screen.Screen;
+import dev.retake.agent.screen.ScreenReader;
+import dev.retake.agent.screen.WindowTracker;
+import dev.retake.port.Json;
+import dev.retake.port.Port;
+import org.json.JSONObject;
+
+/** Journals what a person does in any of the app's windows. It lives on the main thread. */
+public final class InputRecorder implements WindowTracker.Listener, InputListener {
+  private final WindowTracker windows;
+  private final ScreenReader screens;
+  private final Journal journal;
+  private final TouchRecorder touches;
+  private final TextRecorder texts;
+  private boolean recording;
+
+  /** The agent is sending a key itself, and has journaled it already. */
+  private boolean announced;
+
+  /** Null when there is no schedule to keep. */
+  private final ScheduleSource schedule;
+
+  public InputRecorder(
+      Port port, WindowTracker windows, ScreenReader screens, ScheduleSource schedule) {
+    this.schedule = schedule;
+    this.windows = windows;
+    this.screens = screens;
+    journal = new Journal(port, screens);
+    touches = new TouchRecorder(journal);
+    texts = new TextRecorder(journal, screens.labeler());
+  }
+
+  public void start() {
+    recording = true;
+    windows.listen(this);
+  }
+
+  @Override
+  public void onActive(View root) {
+    if (!WindowCallbackInterceptor.watch(root, this)) {
+      PopupTouchInterceptor.watch(root, this);
+    }
+    texts.watch(root);
+  }
+
+  @Override
+  public void onRemoved(View root) {
+    touches.windowRemoved(root);
+  }
+
+  @Override
+  public void onTouch(View root, MotionEvent event) {
+    texts.otherInput();
+    touches.record(root, event);
+    if (event.getActionMasked() == MotionEvent.ACTION_UP) {
+      noteInput();
+    }
+  }
+
+  @Override
+  public void onKey(KeyEvent event) {
+    if (!announced) {
+      if (event.getAction() == KeyEvent.ACTION_UP) {
+        noteInput();
+      }
+      record(event);
+    }
+  }
+
+  /**
+   * Journals a key that the agent is about to send. No window callback sees a key that a popup, the
+   * keyboard or a back callback takes.
+   */
+  public void beforeSending(KeyEvent event) {
+    announced = true;
+    if (event.getAction() == KeyEvent.ACTION_UP) {
+      noteInput();
+    }
+    if (recording) {
+      record(event);
+    }
+  }
+
+  public void afterSending() {
+    announced = false;
+  }
+
+  /** Journals the keyboard's action key, which goes straight to the field. */
+  public void editorAction(int action) {
+    Screen screen = recording ? journal.appendScreen(SystemClock.uptimeMillis()) : null;
+    if (screen != null && screen.focusedField() != null) {
+      texts.otherInput();
+      JSONObject field = screen.focusedField().reference;
+      journal.append("editor_action", Json.of("field", field, "action", action));
+    }
+  }
+
+  /** Text is about to be sent, so that a change in the focused field is no doing of the app's. */
+  public void beforeTyping() {
+    texts.expectTyping();
+  }
+
+  /** Journals an edit that the app has died of, before it came back from it. */
+  public void beforeCrash() {
+    texts.endEdit();
+  }
+
+  /** The agent has sent a finger's end. While recording, the window has told of it instead. */
+  public void fingerLifted() {
+    if (!recording) {
+      noteInput();
+    }
+  }
+
+  private void noteInput() {
+    if (schedule != null) {
+      schedule.input();
+    }
+  }
+
+  public boolean keyboardShows() {
+    return screens.keyboardShows();
+  }
+
+  private void record(KeyEvent event) {
+    boolean down = event.getAction() == KeyEvent.ACTION_DOWN;
+    boolean first = down && event.getRepeatCount() == 0;
+    if (texts.isEdit(windows.focused(), event)) {
+      texts.expectTyping();
+      return;
+    }
+    texts.otherInput();
+    Screen screen = first ? journal.appendScreen(event.getEventTime()) : null;
+    if (event.getKeyCode() != KeyEvent.KEYCODE_BACK) {
+      if (first || !down) {
+        int meta = event.getMetaState();
+        JSONObject key = Json.of("code", event.getKeyCode(), "down", down, "meta", meta);
+        journal.append(event.getEventTime(), "key", key);
+      }
+    } else if (screen != null) {
+      String meaning = screen.json.has("keyboard") ? "keyboard_hidden" : "back";
+      journal.append(event.getEventTime(), meaning, new JSONObject());
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package dev.retake.agent.schedule;
+
+import android.content.Intent;
+import android.os.Handler;
+import android.os.Message;
+import dev.retake.agent.streams.Delivery;
+import dev.retake.agent.util.Reflection;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+
+/** Names events by what holds from run to run and from device to device: the app's own classes. */
+final class EventNames {
+  /** Posts that were taken back are never asked for, so all are forgotten now and then. */
+  private static final int MAX_REMEMBERED = 2000;
+
+  private static final int EXECUTE_TRANSACTION = 159;
+  private static final ClassLoader APP = EventNames.class.getClassLoader();
+
+  /** For a task, its number among those of its class. For a post, the task that made it. */
+  private final Map<Object, String> origins = new IdentityHashMap<>();
+
+  private final Map<Class<?>, Integer> submitted = new HashMap<>();
+
+  synchronized void submitted(Object task) {
+    Integer before = submitted.get(task.getClass());
+    submitted.put(task.getClass(), before == null ? 1 : before + 1);
+    remember(task, " #" + submitted.get(task.getClass()));
+  }
+
+  synchronized void posted(Object post, String byTask) {
+    remember(post, " from " + byTask);
+  }
+
+  /** An AsyncTask keeps its number, since its result comes later. */
+  synchronized String ofTask(Object task) {
+    String origin = isAsyncTask(task) ? origins.get(task) : origins.remove(task);
+    return task.getClass().getName() + (origin == null ? "" : origin);
+  }
+
+  /** Null for the framework's own business, such as drawing, which is not put in order. */
+  String of(Message message) {
+    Runnable post = message.getCallback();
+    if (post instanceof Delivery) {
+      return ((Delivery) post).stream();
+    } else if (isSystemsBroadcast(post == null ? message.obj : post)) {
+      return null;
+    } else if (post != null) {
+      return isApps(post) ? ofTask(post) : ofFrameworks(post.getClass().getName());
+    }
+    Handler handler = message.getTarget();
+    Object owner =
+        handler.getClass() == Handler.class ? Reflection.read(handler, "mCallback") : handler;
+    String type = handler.getClass().getName();
+    if (isApps(owner)) {
+      return owner.getClass().getName() + " " + message.what + originOf(message);
+    } else if (type.equals("android.os.AsyncTask$InternalHandler")) {
+      Object task = Reflection.read(message.obj, "mTask");
+      return (message.what == 1 ? "result of " : "progress of ")
+          + (task == null ? "AsyncTask" : ofTask(task));
+    }
+    return type.equals("android.app.ActivityThread$H") ? ofActivityThread(message.what) : null;
+  }
+
+  private synchronized String originOf(Message message) {
+    String origin = origins.remove(message);
+    return origin == null ? "" : origin;
+  }
+
+  private void remember(Object object, String origin) {
+    if (origins.size() > MAX_REMEMBERED) {
+      origins.clear();
+    }
+    origins.put(object, origin);
+  }
+
+  @SuppressWarnings("deprecation") // Apps still use it.
+  private static boolean isAsyncTask(Object task) {
+    return task instanceof android.os.AsyncTask;
+  }
+
+  private static boolean isApps(Object object) {
+    return object != null
+        && object.getClass().getClassLoader() == APP
+        && !object.getClass().getName().startsWith("dev.retake.agent.");
+  }
+
+  /** It is a source's event, and is put in order as that. A replay drops the real one. */
+  private static boolean isSystemsBroadcast(Object carrier) {
+    String type = carrier == null ? "" : carrier.getClass().getName();
+    if (!type.startsWith("android.app.") || !type.contains("Receiver")) {
+      return false;
+    }
+    Object captured = Reflection.read(carrier, "f$0");
+    Object intent =
+        Reflection.read(
+            captured == null ? carrier : captured,
+            type.endsWith("ReceiverData") ? "intent" : "mCurIntent");
+    return intent instanceof Intent
+        && String.valueOf(((Intent) intent).getAction()).startsWith("android.");
+  }
+
+  private static String ofFrameworks(String type) {
+    if (type.startsWith("android.app.LoadedApk$ReceiverDispatcher")) {
+      return "broadcasts";
+    } else if (type.startsWith("android.app.LoadedApk$ServiceDispatcher")) {
+      return "service connection";
+    }
+    return type.equals("android.view.View$PerformClick") ? "click" : null;
+  }
+
+  /** Before Android 9 each step of an activity's life had a number of its own. */
+  private static String ofActivityThread(int what) {
+    if (what == EXECUTE_TRANSACTION || what >= 100 && what <= 109 || what == 112 || what == 126) {
+      return "lifecycle";
+    }
+    return what == 113
+        ? "broadcasts"
+        : what >= 114 && what <= 116 || what == 121 || what == 122 ? "service" : null;
+  }
+}

@@ -1,0 +1,209 @@
+package dev.retake.agent.schedule;
+
+import android.os.SystemClock;
+import dev.retake.agent.streams.EventReader;
+import dev.retake.agent.streams.RecordedEvent;
+import dev.retake.agent.streams.StreamContext;
+import java.util.LinkedList;
+
+/**
+ * The recorded order of events, and whose turn it is. An event claims the first open place that has
+ * its name, in this step or the next. All its methods are called under one lock.
+ */
+final class RecordedOrder {
+  /** How long past its recorded time an event waits for those before it. */
+  static final long MAX_WAIT_MILLIS = 1000;
+
+  private static final int LOOKAHEAD_EVENTS = 4096;
+
+  /** One recorded event. */
+  static final class Slot {
+    final RecordedEvent event;
+    boolean isClaimed;
+    boolean isPassed;
+
+    /** It is not the recording's, and only waits until that has ended. */
+    boolean isAfterTheEnd;
+
+    long deadline;
+
+    /** Wakes the event that has claimed it. */
+    Runnable wake;
+
+    Slot(RecordedEvent event) {
+      this.event = event;
+    }
+  }
+
+  private final StreamContext context;
+  private final EventReader events;
+  private final LinkedList<Slot> slots = new LinkedList<>();
+
+  /** How many loopers are in an event. */
+  private int running;
+
+  /** The step after which the next one is so late that nothing waits for it any more. */
+  private int overdueStep = -1;
+
+  private boolean isFree;
+
+  RecordedOrder(StreamContext context) {
+    this.context = context;
+    events = new EventReader(context.file("schedule.turn"), context.marker().step);
+  }
+
+  /** Null for an event that was never recorded. */
+  Slot claim(String name, Runnable wake) {
+    if (isFree) {
+      return null;
+    }
+    int step = context.marker().step;
+    while (slots.size() < LOOKAHEAD_EVENTS && events.peek() != null) {
+      slots.add(new Slot(events.next()));
+    }
+    int nextStep = -1;
+    for (Slot slot : slots) {
+      if (slot.event.step > step) {
+        nextStep = nextStep < 0 ? slot.event.step : nextStep;
+        if (slot.event.step > nextStep || overdueStep == step) {
+          break;
+        }
+      }
+      if (!slot.isClaimed && slot.event.key.equals(name)) {
+        slot.isClaimed = true;
+        slot.wake = wake;
+        slot.deadline =
+            Math.max(SystemClock.uptimeMillis(), context.marker().due(slot.event))
+                + MAX_WAIT_MILLIS;
+        return slot;
+      }
+    }
+    RecordedEvent last = slots.isEmpty() || events.peek() != null ? null : slots.peekLast().event;
+    if (last != null && last.step == step && context.plan.optBoolean("ends_in_crash")) {
+      // It may be what the crash came before, and so was never recorded.
+      Slot after = new Slot(last);
+      after.isClaimed = true;
+      after.isAfterTheEnd = true;
+      after.wake = wake;
+      after.deadline =
+          Math.max(SystemClock.uptimeMillis(), context.marker().due(last)) + MAX_WAIT_MILLIS / 2;
+      slots.add(after);
+      return after;
+    }
+    // Once the recording has ended, there is nothing to be unlike.
+    if (!slots.isEmpty() && overdueStep != step) {
+      context.emit("schedule", "unrecorded", name);
+    }
+    return null;
+  }
+
+  /** Whether the event may run now. If so, it has had its turn. */
+  boolean mayRun(Slot slot) {
+    if (slot.isPassed) {
+      return true;
+    }
+    boolean isLate = SystemClock.uptimeMillis() >= slot.deadline;
+    if (isLate && slot.isAfterTheEnd) {
+      slots.remove(slot);
+      wakeFirst();
+      return true;
+    } else if (isLate && slot.event.step > context.marker().step && slots.peek() != slot) {
+      overdueStep = context.marker().step;
+      slot.isClaimed = false;
+      return true;
+    }
+    // Those that have come are not missing, and go first.
+    while (isLate && !slots.peek().isClaimed) {
+      giveUpOnFirst();
+    }
+    if (slots.peek() != slot || running > 0 && !slot.event.data.optBoolean("overlaps") && !isLate) {
+      if (isLate) {
+        wakeFirst();
+      }
+      return false;
+    }
+    slots.poll();
+    context.countReplayed("schedule");
+    wakeFirst();
+    return true;
+  }
+
+  /** Input cannot wait, so whatever should have come before it is given up on. */
+  void pass(String name) {
+    for (Slot slot : slots) {
+      if (slot.event.step > context.marker().step) {
+        return;
+      } else if (slot.event.key.equals(name)) {
+        while (slots.peek() != slot) {
+          giveUpOnFirst();
+        }
+        slots.poll();
+        wakeFirst();
+        return;
+      }
+    }
+  }
+
+  boolean hasEventsBefore(int step) {
+    while (!isFree && slots.isEmpty() && events.peek() != null) {
+      slots.add(new Slot(events.next()));
+    }
+    return !slots.isEmpty() && slots.peek().event.step < step;
+  }
+
+  void giveUpOnEventsBefore(int step) {
+    while (hasEventsBefore(step)) {
+      giveUpOnFirst();
+    }
+    wakeFirst();
+  }
+
+  /** Lets go of all that waits, and puts nothing in order any more. */
+  void free() {
+    isFree = true;
+    for (Slot slot = slots.poll(); slot != null; slot = slots.poll()) {
+      slot.isPassed = true;
+      if (slot.isClaimed) {
+        slot.wake.run();
+      }
+    }
+  }
+
+  /** An event that was taken back before its turn. */
+  void release(Slot slot) {
+    slot.isClaimed = false;
+    if (slot.isAfterTheEnd) {
+      slots.remove(slot);
+    }
+  }
+
+  /** Returns whether another looper is in an event. */
+  boolean enter() {
+    return running++ > 0;
+  }
+
+  void leave() {
+    running--;
+    wakeFirst();
+  }
+
+  boolean isBusy() {
+    return running > 0;
+  }
+
+  private void giveUpOnFirst() {
+    Slot first = slots.poll();
+    first.isPassed = true;
+    if (first.isClaimed) {
+      first.wake.run();
+    } else if (!first.event.key.equals(ScheduleSource.INPUT)) {
+      context.emit("schedule", "missing", first.event.key);
+    }
+  }
+
+  private void wakeFirst() {
+    if (!slots.isEmpty() && slots.peek().isClaimed) {
+      slots.peek().wake.run();
+    }
+  }
+}

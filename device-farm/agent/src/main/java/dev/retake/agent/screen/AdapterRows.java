@@ -1,0 +1,68 @@
+package dev.retake.agent.screen;
+
+import android.view.MenuItem;
+import android.view.View;
+import android.view.ViewGroup;
+import android.widget.Adapter;
+import android.widget.AdapterView;
+import dev.retake.agent.util.Reflection;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Adapter positions, for the framework's lists and for the app's own copy of RecyclerView. */
+final class AdapterRows {
+  /** How a view holder prints itself. Minifying renames its members but keeps this text. */
+  private static final Pattern HOLDER = Pattern.compile(" position=(\\d{1,9}) id=");
+
+  private AdapterRows() {}
+
+  /** Null unless the view is a row of a list. */
+  static Integer positionOf(View view) {
+    if (view.getParent() instanceof AdapterView) {
+      int position = ((AdapterView<?>) view.getParent()).getPositionForView(view);
+      return position < 0 ? null : position;
+    } else if (view.getParent() instanceof View && ViewRoles.isRecycler((View) view.getParent())) {
+      return holderPosition(view.getLayoutParams());
+    }
+    return null;
+  }
+
+  /** Null unless the view is a list that tells. */
+  static Integer countOf(View view) {
+    Object count = null;
+    if (view instanceof AdapterView) {
+      count = ((AdapterView<?>) view).getCount();
+    } else if (ViewRoles.isRecycler(view)) {
+      count = Reflection.callGetter(Reflection.callGetter(view, "getAdapter"), "getItemCount");
+    }
+    return count instanceof Integer && (Integer) count >= 0 ? (Integer) count : null;
+  }
+
+  /** Only a menu's adapter is asked, since asking another may move its cursor or throw. */
+  static MenuItem menuItemAt(AdapterView<?> list, int position) {
+    Adapter adapter = list.getAdapter();
+    boolean isMenu = adapter != null && list.getClass().getName().contains("Menu");
+    Object item = isMenu && position < adapter.getCount() ? adapter.getItem(position) : null;
+    return item instanceof MenuItem ? (MenuItem) item : null;
+  }
+
+  private static Integer holderPosition(ViewGroup.LayoutParams params) {
+    Class<?> type = params.getClass();
+    for (;
+        type != null && type != ViewGroup.MarginLayoutParams.class;
+        type = type.getSuperclass()) {
+      for (Field field : type.getDeclaredFields()) {
+        if (!field.getType().isPrimitive() && !Modifier.isStatic(field.getModifiers())) {
+          field.setAccessible(true);
+          Matcher holder = HOLDER.matcher(String.valueOf(Reflection.read(params, field)));
+          if (holder.find()) {
+            return Integer.valueOf(holder.group(1));
+          }
+        }
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,198 @@
+package dev.retake.agent.sources;
+
+import android.content.ContentResolver;
+import android.content.res.AssetFileDescriptor;
+import android.database.Cursor;
+import android.database.MatrixCursor;
+import android.net.Uri;
+import android.os.ParcelFileDescriptor;
+import android.provider.OpenableColumns;
+import dev.retake.agent.hooks.Call;
+import dev.retake.agent.streams.RecordedEvent;
+import dev.retake.agent.streams.Source;
+import dev.retake.agent.streams.StreamContext;
+import dev.retake.agent.streams.ValueCodec;
+import dev.retake.agent.util.Bytes;
+import dev.retake.agent.util.Cursors;
+import dev.retake.port.Json;
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLConnection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.json.JSONObject;
+
+/** What other apps' providers answer: rows, types, and the bytes behind a URI. */
+public final class ContentSource extends Source {
+  private static final String FED_AUTHORITY = "dev.retake.picker";
+  private static final long MAX_BYTES = 32 << 20;
+  private static final int MAX_ROWS = 10_000;
+
+  private final Map<String, Boolean> isOwn = new ConcurrentHashMap<>();
+  private final Map<Uri, byte[]> fed = new ConcurrentHashMap<>();
+
+  public ContentSource(StreamContext context) {
+    super(context, "content");
+  }
+
+  static Uri uriOfFed(JSONObject feed) {
+    return new Uri.Builder()
+        .scheme(ContentResolver.SCHEME_CONTENT)
+        .authority(FED_AUTHORITY)
+        .appendPath(feed.optString("name"))
+        .build();
+  }
+
+  @Override
+  protected void onFeed(String kind, JSONObject feed) {
+    if (kind.equals("picker")) {
+      fed.put(uriOfFed(feed), Bytes.decode(feed.optString("content")));
+    }
+  }
+
+  @Override
+  protected void before(Call call) throws IOException {
+    Uri uri = foreignUri(call);
+    RecordedEvent event = uri != null && replays ? answers.current(keyOf(call, uri)) : null;
+    if (uri != null && fed.containsKey(uri)) {
+      answerFed(call, uri);
+    } else if (event == null || fails(call, event)) {
+      return;
+    } else if (event.data.has("columns")) {
+      MatrixCursor rows = new MatrixCursor((String[]) ValueCodec.decode(event.data.opt("columns")));
+      for (Object row : (List<?>) ValueCodec.decode(event.data.opt("rows"))) {
+        rows.addRow((List<?>) row);
+      }
+      call.answer(rows);
+    } else if (event.data.optBoolean("opened")) {
+      call.answer(opened(call, event.bytes()));
+    } else {
+      call.answer(ValueCodec.decode(event.data.opt("value")));
+    }
+  }
+
+  @Override
+  protected void after(Call call) throws IOException {
+    Uri uri = context.records ? foreignUri(call) : null;
+    if (uri == null) {
+      return;
+    } else if (call.result() instanceof Cursor) {
+      recordRows(keyOf(call, uri), (Cursor) call.result());
+    } else if (call.result() != null && call.hook.name.startsWith("open")) {
+      recordBytes(keyOf(call, uri), uri);
+    } else {
+      recordOutcome(call, keyOf(call, uri));
+    }
+  }
+
+  /** Null for the app's own providers, and for what is opened to be written. */
+  private Uri foreignUri(Call call) {
+    Uri uri = (Uri) call.argument(0);
+    if (uri == null
+        || !ContentResolver.SCHEME_CONTENT.equals(uri.getScheme())
+        || uri.getAuthority() == null) {
+      return null;
+    } else if (call.hook.name.endsWith("Descriptor") && !"r".equals(call.argument(1))) {
+      return null;
+    }
+    if (!isOwn.containsKey(uri.getAuthority())) {
+      android.content.pm.ProviderInfo provider =
+          context.app.getPackageManager().resolveContentProvider(uri.getAuthority(), 0);
+      isOwn.put(
+          uri.getAuthority(),
+          provider != null && provider.packageName.equals(context.app.getPackageName()));
+    }
+    return isOwn.get(uri.getAuthority()) ? null : uri;
+  }
+
+  private static String keyOf(Call call, Uri uri) {
+    if (!call.hook.name.equals("query")) {
+      return (call.hook.name.startsWith("open") ? "open" : call.hook.name) + " " + uri;
+    }
+    List<Object> asked = new ArrayList<>();
+    for (int i = 1; i < Math.min(call.hook.parameterCount(), 5); i++) {
+      asked.add(call.argument(i));
+    }
+    return "query " + uri + " " + ValueCodec.encode(asked);
+  }
+
+  private void answerFed(Call call, Uri uri) throws IOException {
+    String fileName = uri.getLastPathSegment();
+    if (call.hook.name.equals("query")) {
+      String[] columns = (String[]) call.argument(1);
+      MatrixCursor row =
+          new MatrixCursor(
+              columns == null
+                  ? new String[] {OpenableColumns.DISPLAY_NAME, OpenableColumns.SIZE}
+                  : columns);
+      row.newRow()
+          .add(OpenableColumns.DISPLAY_NAME, fileName)
+          .add(OpenableColumns.SIZE, fed.get(uri).length);
+      call.answer(row);
+    } else if (call.hook.name.equals("getType")) {
+      String type = URLConnection.guessContentTypeFromName(fileName);
+      call.answer(type == null ? "application/octet-stream" : type);
+    } else {
+      call.answer(call.hook.name.startsWith("open") ? opened(call, fed.get(uri)) : null);
+    }
+  }
+
+  private Object opened(Call call, byte[] content) throws IOException {
+    if (call.hook.name.equals("openInputStream")) {
+      return new ByteArrayInputStream(content);
+    }
+    File copy = File.createTempFile("retake", null, context.app.getCacheDir());
+    Bytes.write(copy, content);
+    ParcelFileDescriptor descriptor =
+        ParcelFileDescriptor.open(copy, ParcelFileDescriptor.MODE_READ_ONLY);
+    return call.hook.name.equals("openFileDescriptor")
+        ? descriptor
+        : new AssetFileDescriptor(descriptor, 0, content.length);
+  }
+
+  private void recordRows(String key, Cursor cursor) {
+    if (cursor.getCount() > MAX_ROWS) {
+      context.notice(name, "an answer of more than " + MAX_ROWS + " rows is not recorded");
+      return;
+    }
+    List<Object> rows = new ArrayList<>();
+    while (cursor.moveToNext()) {
+      rows.add(Cursors.row(cursor));
+    }
+    cursor.moveToPosition(-1);
+    // The virtual device's empty providers pretend to have every column, which no copy can.
+    if (!rows.isEmpty()) {
+      record(
+          "answer",
+          key,
+          Json.of(
+              "columns",
+              ValueCodec.encode(cursor.getColumnNames()),
+              "rows",
+              ValueCodec.encode(rows)),
+          null);
+    }
+  }
+
+  /** It opens the content a second time, so that the app's own handle stays as it is. */
+  private void recordBytes(String key, Uri uri) throws IOException {
+    InputStream from =
+        fed.containsKey(uri)
+            ? new ByteArrayInputStream(fed.get(uri))
+            : context.app.getContentResolver().openInputStream(uri);
+    try {
+      byte[] content = Bytes.read(from, MAX_BYTES + 1);
+      if (content.length > MAX_BYTES) {
+        context.notice(name, "content of more than " + MAX_BYTES + " bytes is not recorded");
+      } else {
+        record("answer", key, Json.of("opened", true), content);
+      }
+    } finally {
+      from.close();
+    }
+  }
+}

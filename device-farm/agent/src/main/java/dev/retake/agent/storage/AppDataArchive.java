@@ -1,0 +1,93 @@
+package dev.retake.agent.storage;
+
+import android.app.Application;
+import dev.retake.agent.util.Bytes;
+import dev.retake.agent.util.RefusedException;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import java.util.zip.ZipOutputStream;
+import org.json.JSONObject;
+
+/** The app's private data as a zip: {@code data/} is its own folder, and {@code keys/} its keys. */
+public final class AppDataArchive {
+  private static final long MAX_BYTES = 64 << 20;
+  private static final List<String> NOT_KEPT =
+      Arrays.asList("data/cache", "data/code_cache", "data/lib", "data/no_backup/retake");
+
+  private final Map<String, File> roots = new TreeMap<>();
+
+  public AppDataArchive(Application app, JSONObject plan) {
+    roots.put("data", new File(app.getApplicationInfo().dataDir));
+    if (plan.has("keys")) {
+      roots.put("keys", new File(plan.optString("keys")));
+    }
+  }
+
+  public byte[] save() throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    ZipOutputStream zip = new ZipOutputStream(bytes);
+    long room = MAX_BYTES;
+    for (Map.Entry<String, File> root : roots.entrySet()) {
+      room = add(zip, root.getKey(), root.getValue(), room);
+    }
+    zip.close();
+    return bytes.toByteArray();
+  }
+
+  public void restore(File archive) throws IOException {
+    ZipInputStream zip = new ZipInputStream(new BufferedInputStream(new FileInputStream(archive)));
+    try {
+      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+        String[] parts = entry.getName().split("/", 2);
+        if (!entry.isDirectory() && parts.length == 2 && roots.containsKey(parts[0])) {
+          Bytes.write(within(roots.get(parts[0]), parts[1]), Bytes.read(zip, MAX_BYTES));
+        }
+      }
+    } finally {
+      zip.close();
+    }
+  }
+
+  /** Refuses a path that leads out of the folder. */
+  public static File within(File folder, String path) throws IOException {
+    File file = new File(folder, path);
+    if (!file.getCanonicalPath().startsWith(folder.getCanonicalPath() + "/")) {
+      throw new IOException(path + " lies outside the app's data");
+    }
+    return file;
+  }
+
+  /** Returns the room that is left. */
+  private static long add(ZipOutputStream zip, String name, File file, long room)
+      throws IOException {
+    if (file.isFile()) {
+      if (file.length() > room) {
+        throw RefusedException.overLimit(
+            "the app's data passes the limit of " + MAX_BYTES + " bytes for a state");
+      }
+      ZipEntry entry = new ZipEntry(name);
+      entry.setTime(0);
+      zip.putNextEntry(entry);
+      zip.write(Bytes.read(file, room));
+      return room - file.length();
+    }
+    String[] children = NOT_KEPT.contains(name) ? null : file.list();
+    long left = room;
+    if (children != null) {
+      Arrays.sort(children);
+      for (String child : children) {
+        left = add(zip, name + "/" + child, new File(file, child), left);
+      }
+    }
+    return left;
+  }
+}

@@ -1,0 +1,129 @@
+package dev.retake.agent.streams;
+
+import android.app.Application;
+import android.os.Handler;
+import android.os.HandlerThread;
+import android.os.SystemClock;
+import android.util.Log;
+import dev.retake.port.Crashes;
+import dev.retake.port.Json;
+import dev.retake.port.Message;
+import dev.retake.port.Port;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.json.JSONArray;
+import org.json.JSONObject;
+
+/**
+ * What all streams share: the host's plan, the step that is under way, and the line to the host.
+ */
+public final class StreamContext {
+  private static final int MAX_NOTICES = 200;
+
+  public final Application app;
+  public final JSONObject plan;
+  public final boolean records;
+
+  private final Port port;
+  private final Set<String> noticed = new HashSet<>();
+  private final Map<String, Integer> replayedCounts = new TreeMap<>();
+  private volatile StepMarker marker;
+  private Handler timer;
+
+  public StreamContext(Application app, Port port, JSONObject plan) {
+    this.app = app;
+    this.port = port;
+    this.plan = plan;
+    records = plan.optBoolean("record");
+    marker = new StepMarker(plan.optJSONObject("cue"));
+  }
+
+  public StepMarker marker() {
+    return marker;
+  }
+
+  void setMarker(StepMarker next) {
+    marker = next;
+  }
+
+  /** Whether the recording stands in for this stream's real source. */
+  public boolean replays(String stream) {
+    return strings("replay").contains(stream);
+  }
+
+  /** One of the plan's lists. */
+  public List<String> strings(String name) {
+    List<String> strings = new ArrayList<>();
+    JSONArray list = plan.optJSONArray(name);
+    for (int i = 0; list != null && i < list.length(); i++) {
+      strings.add(list.optString(i));
+    }
+    return strings;
+  }
+
+  public void emit(String stream, String kind, String key) {
+    emit(stream, kind, key, null, null);
+  }
+
+  public File file(String name) {
+    return new File(plan.optString("folder"), name);
+  }
+
+  /** Runs on a thread of the agent's, so that a busy app does not hold up its sources. */
+  public synchronized Handler timer() {
+    if (timer == null) {
+      HandlerThread thread = new HandlerThread("Retake");
+      thread.start();
+      timer = new Handler(thread.getLooper());
+    }
+    return timer;
+  }
+
+  /** {@code data} and {@code blob} may be null. */
+  public void emit(String stream, String kind, String key, JSONObject data, byte[] blob) {
+    JSONObject event =
+        Json.of("event", "stream", "at", SystemClock.uptimeMillis(), "stream", stream);
+    Json.put(event, "kind", kind);
+    Json.put(event, "key", key);
+    Json.put(event, "data", data);
+    port.announce(blob == null ? new Message(event) : new Message(event, blob));
+  }
+
+  /** Tells a person, once, of something that is not recorded or not replayed as it should be. */
+  public void notice(String stream, String text) {
+    synchronized (noticed) {
+      if (noticed.size() >= MAX_NOTICES || !noticed.add(text)) {
+        return;
+      }
+    }
+    emit(stream, "notice", text, null, null);
+  }
+
+  /** Logs and reports a fault of the agent's. The app goes on with the real source. */
+  public void reportFault(String stream, Throwable fault) {
+    Log.e("Retake", Crashes.describe(Thread.currentThread(), fault).optString("stack"), fault);
+    notice(stream, "a hook failed with " + fault);
+  }
+
+  /** Counts an event that was replayed. */
+  public void countReplayed(String stream) {
+    synchronized (replayedCounts) {
+      Integer before = replayedCounts.get(stream);
+      replayedCounts.put(stream, before == null ? 1 : before + 1);
+    }
+  }
+
+  public void emitReplayedCounts() {
+    synchronized (replayedCounts) {
+      for (Map.Entry<String, Integer> count : replayedCounts.entrySet()) {
+        emit(count.getKey(), "tally", "", Json.of("count", count.getValue()), null);
+      }
+      replayedCounts.clear();
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.retake.agent.tester;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.EnumMap;
+import java.util.Map;
+import org.json.JSONException;
+import org.json.JSONObject;
+
+/** What a take holds, by the kinds of thing that a tester may mind sending. */
+final class RecordingSummary {
+  /** A kind of content, in the order in which they are shown. */
+  enum Kind {
+    SCREENS("The app's screens, as text and pictures"),
+    TYPED("What you typed"),
+    TOUCHES("Your touches and keys"),
+    NETWORK("The app's network traffic"),
+    LOCATION("Your location"),
+    CAMERA("Camera pictures"),
+    AUDIO("Sound from the microphone"),
+    SENSORS("Sensor readings"),
+    OTHER_APPS("What other apps gave it, such as contacts or files"),
+    CRASH("The crash"),
+    OTHER("The phone's model, state and time, and other details");
+
+    final String words;
+
+    Kind(String words) {
+      this.words = words;
+    }
+  }
+
+  final File recording;
+
+  /** In bytes, for the kinds that it has. The saved data is not among them. */
+  final Map<Kind, Long> sizes = new EnumMap<>(Kind.class);
+
+  /** In bytes. */
+  final long savedData;
+
+  /** It reads the whole take, so it must not be made on the main thread. */
+  RecordingSummary(File recording) throws IOException, JSONException {
+    this.recording = recording;
+    long saved = 0;
+    try (RecordingFileReader reader = new RecordingFileReader(recording)) {
+      while (reader.next()) {
+        saved += SavedDataFilter.removeFrom(reader);
+        Kind kind = kindOf(reader.json);
+        long size = reader.json.toString().getBytes(StandardCharsets.UTF_8).length;
+        Long before = sizes.get(kind);
+        sizes.put(kind, (before == null ? 0 : before) + size + reader.blobLength());
+      }
+    }
+    savedData = saved;
+  }
+
+  private static Kind kindOf(JSONObject message) throws JSONException {
+    switch (message.optString("event")) {
+      case "journal":
+        String type = message.getJSONObject("entry").optString("type");
+        return type.equals("screen")
+            ? Kind.SCREENS
+            : type.equals("text") ? Kind.TYPED : Kind.TOUCHES;
+      case "settled":
+        return Kind.SCREENS;
+      case "crash":
+        return Kind.CRASH;
+      case "stream":
+        boolean isNotice = message.optString("kind").equals("notice");
+        return isNotice ? Kind.OTHER : kindOfStream(message.optString("stream"));
+      default:
+        return Kind.OTHER;
+    }
+  }
+
+  private static Kind kindOfStream(String stream) {
+    switch (stream) {
+      case "fidelity":
+        return Kind.SCREENS;
+      case "network":
+        return Kind.NETWORK;
+      case "location":
+        return Kind.LOCATION;
+      case "camera":
+        return Kind.CAMERA;
+      case "audio":
+        return Kind.AUDIO;
+      case "sensors":
+        return Kind.SENSORS;
+      case "content":
+      case "files":
+      case "intents":
+      case "broadcasts":
+        return Kind.OTHER_APPS;
+      default:
+        return Kind.OTHER;
+    }
+  }
+}
