@@ -2,7 +2,7 @@ package dev.retake.kernel;
 
 /** What the scheduler knows of one of the app's threads. Guarded by the scheduler's lock. */
 final class AppThread {
-  enum State {
+  enum RunState {
     /** It has been started, but waits for its first turn. */
     NEW,
     /** It has had its turn. It may since have blocked in a way that has no hook. */
@@ -17,7 +17,7 @@ final class AppThread {
   /** Its place among the threads that this process has started. */
   final long number;
 
-  State state = State.NEW;
+  RunState state = RunState.NEW;
 
   /** What {@code LockSupport.unpark} left for the next {@code park}. */
   boolean permit;
@@ -58,7 +58,7 @@ final class AppThread {
   }
 
   void beginTurn() {
-    state = State.RUNNING;
+    state = RunState.RUNNING;
     endWatch();
     clockReads = 0;
   }

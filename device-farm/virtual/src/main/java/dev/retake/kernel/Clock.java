@@ -7,7 +7,7 @@ public final class Clock {
   public static final long NANOS_PER_MILLI = 1_000_000;
 
   /** The system's state has one lock. A thread that time has left behind may call at any moment. */
-  public static final Object SYSTEM = new Object();
+  public static final Object SYSTEM_LOCK = new Object();
 
   /** Apps take a zero time for "never", and subtract intervals from the uptime. */
   private static final long BOOT_UPTIME_NANOS = 100_000 * NANOS_PER_MILLI;
@@ -105,7 +105,7 @@ public final class Clock {
       }
       next = TIMERS.pollFirst();
     }
-    synchronized (SYSTEM) {
+    synchronized (SYSTEM_LOCK) {
       next.action.run();
     }
   }

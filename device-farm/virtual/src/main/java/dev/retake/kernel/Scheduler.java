@@ -1,6 +1,6 @@
 package dev.retake.kernel;
 
-import dev.retake.kernel.AppThread.State;
+import dev.retake.kernel.AppThread.RunState;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -23,11 +23,15 @@ public final class Scheduler {
   private static final List<AppThread> THREADS = new ArrayList<>();
   private static final ArrayDeque<AppThread> READY = new ArrayDeque<>();
 
+  private static final List<ExternalWork> EXTERNAL_WORK = new ArrayList<>();
   private static volatile ThreadGroup group;
   private static Watcher watcher;
   private static int maxThreads;
   private static int turnsThisInstant;
   private static long admitted;
+
+  /** The uptime that external work was last told, or -1. */
+  private static long advancedToNanos = -1;
 
   private Scheduler() {}
 
@@ -35,9 +39,6 @@ public final class Scheduler {
   public interface Watcher {
     /** A thread keeps running without blocking. Returns whether time must go on waiting for it. */
     boolean mustWaitFor(Thread thread, long cpuMillis);
-
-    /** Whether a server is answering, which takes real time. Simulated time waits for that. */
-    boolean awaitsNetwork();
 
     void tooManyThreads();
   }
@@ -49,18 +50,24 @@ public final class Scheduler {
     group = appThreads;
   }
 
+  /** Makes time wait for this work until the process ends. Only the system's thread may call it. */
+  public static void addExternalWork(ExternalWork work) {
+    EXTERNAL_WORK.add(work);
+  }
+
   /** Lets the app run until the condition holds with the app idle, or until the limit. */
   public static boolean runUntil(long limitNanos, BooleanSupplier done) {
     if (WallTime.isOn()) {
       return WallTime.waitUntil(limitNanos, done);
     }
     while (true) {
+      advanceExternalWork();
       boolean idle = runReadyThreads();
       if (done.getAsBoolean()) {
         return true;
       }
       long before = Clock.uptimeNanos();
-      if (idle && watcher.awaitsNetwork()) {
+      if (idle && !isExternalWorkIdle()) {
         if (!Clock.runNextTimer(before)) {
           pause();
         }
@@ -75,12 +82,31 @@ public final class Scheduler {
     }
   }
 
+  private static void advanceExternalWork() {
+    long now = Clock.uptimeNanos();
+    if (now != advancedToNanos) {
+      advancedToNanos = now;
+      for (ExternalWork work : EXTERNAL_WORK) {
+        work.advanceTo(now);
+      }
+    }
+  }
+
+  private static boolean isExternalWorkIdle() {
+    for (ExternalWork work : EXTERNAL_WORK) {
+      if (!work.isIdle()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** False when it gave up on the app ever being idle in this instant. */
   private static boolean runReadyThreads() {
     while (true) {
       awaitAllBlocked();
-      if (Ending.hasBegun()) {
-        throw new ProcessEnd();
+      if (ProcessShutdown.hasBegun()) {
+        throw new ProcessEndedError();
       }
       AppThread next;
       boolean first;
@@ -90,12 +116,12 @@ public final class Scheduler {
           return READY.isEmpty();
         }
         next = READY.poll();
-        first = next.state == State.NEW;
+        first = next.state == RunState.NEW;
         next.beginTurn();
         next.resuming = !first;
       }
       if (first) {
-        Natives.start(next.thread);
+        JvmNatives.start(next.thread);
       } else {
         synchronized (next) {
           next.mayRun = true;
@@ -130,14 +156,14 @@ public final class Scheduler {
   private static boolean anyBusy() {
     for (int i = 0; i < THREADS.size(); i++) {
       AppThread app = THREADS.get(i);
-      if (app.state != State.RUNNING) {
+      if (app.state != RunState.RUNNING) {
         continue;
       }
       if (app.thread.getState() == Thread.State.TERMINATED) {
         // The thread wakes those that joined it just after it takes this state.
         BY_THREAD.remove(THREADS.remove(i).thread);
         return true;
-      } else if (app.resuming || Progress.isBusy(app, watcher)) {
+      } else if (app.resuming || ThreadProgress.isBusy(app, watcher)) {
         return true;
       }
     }
@@ -171,7 +197,7 @@ public final class Scheduler {
     List<Thread> started = new ArrayList<>();
     synchronized (LOCK) {
       for (AppThread app : THREADS) {
-        if (app.state != State.NEW) {
+        if (app.state != RunState.NEW) {
           started.add(app.thread);
         }
       }
@@ -186,6 +212,8 @@ public final class Scheduler {
       BY_THREAD.clear();
       THREADS.clear();
       READY.clear();
+      EXTERNAL_WORK.clear();
+      advancedToNanos = -1;
       turnsThisInstant = 0;
       admitted = 0;
     }
@@ -200,7 +228,7 @@ public final class Scheduler {
       if (BY_THREAD.containsKey(thread)) {
         throw new IllegalThreadStateException();
       }
-      if (Ending.isUnwinding()) {
+      if (ProcessShutdown.isUnwinding()) {
         return true;
       }
       AppThread app = new AppThread(thread, ++admitted);
@@ -215,7 +243,7 @@ public final class Scheduler {
   }
 
   static void park(AppThread self, long dueNanos) {
-    Ending.check();
+    ProcessShutdown.check();
     synchronized (LOCK) {
       if (self.permit || self.thread.isInterrupted()) {
         self.permit = false;
@@ -239,7 +267,7 @@ public final class Scheduler {
 
   /** Blocks until the time, or until the thread is interrupted. */
   static void sleep(AppThread self, long dueNanos) {
-    Ending.check();
+    ProcessShutdown.check();
     synchronized (LOCK) {
       if (self.thread.isInterrupted()) {
         return;
@@ -249,7 +277,7 @@ public final class Scheduler {
     awaitTurn(self);
   }
 
-  static void await(AppThread self, Signal signal, long dueNanos) {
+  static void await(AppThread self, LooperSignal signal, long dueNanos) {
     synchronized (LOCK) {
       if (!signal.enlist(self)) {
         return;
@@ -265,7 +293,7 @@ public final class Scheduler {
     }
   }
 
-  static void raise(Signal signal) {
+  static void raise(LooperSignal signal) {
     synchronized (LOCK) {
       AppThread sleeper = signal.release();
       if (sleeper != null) {
@@ -286,8 +314,8 @@ public final class Scheduler {
   static void interrupted(AppThread app) {
     synchronized (LOCK) {
       wake(app);
-      if (app.state == State.RUNNING) {
-        Progress.noteInterrupt(app);
+      if (app.state == RunState.RUNNING) {
+        ThreadProgress.noteInterrupt(app);
       }
     }
   }
@@ -301,8 +329,8 @@ public final class Scheduler {
 
   private static void wake(AppThread app) {
     synchronized (LOCK) {
-      if (app.state == State.BLOCKED) {
-        app.state = State.READY;
+      if (app.state == RunState.BLOCKED) {
+        app.state = RunState.READY;
         app.parked = false;
         if (app.timer != null) {
           app.timer.cancel();
@@ -313,7 +341,7 @@ public final class Scheduler {
   }
 
   private static void block(AppThread self, long dueNanos) {
-    self.state = State.BLOCKED;
+    self.state = RunState.BLOCKED;
     self.timer = dueNanos == Long.MAX_VALUE ? null : Clock.at(dueNanos, new Wake(self));
     LOCK.notify();
   }
@@ -322,7 +350,7 @@ public final class Scheduler {
     boolean interrupted = false;
     synchronized (self) {
       while (!self.mayRun) {
-        Ending.check();
+        ProcessShutdown.check();
         try {
           self.wait();
         } catch (InterruptedException wakesThroughItsHook) {

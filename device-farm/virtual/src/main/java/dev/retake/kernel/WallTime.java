@@ -52,7 +52,7 @@ public final class WallTime {
   }
 
   private static boolean holds(BooleanSupplier condition) {
-    synchronized (Clock.SYSTEM) {
+    synchronized (Clock.SYSTEM_LOCK) {
       return condition.getAsBoolean();
     }
   }

@@ -8,11 +8,12 @@ import android.os.Binder;
 import android.os.Bundle;
 import android.os.IBinder;
 import com.android.internal.content.ReferrerIntent;
+import dev.retake.device.window.WindowToken;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The system's side of one activity. */
-public final class ActivityRecord {
+public final class ActivityRecord implements WindowToken {
   enum State {
     /** The app has no instance of it yet, or its process has died since. */
     ABSENT,
@@ -56,10 +57,12 @@ public final class ActivityRecord {
     orientation = info.screenOrientation;
   }
 
+  @Override
   public boolean isShowing() {
     return showing;
   }
 
+  @Override
   public boolean takesInput() {
     return state == State.RESUMED && !finishing;
   }

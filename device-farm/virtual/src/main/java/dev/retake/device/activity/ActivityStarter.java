@@ -9,10 +9,10 @@ import android.content.pm.ResolveInfo;
 import android.net.Uri;
 import android.os.IBinder;
 import dev.retake.device.activity.ActivityRecord.Caller;
+import dev.retake.device.binder.Parcels;
 import dev.retake.device.host.Logcat;
-import dev.retake.device.system.Components;
-import dev.retake.device.system.Parcels;
-import dev.retake.device.system.Permissions;
+import dev.retake.device.pm.ComponentResolver;
+import dev.retake.device.pm.PermissionManagerService;
 import java.net.URISyntaxException;
 import java.util.List;
 
@@ -20,13 +20,16 @@ import java.util.List;
 public final class ActivityStarter {
   private static final int DETAILS = PackageManager.GET_META_DATA;
 
-  private final Components components;
-  private final Permissions permissions;
-  private final Tasks tasks;
-  private final Lifecycle lifecycle;
+  private final ComponentResolver components;
+  private final PermissionManagerService permissions;
+  private final TaskDisplayArea tasks;
+  private final ActivityTaskSupervisor lifecycle;
 
   public ActivityStarter(
-      Components components, Permissions permissions, Tasks tasks, Lifecycle lifecycle) {
+      ComponentResolver components,
+      PermissionManagerService permissions,
+      TaskDisplayArea tasks,
+      ActivityTaskSupervisor lifecycle) {
     this.components = components;
     this.permissions = permissions;
     this.tasks = tasks;
@@ -47,13 +50,13 @@ public final class ActivityStarter {
   }
 
   public int startActivities(Intent[] intents, String[] types, IBinder from) {
-    lifecycle.hold();
+    lifecycle.deferUpdates();
     IBinder source = from;
     for (int i = 0; i < intents.length; i++) {
       startActivity(intents[i], types[i], source, null, -1);
       source = tasks.inFront().isEmpty() ? source : tasks.inFront().getFirst().token;
     }
-    lifecycle.release();
+    lifecycle.continueUpdates();
     return ActivityManager.START_SUCCESS;
   }
 
@@ -78,9 +81,9 @@ public final class ActivityStarter {
     } else {
       activity.caller = caller;
     }
-    lifecycle.hold();
+    lifecycle.deferUpdates();
     place(activity, source);
-    lifecycle.release();
+    lifecycle.continueUpdates();
     return ActivityManager.START_SUCCESS;
   }
 
@@ -97,15 +100,15 @@ public final class ActivityStarter {
     }
     boolean asksPermission = PackageManager.ACTION_REQUEST_PERMISSIONS.equals(intent.getAction());
     if (!asksPermission) {
-      Logcat.note("Another app would open, and is answered as cancelled: " + intent);
+      Logcat.info("Another app would open, and is answered as cancelled: " + intent);
     }
-    lifecycle.hold();
-    lifecycle.leaveBriefly();
+    lifecycle.deferUpdates();
+    lifecycle.pauseAndResume();
     if (caller != null) {
       int result = asksPermission ? Activity.RESULT_OK : Activity.RESULT_CANCELED;
       lifecycle.sendResult(caller, result, asksPermission ? permissions.answer(intent) : null);
     }
-    lifecycle.release();
+    lifecycle.continueUpdates();
     return ActivityManager.START_SUCCESS;
   }
 

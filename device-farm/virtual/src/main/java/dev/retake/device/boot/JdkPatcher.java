@@ -19,7 +19,7 @@ import org.objectweb.asm.Opcodes;
  * to tell of themselves.
  */
 public final class JdkPatcher implements ClassFileTransformer {
-  private static final String HOOKS = "dev/retake/kernel/Hooks";
+  private static final String HOOKS = "dev/retake/kernel/JdkHooks";
   private static final String THREAD = "java/lang/Thread";
   private static final String LINKAGE_ERROR = "java/lang/LinkageError";
   private static final List<String> PATCHED =
@@ -42,11 +42,11 @@ public final class JdkPatcher implements ClassFileTransformer {
       throws ClassNotFoundException, UnmodifiableClassException {
     JdkPatcher patcher = new JdkPatcher();
     // What the patcher and the hooks need must be loaded before loading goes through them.
-    Class.forName("dev.retake.kernel.Natives");
+    Class.forName("dev.retake.kernel.JvmNatives");
     Class.forName("dev.retake.kernel.Scheduler");
-    Class.forName("dev.retake.kernel.Hooks");
-    Class.forName("dev.retake.kernel.Ending");
-    Class.forName("dev.retake.kernel.Initializers");
+    Class.forName("dev.retake.kernel.JdkHooks");
+    Class.forName("dev.retake.kernel.ProcessShutdown");
+    Class.forName("dev.retake.kernel.InitializerEvents");
     patcher.transform(null, "", null, null, null);
     new ClassWriter(0).visitMethod(0, "", "()V", null, null);
     jvm.addTransformer(patcher, true);

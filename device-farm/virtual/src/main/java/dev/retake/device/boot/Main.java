@@ -1,14 +1,16 @@
 package dev.retake.device.boot;
 
 import dev.retake.device.crypto.CryptoProviders;
-import dev.retake.device.host.Death;
 import dev.retake.device.host.HostLink;
 import dev.retake.device.host.HostLink.Channel;
 import dev.retake.device.host.Logcat;
-import dev.retake.device.zygote.KeptFiles;
+import dev.retake.device.loader.ApplicationLoader;
+import dev.retake.device.probe.Probes;
+import dev.retake.device.process.ProcessExit;
+import dev.retake.device.zygote.FileSnapshot;
 import dev.retake.device.zygote.Zygote;
 import dev.retake.kernel.Clock;
-import dev.retake.kernel.ProcessEnd;
+import dev.retake.kernel.ProcessEndedError;
 import dev.retake.port.Json;
 import dev.retake.port.Message;
 import java.io.IOException;
@@ -25,7 +27,7 @@ public final class Main {
 
   private Main() {}
 
-  private interface Work {
+  private interface Action {
     void run() throws Exception;
   }
 
@@ -35,21 +37,21 @@ public final class Main {
         () -> {
           CryptoProviders.install();
           HostLink.open();
-          Framework.link(Path.of(arguments[0]));
+          FrameworkBootstrap.link(Path.of(arguments[0]));
           Logcat.captureStandardStreams();
-          Device.startPlatform();
+          VirtualDevice.startPlatform();
           Zygote.remember();
           while (true) {
             JSONObject boot = HostLink.receive().json();
-            live(boot);
-            AppLoader.Loaded loaded = AppLoader.close();
-            String flaw = reset(Path.of(boot.getString("root")));
-            if (flaw == null) {
-              AppLoader.openAhead(loaded);
+            runProcess(boot);
+            ApplicationLoader.Loaded loaded = ApplicationLoader.close();
+            String spentReason = reset(Path.of(boot.getString("root")));
+            if (spentReason == null) {
+              ApplicationLoader.openForPreload(loaded, Probes::adjust);
             }
-            answer(Json.of("refused", flaw));
-            if (flaw == null) {
-              AppLoader.loadAhead(loaded, HostLink::hasRequest);
+            answer(Json.of("refused", spentReason));
+            if (spentReason == null) {
+              ApplicationLoader.preload(loaded, HostLink::hasRequest);
             }
           }
         });
@@ -57,21 +59,21 @@ public final class Main {
 
   /** Null if another process can begin, and otherwise the reason why not. */
   private static String reset(Path root) throws IOException, InterruptedException {
-    KeptFiles files;
+    FileSnapshot files;
     try {
-      files = keepsFiles ? new KeptFiles(root) : null;
+      files = keepsFiles ? new FileSnapshot(root) : null;
     } catch (IOException | UncheckedIOException unfit) {
       return unfit.getMessage();
     }
-    String flaw = Zygote.reset();
+    String spentReason = Zygote.reset();
     if (files != null) {
       files.restore();
     }
-    return flaw;
+    return spentReason;
   }
 
   /** The system's thread answers the host and moves time. Each process gets a new one. */
-  private static void live(JSONObject boot) throws InterruptedException {
+  private static void runProcess(JSONObject boot) throws InterruptedException {
     Thread system = new Thread(() -> guarded(() -> serve(boot)), "system");
     system.start();
     system.join();
@@ -80,10 +82,10 @@ public final class Main {
   /** Returns when the host asks for a reset. */
   private static void serve(JSONObject boot) throws Exception {
     try {
-      Device device = new Device(boot);
+      VirtualDevice device = new VirtualDevice(boot);
       answer(new JSONObject());
       while (true) {
-        HostLink.Request request = HostLink.receive();
+        HostLink.HostRequest request = HostLink.receive();
         if (request.channel() == Channel.AGENT) {
           HostLink.send(Channel.AGENT, device.answerForAgent(request.json()));
         } else if (request.json().getString("op").equals("reset")) {
@@ -93,21 +95,21 @@ public final class Main {
           answer(device.answer(request.json()));
         }
       }
-    } catch (ProcessEnd died) {
+    } catch (ProcessEndedError died) {
       // The host has been told, and can now ask only for a reset.
       keepsFiles = HostLink.receive().json().optBoolean("keep_files");
     }
   }
 
-  private static void guarded(Work work) {
+  private static void guarded(Action work) {
     try {
       work.run();
     } catch (OutOfMemoryError full) {
-      throw Death.overLimit("the app ran out of memory");
+      throw ProcessExit.overLimit("the app ran out of memory");
     } catch (Throwable failure) {
       StringWriter stack = new StringWriter();
       failure.printStackTrace(new PrintWriter(stack));
-      throw Death.fault("the virtual device failed: " + stack);
+      throw ProcessExit.fault("the virtual device failed: " + stack);
     }
   }
 

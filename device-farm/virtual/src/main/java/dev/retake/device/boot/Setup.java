@@ -1,6 +1,7 @@
 package dev.retake.device.boot;
 
-import dev.retake.device.link.Linker;
+import dev.retake.device.link.FrameworkLinker;
+import dev.retake.device.patch.AllPatches;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -12,11 +13,12 @@ public final class Setup {
   public static void main(String[] arguments) throws IOException {
     Path framework = Path.of(arguments[0]);
     if (arguments.length > 1) {
-      Linker.link(framework, Path.of(arguments[1]), Path.of(arguments[2]));
+      FrameworkLinker.link(
+          framework, Path.of(arguments[1]), AllPatches.CLASSES, Path.of(arguments[2]));
     } else {
-      Framework.link(framework);
+      FrameworkBootstrap.link(framework);
       // The fonts and ICU data stay in the temporary folder, where each device finds them.
-      Framework.loadNativeCode();
+      FrameworkBootstrap.loadNativeCode();
     }
     System.exit(0);
   }

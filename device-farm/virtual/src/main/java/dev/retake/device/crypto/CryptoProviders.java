@@ -26,34 +26,35 @@ public final class CryptoProviders {
   }
 
   /** Serves whatever Bouncy Castle has, and else whatever the JDK has. */
-  private abstract static class Borrower extends Provider {
+  private abstract static class DelegatingProvider extends Provider {
     private static final long serialVersionUID = 1;
 
-    Borrower(String name) {
+    DelegatingProvider(String name) {
       super(name, "1", name);
     }
 
     @Override
     public Service getService(String type, String algorithm) {
       Stream<Provider> jdk =
-          Stream.of(Security.getProviders()).takeWhile(provider -> !(provider instanceof Borrower));
-      Service lent =
+          Stream.of(Security.getProviders())
+              .takeWhile(provider -> !(provider instanceof DelegatingProvider));
+      Service delegate =
           Stream.concat(Stream.of(Lazy.BOUNCY_CASTLE), jdk)
               .map(provider -> provider.getService(type, algorithm))
               .filter(Objects::nonNull)
               .findFirst()
               .orElse(null);
-      return lent == null
+      return delegate == null
           ? null
-          : new Service(this, type, algorithm, lent.getClassName(), null, null) {
+          : new Service(this, type, algorithm, delegate.getClassName(), null, null) {
             @Override
             public Object newInstance(Object parameter) throws NoSuchAlgorithmException {
-              return lent.newInstance(parameter);
+              return delegate.newInstance(parameter);
             }
 
             @Override
             public boolean supportsParameter(Object key) {
-              return lent.supportsParameter(key);
+              return delegate.supportsParameter(key);
             }
           };
     }
@@ -63,7 +64,7 @@ public final class CryptoProviders {
     static final Provider BOUNCY_CASTLE = new BouncyCastleProvider();
   }
 
-  public static final class Bc extends Borrower {
+  public static final class Bc extends DelegatingProvider {
     private static final long serialVersionUID = 1;
 
     public Bc() {
@@ -71,7 +72,7 @@ public final class CryptoProviders {
     }
   }
 
-  public static final class OpenSsl extends Borrower {
+  public static final class OpenSsl extends DelegatingProvider {
     private static final long serialVersionUID = 1;
 
     public OpenSsl() {
@@ -79,7 +80,7 @@ public final class CryptoProviders {
     }
   }
 
-  public static final class KeyStoreCiphers extends Borrower {
+  public static final class KeyStoreCiphers extends DelegatingProvider {
     private static final long serialVersionUID = 1;
 
     public KeyStoreCiphers() {

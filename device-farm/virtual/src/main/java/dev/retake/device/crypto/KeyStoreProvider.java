@@ -14,10 +14,10 @@ public final class KeyStoreProvider extends Provider {
     super(NAME, "1", NAME);
     add("KeyStore", NAME, SoftKeyStore::new);
     for (String algorithm : List.of("AES", "HmacSHA1", "HmacSHA256", "HmacSHA384", "HmacSHA512")) {
-      add("KeyGenerator", algorithm, () -> new SecretKeys(algorithm));
+      add("KeyGenerator", algorithm, () -> new SoftKeyGeneratorSpi(algorithm));
     }
     for (String algorithm : List.of("RSA", "EC")) {
-      add("KeyPairGenerator", algorithm, () -> new KeyPairs(algorithm));
+      add("KeyPairGenerator", algorithm, () -> new SoftKeyPairGeneratorSpi(algorithm));
     }
   }
 

@@ -30,7 +30,7 @@ public final class HostLink {
     SOCKET,
   }
 
-  public record Request(Channel channel, JSONObject json) {}
+  public record HostRequest(Channel channel, JSONObject json) {}
 
   private record Received(Channel channel, String json) {}
 
@@ -49,9 +49,9 @@ public final class HostLink {
     reader.start();
   }
 
-  public static Request receive() throws InterruptedException, JSONException {
+  public static HostRequest receive() throws InterruptedException, JSONException {
     Received next = RECEIVED.take();
-    return new Request(next.channel, new JSONObject(next.json));
+    return new HostRequest(next.channel, new JSONObject(next.json));
   }
 
   public static boolean hasRequest() {

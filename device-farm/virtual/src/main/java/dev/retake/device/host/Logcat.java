@@ -10,14 +10,14 @@ import java.nio.charset.StandardCharsets;
 /** The device's log, which goes to the host line by line. */
 public final class Logcat {
   /** As on a phone. */
-  public static final int MAX_MESSAGE = 4068;
+  public static final int MAX_MESSAGE_LENGTH = 4068;
 
   private Logcat() {}
 
   public static void write(String level, String tag, String message) {
     String text = String.valueOf(message);
-    for (int from = 0; from == 0 || from < text.length(); from += MAX_MESSAGE) {
-      String part = text.substring(from, Math.min(text.length(), from + MAX_MESSAGE));
+    for (int from = 0; from == 0 || from < text.length(); from += MAX_MESSAGE_LENGTH) {
+      String part = text.substring(from, Math.min(text.length(), from + MAX_MESSAGE_LENGTH));
       var line = Json.of("event", "log", "time", Clock.uptimeMillis(), "level", level);
       Json.put(line, "tag", String.valueOf(tag));
       Json.put(line, "message", part);
@@ -26,7 +26,7 @@ public final class Logcat {
   }
 
   /** Something that the device did in the place of a system or another app. */
-  public static void note(String message) {
+  public static void info(String message) {
     write("info", "Retake", message);
   }
 
@@ -52,7 +52,7 @@ public final class Logcat {
       if (value != '\n') {
         line.write(value);
       }
-      if (value == '\n' || line.size() >= MAX_MESSAGE) {
+      if (value == '\n' || line.size() >= MAX_MESSAGE_LENGTH) {
         Logcat.write(level, tag, line.toString(StandardCharsets.UTF_8));
         line.reset();
       }

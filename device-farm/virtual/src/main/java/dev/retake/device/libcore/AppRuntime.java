@@ -1,8 +1,8 @@
 package dev.retake.device.libcore;
 
 import android.os.Build;
-import dev.retake.device.boot.Blame;
 import dev.retake.device.host.Logcat;
+import dev.retake.device.process.AppThreadGroup;
 import java.io.IOException;
 import java.util.Map;
 
@@ -25,7 +25,7 @@ public final class AppRuntime {
   private AppRuntime() {}
 
   public static void exit(int status) {
-    throw Blame.exit("it called System.exit(" + status + ")");
+    throw AppThreadGroup.exit("it called System.exit(" + status + ")");
   }
 
   public static void exit(Runtime runtime, int status) {
@@ -34,7 +34,7 @@ public final class AppRuntime {
 
   /** Many apps load a library that they never call. A call into it is what is unsupported. */
   public static void load(String library) {
-    Logcat.note("The native library " + library + " is not loaded: this device cannot run it");
+    Logcat.info("The native library " + library + " is not loaded: this device cannot run it");
   }
 
   public static void load(Runtime runtime, String library) {

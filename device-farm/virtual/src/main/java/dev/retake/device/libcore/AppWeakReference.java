@@ -11,7 +11,7 @@ import java.util.ArrayDeque;
  */
 public class AppWeakReference<T> extends WeakReference<T> {
   private static final long HOLD_MILLIS = 10_000;
-  private static final int MOST_HELD = 10_000;
+  private static final int MAX_HELD = 10_000;
 
   private record Held(Object referent, long until) {}
 
@@ -25,7 +25,7 @@ public class AppWeakReference<T> extends WeakReference<T> {
     super(referent, queue);
     long now = Clock.uptimeMillis();
     synchronized (HELD) {
-      while (!HELD.isEmpty() && (HELD.peek().until < now || HELD.size() == MOST_HELD)) {
+      while (!HELD.isEmpty() && (HELD.peek().until < now || HELD.size() == MAX_HELD)) {
         HELD.remove();
       }
       HELD.add(new Held(referent, now + HOLD_MILLIS));

@@ -27,17 +27,17 @@ final class ClassLinker {
 
   private final ClassNode type = new ClassNode();
   private final Map<String, MethodNode> methods = new HashMap<>();
-  private final Replaced replaced;
+  private final ReplacedMethods replaced;
   private final String className;
 
-  private ClassLinker(byte[] bytes, Replaced replaced) {
+  private ClassLinker(byte[] bytes, ReplacedMethods replaced) {
     this.replaced = replaced;
     new ClassReader(bytes).accept(type, 0);
     className = Type.getObjectType(type.name).getClassName();
     type.methods.forEach(method -> methods.put(method.name + method.desc, method));
   }
 
-  static byte[] link(byte[] bytes, Replaced replaced, Set<String> linkedFiles) {
+  static byte[] link(byte[] bytes, ReplacedMethods replaced, Set<String> linkedFiles) {
     ClassLinker linker = new ClassLinker(bytes, replaced);
     List.copyOf(linker.type.methods).forEach(linker::linkCalls);
     linker.linkStaticInitializer();
@@ -60,7 +60,10 @@ final class ClassLinker {
         direct = new InsnNode(Opcodes.POP);
       } else if (instruction instanceof MethodInsnNode call && isWait(call)) {
         direct =
-            call("dev/retake/kernel/Hooks", "wait", "(Ljava/lang/Object;" + call.desc.substring(1));
+            call(
+                "dev/retake/kernel/JdkHooks",
+                "wait",
+                "(Ljava/lang/Object;" + call.desc.substring(1));
       }
       if (direct != null) {
         method.instructions.set(instruction, direct);

@@ -14,10 +14,10 @@ import org.robolectric.shadow.api.Shadow;
 
 /** Decides what each framework method runs: our patch, else Robolectric's shadow, else itself. */
 public final class DeviceClassHandler extends ShadowWrangler {
-  private final Patches patches;
+  private final PatchTable patches;
 
   public DeviceClassHandler(
-      ShadowMap shadows, int api, Interceptors interceptors, Patches patches) {
+      ShadowMap shadows, int api, Interceptors interceptors, PatchTable patches) {
     super(shadows, new AndroidSdkShadowMatcher(api), interceptors, List.of());
     this.patches = patches;
   }
@@ -35,7 +35,7 @@ public final class DeviceClassHandler extends ShadowWrangler {
       throws IllegalAccessException {
     MethodHandle found = super.findShadowMethodHandle(owner, name, type, isStatic, isNative);
     MethodHandle shadow =
-        found == null && isNative ? BareNatives.find(owner, name, type, isStatic) : found;
+        found == null && isNative ? UnshadowedNatives.find(owner, name, type, isStatic) : found;
     try {
       MethodHandle patch =
           patches.find(owner, name, type, () -> unpatched(owner, name, type, isStatic, shadow));

@@ -1,33 +1,33 @@
 package dev.retake.device.patch;
 
-import dev.retake.device.boot.Bare;
-import dev.retake.device.probe.Loopers;
+import dev.retake.device.control.BareDevicePatches;
+import dev.retake.device.probe.HandlerPatches;
 import dev.retake.device.probe.Probes;
 import dev.retake.device.text.CanvasPatches;
-import dev.retake.device.window.Drawing;
-import dev.retake.device.window.Fingers;
-import dev.retake.device.window.SoftSurface;
-import dev.retake.device.window.Velocities;
+import dev.retake.device.window.MotionEventPatches;
+import dev.retake.device.window.SoftSurfaceHolder;
+import dev.retake.device.window.VelocityTrackerPatches;
+import dev.retake.device.window.ViewRootImplPatches;
 import java.util.List;
 
 /** Every class that has replacements for framework methods. */
 public final class AllPatches {
-  public static final List<Class<?>> HOLDERS =
+  public static final List<Class<?>> CLASSES =
       List.of(
           AnimationPatches.class,
-          Bare.class,
+          BareDevicePatches.class,
           CanvasPatches.class,
-          CodePatches.class,
-          Fingers.class,
-          Gifs.class,
+          DexFilePatches.class,
+          MotionEventPatches.class,
+          BitmapFactoryPatches.class,
           HardwarePatches.class,
-          Loopers.class,
-          Outages.class,
-          Movies.class,
-          SoftSurface.class,
-          Velocities.class,
-          Drawing.class,
-          GapPatches.class,
+          HandlerPatches.class,
+          OutagePatches.class,
+          MoviePatches.class,
+          SoftSurfaceHolder.class,
+          VelocityTrackerPatches.class,
+          ViewRootImplPatches.class,
+          UnsupportedViewPatches.class,
           ProcessPatches.class,
           ResourcePatches.class,
           StoragePatches.class,
@@ -38,6 +38,8 @@ public final class AllPatches {
 
   /** Those that this JVM needs. */
   public static List<Class<?>> inUse() {
-    return HOLDERS.stream().filter(one -> one != Loopers.class || Probes.SEES_ACCESSES).toList();
+    return CLASSES.stream()
+        .filter(one -> one != HandlerPatches.class || Probes.TRACES_ACCESSES)
+        .toList();
   }
 }

@@ -7,9 +7,9 @@ import android.graphics.drawable.AnimatedVectorDrawable;
 import android.os.Handler;
 import android.os.Looper;
 import android.view.View;
-import dev.retake.device.link.Hidden;
-import dev.retake.device.link.Original;
-import dev.retake.device.link.Replaces;
+import dev.retake.device.reflect.HiddenApi;
+import dev.retake.device.reflect.Original;
+import dev.retake.device.reflect.Replaces;
 
 /** Animations that a phone runs on its render thread, by a real clock, run on the main one here. */
 final class AnimationPatches {
@@ -25,13 +25,13 @@ final class AnimationPatches {
 
   @Replaces("android.graphics.drawable.RippleForeground#draw")
   static void drawSolidRipple(Object ripple, Canvas canvas, Paint paint) {
-    Hidden.call(ripple, "pruneSwFinished");
-    Hidden.call(ripple, "drawSoftware", canvas, paint);
+    HiddenApi.call(ripple, "pruneSwFinished");
+    HiddenApi.call(ripple, "drawSoftware", canvas, paint);
   }
 
   @Replaces("android.graphics.drawable.AnimatedVectorDrawable#ensureAnimatorSet")
   static void prepareVector(AnimatedVectorDrawable drawable, Original prepare) throws Throwable {
-    if (Hidden.get(drawable, "mAnimatorSetFromXml", Object.class) == null) {
+    if (HiddenApi.get(drawable, "mAnimatorSetFromXml", Object.class) == null) {
       drawable.forceAnimationOnUI();
     }
     prepare.call();
@@ -40,13 +40,13 @@ final class AnimationPatches {
   /** What is left is the circular reveal, which takes its time but shows its end at once. */
   @Replaces(value = ANIMATOR + "#setTarget", since = 30)
   static void keepOffRenderThread(Animator animator, Object target) {
-    Hidden.set(animator, "mTarget", target);
+    HiddenApi.set(animator, "mTarget", target);
   }
 
   @Replaces(value = ANIMATOR + "#moveToRunningState", since = 30)
   static void run(Animator animator) {
-    Hidden.set(animator, "mState", Hidden.get(animator, "STATE_RUNNING", Integer.class));
-    Hidden.call(animator, "notifyStartListeners");
+    HiddenApi.set(animator, "mState", HiddenApi.get(animator, "STATE_RUNNING", Integer.class));
+    HiddenApi.call(animator, "notifyStartListeners");
     new Handler(Looper.myLooper()).postDelayed(() -> end(animator), animator.getDuration());
   }
 
@@ -55,7 +55,7 @@ final class AnimationPatches {
       since = 30)
   static void end(Animator animator) {
     if (animator.isRunning()) {
-      Hidden.call(animator, "onFinished");
+      HiddenApi.call(animator, "onFinished");
     }
   }
 

@@ -8,15 +8,15 @@ import android.os.Handler;
 import android.os.IBinder;
 import android.os.SharedMemory;
 import android.util.Log;
-import dev.retake.device.boot.AppLoader;
-import dev.retake.device.boot.Blame;
+import dev.retake.device.binder.BinderDispatcher;
+import dev.retake.device.binder.ProcessRecord;
 import dev.retake.device.host.Logcat;
-import dev.retake.device.link.Hidden;
-import dev.retake.device.link.Level;
-import dev.retake.device.link.Original;
-import dev.retake.device.link.Replaces;
-import dev.retake.device.system.AppProcess;
-import dev.retake.device.system.Binders;
+import dev.retake.device.loader.ApplicationLoader;
+import dev.retake.device.process.AppThreadGroup;
+import dev.retake.device.reflect.ApiLevel;
+import dev.retake.device.reflect.HiddenApi;
+import dev.retake.device.reflect.Original;
+import dev.retake.device.reflect.Replaces;
 import dev.retake.device.system.SystemServer;
 import dev.retake.device.zygote.Zygote;
 import java.util.HashMap;
@@ -38,7 +38,7 @@ final class ProcessPatches {
     synchronized (FROM_ROBOLECTRIC) {
       return theirs == null
           ? ours
-          : FROM_ROBOLECTRIC.computeIfAbsent(theirs, Binders::withEmptyAnswers);
+          : FROM_ROBOLECTRIC.computeIfAbsent(theirs, BinderDispatcher::withEmptyAnswers);
     }
   }
 
@@ -51,7 +51,7 @@ final class ProcessPatches {
 
   @Replaces("android.app.ApplicationLoaders#getClassLoader")
   static ClassLoader appClassLoader(ApplicationLoaders loaders) {
-    return AppLoader.get();
+    return ApplicationLoader.get();
   }
 
   /** Robolectric's shadows of the system services look for the application there. */
@@ -71,10 +71,10 @@ final class ProcessPatches {
   /** Android takes a token of its own process for an embedded activity's, and all of ours are. */
   @Replaces(value = "android.app.ActivityThread#scheduleRelaunchActivity", since = 29)
   static void recreate(ActivityThread thread, IBinder token) {
-    Object record = Hidden.get(thread, "mActivities", Map.class).get(token);
+    Object record = HiddenApi.get(thread, "mActivities", Map.class).get(token);
     if (record != null && !thread.getActivity(token).isFinishing()) {
-      Hidden.set(record, "mPreserveWindow", !Hidden.get(record, "stopped", Boolean.class));
-      Handler main = Hidden.get(thread, "mH", Handler.class);
+      HiddenApi.set(record, "mPreserveWindow", !HiddenApi.get(record, "stopped", Boolean.class));
+      Handler main = HiddenApi.get(thread, "mH", Handler.class);
       main.removeMessages(RELAUNCH_ACTIVITY, token);
       main.obtainMessage(RELAUNCH_ACTIVITY, token).sendToTarget();
     }
@@ -125,7 +125,8 @@ final class ProcessPatches {
       value = "com.android.internal.os.ApplicationSharedMemory#fromFileDescriptor",
       since = 36)
   static Object sharedMemory() {
-    return Hidden.call(Level.type("com.android.internal.os.ApplicationSharedMemory"), "create");
+    return HiddenApi.call(
+        ApiLevel.type("com.android.internal.os.ApplicationSharedMemory"), "create");
   }
 
   /** The fonts were loaded with the native code. */
@@ -134,12 +135,12 @@ final class ProcessPatches {
 
   @Replaces("android.os.Process#myUid")
   static int uid() {
-    return AppProcess.UID;
+    return ProcessRecord.UID;
   }
 
   @Replaces("android.os.Process#myPid")
   static int pid() {
-    return AppProcess.PID;
+    return ProcessRecord.PID;
   }
 
   @Replaces(value = "android.os.Process#myProcessName", since = 33)
@@ -149,8 +150,8 @@ final class ProcessPatches {
 
   @Replaces("android.os.Process#killProcess")
   static void kill(int pid) {
-    if (pid == AppProcess.PID) {
-      throw Blame.exit("it called Process.killProcess");
+    if (pid == ProcessRecord.PID) {
+      throw AppThreadGroup.exit("it called Process.killProcess");
     }
   }
 
@@ -165,7 +166,7 @@ final class ProcessPatches {
 
   @Replaces("android.util.Log#logger_entry_max_payload_native")
   static int longestLogLine() {
-    return Logcat.MAX_MESSAGE;
+    return Logcat.MAX_MESSAGE_LENGTH;
   }
 
   @Replaces("android.util.Log#isLoggable")

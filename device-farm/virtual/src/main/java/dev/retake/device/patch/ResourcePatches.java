@@ -6,9 +6,9 @@ import android.content.res.AssetManager;
 import android.content.res.XmlResourceParser;
 import android.os.ParcelFileDescriptor;
 import dalvik.system.VMRuntime;
-import dev.retake.device.link.Hidden;
-import dev.retake.device.link.Original;
-import dev.retake.device.link.Replaces;
+import dev.retake.device.reflect.HiddenApi;
+import dev.retake.device.reflect.Original;
+import dev.retake.device.reflect.Replaces;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,21 +37,21 @@ final class ResourcePatches {
       long valuesHandle,
       long indicesHandle) {
     ShadowVMRuntime runtime = Shadow.extract(VMRuntime.getRuntime());
-    int[] values = (int[]) Hidden.call(runtime, "getObjectForAddress", valuesHandle);
-    int[] indices = (int[]) Hidden.call(runtime, "getObjectForAddress", indicesHandle);
+    int[] values = (int[]) HiddenApi.call(runtime, "getObjectForAddress", valuesHandle);
+    int[] indices = (int[]) HiddenApi.call(runtime, "getObjectForAddress", indicesHandle);
     int bytes = (values.length + indices.length) * Integer.BYTES;
     if (scratch.capacity() < bytes) {
       scratch = ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
     }
-    long address = Hidden.get(scratch, "address", Long.class);
-    Hidden.call(
+    long address = HiddenApi.get(scratch, "address", Long.class);
+    HiddenApi.call(
         AssetManager.class,
         "nativeApplyStyle",
-        Hidden.get(assets, "mObject", Long.class),
+        HiddenApi.get(assets, "mObject", Long.class),
         theme,
         defaultAttribute,
         defaultStyle,
-        parser == null ? 0L : Hidden.get(parser, "mParseState", Long.class),
+        parser == null ? 0L : HiddenApi.get(parser, "mParseState", Long.class),
         attributes,
         address,
         address + (long) values.length * Integer.BYTES);

@@ -3,9 +3,10 @@ package dev.retake.device.patch;
 import android.os.Environment;
 import android.os.Process;
 import android.os.storage.StorageVolume;
-import dev.retake.device.link.Named;
-import dev.retake.device.link.Original;
-import dev.retake.device.link.Replaces;
+import dev.retake.device.host.Outages;
+import dev.retake.device.reflect.NamedArguments;
+import dev.retake.device.reflect.Original;
+import dev.retake.device.reflect.Replaces;
 import dev.retake.device.system.SystemServer;
 import java.io.File;
 import org.robolectric.shadows.ShadowStatFs;
@@ -21,7 +22,7 @@ final class StoragePatches {
   static StorageVolume[] volumes() {
     File root = SystemServer.running().settings.sharedStorage().toFile();
     return new StorageVolume[] {
-      Named.make(
+      NamedArguments.make(
           StorageVolume.class,
           "id",
           "emulated;0",

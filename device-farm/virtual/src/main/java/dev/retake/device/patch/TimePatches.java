@@ -2,13 +2,13 @@ package dev.retake.device.patch;
 
 import android.view.DisplayEventReceiver;
 import android.view.DisplayEventReceiver.VsyncEventData;
-import dev.retake.device.link.Hidden;
-import dev.retake.device.link.Level;
-import dev.retake.device.link.Named;
-import dev.retake.device.link.Replaces;
-import dev.retake.device.window.Display;
+import dev.retake.device.reflect.ApiLevel;
+import dev.retake.device.reflect.HiddenApi;
+import dev.retake.device.reflect.NamedArguments;
+import dev.retake.device.reflect.Replaces;
+import dev.retake.device.window.DisplayContent;
 import dev.retake.kernel.Clock;
-import dev.retake.kernel.Signal;
+import dev.retake.kernel.LooperSignal;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,8 +16,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The native side of clocks, message queues and the display's refresh, on simulated time. */
 final class TimePatches {
-  private static final long FRAME_NANOS = 1_000_000_000 / Display.REFRESH_RATE;
-  private static final Map<Long, Signal> QUEUES = new ConcurrentHashMap<>();
+  private static final long FRAME_NANOS = 1_000_000_000 / DisplayContent.REFRESH_RATE;
+  private static final Map<Long, LooperSignal> QUEUES = new ConcurrentHashMap<>();
   private static final AtomicLong LAST_QUEUE = new AtomicLong();
 
   private TimePatches() {}
@@ -44,7 +44,7 @@ final class TimePatches {
   @Replaces("android.os.MessageQueue#nativeInit")
   static long openQueue() {
     long id = LAST_QUEUE.incrementAndGet();
-    QUEUES.put(id, new Signal());
+    QUEUES.put(id, new LooperSignal());
     return id;
   }
 
@@ -72,8 +72,8 @@ final class TimePatches {
     Clock.at(
         time,
         () -> {
-          if (Level.API < 33) {
-            Hidden.call(receiver, "onVsync", time, 0, (int) frame);
+          if (ApiLevel.API < 33) {
+            HiddenApi.call(receiver, "onVsync", time, 0, (int) frame);
           } else {
             receiver.onVsync(time, 0, (int) frame, (VsyncEventData) vsyncData());
           }
@@ -85,12 +85,12 @@ final class TimePatches {
     long next = Clock.uptimeNanos() + FRAME_NANOS;
     VsyncEventData.FrameTimeline[] timelines =
         new VsyncEventData.FrameTimeline
-            [Level.API >= 34
-                ? Hidden.get(VsyncEventData.class, "FRAME_TIMELINES_CAPACITY", Integer.class)
+            [ApiLevel.API >= 34
+                ? HiddenApi.get(VsyncEventData.class, "FRAME_TIMELINES_CAPACITY", Integer.class)
                 : 1];
     Arrays.fill(
         timelines,
-        Named.make(
+        NamedArguments.make(
             VsyncEventData.FrameTimeline.class,
             "vsyncId",
             -1L,
@@ -100,7 +100,7 @@ final class TimePatches {
             next,
             "deadline",
             next));
-    return Named.make(
+    return NamedArguments.make(
         VsyncEventData.class,
         "frameTimelines",
         timelines,

@@ -1,6 +1,6 @@
 package dev.retake.device.patch;
 
-import dev.retake.device.link.Replaces;
+import dev.retake.device.reflect.Replaces;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.Arrays;

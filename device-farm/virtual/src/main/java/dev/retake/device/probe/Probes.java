@@ -1,7 +1,9 @@
 package dev.retake.device.probe;
 
+import dev.retake.device.host.AgentClasses;
 import dev.retake.device.host.HostLink;
 import dev.retake.device.host.Logcat;
+import dev.retake.device.process.ProcessExit;
 import dev.retake.device.system.SystemServer;
 import dev.retake.port.Json;
 import dev.retake.port.Marks;
@@ -16,7 +18,7 @@ import org.json.JSONObject;
 /** Watches the app's code from within, if the host asks: what runs, and what it touches. */
 public final class Probes {
   /** Whether this JVM's processes have probes at their accesses, and not just at methods. */
-  public static final boolean SEES_ACCESSES = Boolean.getBoolean("retake.accesses");
+  public static final boolean TRACES_ACCESSES = Boolean.getBoolean("retake.accesses");
 
   private static final List<String> LIBRARIES =
       List.of(
@@ -32,7 +34,7 @@ public final class Probes {
           "com/google/protobuf/",
           "com/squareup/",
           "dagger/",
-          "dev/retake/stubs/",
+          AgentClasses.internal(AgentClasses.STUBS),
           "io/reactivex/",
           "j$/",
           "java/",
@@ -45,7 +47,7 @@ public final class Probes {
           "rx/");
 
   /** Null unless the process is traced. */
-  static Trace trace;
+  static TraceWriter trace;
 
   private static boolean isOn;
   private static String ownPrefix;
@@ -58,22 +60,27 @@ public final class Probes {
   /** {@code asked} is null for none. */
   public static void start(JSONObject asked) {
     isOn = asked != null;
+    if (isOn) {
+      ProcessExit.setBeforeExit(Probes::report);
+    }
     if (isOn && asked.optString("kind").equals("trace")) {
-      trace = new Trace(asked.optJSONArray("stacks_at"));
+      trace = new TraceWriter(asked.optJSONArray("stacks_at"));
       Marks.listen(trace::mark);
     }
   }
 
   /** Gives a class of the app its probes. One that has no room for them goes without. */
   public static byte[] adjust(String name, byte[] classFile) {
-    if (!isOn || name.startsWith("dev/retake/agent/") || !SEES_ACCESSES && !isWatched(name)) {
+    if (!isOn
+        || name.startsWith(AgentClasses.internal(AgentClasses.AGENT))
+        || !TRACES_ACCESSES && !isWatched(name)) {
       return classFile;
     }
     try {
-      return Sites.CLASSES.computeIfAbsent(
-          name, unused -> Weaver.weave(classFile, isWatched(name)));
+      return ProbeSites.CLASSES.computeIfAbsent(
+          name, unused -> MethodWeaver.weave(classFile, isWatched(name)));
     } catch (RuntimeException unfit) {
-      Logcat.note(name + " cannot be watched: " + unfit);
+      Logcat.info(name + " cannot be watched: " + unfit);
       return classFile;
     }
   }
@@ -129,14 +136,14 @@ public final class Probes {
     JSONArray hits = new JSONArray();
     synchronized (Probes.class) {
       for (int i = 0; i < touchedCount; i++) {
-        hits.put(new JSONArray().put(Sites.get(touched[i]).key()).put(counts[touched[i]]));
+        hits.put(new JSONArray().put(ProbeSites.get(touched[i]).key()).put(counts[touched[i]]));
         counts[touched[i]] = 0;
       }
       touchedCount = 0;
     }
     JSONArray heard = new JSONArray();
     Stream<String> actions =
-        SEES_ACCESSES ? Stream.empty() : SystemServer.running().broadcasts.heard();
+        TRACES_ACCESSES ? Stream.empty() : SystemServer.running().broadcasts.listenedActions();
     actions.forEach(heard::put);
     byte[] log = (trace == null ? "" : trace.take()).getBytes(StandardCharsets.UTF_8);
     JSONObject event = Json.of("event", "probed", "hits", hits, "broadcasts", heard);

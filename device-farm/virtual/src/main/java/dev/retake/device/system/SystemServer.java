@@ -25,17 +25,25 @@ import android.os.IInterface;
 import android.permission.IPermissionManager;
 import android.view.IWindowManager;
 import com.android.internal.view.IInputMethodManager;
-import dev.retake.device.activity.ActivityClient;
+import dev.retake.device.activity.ActivityClientController;
 import dev.retake.device.activity.ActivityStarter;
-import dev.retake.device.activity.BackAtRoot;
-import dev.retake.device.activity.Lifecycle;
-import dev.retake.device.activity.Orders;
-import dev.retake.device.activity.Tasks;
-import dev.retake.device.host.Settings;
-import dev.retake.device.link.Level;
-import dev.retake.device.window.Display;
-import dev.retake.device.window.Toasts;
-import dev.retake.device.window.WindowManager;
+import dev.retake.device.activity.ActivityTaskSupervisor;
+import dev.retake.device.activity.ClientTransactions;
+import dev.retake.device.activity.TaskDisplayArea;
+import dev.retake.device.activity.TaskRootBackHandler;
+import dev.retake.device.binder.BinderDispatcher;
+import dev.retake.device.binder.ProcessRecord;
+import dev.retake.device.host.BootSettings;
+import dev.retake.device.link.CompatConfig;
+import dev.retake.device.pm.AppInstaller;
+import dev.retake.device.pm.ComponentResolver;
+import dev.retake.device.pm.PackageManagerService;
+import dev.retake.device.pm.PermissionManagerService;
+import dev.retake.device.reflect.ApiLevel;
+import dev.retake.device.window.DisplayContent;
+import dev.retake.device.window.NotificationManagerService;
+import dev.retake.device.window.ViewRootImplPatches;
+import dev.retake.device.window.WindowManagerService;
 import dev.retake.device.window.WindowSession;
 import dev.retake.kernel.Clock;
 import java.util.ArrayList;
@@ -45,52 +53,54 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** Android's system side: the services that the framework in the app's process talks to. */
-@SuppressWarnings("deprecation") // See InstalledApp.
+@SuppressWarnings("deprecation") // See AppInstaller.
 public final class SystemServer {
   private static volatile SystemServer running;
 
-  public final Settings settings;
-  public final Display display;
+  public final BootSettings settings;
+  public final DisplayContent display;
   public final ApplicationInfo app;
-  public final AppProcess process;
-  public final Tasks tasks = new Tasks();
-  public final WindowManager windows;
-  public final Toasts toasts = new Toasts();
-  public final Lifecycle lifecycle;
+  public final ProcessRecord process;
+  public final TaskDisplayArea tasks = new TaskDisplayArea();
+  public final WindowManagerService windows;
+  public final NotificationManagerService toasts = new NotificationManagerService();
+  public final ActivityTaskSupervisor lifecycle;
   public final ActivityStarter starter;
-  public final Broadcasts broadcasts;
+  public final BroadcastQueue broadcasts;
 
-  private final Components components;
+  private final ComponentResolver components;
   private final Map<String, Supplier<IInterface>> makers = new HashMap<>();
   private final Map<String, IBinder> made = new HashMap<>();
-  private final ActivityClient activityClient;
+  private final ActivityClientController activityClient;
   private Object activityController;
 
-  private SystemServer(Settings settings, Display display) {
+  private SystemServer(BootSettings settings, DisplayContent display) {
     this.settings = settings;
     this.display = display;
-    PackageParser.Package parsed = InstalledApp.install(settings);
-    var permissions = new Permissions(parsed.requestedPermissions, settings.denyPermissions());
-    var packages = new Packages(parsed, permissions);
+    PackageParser.Package parsed = AppInstaller.install(settings);
+    var permissions =
+        new PermissionManagerService(parsed.requestedPermissions, settings.denyPermissions());
+    var packages = new PackageManagerService(parsed, permissions);
     app = packages.getApplicationInfo(parsed.packageName, PackageManager.GET_META_DATA);
     display.setTargetSdk(app.targetSdkVersion);
-    components = new Components(parsed);
-    process = new AppProcess(app.packageName);
-    windows = new WindowManager(display, tasks);
+    components = new ComponentResolver(parsed);
+    process = new ProcessRecord(app.packageName);
+    windows = new WindowManagerService(display, tasks);
+    ViewRootImplPatches.install(windows);
     lifecycle =
-        new Lifecycle(
-            new Orders(process, display, this::getActivityClientController),
+        new ActivityTaskSupervisor(
+            new ClientTransactions(process, display, this::getActivityClientController),
             tasks,
             display,
             windows);
     starter = new ActivityStarter(components, permissions, tasks, lifecycle);
 
-    activityClient = new ActivityClient(tasks, lifecycle, starter);
+    activityClient = new ActivityClientController(tasks, lifecycle, starter);
 
-    var services = new Services(process, components);
-    broadcasts = new Broadcasts(process, components);
-    var providers = new Providers(components);
-    var pending = new PendingIntents(app.packageName, starter, services, broadcasts);
+    var services = new ActiveServices(process, components);
+    broadcasts = new BroadcastQueue(process, components);
+    var providers = new ContentProviderHelper(components);
+    var pending = new PendingIntentController(app.packageName, starter, services, broadcasts);
     Object[] activityManager = {
       this,
       process,
@@ -104,18 +114,18 @@ public final class SystemServer {
       activityClient
     };
     add(Context.ACTIVITY_SERVICE, IActivityManager.class, activityManager);
-    if (Level.API >= 33) {
+    if (ApiLevel.API >= 33) {
       add(Context.ACTIVITY_TASK_SERVICE, IActivityTaskManager.class, activityManager);
       add("permissionmgr", IPermissionManager.class, permissions);
     }
     add("package", IPackageManager.class, packages, components, permissions);
     add("content", IContentService.class, providers);
-    add(Context.ALARM_SERVICE, IAlarmManager.class, new Alarms(pending));
-    Jobs jobs = new Jobs(services, components);
+    add(Context.ALARM_SERVICE, IAlarmManager.class, new AlarmManagerService(pending));
+    JobSchedulerService jobs = new JobSchedulerService(services, components);
     add(
         Context.JOB_SCHEDULER_SERVICE,
         IJobScheduler.class,
-        Level.API >= 34 ? jobs : new JobsWithoutNamespaces(jobs));
+        ApiLevel.API >= 34 ? jobs : new JobSchedulerService33(jobs));
     add(Context.DISPLAY_SERVICE, IDisplayManager.class, display);
     add(
         Context.WINDOW_SERVICE,
@@ -125,7 +135,7 @@ public final class SystemServer {
     add(Context.NOTIFICATION_SERVICE, INotificationManager.class, toasts);
   }
 
-  public static SystemServer start(Settings settings, Display display) {
+  public static SystemServer start(BootSettings settings, DisplayContent display) {
     running = new SystemServer(settings, display);
     return running;
   }
@@ -143,12 +153,12 @@ public final class SystemServer {
 
   /** Before API 31 the activity manager itself takes these calls. */
   public synchronized Object getActivityClientController() {
-    if (activityController == null && Level.API >= 31) {
+    if (activityController == null && ApiLevel.API >= 31) {
       activityController =
-          Binders.serve(
+          BinderDispatcher.serve(
               IActivityClientController.class,
               activityClient,
-              new BackAtRoot(tasks, activityClient));
+              new TaskRootBackHandler(tasks, activityClient));
     }
     return activityController;
   }
@@ -170,7 +180,7 @@ public final class SystemServer {
         "providers",
         providers,
         "providerList",
-        Level.API >= 30 ? ProviderInfoList.fromList(providers) : null,
+        ApiLevel.API >= 30 ? ProviderInfoList.fromList(providers) : null,
         "instrumentationName",
         instrumentation == null ? null : new ComponentName(app.packageName, instrumentation),
         "config",
@@ -182,7 +192,7 @@ public final class SystemServer {
         "buildSerial",
         Build.UNKNOWN,
         "disabledCompatChanges",
-        CompatChanges.disabledFor(app.targetSdkVersion),
+        CompatConfig.disabledFor(app.targetSdkVersion),
         "loggableCompatChanges",
         new long[0],
         "startRequestedElapsedTime",
@@ -192,6 +202,6 @@ public final class SystemServer {
   }
 
   private void add(String name, Class<? extends IInterface> type, Object... services) {
-    makers.put(name, () -> Binders.serve(type, services));
+    makers.put(name, () -> BinderDispatcher.serve(type, services));
   }
 }

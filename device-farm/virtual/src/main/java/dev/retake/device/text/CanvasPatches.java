@@ -13,9 +13,9 @@ import android.graphics.PorterDuff;
 import android.graphics.PorterDuffColorFilter;
 import android.graphics.Rect;
 import android.graphics.RectF;
-import dev.retake.device.link.Hidden;
-import dev.retake.device.link.Original;
-import dev.retake.device.link.Replaces;
+import dev.retake.device.reflect.HiddenApi;
+import dev.retake.device.reflect.Original;
+import dev.retake.device.reflect.Replaces;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -235,7 +235,7 @@ public final class CanvasPatches {
   }
 
   private static Bitmap bitmapOf(Canvas canvas) {
-    return Hidden.get(canvas, "mBitmap", Bitmap.class);
+    return HiddenApi.get(canvas, "mBitmap", Bitmap.class);
   }
 
   /** The overloads give the text, perhaps a part of it, and then the position. */
@@ -249,7 +249,7 @@ public final class CanvasPatches {
     } else if (call[1] instanceof CharSequence characters) {
       text = characters.subSequence(start, (Integer) call[3]).toString();
     } else {
-      char[] measured = (char[]) Hidden.call(call[1], "getChars");
+      char[] measured = (char[]) HiddenApi.call(call[1], "getChars");
       text = new String(measured, start, (Integer) call[3] - start);
     }
     Canvas canvas = (Canvas) call[0];

@@ -14,13 +14,13 @@ import java.util.List;
  */
 final class DisplayList {
   /** A coordinate beyond any display, in pixels. */
-  private static final float FAR = 1e6f;
+  private static final float FAR_PIXELS = 1e6f;
 
   /** A bitmap that is drawn on again and again forgets its oldest items past this many. */
   private static final int MAX_ITEMS = 20_000;
 
   /** Where an item was drawn, in the list's own coordinates. */
-  record Place(Transform transform, RectF clip, boolean isPlain) {}
+  record DrawState(Transform transform, RectF clip, boolean isPlain) {}
 
   sealed interface Item {}
 
@@ -29,14 +29,15 @@ final class DisplayList {
    *
    * @param edges where each code point begins and the last ends; null if they are not in a row
    */
-  record Text(Place place, String text, RectF box, float[] edges, float overhang) implements Item {}
+  record Text(DrawState place, String text, RectF box, float[] edges, float overhang)
+      implements Item {}
 
-  record Fill(Place place, RectF box) implements Item {}
+  record Fill(DrawState place, RectF box) implements Item {}
 
   /** The node is held weakly, since it leads through its view to the node that has this list. */
-  record Node(Place place, WeakReference<Object> node) implements Item {}
+  record Node(DrawState place, WeakReference<Object> node) implements Item {}
 
-  record Nested(Place place, List<Item> items) implements Item {}
+  record Nested(DrawState place, List<Item> items) implements Item {}
 
   private final List<Item> items = new ArrayList<>();
 
@@ -47,7 +48,7 @@ final class DisplayList {
   boolean isMuted;
 
   static RectF everywhere() {
-    return new RectF(-FAR, -FAR, FAR, FAR);
+    return new RectF(-FAR_PIXELS, -FAR_PIXELS, FAR_PIXELS, FAR_PIXELS);
   }
 
   synchronized List<Item> items() {
@@ -62,18 +63,18 @@ final class DisplayList {
   }
 
   @SuppressWarnings("deprecation") // It is right within one list, which is all that is needed.
-  Place placeOn(Canvas canvas, Transform inner) {
+  DrawState placeOn(Canvas canvas, Transform inner) {
     Transform transform = Transform.read(canvas::getMatrix);
     Rect bounds = new Rect();
     boolean isClipped = canvas.getClipBounds(bounds);
     RectF clip = isClipped ? transform.map(new RectF(bounds)) : everywhere();
     // A recording's own size is no clip: a view may draw outside its bounds.
     clip.set(
-        clip.left <= 0 ? -FAR : clip.left,
-        clip.top <= 0 ? -FAR : clip.top,
-        clip.right >= canvas.getWidth() ? FAR : clip.right,
-        clip.bottom >= canvas.getHeight() ? FAR : clip.bottom);
-    return new Place(transform.after(inner), clip, isPlain && isClipped);
+        clip.left <= 0 ? -FAR_PIXELS : clip.left,
+        clip.top <= 0 ? -FAR_PIXELS : clip.top,
+        clip.right >= canvas.getWidth() ? FAR_PIXELS : clip.right,
+        clip.bottom >= canvas.getHeight() ? FAR_PIXELS : clip.bottom);
+    return new DrawState(transform.after(inner), clip, isPlain && isClipped);
   }
 
   /** Notes text whose baseline has its anchor at that point. */

@@ -32,18 +32,18 @@ public final class DrawnText {
    *
    * @param opaque the part in which its fills hide what is below; it may be empty
    */
-  private record Frame(Transform transform, RectF clip, RectF opaque, int level) {
-    Frame enter(Transform inner, RectF innerClip, boolean isPlain) {
+  private record Placement(Transform transform, RectF clip, RectF opaque, int level) {
+    Placement enter(Transform inner, RectF innerClip, boolean isPlain) {
       RectF mapped = transform.map(innerClip);
       boolean hides = isPlain && transform.isLevel() && inner.isLevel();
-      return new Frame(
+      return new Placement(
           transform.after(inner),
-          shared(clip, mapped),
-          hides ? shared(opaque, mapped) : new RectF(),
+          intersection(clip, mapped),
+          hides ? intersection(opaque, mapped) : new RectF(),
           level + 1);
     }
 
-    Frame enter(DisplayList.Place place) {
+    Placement enter(DisplayList.DrawState place) {
       return enter(place.transform(), place.clip(), place.isPlain());
     }
   }
@@ -60,7 +60,7 @@ public final class DrawnText {
   public static JSONArray on(Canvas canvas, Rect display) {
     DrawnText drawn = new DrawnText();
     RectF whole = new RectF(display);
-    drawn.add(CanvasPatches.listOf(canvas).items(), new Frame(Transform.NONE, whole, whole, 0));
+    drawn.add(CanvasPatches.listOf(canvas).items(), new Placement(Transform.NONE, whole, whole, 0));
     JSONArray described = new JSONArray();
     drawn.runs.stream()
         .filter(run -> !run.visible.isEmpty())
@@ -69,30 +69,30 @@ public final class DrawnText {
   }
 
   /** Adds the runs of a list, and gives its opaque areas. */
-  private List<RectF> add(List<Item> items, Frame frame) {
+  private List<RectF> add(List<Item> items, Placement placement) {
     List<RectF> fills = new ArrayList<>();
     List<Float> heights = new ArrayList<>();
     int first = runs.size();
-    itemsLeft = frame.level > MAX_LEVELS ? -1 : itemsLeft - items.size();
+    itemsLeft = placement.level > MAX_LEVELS ? -1 : itemsLeft - items.size();
     for (int i = 0; i < items.size() && itemsLeft >= 0; i++) {
       int earlier = runs.size();
       float z = 0;
       List<RectF> own = List.of();
       switch (items.get(i)) {
-        case DisplayList.Text text -> add(text, frame.enter(text.place()));
+        case DisplayList.Text text -> add(text, placement.enter(text.place()));
         case DisplayList.Fill fill -> {
-          Frame inner = frame.enter(fill.place());
-          own = List.of(shared(inner.opaque, inner.transform.map(fill.box())));
+          Placement inner = placement.enter(fill.place());
+          own = List.of(intersection(inner.opaque, inner.transform.map(fill.box())));
         }
         // It may be drawn with any paint, so its fills hide only its own text.
-        case DisplayList.Nested nested -> add(nested.items(), frame.enter(nested.place()));
+        case DisplayList.Nested nested -> add(nested.items(), placement.enter(nested.place()));
         case DisplayList.Node child -> {
           Object node = child.node().get();
           DisplayList list = node == null ? null : CanvasPatches.LISTS.get(node);
           List<Item> inner = list == null ? List.of() : list.items();
           if (!inner.isEmpty()) {
             RenderProperties properties = RenderProperties.of(node);
-            own = add(inner, properties, frame.enter(child.place()));
+            own = add(inner, properties, placement.enter(child.place()));
             z = properties.z();
           }
         }
@@ -112,32 +112,32 @@ public final class DrawnText {
     return fills;
   }
 
-  private List<RectF> add(List<Item> items, RenderProperties node, Frame parent) {
+  private List<RectF> add(List<Item> items, RenderProperties node, Placement parent) {
     RectF clip = node.clipsToBounds() ? node.bounds() : DisplayList.everywhere();
-    Frame frame =
+    Placement placement =
         parent
             .enter(node.transform(), DisplayList.everywhere(), true)
             .enter(Transform.NONE, clip, true);
-    if (node.alpha() <= 0 || frame.clip.isEmpty()) {
+    if (node.alpha() <= 0 || placement.clip.isEmpty()) {
       return List.of();
     }
-    List<RectF> fills = add(items, frame);
+    List<RectF> fills = add(items, placement);
     // An outline's corners are at their roundest in a circle.
     RectF inside = new RectF(node.bounds());
     float radius = Math.min(inside.width(), inside.height()) / 2;
     float cut =
         node.clipsToOutline() ? Math.min(CanvasPatches.CORNER_CUT * radius, MAX_OUTLINE_CUT) : 0;
     inside.inset(cut, cut);
-    RectF opaque = node.alpha() < 1 ? new RectF() : frame.transform.map(inside);
-    return fills.stream().map(fill -> shared(fill, opaque)).toList();
+    RectF opaque = node.alpha() < 1 ? new RectF() : placement.transform.map(inside);
+    return fills.stream().map(fill -> intersection(fill, opaque)).toList();
   }
 
-  private void add(DisplayList.Text text, Frame frame) {
-    RectF shown = shared(frame.clip, frame.transform.map(text.box()));
+  private void add(DisplayList.Text text, Placement placement) {
+    RectF shown = intersection(placement.clip, placement.transform.map(text.box()));
     if (!shown.isEmpty()) {
       Rect visible = new Rect();
       shown.roundOut(visible);
-      runs.add(new Run(text, frame.transform, new ArrayList<>(List.of(visible))));
+      runs.add(new Run(text, placement.transform, new ArrayList<>(List.of(visible))));
       charactersLeft -= text.text().length();
     }
   }
@@ -166,9 +166,9 @@ public final class DrawnText {
     }
   }
 
-  private static RectF shared(RectF one, RectF other) {
-    RectF shared = new RectF();
-    return shared.setIntersect(one, other) ? shared : new RectF();
+  private static RectF intersection(RectF one, RectF other) {
+    RectF intersection = new RectF();
+    return intersection.setIntersect(one, other) ? intersection : new RectF();
   }
 
   private static JSONObject json(Run run) {

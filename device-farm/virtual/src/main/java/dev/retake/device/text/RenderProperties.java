@@ -1,8 +1,8 @@
 package dev.retake.device.text;
 
 import android.graphics.RectF;
-import dev.retake.device.link.Hidden;
-import dev.retake.device.link.Level;
+import dev.retake.device.reflect.ApiLevel;
+import dev.retake.device.reflect.HiddenApi;
 import org.robolectric.nativeruntime.RenderNodeNatives;
 
 /**
@@ -22,16 +22,16 @@ record RenderProperties(
   static RenderProperties of(Object node) {
     RectF frame;
     boolean clipsToBounds;
-    if (Level.API >= 29) {
+    if (ApiLevel.API >= 29) {
       frame =
           new RectF(
-              (Integer) Hidden.call(node, "getLeft"),
-              (Integer) Hidden.call(node, "getTop"),
-              (Integer) Hidden.call(node, "getRight"),
-              (Integer) Hidden.call(node, "getBottom"));
-      clipsToBounds = (Boolean) Hidden.call(node, "getClipToBounds");
+              (Integer) HiddenApi.call(node, "getLeft"),
+              (Integer) HiddenApi.call(node, "getTop"),
+              (Integer) HiddenApi.call(node, "getRight"),
+              (Integer) HiddenApi.call(node, "getBottom"));
+      clipsToBounds = (Boolean) HiddenApi.call(node, "getClipToBounds");
     } else {
-      long own = Hidden.get(node, "mNativeRenderNode", Long.class);
+      long own = HiddenApi.get(node, "mNativeRenderNode", Long.class);
       frame =
           new RectF(
               RenderNodeNatives.nGetLeft(own),
@@ -43,13 +43,14 @@ record RenderProperties(
     Transform transform =
         Transform.translation(frame.left, frame.top)
             .after(CanvasPatches.ANIMATIONS.getOrDefault(node, Transform.NONE))
-            .after(Transform.read(matrix -> Hidden.call(node, "getMatrix", matrix)));
+            .after(Transform.read(matrix -> HiddenApi.call(node, "getMatrix", matrix)));
     return new RenderProperties(
         transform,
         new RectF(0, 0, frame.width(), frame.height()),
         clipsToBounds,
-        (Boolean) Hidden.call(node, "getClipToOutline"),
-        (Float) Hidden.call(node, "getAlpha"),
-        (Float) Hidden.call(node, "getElevation") + (Float) Hidden.call(node, "getTranslationZ"));
+        (Boolean) HiddenApi.call(node, "getClipToOutline"),
+        (Float) HiddenApi.call(node, "getAlpha"),
+        (Float) HiddenApi.call(node, "getElevation")
+            + (Float) HiddenApi.call(node, "getTranslationZ"));
   }
 }

@@ -5,8 +5,7 @@ import android.graphics.Color;
 import android.graphics.Rect;
 import android.view.View;
 import android.view.WindowManager.LayoutParams;
-import dev.retake.device.link.Hidden;
-import dev.retake.device.system.SystemServer;
+import dev.retake.device.reflect.HiddenApi;
 import dev.retake.device.text.CanvasPatches;
 import dev.retake.device.text.DrawnText;
 import dev.retake.port.Json;
@@ -21,10 +20,17 @@ import org.json.JSONArray;
 public final class Compositor {
   private static final int WALLPAPER = 0xff2f3b52;
 
-  private final SystemServer system;
+  private final DisplayContent display;
+  private final WindowManagerService windowManager;
+  private final NotificationManagerService toasts;
 
-  public Compositor(SystemServer system) {
-    this.system = system;
+  public Compositor(
+      DisplayContent display,
+      WindowManagerService windowManager,
+      NotificationManagerService toasts) {
+    this.display = display;
+    this.windowManager = windowManager;
+    this.toasts = toasts;
   }
 
   /**
@@ -32,7 +38,7 @@ public final class Compositor {
    *
    * @param text null in a frame that is shrunk, or that has too much
    */
-  public record Frame(Bands pixels, JSONArray text) {
+  public record Frame(BandedPixels pixels, JSONArray text) {
     public Message toMessage() {
       Message message = pixels.toMessage();
       Json.put(message.json, "text", text);
@@ -42,14 +48,14 @@ public final class Compositor {
 
   /** It must run on the main thread. */
   public Frame frame(int shrink) {
-    Rect screen = system.display.bounds();
+    Rect screen = display.bounds();
     screen.right /= shrink;
     screen.bottom /= shrink;
     AtomicReference<JSONArray> text = new AtomicReference<>();
-    Bands pixels =
+    BandedPixels pixels =
         FrameBuffer.render(
             screen,
-            system.display,
+            display,
             canvas -> {
               canvas.scale(1f / shrink, 1f / shrink);
               draw(canvas);
@@ -59,31 +65,31 @@ public final class Compositor {
   }
 
   private void draw(Canvas canvas) {
-    List<Window> windows = system.windows.stack().stream().filter(it -> it.drawn).toList();
+    List<WindowState> windows = windowManager.stack().stream().filter(it -> it.drawn).toList();
     boolean covered = !windows.isEmpty() && windows.getFirst().attributes.isFullscreen();
     boolean wallpaper = !covered || windows.getFirst().has(LayoutParams.FLAG_SHOW_WALLPAPER);
     canvas.drawColor(wallpaper ? WALLPAPER : Color.BLACK);
-    Window dimmer =
+    WindowState dimmer =
         windows.reversed().stream()
             .filter(it -> it.has(LayoutParams.FLAG_DIM_BEHIND))
             .findFirst()
             .orElse(null);
-    for (Window window : windows) {
+    for (WindowState window : windows) {
       if (window == dimmer) {
         canvas.drawColor(Color.argb(Math.clamp(window.attributes.dimAmount, 0f, 1f), 0, 0, 0));
       }
       draw(canvas, window);
     }
-    Keyboard keyboard = system.windows.keyboard();
+    InputMethodManagerService keyboard = windowManager.keyboard();
     if (keyboard.shows()) {
       CanvasPatches.withoutText(canvas, () -> keyboard.draw(canvas));
     }
-    system.toasts.draw(canvas, system.display);
+    toasts.draw(canvas, display);
     CanvasPatches.withoutText(
-        canvas, () -> SystemBars.draw(canvas, system.display, system.windows.barOwner()));
+        canvas, () -> SystemBars.draw(canvas, display, windowManager.systemBarsOwner()));
   }
 
-  private void draw(Canvas canvas, Window window) {
+  private void draw(Canvas canvas, WindowState window) {
     int outside =
         window.attributes.alpha < 1
             ? canvas.saveLayerAlpha(null, Math.round(255 * window.attributes.alpha))
@@ -94,12 +100,13 @@ public final class Compositor {
     }
     canvas.translate(
         window.frame().left,
-        window.frame().top - Hidden.get(window.root, "mCurScrollY", Integer.class));
+        window.frame().top - HiddenApi.get(window.root, "mCurScrollY", Integer.class));
     View view = window.root.getView();
     if (window.picture != null) {
       canvas.drawPicture(window.picture);
     } else if (view != null) {
-      FrameBuffer.RASTERIZER.drawWithShadow(canvas, Hidden.get(view, "mRenderNode", Object.class));
+      FrameBuffer.RASTERIZER.drawWithShadow(
+          canvas, HiddenApi.get(view, "mRenderNode", Object.class));
     }
     canvas.restoreToCount(outside);
   }

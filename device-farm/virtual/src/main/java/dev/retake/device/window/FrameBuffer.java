@@ -6,7 +6,7 @@ import android.graphics.PixelFormat;
 import android.graphics.Rect;
 import android.media.Image;
 import android.media.ImageReader;
-import dev.retake.device.link.Level;
+import dev.retake.device.reflect.ApiLevel;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -18,26 +18,26 @@ import java.util.function.Consumer;
  */
 final class FrameBuffer {
   static final Rasterizer RASTERIZER =
-      Level.API >= 29 ? new Rasterizer.WithRenderer() : new Rasterizer.WithSurface();
+      ApiLevel.API >= 29 ? new Rasterizer.WithRenderer() : new Rasterizer.WithSurface();
 
   private static final Map<Rect, ImageReader> TARGETS = new HashMap<>();
 
   /** All that the rasterizer was last told. */
-  private static List<Object> aim;
+  private static List<Object> lastTarget;
 
   /** The renderer writes the host's own byte order, whatever the format says. Null until tried. */
   private static Boolean blueFirst;
 
   private FrameBuffer() {}
 
-  static Bands render(Rect size, Display display, Consumer<Canvas> drawing) {
+  static BandedPixels render(Rect size, DisplayContent display, Consumer<Canvas> drawing) {
     ImageReader target =
         TARGETS.computeIfAbsent(
             size, it -> ImageReader.newInstance(it.width(), it.height(), PixelFormat.RGBA_8888, 1));
     List<Object> wanted = List.of(size, display.bounds(), display.dpi());
-    if (!wanted.equals(aim)) {
-      RASTERIZER.aimAt(target.getSurface(), display);
-      aim = wanted;
+    if (!wanted.equals(lastTarget)) {
+      RASTERIZER.setTarget(target.getSurface(), display);
+      lastTarget = wanted;
     }
     if (blueFirst == null) {
       blueFirst = read(target, canvas -> canvas.drawColor(Color.BLUE), false).rows()[0] != 0;
@@ -45,11 +45,12 @@ final class FrameBuffer {
     return read(target, drawing, blueFirst);
   }
 
-  private static Bands read(ImageReader target, Consumer<Canvas> drawing, boolean blueFirst) {
+  private static BandedPixels read(
+      ImageReader target, Consumer<Canvas> drawing, boolean blueFirst) {
     RASTERIZER.draw(drawing);
     try (Image image = target.acquireNextImage()) {
       ByteBuffer pixels = image.getPlanes()[0].getBuffer();
-      return Bands.of(pixels, target.getWidth(), target.getHeight(), blueFirst);
+      return BandedPixels.of(pixels, target.getWidth(), target.getHeight(), blueFirst);
     }
   }
 }

@@ -4,8 +4,8 @@ import android.graphics.Rect;
 import android.view.InsetsSource;
 import android.view.InsetsState;
 import android.view.WindowInsets.Type;
-import dev.retake.device.link.Hidden;
-import dev.retake.device.link.Level;
+import dev.retake.device.reflect.ApiLevel;
+import dev.retake.device.reflect.HiddenApi;
 
 /** All that takes room from windows, as apps are told since API 30. */
 final class InsetsSources {
@@ -16,7 +16,7 @@ final class InsetsSources {
   private InsetsSources() {}
 
   /** The keyboard's frame is null while it is hidden. */
-  static InsetsState describe(Display display, int visibleBars, Rect keyboard) {
+  static InsetsState describe(DisplayContent display, int visibleBars, Rect keyboard) {
     InsetsSources all = new InsetsSources();
     Rect screen = display.bounds();
     all.state.setDisplayFrame(screen);
@@ -56,11 +56,11 @@ final class InsetsSources {
 
   /** The number by which API 33 knows a source. */
   static int internalType(String name) {
-    return Hidden.get(InsetsState.class, "ITYPE_" + name, Integer.class);
+    return HiddenApi.get(InsetsState.class, "ITYPE_" + name, Integer.class);
   }
 
   private void add(int type, String internalName, Rect frame, boolean visible) {
-    if (Level.API >= 34) {
+    if (ApiLevel.API >= 34) {
       int id =
           type == Type.ime()
               ? InsetsSource.ID_IME
@@ -71,9 +71,9 @@ final class InsetsSources {
           .setVisible(visible)
           .updateSideHint(state.getDisplayFrame());
     } else {
-      Object source = Hidden.call(state, "getSource", internalType(internalName));
-      Hidden.call(source, "setFrame", frame);
-      Hidden.call(source, "setVisible", visible);
+      Object source = HiddenApi.call(state, "getSource", internalType(internalName));
+      HiddenApi.call(source, "setFrame", frame);
+      HiddenApi.call(source, "setVisible", visible);
     }
   }
 }

@@ -4,7 +4,7 @@ import android.graphics.Canvas;
 import android.graphics.HardwareRenderer;
 import android.graphics.RenderNode;
 import android.view.Surface;
-import dev.retake.device.link.Hidden;
+import dev.retake.device.reflect.HiddenApi;
 import java.util.function.Consumer;
 import org.robolectric.nativeruntime.HardwareRendererNatives;
 
@@ -15,7 +15,7 @@ interface Rasterizer {
   int LIGHT_HEIGHT_DP = 600;
   int LIGHT_RADIUS_DP = 800;
 
-  void aimAt(Surface target, Display display);
+  void setTarget(Surface target, DisplayContent display);
 
   void draw(Consumer<Canvas> drawing);
 
@@ -28,7 +28,7 @@ interface Rasterizer {
     private final HardwareRenderer renderer = new HardwareRenderer();
 
     @Override
-    public void aimAt(Surface target, Display display) {
+    public void setTarget(Surface target, DisplayContent display) {
       scene.setPosition(display.bounds());
       renderer.setContentRoot(scene);
       renderer.setSurface(target);
@@ -66,7 +66,7 @@ interface Rasterizer {
     private int radius;
 
     @Override
-    public void aimAt(Surface target, Display display) {
+    public void setTarget(Surface target, DisplayContent display) {
       this.target = target;
       middle = display.bounds().exactCenterX();
       height = display.pixels(LIGHT_HEIGHT_DP);
@@ -77,7 +77,8 @@ interface Rasterizer {
     public void draw(Consumer<Canvas> drawing) {
       Canvas canvas = target.lockHardwareCanvas();
       long renderer =
-          Hidden.get(Hidden.get(target, "mHwuiContext", Object.class), "mHwuiRenderer", Long.class);
+          HiddenApi.get(
+              HiddenApi.get(target, "mHwuiContext", Object.class), "mHwuiRenderer", Long.class);
       HardwareRendererNatives.nSetLightAlpha(renderer, AMBIENT_SHADOW, SPOT_SHADOW);
       HardwareRendererNatives.nSetLightGeometry(renderer, middle, 0, height, radius);
       drawing.accept(canvas);
@@ -87,9 +88,9 @@ interface Rasterizer {
 
     @Override
     public void drawWithShadow(Canvas canvas, Object renderNode) {
-      Hidden.call(canvas, "insertReorderBarrier");
-      Hidden.call(canvas, "drawRenderNode", renderNode);
-      Hidden.call(canvas, "insertInorderBarrier");
+      HiddenApi.call(canvas, "insertReorderBarrier");
+      HiddenApi.call(canvas, "drawRenderNode", renderNode);
+      HiddenApi.call(canvas, "insertInorderBarrier");
     }
   }
 }

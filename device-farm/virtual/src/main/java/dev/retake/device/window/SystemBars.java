@@ -18,18 +18,18 @@ final class SystemBars {
 
   private SystemBars() {}
 
-  static Rect statusBar(Display display) {
+  static Rect statusBar(DisplayContent display) {
     return new Rect(0, 0, display.bounds().width(), display.statusBarHeight());
   }
 
-  static Rect navigationBar(Display display) {
+  static Rect navigationBar(DisplayContent display) {
     Rect bar = display.bounds();
     bar.top = bar.bottom - display.navigationBarHeight();
     return bar;
   }
 
   /** The time is always the same, so that it never makes two frames differ. */
-  static void draw(Canvas canvas, Display display, Window owner) {
+  static void draw(Canvas canvas, DisplayContent display, WindowState owner) {
     int visible = owner == null ? ALL : owner.requestedBars();
     float dp = display.dpi() / 160f;
     Paint paint = new Paint(Paint.ANTI_ALIAS_FLAG);
@@ -37,7 +37,7 @@ final class SystemBars {
       Rect bar = statusBar(display);
       bar.left = display.cutout().getSafeInsetLeft();
       float middle = bar.exactCenterY();
-      paint.setColor(ink(owner != null && owner.wantsLightStatusBar()));
+      paint.setColor(iconColor(owner != null && owner.wantsLightStatusBar()));
       paint.setTextSize(14 * dp);
       canvas.drawText("9:30", bar.left + 20 * dp, middle + 5 * dp, paint);
       float x = bar.right - 28 * dp;
@@ -58,7 +58,7 @@ final class SystemBars {
     }
   }
 
-  private static int ink(boolean onLight) {
+  private static int iconColor(boolean onLight) {
     return onLight ? 0xb3000000 : Color.WHITE;
   }
 }

@@ -8,9 +8,8 @@ import android.view.IWindowSession;
 import android.view.WindowInsets;
 import android.view.WindowManager.LayoutParams;
 import android.view.WindowManagerGlobal;
-import dev.retake.device.activity.ActivityRecord;
-import dev.retake.device.link.Level;
-import dev.retake.device.system.Binders;
+import dev.retake.device.binder.BinderDispatcher;
+import dev.retake.device.reflect.ApiLevel;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -18,37 +17,37 @@ import java.util.function.Consumer;
 
 /** What the app asks of the window manager: {@code IWindowManager} and {@code IWindowSession}. */
 public final class WindowSession {
-  private final WindowManager windows;
-  private final Display display;
+  private final WindowManagerService windows;
+  private final DisplayContent display;
   private final Map<IBinder, IWindowId> ids = new WeakHashMap<>();
   private boolean touchMode = true;
 
-  public WindowSession(WindowManager windows, Display display) {
+  public WindowSession(WindowManagerService windows, DisplayContent display) {
     this.windows = windows;
     this.display = display;
   }
 
-  interface Maker<T extends Window> {
-    T make(IWindow client, Window parent, ActivityRecord activity);
+  interface Maker<T extends WindowState> {
+    T make(IWindow client, WindowState parent, WindowToken activity);
   }
 
   /** This, and the calls that differ between releases. */
   public Object[] services() {
     Object own =
-        switch (Level.API) {
-          case 28 -> new Session28(this, windows);
-          case 33 -> new Session33(this, windows, display);
-          default -> new Session35(this, windows, display);
+        switch (ApiLevel.API) {
+          case 28 -> new WindowSession28(this, windows);
+          case 33 -> new WindowSession33(this, windows, display);
+          default -> new WindowSession35(this, windows, display);
         };
     return new Object[] {this, own};
   }
 
   public IWindowSession openSession() {
-    return Binders.serve(IWindowSession.class, services());
+    return BinderDispatcher.serve(IWindowSession.class, services());
   }
 
   /** Gives the flags or the error that the app expects. */
-  <T extends Window> int add(
+  <T extends WindowState> int add(
       IWindow client,
       LayoutParams attributes,
       Maker<T> maker,
@@ -56,9 +55,8 @@ public final class WindowSession {
       Consumer<T> report) {
     int type = attributes.type;
     boolean popup = type >= LayoutParams.FIRST_SUB_WINDOW && type <= LayoutParams.LAST_SUB_WINDOW;
-    Window parent = popup ? windows.find(attributes.token) : null;
-    ActivityRecord activity =
-        parent == null ? windows.activityOf(attributes.token) : parent.activity;
+    WindowState parent = popup ? windows.find(attributes.token) : null;
+    WindowToken activity = parent == null ? windows.activityOf(attributes.token) : parent.activity;
     if (popup && parent == null) {
       return WindowManagerGlobal.ADD_BAD_SUBWINDOW_TOKEN;
     } else if (type <= LayoutParams.LAST_APPLICATION_WINDOW && activity == null) {
@@ -67,11 +65,11 @@ public final class WindowSession {
     T window = maker.make(client, parent, activity);
     window.attributes.copyFrom(attributes);
     prepare.accept(window);
-    window.toldVisible = window.activityShows();
+    window.reportedVisible = window.activityShows();
     windows.add(window);
     windows.place(window);
     report.accept(window);
-    return (window.toldVisible ? WindowManagerGlobal.ADD_FLAG_APP_VISIBLE : 0)
+    return (window.reportedVisible ? WindowManagerGlobal.ADD_FLAG_APP_VISIBLE : 0)
         | (touchMode ? WindowManagerGlobal.ADD_FLAG_IN_TOUCH_MODE : 0);
   }
 
@@ -90,8 +88,8 @@ public final class WindowSession {
       int width,
       int height,
       int visibility,
-      Consumer<Window> report) {
-    Window window = request(client, attributes, width, height, visibility);
+      Consumer<WindowState> report) {
+    WindowState window = request(client, attributes, width, height, visibility);
     if (window != null) {
       windows.place(window);
       report.accept(window);
@@ -107,7 +105,7 @@ public final class WindowSession {
   }
 
   public void updateRequestedVisibleTypes(IWindow client, int types) {
-    if (windows.find(client.asBinder()) instanceof InsetsWindow window) {
+    if (windows.find(client.asBinder()) instanceof WindowState33 window) {
       int changed = window.requestedTypes ^ types;
       window.requestedTypes = types;
       boolean wantsKeyboard = (types & WindowInsets.Type.ime()) != 0;
@@ -120,7 +118,7 @@ public final class WindowSession {
   }
 
   public IWindowId getWindowId(IBinder client) {
-    return ids.computeIfAbsent(client, unused -> Binders.serve(IWindowId.class));
+    return ids.computeIfAbsent(client, unused -> BinderDispatcher.serve(IWindowId.class));
   }
 
   /** The device has no drag and drop between windows, and says that a drag did not start. */
@@ -152,9 +150,9 @@ public final class WindowSession {
     return true;
   }
 
-  private Window request(
+  private WindowState request(
       IWindow client, LayoutParams attributes, int width, int height, int visibility) {
-    Window window = windows.find(client.asBinder());
+    WindowState window = windows.find(client.asBinder());
     if (window != null) {
       if (attributes != null) {
         window.attributes.copyFrom(attributes);

@@ -1,8 +1,10 @@
 package dev.retake.device.zygote;
 
-import dev.retake.kernel.Ending;
-import dev.retake.kernel.Initializers;
+import dev.retake.kernel.InitializerEvents;
+import dev.retake.kernel.ProcessShutdown;
 import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
 
 /**
@@ -12,10 +14,10 @@ import java.util.Properties;
  */
 public final class Zygote {
   private static final boolean REUSABLE = Boolean.getBoolean("retake.reusable");
-  private static final Snapshot SNAPSHOT = new Snapshot();
+  private static final HeapSnapshot SNAPSHOT = new HeapSnapshot();
 
+  private static final List<ResetHook> RESET_HOOKS = new ArrayList<>();
   private static Instrumentation jvm;
-  private static Properties properties;
 
   private Zygote() {}
 
@@ -23,7 +25,7 @@ public final class Zygote {
   public static void prepare(Instrumentation jvm) {
     if (REUSABLE) {
       Zygote.jvm = jvm;
-      jvm.addTransformer(new InitializerWatch());
+      jvm.addTransformer(new InitializerTransformer());
     }
   }
 
@@ -36,29 +38,54 @@ public final class Zygote {
    */
   public static void remember() {
     if (REUSABLE) {
-      properties = (Properties) System.getProperties().clone();
-      Initializers.listen(SNAPSHOT::add);
+      Properties properties = (Properties) System.getProperties().clone();
+      addResetHook(
+          () -> {
+            System.setProperties((Properties) properties.clone());
+            return null;
+          });
+      InitializerEvents.listen(SNAPSHOT::add);
       for (Class<?> type : jvm.getAllLoadedClasses()) {
-        if (Scope.hasStateOfProcess(type) && Memory.isInitialized(type)) {
+        if (SnapshotScope.hasProcessState(type) && UnsafeAccess.isInitialized(type)) {
           SNAPSHOT.add(type);
         }
       }
     }
   }
 
-  /** Ends the process. Gives null if another can begin, and otherwise the reason why not. */
-  @SuppressWarnings("removal") // Android has finalizers.
+  /**
+   * Adds a hook for the rest of the JVM's life. Hooks run in the order in which they were added.
+   */
+  public static void addResetHook(ResetHook hook) {
+    synchronized (RESET_HOOKS) {
+      RESET_HOOKS.add(hook);
+    }
+  }
+
+  /** Ends the process. Returns null if another can begin, or else why this JVM is spent. */
   public static String reset() throws InterruptedException {
-    if (!REUSABLE || !Ending.finish()) {
+    if (!REUSABLE || !ProcessShutdown.finish()) {
       return "a thread of the app would not end";
     }
     SNAPSHOT.restore();
-    // Bitmaps, databases and the renderer go only with their owners, whose finalizers may leave
-    // traces.
-    System.gc();
-    System.runFinalization();
-    System.setProperties((Properties) properties.clone());
-    return SNAPSHOT.restore();
+    String spentReason = runResetHooks();
+    // Hooks run the platform's code, which may change static fields again.
+    return spentReason == null ? SNAPSHOT.restore() : spentReason;
+  }
+
+  /** Runs the hooks until one says that the JVM is spent, and returns its reason or null. */
+  static String runResetHooks() {
+    List<ResetHook> hooks;
+    synchronized (RESET_HOOKS) {
+      hooks = List.copyOf(RESET_HOOKS);
+    }
+    for (ResetHook hook : hooks) {
+      String spentReason = hook.reset();
+      if (spentReason != null) {
+        return spentReason;
+      }
+    }
+    return null;
   }
 
   /** The main looper is new in each process, but some classes keep it in a constant. */

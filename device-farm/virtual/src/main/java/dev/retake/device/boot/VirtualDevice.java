@@ -1,0 +1,154 @@
+package dev.retake.device.boot;
+
+import android.app.ActivityThread;
+import android.content.Intent;
+import android.content.res.AssetManager;
+import android.graphics.Bitmap;
+import android.os.Build;
+import android.os.SystemProperties;
+import android.util.DisplayMetrics;
+import dev.retake.device.activity.TaskPersister;
+import dev.retake.device.control.BareDevicePatches;
+import dev.retake.device.control.InputInjector;
+import dev.retake.device.control.MainThread;
+import dev.retake.device.control.VirtualPort;
+import dev.retake.device.crash.LinkageErrors;
+import dev.retake.device.crypto.SoftKeyStore;
+import dev.retake.device.host.BootSettings;
+import dev.retake.device.host.Outages;
+import dev.retake.device.loader.ApplicationLoader;
+import dev.retake.device.network.DeviceNetwork;
+import dev.retake.device.network.TrustedCertificates;
+import dev.retake.device.patch.OutagePatches;
+import dev.retake.device.patch.XmlPatches;
+import dev.retake.device.probe.Probes;
+import dev.retake.device.reflect.HiddenApi;
+import dev.retake.device.system.SystemServer;
+import dev.retake.device.window.DisplayContent;
+import dev.retake.device.window.UnsupportedViews;
+import dev.retake.device.zygote.Zygote;
+import dev.retake.kernel.Clock;
+import dev.retake.kernel.JdkHooks;
+import dev.retake.kernel.WallTime;
+import dev.retake.port.Json;
+import dev.retake.port.Message;
+import dev.retake.port.Ports;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.json.JSONException;
+import org.json.JSONObject;
+import org.robolectric.RuntimeEnvironment;
+
+/** One device with one app on it, and the requests that adb would serve for a real one. */
+final class VirtualDevice {
+  /** Time for an app that has left the screen to hand over its state, before it is killed. */
+  private static final long BACKGROUND_MILLIS = 500;
+
+  private final SystemServer system;
+  private final VirtualPort port;
+
+  VirtualDevice(JSONObject boot) throws JSONException, IOException {
+    BootSettings settings = BootSettings.of(boot);
+    Clock.set(settings.uptime(), settings.epochAtZeroUptime());
+    if (boot.getBoolean("wall_clock")) {
+      WallTime.start();
+    }
+    FrameworkBootstrap.makeTemporaryFolder();
+    TrustedCertificates.install(boot.getJSONArray("certificates"), settings.root());
+    RandomSeeds.seed();
+    DisplayContent display = new DisplayContent(boot.getJSONObject("screen"));
+    setModel(settings.model(), display.dpi());
+    Probes.start(boot.optJSONObject("probes"));
+    Outages.set(boot.getJSONObject("outages"));
+    ApplicationLoader.open(settings, boot.optJSONObject("probes") == null, Probes::adjust);
+    JdkHooks.setLinkListener(LinkageErrors::report);
+    DeviceNetwork.install(settings);
+    XmlPatches.install();
+    Path keys = settings.root().resolve("data/keystore");
+    SoftKeyStore.keepIn(keys);
+    JSONObject plan = boot.optJSONObject("plan");
+    if (plan != null) {
+      Json.put(plan, "folder", boot.getString("world"));
+      Json.put(plan, "keys", keys.toString());
+    }
+    system = SystemServer.start(settings, display);
+    port = new VirtualPort(system, plan);
+    if (boot.optBoolean("bare")) {
+      BareDevicePatches.begin(port);
+    } else {
+      Ports.install(port);
+    }
+    TaskPersister.restore(boot.getJSONArray("tasks"), system.tasks);
+    MainThread.start(settings.maxThreads());
+    RuntimeEnvironment.setActivityThread(ActivityThread.currentActivityThread());
+  }
+
+  /** What is done once in a JVM. */
+  static void startPlatform() {
+    SystemProperties.set("dalvik.vm.heapgrowthlimit", "256m");
+    SystemProperties.set("dalvik.vm.heapsize", "512m");
+    FrameworkBootstrap.loadNativeCode();
+    Zygote.addResetHook(FrameworkBootstrap::freeNativeObjects);
+    // Android's own resources are never freed, so all processes share them, as on a phone.
+    AssetManager.getSystem();
+    // A class is put back as it was first seen, which must be alike whatever model came first.
+    setModel(Build.UNKNOWN, DisplayMetrics.DENSITY_DEFAULT);
+  }
+
+  /** The framework keeps these in constants, but one JVM is many models in turn. */
+  private static void setModel(String model, int dpi) {
+    SystemProperties.set("ro.product.model", model);
+    SystemProperties.set("ro.sf.lcd_density", Integer.toString(dpi));
+    HiddenApi.set(Build.class, "MODEL", model);
+    HiddenApi.set(DisplayMetrics.class, "DENSITY_DEVICE", dpi);
+    HiddenApi.set(DisplayMetrics.class, "DENSITY_DEVICE_STABLE", dpi);
+    Bitmap.setDefaultDensity(dpi);
+  }
+
+  Message answerForAgent(JSONObject request) {
+    Message answer = port.answer(request);
+    Probes.report();
+    return answer;
+  }
+
+  JSONObject answer(JSONObject request) throws JSONException {
+    JSONObject answer = new JSONObject();
+    if (request.getString("op").equals("save")) {
+      port.sleepUntil(Clock.uptimeMillis() + BACKGROUND_MILLIS);
+    } else if (request.getString("op").equals("tap")) {
+      boolean found = new InputInjector(port).tap(request.getString("words"));
+      return Json.of("refused", found ? null : "nothing shows these words");
+    } else if (request.getString("op").equals("type")) {
+      new InputInjector(port).type(request.getString("text"));
+      return answer;
+    }
+    synchronized (Clock.SYSTEM_LOCK) {
+      perform(request, answer);
+    }
+    MainThread.await(system.lifecycle::isSteady, MainThread.IDLE_TIMEOUT_MILLIS);
+    port.runOnMain(UnsupportedViews::requireNoneShowing);
+    return answer;
+  }
+
+  private void perform(JSONObject request, JSONObject answer) throws JSONException {
+    switch (request.getString("op")) {
+      case "launch" -> {
+        String link = Json.string(request, "link");
+        if (!system.starter.launch(link)) {
+          String lacks = link == null ? "launcher activity" : "activity that opens " + link;
+          Json.put(answer, "refused", "the app has no " + lacks);
+        }
+      }
+      case "screen" -> {
+        system.display.set(request.getJSONObject("screen"));
+        system.lifecycle.update();
+      }
+      case "home" -> system.lifecycle.goHome();
+      case "interrupt" -> system.lifecycle.interrupt();
+      case "broadcast" -> system.broadcasts.sendFromSystem(new Intent(request.getString("action")));
+      case "outages" -> OutagePatches.change(request.getJSONObject("outages"));
+      case "save" -> Json.put(answer, "tasks", TaskPersister.save(system.tasks));
+      default -> throw new JSONException("unknown request " + request);
+    }
+  }
+}

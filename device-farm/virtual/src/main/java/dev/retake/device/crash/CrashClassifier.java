@@ -1,0 +1,135 @@
+package dev.retake.device.crash;
+
+import android.util.Log;
+import dev.retake.device.binder.BinderDispatcher;
+import dev.retake.device.host.AgentClasses;
+import dev.retake.device.host.Logcat;
+import dev.retake.device.host.MissingFeatures;
+import dev.retake.device.libcore.AppPatterns;
+import dev.retake.device.process.ProcessExit;
+import dev.retake.kernel.JdkHooks;
+import dev.retake.port.Crashes;
+import java.io.IOException;
+import java.lang.reflect.InaccessibleObjectException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.json.JSONObject;
+
+/**
+ * Decides whose fault an uncaught exception is. It is the app's crash only when nothing points to a
+ * gap in this device, because blaming an app for a fault of ours sends people after a false bug.
+ */
+public final class CrashClassifier {
+  private static final List<String> DEVICE_PACKAGES =
+      List.of("org.robolectric.", "dev.retake.device.", "dev.retake.kernel.", AgentClasses.AGENT);
+
+  private static final int FRAMEWORK_ONLY_FRAMES = 4;
+
+  private CrashClassifier() {}
+
+  /** Returns the action that ends the process as crashed, unsupported or over a limit. */
+  public static Runnable classify(Thread thread, Throwable thrown) {
+    List<Throwable> causes = Crashes.causes(thrown);
+    if (causes.getLast() instanceof OutOfMemoryError) {
+      return () ->
+          ProcessExit.overLimit("the app ran out of memory: " + causes.getLast().getMessage());
+    }
+    String reason = unsupportedReason(causes);
+    String stack = Log.getStackTraceString(thrown);
+    causes.forEach(
+        cause -> cause.setStackTrace(StackTraces.withoutInstrumentation(cause.getStackTrace())));
+    JSONObject crash = Crashes.describe(thread, thrown);
+    if (reason == null) {
+      return () -> ProcessExit.crashed(crash);
+    }
+    return () -> {
+      Logcat.write("error", "Retake", stack);
+      ProcessExit.unsupported(reason);
+    };
+  }
+
+  /** What the device lacks, or null when a phone would have thrown the same. */
+  static String unsupportedReason(List<Throwable> causes) {
+    for (Throwable cause : causes) {
+      String linkage = LinkageErrors.unsupportedReason(cause);
+      if (linkage != null) {
+        return linkage;
+      }
+    }
+    Throwable innermost = causes.getLast();
+    StackTraceElement origin = origin(innermost);
+    if (origin == null) {
+      return null;
+    } else if (DEVICE_PACKAGES.stream().anyMatch(origin.getClassName()::startsWith)) {
+      return isThrownByAndroidToo(innermost) || isJdkPassThrough(origin)
+          ? null
+          : "the virtual device does not support a call that the app made: "
+              + innermost
+              + " in "
+              + origin;
+    }
+    boolean inFramework = origin.getClassLoaderName() != null;
+    if (MissingFeatures.lastRequested() != null) {
+      return "the virtual device lacks " + MissingFeatures.lastRequested();
+    } else if (inFramework && isUnsetFrameworkField(innermost)) {
+      return "Android's own code met a null that a phone would probably not have, in " + origin;
+    } else if (inFramework
+        && origin.isNativeMethod()
+        && innermost instanceof UnsupportedOperationException) {
+      return "the virtual device does not support " + origin + ": " + innermost.getMessage();
+    } else if (innermost instanceof InaccessibleObjectException) {
+      return "the app reaches into Java's library, which differs from Android's: "
+          + innermost.getMessage();
+    }
+
+    if (innermost instanceof NullPointerException missing) {
+      String call =
+          inFramework && BinderDispatcher.lastUnanswered() != null
+              ? BinderDispatcher.lastUnanswered()
+              : BinderDispatcher.unansweredBehind(missing);
+      return call == null ? null : "the virtual device has no answer to " + call;
+    }
+    return null;
+  }
+
+  /** A field of the framework's is null, far from any call of the app's. Apps do leave mBase so. */
+  private static boolean isUnsetFrameworkField(Throwable thrown) {
+    String message = String.valueOf(thrown.getMessage());
+    boolean ofField =
+        thrown instanceof NullPointerException
+            && message.contains("because \"this.")
+            && !message.contains("this.mBase");
+    return ofField
+        && Stream.of(thrown.getStackTrace())
+            .limit(FRAMEWORK_ONLY_FRAMES)
+            .allMatch(frame -> frame.getClassLoaderName() != null);
+  }
+
+  /** Our services and Robolectric's shadows refuse bad requests in the way that Android does. */
+  private static boolean isThrownByAndroidToo(Throwable thrown) {
+    return thrown instanceof SecurityException
+        || thrown instanceof InterruptedException
+        || thrown instanceof IOException
+        || thrown instanceof org.xml.sax.SAXException
+        || thrown.getClass().getName().startsWith("android.");
+  }
+
+  /** These only pass the app's arguments on to the JDK, which refuses what Android would. */
+  private static boolean isJdkPassThrough(StackTraceElement origin) {
+    return origin.getClassName().equals(JdkHooks.class.getName())
+        || origin.getClassName().equals(AppPatterns.class.getName())
+            && !origin.getMethodName().equals("compile");
+  }
+
+  /** The innermost frame that is not the JDK's, nor of what stands in for the app's connection. */
+  private static StackTraceElement origin(Throwable thrown) {
+    for (StackTraceElement frame : thrown.getStackTrace()) {
+      if (frame.getModuleName() == null
+          && !Crashes.isStub(frame)
+          && !AgentClasses.isHttpConnection(frame.getClassName())) {
+        return frame;
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,59 @@
+package dev.retake.device.host;
+
+import dev.retake.port.Json;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.json.JSONArray;
+import org.json.JSONException;
+import org.json.JSONObject;
+
+/**
+ * What the host boots a device with.
+ *
+ * @param root the folder that holds the device's {@code data} and {@code storage}
+ * @param apk the base APK, whose folder holds only that and the app's splits
+ * @param build differs from one build to another, as the paths need not
+ * @param proxy the socket of the host's proxy, or null when the app has no network
+ * @param instrumentation the class to start the process under, or null
+ * @param uptime where the clock starts, so that it goes on from an earlier process
+ */
+public record BootSettings(
+    Path root,
+    Path apk,
+    List<Path> classes,
+    String build,
+    String model,
+    boolean denyPermissions,
+    long uptime,
+    long epochAtZeroUptime,
+    int maxThreads,
+    String proxy,
+    boolean proxiesLoopback,
+    String instrumentation) {
+
+  public static BootSettings of(JSONObject boot) throws JSONException {
+    List<Path> classes = new ArrayList<>();
+    JSONArray jars = boot.getJSONArray("classes");
+    for (int i = 0; i < jars.length(); i++) {
+      classes.add(Path.of(jars.getString(i)));
+    }
+    return new BootSettings(
+        Path.of(boot.getString("root")),
+        Path.of(boot.getString("apk")),
+        classes,
+        boot.getString("build"),
+        boot.getString("model"),
+        boot.getBoolean("deny_permissions"),
+        boot.getLong("uptime"),
+        boot.getLong("epoch"),
+        boot.getInt("max_threads"),
+        Json.string(boot, "proxy"),
+        boot.getBoolean("proxies_loopback"),
+        Json.string(boot, "instrumentation"));
+  }
+
+  public Path sharedStorage() {
+    return root.resolve("storage/emulated/0");
+  }
+}

@@ -1,0 +1,76 @@
+package dev.retake.device.link;
+
+import dev.retake.device.host.MissingFeatures;
+import dev.retake.device.reflect.ApiLevel;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Set;
+import org.robolectric.shadow.api.Shadow;
+
+/** The framework's native methods that have no shadow. Left alone, each would quietly give zero. */
+final class UnshadowedNatives {
+  /** The graphics library has these, although nothing of Robolectric's calls them. */
+  private static final Set<String> IN_LIBRARY =
+      Set.of(
+          "android.graphics.Camera",
+          "android.graphics.DrawFilter",
+          "android.graphics.PaintFlagsDrawFilter",
+          "android.graphics.YuvImage");
+
+  /** Apps depend on what these return. */
+  private static final List<String> HARDWARE =
+      List.of(
+          "android.drm.",
+          "android.hardware.",
+          "android.media.",
+          "android.opengl.",
+          "android.renderscript.",
+          "com.google.android.gles_jni.");
+
+  /** These work out something for the app. The rest of the hardware only tells of itself. */
+  private static final List<String> COMPUTING =
+      List.of(
+          "android.drm.",
+          "android.media.MediaDrm",
+          "android.media.MediaMuxer",
+          "android.opengl.GLES",
+          "android.renderscript.");
+
+  private UnshadowedNatives() {}
+
+  static boolean areInLibrary(String className) {
+    return ApiLevel.API >= 35 && IN_LIBRARY.contains(className);
+  }
+
+  /** Null to leave it alone. The type includes the receiver. */
+  static MethodHandle find(Class<?> owner, String name, MethodType type, boolean isStatic) {
+    try {
+      if (areInLibrary(owner.getName())) {
+        Class<?>[] parameters = (isStatic ? type : type.dropParameterTypes(0, 1)).parameterArray();
+        Method binding =
+            owner.getDeclaredMethod(
+                Shadow.directNativeMethodName(owner.getName(), name), parameters);
+        binding.setAccessible(true);
+        return MethodHandles.lookup().unreflect(binding);
+      } else if (HARDWARE.stream().noneMatch(owner.getName()::startsWith)) {
+        return null;
+      }
+      MethodType noting = MethodType.methodType(void.class, String.class);
+      boolean isResultMissed =
+          type.returnType() != void.class
+              && COMPUTING.stream().anyMatch(owner.getName()::startsWith);
+      MethodHandle note =
+          MethodHandles.lookup()
+              .findStatic(
+                  MissingFeatures.class, isResultMissed ? "noteAndReport" : "noteRequest", noting);
+      return MethodHandles.foldArguments(
+          MethodHandles.empty(type),
+          note.bindTo("the hardware behind " + owner.getName() + "." + name));
+    } catch (ReflectiveOperationException changed) {
+      throw new IllegalStateException("cannot bind " + owner.getName() + "." + name, changed);
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package dev.retake.device.loader;
+
+import android.os.Build;
+import dev.retake.device.host.AgentClasses;
+import dev.retake.device.host.BootSettings;
+import dev.retake.device.link.StubClasses;
+import dev.retake.device.process.ProcessExit;
+import dev.retake.dex2jvm.AppClassLoader;
+import dev.retake.dex2jvm.Untranslatable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+
+/** The app's class loader, which sees of the JVM only what a phone's boot class path would have. */
+public final class ApplicationLoader {
+  private static final List<String> PLATFORM =
+      List.of(
+          "android.",
+          "com.android.",
+          "dalvik.",
+          "java.",
+          "javax.crypto.",
+          "javax.microedition.",
+          "javax.net.",
+          "javax.security.",
+          "javax.sql.",
+          "javax.xml.",
+          "libcore.",
+          "org.apache.harmony.",
+          "org.json.",
+          "org.w3c.dom.",
+          "org.xml.sax.",
+          "org.xmlpull.v1.",
+          "sun.",
+          "dev.retake.device.libcore.",
+          "dev.retake.device.probe.",
+          "dev.retake.kernel.",
+          AgentClasses.PORT);
+
+  /** Packages within those that are on the JVM's class path for other reasons. */
+  private static final List<String> NOT_PLATFORM =
+      List.of("android.support.", "android.arch.", "javax.xml.stream.", "javax.xml.catalog.");
+
+  private static final String APACHE_LIBRARY = "org.apache.http.legacy";
+
+  /** The packages of that library. */
+  private static final List<String> APACHE_HTTP =
+      List.of("org.apache.commons.codec.", "org.apache.commons.logging.", "org.apache.http.");
+
+  private static volatile AppClassLoader loader;
+  private static volatile boolean hasApacheHttp;
+
+  /** The app's {@code uses-library} entries. Of these, this device has only Apache's. */
+  private static volatile List<String> requiredLibraries = List.of();
+
+  private static volatile List<String> optionalLibraries = List.of();
+
+  private static BootSettings openedFor;
+
+  private ApplicationLoader() {}
+
+  /** What one process needed, which the next of its build is likely to need too. */
+  public record Loaded(BootSettings settings, boolean hasApacheHttp, List<String> names) {}
+
+  /** Classes that were loaded ahead have no probes, and so serve only a plain process. */
+  public static void open(
+      BootSettings settings, boolean isPlain, BiFunction<String, byte[], byte[]> adjuster)
+      throws IOException {
+    if (loader == null || !isPlain || !settings.build().equals(openedFor.build())) {
+      if (loader != null) {
+        loader.close();
+      }
+      make(settings, false, adjuster);
+    }
+    Untranslatable.setListener(
+        why -> ProcessExit.unsupported("a method cannot be translated: " + why));
+  }
+
+  public static Loaded close() throws IOException {
+    loader.close();
+    return new Loaded(openedFor, hasApacheHttp, loader.definedNames());
+  }
+
+  public static void openForPreload(Loaded earlier, BiFunction<String, byte[], byte[]> adjuster)
+      throws IOException {
+    make(earlier.settings, earlier.hasApacheHttp, adjuster);
+  }
+
+  /** No class is initialized, so none of the app's code runs. */
+  public static void preload(Loaded earlier, BooleanSupplier isNeeded) {
+    for (String name : earlier.names) {
+      if (isNeeded.getAsBoolean()) {
+        return;
+      }
+      try {
+        loader.loadClass(name);
+      } catch (ClassNotFoundException | LinkageError | Untranslatable failsAgainIfNeeded) {
+        return;
+      }
+    }
+  }
+
+  private static void make(
+      BootSettings settings, boolean withApacheHttp, BiFunction<String, byte[], byte[]> adjuster)
+      throws IOException {
+    ClassLoader platform = ApplicationLoader.class.getClassLoader();
+    Set<String> stubClasses = StubClasses.names();
+    hasApacheHttp = withApacheHttp;
+    openedFor = settings;
+    loader =
+        new AppClassLoader(
+            settings.classes(),
+            settings.apk(),
+            platform,
+            name -> isPlatform(name) && !stubClasses.contains(name));
+    loader.adjustWith(adjuster);
+  }
+
+  /** Takes the manifest's lists of shared libraries, each of which may be null. */
+  public static void useLibraries(int targetSdk, List<String> required, List<String> optional) {
+    requiredLibraries = required == null ? List.of() : List.copyOf(required);
+    optionalLibraries = optional == null ? List.of() : List.copyOf(optional);
+    hasApacheHttp =
+        targetSdk < Build.VERSION_CODES.P
+            || requiredLibraries.contains(APACHE_LIBRARY)
+            || optionalLibraries.contains(APACHE_LIBRARY);
+  }
+
+  /**
+   * Whether a phone may have this class in a shared library that the app uses. Libraries are mostly
+   * named for their packages, but one that the app requires may hold any class.
+   */
+  public static boolean mayBeInSharedLibrary(String className) {
+    return hasApacheHttp && APACHE_HTTP.stream().anyMatch(className::startsWith)
+        || optionalLibraries.stream().anyMatch(className::startsWith)
+        || requiredLibraries.stream()
+            .anyMatch(it -> !it.equals(APACHE_LIBRARY) && !it.startsWith("android.test."));
+  }
+
+  public static AppClassLoader get() {
+    return loader;
+  }
+
+  private static boolean isPlatform(String className) {
+    return hasApacheHttp && APACHE_HTTP.stream().anyMatch(className::startsWith)
+        || PLATFORM.stream().anyMatch(className::startsWith)
+            && NOT_PLATFORM.stream().noneMatch(className::startsWith);
+  }
+}

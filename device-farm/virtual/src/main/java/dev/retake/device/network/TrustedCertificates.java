@@ -1,0 +1,43 @@
+package dev.retake.device.network;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import org.json.JSONArray;
+
+/** Certificates that the user has the device trust, as one does on a phone for a test server. */
+public final class TrustedCertificates {
+  private TrustedCertificates() {}
+
+  /** Each is the text of a PEM file. */
+  public static void install(JSONArray certificates, Path root) throws IOException {
+    if (certificates.length() == 0) {
+      return;
+    }
+    Path file = root.resolve("tmp/trusted.jks");
+    try (OutputStream out = Files.newOutputStream(file)) {
+      Path own = Path.of(System.getProperty("java.home"), "lib/security/cacerts");
+      KeyStore trusted = KeyStore.getInstance("JKS");
+      trusted.load(
+          Files.isReadable(own) ? new ByteArrayInputStream(Files.readAllBytes(own)) : null, null);
+      for (int i = 0; i < certificates.length(); i++) {
+        var pem =
+            new ByteArrayInputStream(certificates.optString(i).getBytes(StandardCharsets.UTF_8));
+        for (Certificate one : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
+          trusted.setCertificateEntry("added " + trusted.size(), one);
+        }
+      }
+      trusted.store(out, new char[0]);
+    } catch (GeneralSecurityException unreadable) {
+      throw new IOException("a certificate to trust cannot be read", unreadable);
+    }
+    System.setProperty("javax.net.ssl.trustStore", file.toString());
+  }
+}

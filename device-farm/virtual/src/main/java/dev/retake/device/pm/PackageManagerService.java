@@ -1,0 +1,169 @@
+package dev.retake.device.pm;
+
+import android.content.ComponentName;
+import android.content.pm.ApplicationInfo;
+import android.content.pm.FeatureInfo;
+import android.content.pm.InstallSourceInfo;
+import android.content.pm.InstrumentationInfo;
+import android.content.pm.PackageInfo;
+import android.content.pm.PackageManager;
+import android.content.pm.PackageParser;
+import android.content.pm.ParceledListSlice;
+import android.os.Build;
+import android.os.Parcelable;
+import android.os.Process;
+import dev.retake.device.binder.ProcessRecord;
+import dev.retake.device.process.ProcessExit;
+import dev.retake.device.reflect.NamedArguments;
+import dev.retake.kernel.Clock;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The package manager of a phone that has only Android and the app on it. */
+@SuppressWarnings("deprecation") // See AppInstaller.
+public final class PackageManagerService {
+
+  private static final String ANDROID = "android";
+
+  private final PackageParser.Package app;
+  private final PermissionManagerService permissions;
+  private final long installedAt = Clock.epochMillis() - Clock.uptimeMillis();
+
+  public PackageManagerService(PackageParser.Package app, PermissionManagerService permissions) {
+    this.app = app;
+    this.permissions = permissions;
+  }
+
+  public ApplicationInfo getApplicationInfo(String name, long flags) {
+    if (app.packageName.equals(name)) {
+      return new ApplicationInfo(
+          (ApplicationInfo) ComponentResolver.generate("generateApplicationInfo", "p", app, flags));
+    } else if (!ANDROID.equals(name)) {
+      return null;
+    }
+    ApplicationInfo android = new ApplicationInfo();
+    android.packageName = ANDROID;
+    android.uid = Process.SYSTEM_UID;
+    android.sourceDir = "/system/framework/framework-res.apk";
+    android.publicSourceDir = android.sourceDir;
+    android.flags = ApplicationInfo.FLAG_SYSTEM | ApplicationInfo.FLAG_INSTALLED;
+    android.targetSdkVersion = Build.VERSION.SDK_INT;
+    return android;
+  }
+
+  public InstrumentationInfo getInstrumentationInfo(ComponentName name) {
+    for (PackageParser.Instrumentation declared : app.instrumentation) {
+      if (declared.getComponentName().equals(name)) {
+        InstrumentationInfo info = new InstrumentationInfo(declared.info);
+        info.sourceDir = app.applicationInfo.sourceDir;
+        info.publicSourceDir = info.sourceDir;
+        info.nativeLibraryDir = String.valueOf(app.applicationInfo.nativeLibraryDir);
+        info.dataDir = app.applicationInfo.dataDir;
+        return info;
+      }
+    }
+    return null;
+  }
+
+  public InstrumentationInfo getInstrumentationInfoAsUser(ComponentName name) {
+    return getInstrumentationInfo(name);
+  }
+
+  public PackageInfo getPackageInfo(String name, long flags) {
+    if (!app.packageName.equals(name)) {
+      PackageInfo info = new PackageInfo();
+      info.packageName = name;
+      info.applicationInfo = getApplicationInfo(name, flags);
+      return info.applicationInfo == null ? null : info;
+    }
+    int signing = PackageManager.GET_SIGNATURES | PackageManager.GET_SIGNING_CERTIFICATES;
+    if ((flags & signing) != 0) {
+      readSigner();
+    }
+    return (PackageInfo)
+        NamedArguments.call(
+            PackageParser.class,
+            "generatePackageInfo",
+            "p",
+            app,
+            "flags",
+            (int) flags,
+            "firstInstallTime",
+            installedAt,
+            "lastUpdateTime",
+            installedAt,
+            "grantedPermissions",
+            permissions.held(),
+            "state",
+            AppInstaller.USER);
+  }
+
+  public ParceledListSlice<PackageInfo> getInstalledPackages(long flags) {
+    return slice(List.of(getPackageInfo(ANDROID, flags), getPackageInfo(app.packageName, flags)));
+  }
+
+  public ParceledListSlice<ApplicationInfo> getInstalledApplications(long flags) {
+    return slice(
+        List.of(getApplicationInfo(ANDROID, flags), getApplicationInfo(app.packageName, flags)));
+  }
+
+  public int getPackageUid(String name) {
+    ApplicationInfo info = getApplicationInfo(name, 0);
+    return info == null ? -1 : info.uid;
+  }
+
+  public String[] getPackagesForUid(int uid) {
+    return new String[] {getNameForUid(uid)};
+  }
+
+  public String getNameForUid(int uid) {
+    return uid == ProcessRecord.UID ? app.packageName : ANDROID;
+  }
+
+  public int getTargetSdkVersion() {
+    return app.applicationInfo.targetSdkVersion;
+  }
+
+  public boolean isPackageAvailable(String name) {
+    return getApplicationInfo(name, 0) != null;
+  }
+
+  public Object getInstallSourceInfo(String name) {
+    return isPackageAvailable(name) ? new InstallSourceInfo(null, null, null, null) : null;
+  }
+
+  public String getPermissionControllerPackageName() {
+    return "com.android.permissioncontroller";
+  }
+
+  /** The legacy parser does not read {@code <property>}, so the app has none. */
+  public Object getProperty() {
+    return null;
+  }
+
+  public boolean hasSystemFeature(String name) {
+    return SystemFeatures.has(name);
+  }
+
+  public ParceledListSlice<FeatureInfo> getSystemAvailableFeatures() {
+    List<FeatureInfo> features = new ArrayList<>();
+    for (String name : SystemFeatures.ALL) {
+      features.add(new FeatureInfo());
+      features.getLast().name = name;
+    }
+    return slice(features);
+  }
+
+  private void readSigner() {
+    try {
+      PackageParser.collectCertificates(app, true);
+    } catch (PackageParser.PackageParserException unreadable) {
+      throw ProcessExit.unsupported(
+          "the app asks for its signature, which cannot be read: " + unreadable);
+    }
+  }
+
+  private static <T extends Parcelable> ParceledListSlice<T> slice(List<T> items) {
+    return new ParceledListSlice<>(new ArrayList<>(items));
+  }
+}

@@ -1,0 +1,235 @@
+package dev.retake.device.system;
+
+import android.app.ActivityManager;
+import android.app.IServiceConnection;
+import android.app.ServiceStartArgs;
+import android.content.ComponentName;
+import android.content.Context;
+import android.content.Intent;
+import android.content.pm.PackageManager;
+import android.content.pm.ParceledListSlice;
+import android.content.pm.ResolveInfo;
+import android.content.pm.ServiceInfo;
+import android.content.res.CompatibilityInfo;
+import android.os.Binder;
+import android.os.IBinder;
+import dev.retake.device.binder.Parcels;
+import dev.retake.device.binder.ProcessRecord;
+import dev.retake.device.host.Logcat;
+import dev.retake.device.pm.ComponentResolver;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Started and bound services. One that is declared for another process runs in the app's own. */
+public final class ActiveServices {
+  private static final int TOP = ActivityManager.PROCESS_STATE_TOP;
+
+  private final ProcessRecord process;
+  private final ComponentResolver components;
+  private final Map<ComponentName, ServiceRecord> records = new LinkedHashMap<>();
+
+  private static final class ServiceRecord {
+    final ServiceInfo info;
+    final Map<Intent.FilterComparison, IntentBindRecord> bindings = new LinkedHashMap<>();
+
+    /** Null while it is not running. */
+    IBinder token;
+
+    boolean started;
+    int lastStartId;
+
+    ServiceRecord(ServiceInfo info) {
+      this.info = info;
+    }
+  }
+
+  private static final class IntentBindRecord {
+    /** Each client, and whether it keeps the service running. */
+    final Map<IServiceConnection, Boolean> clients = new LinkedHashMap<>();
+
+    boolean requested;
+    boolean published;
+    boolean wantsRebind;
+    IBinder binder;
+  }
+
+  ActiveServices(ProcessRecord process, ComponentResolver components) {
+    this.process = process;
+    this.components = components;
+  }
+
+  public ComponentName startService(Intent intent, String type) {
+    ServiceRecord service = find(intent, type);
+    if (service == null) {
+      return null;
+    }
+    service.started = true;
+    bringUp(service);
+    Intent copy = Parcels.copy(intent, Intent.CREATOR);
+    var arguments = List.of(new ServiceStartArgs(false, ++service.lastStartId, 0, copy));
+    process.send(app -> app.scheduleServiceArgs(service.token, new ParceledListSlice<>(arguments)));
+    return service.info.getComponentName();
+  }
+
+  public int stopService(Intent intent, String type) {
+    ServiceRecord service = find(intent, type);
+    return service != null && stop(service) ? 1 : 0;
+  }
+
+  public boolean stopServiceToken(ComponentName name, IBinder token, int startId) {
+    ServiceRecord service = running(token);
+    return service != null && (startId < 0 || startId == service.lastStartId) && stop(service);
+  }
+
+  public int bindService(Intent intent, String type, IServiceConnection client, long how) {
+    ServiceRecord service = find(intent, type);
+    if (service == null) {
+      return 0;
+    }
+    var key = new Intent.FilterComparison(Parcels.copy(intent, Intent.CREATOR));
+    IntentBindRecord binding =
+        service.bindings.computeIfAbsent(key, unused -> new IntentBindRecord());
+    binding.clients.merge(client, (how & Context.BIND_AUTO_CREATE) != 0, Boolean::logicalOr);
+    if (binding.published) {
+      connect(service, client, binding.binder);
+      if (binding.wantsRebind) {
+        binding.wantsRebind = false;
+        bind(service, key.getIntent(), true);
+      }
+    } else if (isNeeded(service)) {
+      bringUp(service);
+    }
+    return 1;
+  }
+
+  public void publishService(IBinder token, Intent intent, IBinder binder) {
+    ServiceRecord service = running(token);
+    IntentBindRecord binding = bindingOf(service, intent);
+    if (binding != null) {
+      binding.published = true;
+      binding.binder = binder;
+      List.copyOf(binding.clients.keySet()).forEach(client -> connect(service, client, binder));
+    }
+  }
+
+  public boolean unbindService(IServiceConnection client) {
+    for (ServiceRecord service : records.values()) {
+      service.bindings.forEach(
+          (key, binding) -> {
+            boolean last = binding.clients.remove(client) != null && binding.clients.isEmpty();
+            if (last && binding.requested) {
+              process.send(app -> app.scheduleUnbindService(service.token, key.getIntent()));
+            }
+          });
+      bringDownIfIdle(service);
+    }
+    return true;
+  }
+
+  /** The app makes this call only for a service that wants to hear of its next client. */
+  public void unbindFinished(IBinder token, Intent intent) {
+    IntentBindRecord binding = bindingOf(running(token), intent);
+    if (binding != null) {
+      binding.wantsRebind = true;
+    }
+  }
+
+  public List<ActivityManager.RunningServiceInfo> getServices() {
+    List<ActivityManager.RunningServiceInfo> running = new ArrayList<>();
+    for (ServiceRecord service : records.values()) {
+      if (service.token != null) {
+        var info = new ActivityManager.RunningServiceInfo();
+        info.service = service.info.getComponentName();
+        info.process = service.info.processName;
+        info.pid = ProcessRecord.PID;
+        info.uid = ProcessRecord.UID;
+        info.started = service.started;
+        running.add(info);
+      }
+    }
+    return running;
+  }
+
+  private ServiceRecord find(Intent intent, String type) {
+    ResolveInfo resolved = components.resolveService(intent, type, PackageManager.GET_META_DATA);
+    if (resolved == null) {
+      Logcat.info("No service on this device takes " + intent);
+      return null;
+    }
+    ServiceInfo info = resolved.serviceInfo;
+    return records.computeIfAbsent(info.getComponentName(), unused -> new ServiceRecord(info));
+  }
+
+  private ServiceRecord running(IBinder token) {
+    return records.values().stream().filter(it -> it.token == token).findAny().orElse(null);
+  }
+
+  private static IntentBindRecord bindingOf(ServiceRecord service, Intent intent) {
+    return service == null ? null : service.bindings.get(new Intent.FilterComparison(intent));
+  }
+
+  private static boolean isNeeded(ServiceRecord service) {
+    return service.started
+        || service.bindings.values().stream().anyMatch(it -> it.clients.containsValue(true));
+  }
+
+  private boolean stop(ServiceRecord service) {
+    boolean wasRunning = service.token != null;
+    service.started = false;
+    bringDownIfIdle(service);
+    return wasRunning;
+  }
+
+  private void bringUp(ServiceRecord service) {
+    if (service.token == null) {
+      service.token = new Binder();
+      var compat = CompatibilityInfo.DEFAULT_COMPATIBILITY_INFO;
+      process.send(app -> app.scheduleCreateService(service.token, service.info, compat, TOP));
+    }
+    service.bindings.forEach(
+        (key, binding) -> {
+          if (!binding.requested && !binding.clients.isEmpty()) {
+            binding.requested = true;
+            bind(service, key.getIntent(), false);
+          }
+        });
+  }
+
+  private void bind(ServiceRecord service, Intent intent, boolean again) {
+    process.send(
+        "scheduleBindService",
+        "token",
+        service.token,
+        "intent",
+        intent,
+        "rebind",
+        again,
+        "processState",
+        TOP);
+  }
+
+  private void bringDownIfIdle(ServiceRecord service) {
+    if (service.token == null || isNeeded(service)) {
+      return;
+    }
+    service.bindings.forEach(
+        (key, binding) -> {
+          if (binding.requested && !binding.clients.isEmpty()) {
+            binding.clients.keySet().forEach(client -> connect(service, client, null));
+            process.send(app -> app.scheduleUnbindService(service.token, key.getIntent()));
+          }
+          binding.requested = false;
+          binding.published = false;
+        });
+    process.send(app -> app.scheduleStopService(service.token));
+    service.token = null;
+    service.lastStartId = 0;
+  }
+
+  private static void connect(ServiceRecord service, IServiceConnection client, IBinder binder) {
+    ProcessRecord.callApp(
+        client, it -> it.connected(service.info.getComponentName(), binder, false));
+  }
+}

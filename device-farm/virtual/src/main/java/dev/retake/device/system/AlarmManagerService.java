@@ -1,0 +1,70 @@
+package dev.retake.device.system;
+
+import android.app.AlarmManager;
+import android.app.IAlarmCompleteListener;
+import android.app.IAlarmListener;
+import android.app.PendingIntent;
+import dev.retake.device.binder.BinderDispatcher;
+import dev.retake.device.binder.ProcessRecord;
+import dev.retake.kernel.Clock;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Alarms, on simulated time. */
+public final class AlarmManagerService {
+  /** As on a phone, nothing fires sooner or repeats faster than this. */
+  private static final long MIN_FUTURITY_MILLIS = 5000;
+
+  private static final long MIN_INTERVAL_MILLIS = 60_000;
+
+  private final Map<Object, Clock.Timer> timers = new HashMap<>();
+  private final PendingIntentController pendingIntents;
+
+  AlarmManagerService(PendingIntentController pendingIntents) {
+    this.pendingIntents = pendingIntents;
+  }
+
+  public void set(
+      int type, long at, long window, long repeat, PendingIntent intent, IAlarmListener listener) {
+    boolean byDate = type == AlarmManager.RTC || type == AlarmManager.RTC_WAKEUP;
+    long wait = at - (byDate ? Clock.epochMillis() : Clock.uptimeMillis());
+    remove(intent, listener);
+    arm(Math.max(wait, MIN_FUTURITY_MILLIS), repeat, intent, listener);
+  }
+
+  public void remove(PendingIntent intent, IAlarmListener listener) {
+    Clock.Timer timer = timers.remove(intent == null ? listener : intent.getTarget());
+    if (timer != null) {
+      timer.cancel();
+    }
+  }
+
+  public void removeAll() {
+    timers.values().forEach(Clock.Timer::cancel);
+    timers.clear();
+  }
+
+  public boolean canScheduleExactAlarms() {
+    return true;
+  }
+
+  public AlarmManager.AlarmClockInfo getNextAlarmClock() {
+    return null;
+  }
+
+  private void arm(long wait, long repeat, PendingIntent intent, IAlarmListener listener) {
+    Runnable fire =
+        () -> {
+          if (intent == null) {
+            ProcessRecord.callApp(
+                listener, it -> it.doAlarm(BinderDispatcher.serve(IAlarmCompleteListener.class)));
+          } else {
+            pendingIntents.sendIntentSender(intent.getTarget(), 0, null, null);
+          }
+          if (repeat > 0) {
+            arm(Math.max(repeat, MIN_INTERVAL_MILLIS), repeat, intent, listener);
+          }
+        };
+    timers.put(intent == null ? listener : intent.getTarget(), Clock.afterMillis(wait, fire));
+  }
+}

@@ -1,0 +1,241 @@
+package dev.retake.device.window;
+
+import android.app.WindowConfiguration;
+import android.content.pm.ActivityInfo;
+import android.content.res.Configuration;
+import android.graphics.Rect;
+import android.hardware.display.DisplayManagerGlobal;
+import android.hardware.display.IDisplayManagerCallback;
+import android.hardware.display.WifiDisplayStatus;
+import android.os.Build;
+import android.os.LocaleList;
+import android.view.Display.Mode;
+import android.view.DisplayCutout;
+import android.view.DisplayInfo;
+import android.view.Surface;
+import dev.retake.device.binder.ProcessRecord;
+import dev.retake.device.reflect.ApiLevel;
+import java.util.List;
+import org.json.JSONException;
+import org.json.JSONObject;
+
+/** The screen and how it is held, and the configuration that follows from them. */
+public final class DisplayContent {
+  public static final int REFRESH_RATE = 60;
+
+  private static final int BAR_DP = 24;
+
+  /** Pixels, held the natural way. */
+  private int naturalWidth;
+
+  private int naturalHeight;
+  private int cutout;
+  private int dpi;
+  private boolean heldSideways;
+  private boolean dark;
+  private String locale;
+  private float fontScale;
+
+  private int requested = ActivityInfo.SCREEN_ORIENTATION_UNSPECIFIED;
+  private boolean rotated;
+  private boolean barsOverlapApp;
+  private Configuration configuration = new Configuration();
+  private IDisplayManagerCallback listener;
+
+  public DisplayContent(JSONObject screen) throws JSONException {
+    set(screen);
+  }
+
+  /** Takes the host's description of the screen as it is now. */
+  public void set(JSONObject screen) throws JSONException {
+    naturalWidth = screen.getInt("width");
+    naturalHeight = screen.getInt("height");
+    cutout = screen.getInt("cutout");
+    dpi = screen.getInt("dpi");
+    heldSideways = screen.getBoolean("sideways");
+    dark = screen.getBoolean("dark");
+    locale = screen.getString("locale");
+    fontScale = (float) screen.getDouble("font_scale");
+    reconfigure();
+  }
+
+  /** From target 35 on, the size that an app is told includes the system bars. */
+  public void setTargetSdk(int targetSdk) {
+    barsOverlapApp = Math.min(targetSdk, ApiLevel.API) >= Build.VERSION_CODES.VANILLA_ICE_CREAM;
+    reconfigure();
+  }
+
+  /** What the app in front wants, as one of {@code ActivityInfo.SCREEN_ORIENTATION_*}. */
+  public void requestOrientation(int orientation) {
+    if (orientation != requested) {
+      requested = orientation;
+      reconfigure();
+    }
+  }
+
+  public Configuration configuration() {
+    return new Configuration(configuration);
+  }
+
+  public Rect bounds() {
+    return rotated
+        ? new Rect(0, 0, naturalHeight, naturalWidth)
+        : new Rect(0, 0, naturalWidth, naturalHeight);
+  }
+
+  public int dpi() {
+    return dpi;
+  }
+
+  boolean isDark() {
+    return dark;
+  }
+
+  int pixels(float dp) {
+    return Math.round(dp * dpi / 160);
+  }
+
+  int statusBarHeight() {
+    return Math.max(pixels(BAR_DP), rotated ? 0 : cutout);
+  }
+
+  int navigationBarHeight() {
+    return pixels(BAR_DP);
+  }
+
+  /** A hole for the camera, in the middle of the edge that is naturally at the top. */
+  @SuppressWarnings("deprecation") // Every release has this constructor.
+  DisplayCutout cutout() {
+    int from = (naturalWidth - cutout) / 2;
+    if (cutout == 0) {
+      return DisplayCutout.NO_CUTOUT;
+    } else if (rotated) {
+      Rect hole = new Rect(0, from, cutout, from + cutout);
+      return new DisplayCutout(new Rect(cutout, 0, 0, 0), List.of(hole));
+    }
+    Rect hole = new Rect(from, 0, from + cutout, cutout);
+    return new DisplayCutout(new Rect(0, cutout, 0, 0), List.of(hole));
+  }
+
+  public DisplayInfo getDisplayInfo(int id) {
+    if (id != 0) {
+      return null;
+    }
+    DisplayInfo info = new DisplayInfo();
+    info.name = "Built-in Screen";
+    info.uniqueId = "local:0";
+    info.type = android.view.Display.TYPE_INTERNAL;
+    info.state = android.view.Display.STATE_ON;
+
+    info.logicalWidth = bounds().width();
+    info.logicalHeight = bounds().height();
+    info.appWidth = configuration.windowConfiguration.getAppBounds().width();
+    info.appHeight = configuration.windowConfiguration.getAppBounds().height();
+    info.smallestNominalAppWidth = Math.min(naturalWidth, naturalHeight);
+    info.smallestNominalAppHeight = info.smallestNominalAppWidth;
+    info.largestNominalAppWidth = Math.max(naturalWidth, naturalHeight);
+    info.largestNominalAppHeight = info.largestNominalAppWidth;
+    info.rotation = rotated ? Surface.ROTATION_90 : Surface.ROTATION_0;
+    info.displayCutout = cutout == 0 ? null : cutout();
+    info.logicalDensityDpi = dpi;
+    info.physicalXDpi = dpi;
+    info.physicalYDpi = dpi;
+    info.modeId = 1;
+    info.defaultModeId = 1;
+
+    info.supportedModes = new Mode[] {new Mode(1, naturalWidth, naturalHeight, REFRESH_RATE)};
+    if (ApiLevel.API >= 35) {
+      info.committedState = info.state;
+      info.renderFrameRate = REFRESH_RATE;
+      info.appsSupportedModes = info.supportedModes;
+    }
+    return info;
+  }
+
+  public WifiDisplayStatus getWifiDisplayStatus() {
+    return new WifiDisplayStatus();
+  }
+
+  public int[] getDisplayIds() {
+    return new int[] {0};
+  }
+
+  public void registerCallback(IDisplayManagerCallback callback) {
+    listener = callback;
+  }
+
+  private void reconfigure() {
+    boolean naturallyWide = naturalWidth > naturalHeight;
+    if (ActivityInfo.isFixedOrientationLandscape(requested)) {
+      rotated = !naturallyWide;
+    } else if (ActivityInfo.isFixedOrientationPortrait(requested)) {
+      rotated = naturallyWide;
+    } else if (requested != ActivityInfo.SCREEN_ORIENTATION_LOCKED) {
+      rotated = heldSideways && requested != ActivityInfo.SCREEN_ORIENTATION_NOSENSOR;
+    }
+    Configuration next = describe();
+    if (next.diff(configuration) != 0) {
+      next.seq = configuration.seq + 1;
+      configuration = next;
+      if (listener != null) {
+        int changed = DisplayManagerGlobal.EVENT_DISPLAY_CHANGED;
+        ProcessRecord.callApp(listener, it -> it.onDisplayEvent(0, changed));
+      }
+    }
+  }
+
+  private Configuration describe() {
+    Rect app = bounds();
+    if (!barsOverlapApp) {
+      app.inset(cutout().getSafeInsets());
+      app.bottom -= navigationBarHeight();
+    }
+    Configuration next = new Configuration();
+    next.setLocales(LocaleList.forLanguageTags(locale));
+    next.fontScale = fontScale;
+
+    next.densityDpi = dpi;
+    next.screenWidthDp = dp(app.width());
+    next.screenHeightDp = dp(barsOverlapApp ? app.height() : app.bottom - statusBarHeight());
+    next.smallestScreenWidthDp = dp(Math.min(naturalWidth, naturalHeight));
+    next.compatScreenWidthDp = next.screenWidthDp;
+    next.compatScreenHeightDp = next.screenHeightDp;
+    next.compatSmallestScreenWidthDp = next.smallestScreenWidthDp;
+    next.orientation =
+        bounds().width() > bounds().height()
+            ? Configuration.ORIENTATION_LANDSCAPE
+            : Configuration.ORIENTATION_PORTRAIT;
+    next.screenLayout =
+        Configuration.SCREENLAYOUT_ROUND_NO
+            | Configuration.reduceScreenLayout(
+                Configuration.resetScreenLayout(next.screenLayout),
+                dp(Math.max(naturalWidth, naturalHeight)),
+                next.smallestScreenWidthDp);
+    next.uiMode =
+        Configuration.UI_MODE_TYPE_NORMAL
+            | (dark ? Configuration.UI_MODE_NIGHT_YES : Configuration.UI_MODE_NIGHT_NO);
+    next.touchscreen = Configuration.TOUCHSCREEN_FINGER;
+    next.keyboard = Configuration.KEYBOARD_NOKEYS;
+    next.keyboardHidden = Configuration.KEYBOARDHIDDEN_NO;
+    next.hardKeyboardHidden = Configuration.HARDKEYBOARDHIDDEN_YES;
+    next.navigation = Configuration.NAVIGATION_NONAV;
+    next.navigationHidden = Configuration.NAVIGATIONHIDDEN_YES;
+    WindowConfiguration window = next.windowConfiguration;
+    window.setBounds(bounds());
+
+    window.setAppBounds(app);
+    if (ApiLevel.API >= 33) {
+      next.fontWeightAdjustment = 0;
+      window.setMaxBounds(bounds());
+      window.setRotation(rotated ? Surface.ROTATION_90 : Surface.ROTATION_0);
+      window.setDisplayRotation(window.getRotation());
+    }
+    window.setWindowingMode(WindowConfiguration.WINDOWING_MODE_FULLSCREEN);
+    window.setActivityType(WindowConfiguration.ACTIVITY_TYPE_STANDARD);
+    return next;
+  }
+
+  private int dp(int pixels) {
+    return Math.round(pixels * 160f / dpi);
+  }
+}

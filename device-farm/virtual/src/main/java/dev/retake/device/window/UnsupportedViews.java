@@ -1,0 +1,47 @@
+package dev.retake.device.window;
+
+import android.graphics.Rect;
+import android.view.View;
+import android.view.ViewGroup;
+import dev.retake.device.process.ProcessExit;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+
+/** Views that the device cannot draw. An app may have them; it is unsupported once one shows. */
+public final class UnsupportedViews {
+  private static final Map<View, String> VIEWS = Collections.synchronizedMap(new WeakHashMap<>());
+
+  private UnsupportedViews() {}
+
+  public static void add(View view, String what) {
+    VIEWS.put(view, what);
+  }
+
+  public static boolean contains(View view) {
+    return VIEWS.containsKey(view);
+  }
+
+  /** It must run on the main thread. */
+  public static void requireNoneShowing() {
+    for (Map.Entry<View, String> entry : Map.copyOf(VIEWS).entrySet()) {
+      View view = entry.getKey();
+
+      boolean shows = view.isShown() && view.getWindowVisibility() == View.VISIBLE;
+      if (shows && isInSight(view)) {
+        throw ProcessExit.unsupported(
+            "the app shows " + entry.getValue() + ", which the virtual device cannot draw");
+      }
+    }
+  }
+
+  /** One that takes its height from its content has none here, since it has no content. */
+  private static boolean isInSight(View view) {
+    Rect part = new Rect();
+    if (view.getLayoutParams().height == ViewGroup.LayoutParams.WRAP_CONTENT
+        && view.getParent() instanceof View around) {
+      return around.getGlobalVisibleRect(part) || around.getHeight() == 0;
+    }
+    return view.getGlobalVisibleRect(part) && part.width() > 1 && part.height() > 1;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.retake.device.window;
+
+import android.graphics.Picture;
+import android.graphics.Rect;
+import android.view.Choreographer;
+import android.view.ThreadedRenderer;
+import android.view.View;
+import android.view.ViewRootImpl;
+import android.view.ViewTreeObserver;
+import android.widget.Scroller;
+import dev.retake.device.reflect.HiddenApi;
+import dev.retake.device.reflect.Replaces;
+
+/**
+ * A window's draw pass, without the pixels. Recording display lists runs all of the app's drawing
+ * code, which is where scrolling advances; the {@link Compositor} rasterizes only when asked.
+ */
+public final class ViewRootImplPatches {
+  private static volatile WindowManagerService windows;
+
+  private ViewRootImplPatches() {}
+
+  /** Sets the window manager in which this process's view roots are looked up. */
+  public static void install(WindowManagerService windows) {
+    ViewRootImplPatches.windows = windows;
+  }
+
+  @Replaces("android.view.ViewRootImpl#draw")
+  static void draw(ViewRootImpl root) {
+    WindowState window = windows.find(root);
+    if (window == null) {
+      return;
+    }
+    View view = root.getView();
+    Object attachInfo = HiddenApi.get(root, "mAttachInfo", Object.class);
+    ViewTreeObserver observer = view.getViewTreeObserver();
+    pan(root);
+    if (HiddenApi.get(attachInfo, "mViewScrollChanged", Boolean.class)) {
+      HiddenApi.set(attachInfo, "mViewScrollChanged", false);
+      HiddenApi.call(observer, "dispatchOnScrollChanged");
+    }
+    observer.dispatchOnDraw();
+    HiddenApi.set(attachInfo, "mDrawingTime", Choreographer.getInstance().getFrameTime());
+    HiddenApi.get(root, "mDirty", Rect.class).setEmpty();
+    HiddenApi.set(root, "mIsAnimating", false);
+    ThreadedRenderer renderer =
+        HiddenApi.get(attachInfo, "mThreadedRenderer", ThreadedRenderer.class);
+    if (renderer == null) {
+      window.picture = new Picture();
+      view.draw(window.picture.beginRecording(view.getWidth(), view.getHeight()));
+      window.picture.endRecording();
+    } else {
+      HiddenApi.call(renderer, "updateViewTreeDisplayList", view);
+    }
+    window.drawn = true;
+  }
+
+  /** Slides a window that the keyboard does not resize, so that its focused field shows. */
+  private static void pan(ViewRootImpl root) {
+    HiddenApi.call(root, "scrollToRectOrFocus", null, true);
+    Scroller scroller = HiddenApi.get(root, "mScroller", Scroller.class);
+    if (scroller != null) {
+      scroller.abortAnimation();
+    }
+    HiddenApi.set(root, "mCurScrollY", HiddenApi.get(root, "mScrollY", Integer.class));
+  }
+}

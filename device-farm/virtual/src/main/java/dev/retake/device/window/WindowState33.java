@@ -1,0 +1,127 @@
+package dev.retake.device.window;
+
+import android.app.WindowConfiguration;
+import android.graphics.Rect;
+import android.util.MergedConfiguration;
+import android.view.IWindow;
+import android.view.InsetsState;
+import android.view.WindowInsets;
+import android.view.WindowInsetsController;
+import android.view.WindowLayout;
+import android.window.ActivityWindowInfo;
+import android.window.ClientWindowFrames;
+import dev.retake.device.reflect.ApiLevel;
+import dev.retake.device.reflect.NamedArguments;
+
+/** A window since API 33, which Android's own layout code places among sources of insets. */
+final class WindowState33 extends WindowState {
+  ClientWindowFrames frames = new ClientWindowFrames();
+  InsetsState insets = new InsetsState();
+
+  /** A set of {@code WindowInsets.Type}. */
+  int requestedTypes = SystemBars.ALL;
+
+  /** The same, in the form that API 33 has it. */
+  Object requestedVisibilities;
+
+  WindowState33(IWindow client, WindowState parent, WindowToken activity) {
+    super(client, parent, activity);
+  }
+
+  @Override
+  Rect frame() {
+    return frames.frame;
+  }
+
+  @Override
+  boolean place(DisplayContent display, int visibleBars, Rect keyboard) {
+    InsetsState state = InsetsSources.describe(display, visibleBars, keyboard);
+    Rect safe = new Rect();
+    state.getDisplayCutoutSafe(safe);
+    Rect attachedTo = parent == null ? null : new Rect(parent.frame());
+    ClientWindowFrames next = new ClientWindowFrames();
+    if (ApiLevel.API >= 34) {
+      next.attachedFrame = attachedTo;
+    }
+    NamedArguments.call(
+        new WindowLayout(),
+        "computeFrames",
+        "attrs",
+        attributes,
+        "state",
+        state,
+        "displayCutoutSafe",
+        safe,
+        "windowBounds",
+        display.bounds(),
+        "windowingMode",
+        WindowConfiguration.WINDOWING_MODE_FULLSCREEN,
+        "requestedWidth",
+        requestedWidth,
+        "requestedHeight",
+        requestedHeight,
+        "requestedVisibleTypes",
+        requestedTypes,
+        "requestedVisibilities",
+        requestedVisibilities,
+        "attachedWindowFrame",
+        attachedTo,
+        "compatScale",
+        1f,
+        "frames",
+        next,
+        "outFrames",
+        next);
+    boolean same =
+        next.frame.equals(frames.frame)
+            && next.displayFrame.equals(frames.displayFrame)
+            && next.parentFrame.equals(frames.parentFrame)
+            && state.equals(insets);
+    frames = next;
+    insets = state;
+    return !same;
+  }
+
+  @Override
+  void reportResized(MergedConfiguration configuration) {
+    NamedArguments.call(
+        client,
+        "resized",
+        "frames",
+        new ClientWindowFrames(frames),
+        "mergedConfiguration",
+        configuration,
+        "insetsState",
+        new InsetsState(insets, true),
+        "forceLayout",
+        true,
+        "resizeMode",
+        -1,
+        "activityWindowInfo",
+        ApiLevel.API >= 35 ? new ActivityWindowInfo() : null);
+  }
+
+  @Override
+  void reportFocusChanged(boolean focused) {
+    root.windowFocusChanged(focused);
+  }
+
+  /** Since API 36 the app asks for the keyboard only if it believes that it is hidden. */
+  @Override
+  void reportKeyboardHidden() {
+    if (ApiLevel.API >= 36 && (requestedTypes & WindowInsets.Type.ime()) != 0) {
+      NamedArguments.call(client, "hideInsets", "types", WindowInsets.Type.ime());
+    }
+  }
+
+  @Override
+  int requestedBars() {
+    return requestedTypes & SystemBars.ALL;
+  }
+
+  @Override
+  boolean wantsLightStatusBar() {
+    return (attributes.insetsFlags.appearance & WindowInsetsController.APPEARANCE_LIGHT_STATUS_BARS)
+        != 0;
+  }
+}
