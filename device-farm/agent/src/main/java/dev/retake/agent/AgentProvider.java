@@ -11,7 +11,12 @@ import dev.retake.agent.phone.AgentInstrumentation;
 import dev.retake.agent.tester.TesterMode;
 import dev.retake.port.Ports;
 
-/** Starts the agent before {@code Application.onCreate}. It provides no content. */
+/**
+ * Starts the agent before {@code Application.onCreate}. It provides no content.
+ *
+ * <p>Android creates an app's providers first. See {@code ActivityThread#handleBindApplication} in
+ * frameworks/base/core/java/android/app/ActivityThread.java.
+ */
 public final class AgentProvider extends ContentProvider {
   public AgentProvider() {}
 

@@ -6,11 +6,19 @@ import org.json.JSONObject;
 
 /** Describes an uncaught exception, alike for the agent and for a back end that sees it first. */
 public final class Crashes {
+  /** The most causes that are followed, since they can form a ring. */
   private static final int MAX_CAUSES = 20;
-  private static final int MAX_FRAMES = 200;
-  private static final int MAX_MESSAGE = 4000;
 
-  /** Frames that only carry a call along, and that the app alone on a phone would not have. */
+  /** The most frames of one exception, which keeps the report of a stack overflow short. */
+  private static final int MAX_FRAMES = 200;
+
+  /** The most characters of a message, which may quote a whole document. */
+  private static final int MAX_MESSAGE_CHARS = 4000;
+
+  /**
+   * The prefixes of frames that only carry a call along, and that the app alone on a phone would
+   * not have.
+   */
   private static final String[] PLUMBING = {
     "dev.retake.agent.",
     "dev.retake.device.",
@@ -40,7 +48,7 @@ public final class Crashes {
     return crash;
   }
 
-  /** From the outermost to the innermost. Bounded, because causes can form a ring. */
+  /** Returns an exception and its causes, from the outermost to the innermost. */
   public static List<Throwable> causes(Throwable thrown) {
     List<Throwable> chain = new ArrayList<>();
     for (Throwable t = thrown; t != null && chain.size() < MAX_CAUSES; t = t.getCause()) {
@@ -64,7 +72,10 @@ public final class Crashes {
     }
   }
 
-  /** Such a stub has the name of the callback that it calls, and no line. */
+  /**
+   * Returns whether a frame is a callback's stub, which has the name of the callback that it calls,
+   * and no line.
+   */
   private static boolean isCallbackStub(StackTraceElement frame, StackTraceElement called) {
     return frame.getLineNumber() <= 0
         && frame.getClassName().equals(called.getClassName())
@@ -80,7 +91,7 @@ public final class Crashes {
     return isStub(frame);
   }
 
-  /** Whether the rewriter put it between the app and a call that it intercepts. */
+  /** Returns whether the rewriter put this frame between the app and a call that it intercepts. */
   public static boolean isStub(StackTraceElement frame) {
     return frame.getClassName().startsWith("dev.retake.stubs.")
         || frame.getMethodName().contains("$retake");
@@ -88,7 +99,7 @@ public final class Crashes {
 
   private static String message(Throwable thrown) {
     String message = thrown.getMessage();
-    boolean tooLong = message != null && message.length() > MAX_MESSAGE;
-    return tooLong ? message.substring(0, MAX_MESSAGE) + "..." : message;
+    boolean tooLong = message != null && message.length() > MAX_MESSAGE_CHARS;
+    return tooLong ? message.substring(0, MAX_MESSAGE_CHARS) + "..." : message;
   }
 }

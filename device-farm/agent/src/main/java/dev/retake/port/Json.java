@@ -17,7 +17,7 @@ public final class Json {
     return json;
   }
 
-  /** A rectangle becomes its four edges. */
+  /** Sets a field. A rectangle becomes its four edges. */
   public static void put(JSONObject json, String key, Object value) {
     try {
       json.put(key, value instanceof Rect ? edges((Rect) value) : value);
@@ -26,14 +26,17 @@ public final class Json {
     }
   }
 
-  /** Leaves out a flag that is not set. */
+  /** Sets a flag, or leaves it out when it is false. */
   public static void flag(JSONObject json, String key, boolean value) {
     if (value) {
       put(json, key, true);
     }
   }
 
-  /** Null when it is absent or null, where {@code optString} would make up a string. */
+  /**
+   * Returns a string field, or null when it is absent or null, where {@code optString} would make
+   * up a string.
+   */
   public static String string(JSONObject json, String key) {
     return json.isNull(key) ? null : json.optString(key);
   }

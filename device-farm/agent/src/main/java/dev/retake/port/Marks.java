@@ -1,9 +1,12 @@
 package dev.retake.port;
 
-/** Where the agent tells a back end that traces the app of each point at which it could hold it. */
+/** Tells a back end that traces the app of each point at which the agent could hold it. */
 public final class Marks {
   public interface Listener {
-    /** {@code opensEvent} is set when the point lies just before a looper's message. */
+    /**
+     * Takes a point that this thread passes. {@code opensEvent} is set when the point lies just
+     * before a looper's message.
+     */
     void at(String name, boolean opensEvent);
   }
 

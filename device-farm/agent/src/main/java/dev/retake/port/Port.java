@@ -3,7 +3,10 @@ package dev.retake.port;
 import android.view.InputEvent;
 import org.json.JSONObject;
 
-/** All that the agent needs from a back end. Everything else it does through Android's own API. */
+/**
+ * The interface between the agent and a back end. Everything else the agent does through Android's
+ * own API.
+ */
 public interface Port {
   /** Answers the host's requests, one at a time and never on the main thread. */
   interface Server {
@@ -17,7 +20,10 @@ public interface Port {
 
   void announce(Message event);
 
-  /** What to record, replay and feed in this process, and the folder that holds it. May be null. */
+  /**
+   * Returns what to record, replay and feed in this process, and the folder that holds it. May be
+   * null.
+   */
   JSONObject plan();
 
   /** Runs a task on the main thread, and waits for it. */
@@ -30,8 +36,8 @@ public interface Port {
   void inject(Runnable first, InputEvent... events);
 
   /**
-   * The whole display: its width and height, with RGBA rows as the blob, or a PNG if {@code png} is
-   * set. Its sides are divided by {@code shrink}.
+   * Returns the whole display: its width and height, with RGBA rows as the blob, or a PNG if {@code
+   * png} is set. Its sides are divided by {@code shrink}.
    */
   Message frame(int shrink);
 

@@ -1,8 +1,8 @@
 package dev.retake.port;
 
 /**
- * Where a back end leaves its port for the agent. A back end that shares the app's process has this
- * package on its boot class path, which hides the copy in the APK.
+ * Holds the port that a back end leaves for the agent. A back end that shares the app's process has
+ * this package on its boot class path, which hides the copy in the APK.
  */
 public final class Ports {
   private static volatile Port installed;
@@ -13,7 +13,7 @@ public final class Ports {
     installed = port;
   }
 
-  /** Null when nothing drives the app. */
+  /** Returns the installed port, or null when nothing drives the app. */
   public static Port installed() {
     return installed;
   }

@@ -29,7 +29,10 @@ import org.json.JSONObject;
 
 /** Answers the host's requests. It observes and acts; all matching and judging is the host's. */
 public final class Agent implements Port.Server {
-  /** An earlier host would store the passwords that this agent tells it. */
+  /**
+   * The oldest protocol that this agent speaks. An earlier host would store the passwords that the
+   * agent tells it.
+   */
   private static final int OLDEST_PROTOCOL = 4;
 
   private static final int NEWEST_PROTOCOL = 4;
@@ -38,7 +41,7 @@ public final class Agent implements Port.Server {
   public final ScreenReader screens;
   public final InputRecorder recorder;
 
-  /** Null when the host has no plan for it. */
+  /** The streams of this process, or null when the host has no plan for them. */
   public final Streams streams;
 
   private final Port port;

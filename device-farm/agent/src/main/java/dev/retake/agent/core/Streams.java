@@ -22,7 +22,9 @@ import dev.retake.port.Port;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** Hands each intercepted call to the source that it belongs to, as the host's plan says. */
+/**
+ * Creates the sources of one process as the host's plan says, and passes steps and feeds to them.
+ */
 public final class Streams {
   public final StreamContext context;
   public final ScheduleSource schedule;
@@ -58,12 +60,15 @@ public final class Streams {
     }
   }
 
-  /** Only before the app's own code runs. */
+  /** Adds a source. It must be called before the app's own code runs. */
   public void add(Source source) {
     dispatcher.add(source);
   }
 
-  /** It must be called on the main thread, before the app's own code runs. */
+  /**
+   * Creates the sources and starts intercepting. It must be called on the main thread, before the
+   * app's own code runs.
+   */
   public static Streams open(Application app, Port port, JSONObject plan) {
     Streams streams = new Streams(app, port, plan);
     if (streams.context.records) {
@@ -78,7 +83,7 @@ public final class Streams {
     return streams;
   }
 
-  /** Returns once the step may begin. */
+  /** Waits until the events of earlier steps have run, and then makes this the current step. */
   public void beginStep(final JSONObject marker) {
     schedule.awaitEarlierSteps(port, marker.optInt("step"));
     port.runOnMain(

@@ -14,9 +14,15 @@ import java.util.concurrent.Callable;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** An explorer's action: it is done, the app comes to rest, and the screen is read. */
+/** Performs an explorer's action, waits until the app has settled, and reads the screen. */
 public final class ActionPerformer {
+  /**
+   * How long an action waits for background threads. One that is busy for longer is taken for
+   * endless.
+   */
   private static final long WORK_LIMIT_MILLIS = 5000;
+
+  /** How often background threads are looked at, since nothing announces that they are idle. */
   private static final long WORK_POLL_MILLIS = 100;
 
   private final Port port;
@@ -37,6 +43,8 @@ public final class ActionPerformer {
   public JSONObject act(JSONObject request) {
     JSONObject direct = request.optJSONObject("direct");
     if (request.optBoolean("still")) {
+      // This is what the developer option for animations calls. See ValueAnimator#setDurationScale
+      // in frameworks/base/core/java/android/animation/ValueAnimator.java.
       Reflection.tryInvoke(ValueAnimator.class, null, "setDurationScale", 0f);
     }
     if (direct != null) {
@@ -82,7 +90,7 @@ public final class ActionPerformer {
     };
   }
 
-  /** Returns whether there was any. */
+  /** Waits for the app's background threads, and returns whether any was busy. */
   private boolean awaitWork() {
     long began = SystemClock.uptimeMillis();
     boolean waited = false;

@@ -9,26 +9,29 @@ import java.util.WeakHashMap;
 final class BusyThreads {
   private final Set<Thread> endless = Collections.newSetFromMap(new WeakHashMap<Thread, Boolean>());
 
-  /** Null when there is none. */
+  /** Returns a thread that is busy, or null when there is none. */
   Thread busy() {
     Thread main = Looper.getMainLooper().getThread();
     Thread[] all = new Thread[main.getThreadGroup().activeCount()];
     for (int i = main.getThreadGroup().enumerate(all) - 1; i >= 0; i--) {
       Thread one = all[i];
-      if (one != main && one != Thread.currentThread() && !endless.contains(one) && works(one)) {
+      if (one != main && one != Thread.currentThread() && !endless.contains(one) && isBusy(one)) {
         return one;
       }
     }
     return null;
   }
 
-  /** A thread that never rests is not waited for again. */
+  /** Stops counting a thread that never rests as busy. */
   void giveUpOn(Thread thread) {
     endless.add(thread);
   }
 
-  /** Sleeping stands for slow work. Any other wait is for more to do. */
-  private static boolean works(Thread thread) {
+  /**
+   * Returns whether a thread runs or sleeps. Sleeping stands for slow work. Any other wait is for
+   * more to do.
+   */
+  private static boolean isBusy(Thread thread) {
     StackTraceElement[] frames = thread.getStackTrace();
     for (StackTraceElement frame : frames) {
       if (frame.getMethodName().equals("sleep")

@@ -4,7 +4,12 @@ import android.app.Activity;
 import android.os.Bundle;
 import dev.retake.agent.util.Reflection;
 
-/** Takes an activity through its lifecycle, without the system. */
+/**
+ * Takes an activity through its lifecycle, without the system.
+ *
+ * <p>It calls the hidden methods that the system's transactions end in. See {@code
+ * Activity#performPause} in frameworks/base/core/java/android/app/Activity.java and its siblings.
+ */
 final class LifecycleInvoker {
   private static final String REASON = "Retake";
 
@@ -29,7 +34,7 @@ final class LifecycleInvoker {
     }
   }
 
-  /** Its flag has the activity started too. */
+  /** Restarts an activity. The flag of {@code performRestart} has it started too. */
   private static void restart(Activity activity) {
     if (!Reflection.tryInvoke(Activity.class, activity, "performRestart", true)
         && !Reflection.tryInvoke(Activity.class, activity, "performRestart", true, REASON)) {
@@ -37,7 +42,10 @@ final class LifecycleInvoker {
     }
   }
 
-  /** Each release has given these more parameters. */
+  /**
+   * Calls a lifecycle method in whichever form this Android has, since releases have changed their
+   * parameters.
+   */
   private static void perform(Activity activity, String step) {
     if (!Reflection.tryInvoke(Activity.class, activity, step, false, REASON)
         && !Reflection.tryInvoke(Activity.class, activity, step)) {

@@ -94,6 +94,8 @@ final class WidgetInvoker {
     AbsListView list = (AbsListView) view.getParent();
     int row = list.getPositionForView(view);
     if (isEnabled(list, row)) {
+      // A row has no public long click. See AbsListView#performLongPress in
+      // frameworks/base/core/java/android/widget/AbsListView.java.
       Reflection.tryInvoke(
           AbsListView.class, list, "performLongPress", view, row, list.getItemIdAtPosition(row));
     }
@@ -110,7 +112,8 @@ final class WidgetInvoker {
   }
 
   private static void pick(NumberPicker picker, int by) {
-    // Only the hidden one tells the listener, as a finger does.
+    // Only the hidden one tells the listener, as a finger does. See NumberPicker#setValueInternal
+    // in frameworks/base/core/java/android/widget/NumberPicker.java.
     if (!Reflection.tryInvoke(
         NumberPicker.class, picker, "setValueInternal", picker.getValue() + by, true)) {
       picker.setValue(picker.getValue() + by);

@@ -4,20 +4,20 @@ package dev.retake.agent.hooks;
 public final class Call {
   public final Hook hook;
 
-  /** Null for a static method. */
+  /** The object that is called, or null for a static method. */
   public final Object receiver;
 
   /** Whether this is a callback that {@link Hooks#deliver} made. */
   public final boolean delivered;
 
-  /** For the listener, to carry something from before to after. */
+  /** A slot in which the listener may carry something from before the call to after it. */
   public Object tag;
 
   private final Object[] arguments;
   private final Hooks.ThreadState thread;
   private final Call enclosing;
 
-  /** Null when the call passes straight through. */
+  /** The listener to tell, or null when the call passes straight through. */
   private final Listener listener;
 
   private boolean settled;
@@ -41,7 +41,7 @@ public final class Call {
     return arguments[index];
   }
 
-  /** The first argument of this type, or null. */
+  /** Returns the first argument of this type, or null. */
   public <T> T argument(Class<T> type) {
     for (Object argument : arguments) {
       if (type.isInstance(argument)) {
@@ -60,7 +60,7 @@ public final class Call {
     return result;
   }
 
-  /** Null unless the call ends with an exception. */
+  /** Returns the exception that the call ends with, or null. */
   public Throwable thrown() {
     return thrown;
   }
@@ -79,17 +79,19 @@ public final class Call {
     thrown = exception;
   }
 
-  /** When the real method was entered, or would have been, by {@link System#nanoTime}. */
+  /** Returns when the real method was entered, or would have been, by {@link System#nanoTime}. */
   public long startNanos() {
     return startNanos;
   }
 
-  /** How long the real method took, without the listener's own time. Zero if it did not run. */
+  /**
+   * Returns how long the real method took, without the listener's own time. Zero if it did not run.
+   */
   public long durationNanos() {
     return durationNanos;
   }
 
-  /** The intercepted call that this one is made from, on the same thread, or null. */
+  /** Returns the intercepted call that this one is made from, on the same thread, or null. */
   public Call enclosing() {
     return enclosing;
   }
@@ -102,24 +104,24 @@ public final class Call {
     return this;
   }
 
-  /** For stubs: whether to run the real method. */
+  /** Tells a stub whether to run the real method. */
   public boolean proceeds() {
     return !settled;
   }
 
-  /** For stubs. */
+  /** Takes the real method's result from a stub. */
   public void returned(Object value) {
     durationNanos = System.nanoTime() - startNanos;
     answer(value);
   }
 
-  /** For stubs. */
+  /** Takes the real method's exception from a stub. */
   public void threw(Throwable exception) {
     durationNanos = System.nanoTime() - startNanos;
     fail(exception);
   }
 
-  /** For stubs: gives the result, or throws. */
+  /** Ends the call for a stub, and returns its result or throws its exception. */
   public Object finish() throws Throwable {
     thread.innermost = enclosing;
     notifyListener(false);

@@ -30,12 +30,12 @@ public final class Hook {
   public final Kind kind;
   public final String stream;
 
-  /** A name for {@link Class#forName}. */
+  /** The declaring class, as a name for {@link Class#forName}. */
   public final String owner;
 
   public final String name;
 
-  /** Such as {@code ([BII)I}. */
+  /** The method's descriptor, such as {@code ([BII)I}. */
   public final String descriptor;
 
   private final String modes;
@@ -55,7 +55,7 @@ public final class Hook {
     this.text = text;
   }
 
-  /** The hook whose {@link #toString} is this. */
+  /** Returns the hook whose {@link #toString} is this. */
   public static Hook of(String text) {
     Hook hook = KNOWN.get(text);
     if (hook == null) {

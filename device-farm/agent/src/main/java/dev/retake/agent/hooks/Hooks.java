@@ -4,8 +4,8 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 
 /**
- * What the generated stubs call. Until a listener is installed they pass straight through, as they
- * always do in the app's other processes.
+ * The entry points that the generated stubs call. Until a listener is installed they pass straight
+ * through, as they always do in the app's other processes.
  */
 public final class Hooks {
   static final class ThreadState {
@@ -68,19 +68,22 @@ public final class Hooks {
     return receiver.getMethod(hook.name, types);
   }
 
-  /** For stubs. */
+  /** Tells a stub whether a listener is installed. */
   public static boolean isActive() {
     return listener != null;
   }
 
-  /** For stubs. */
+  /** Begins a call for a stub, and tells the listener. */
   public static Call begin(String hook, Object receiver, Object[] arguments) {
     ThreadState thread = THREADS.get();
     Listener current = thread.inListener ? null : listener;
     return new Call(Hook.of(hook), receiver, arguments, thread, current).start();
   }
 
-  /** For stubs that an override reaches through {@code super}, which is still the same event. */
+  /**
+   * Begins a call for a stub that an override may reach through {@code super}, which is still the
+   * same event.
+   */
   public static Call beginUnlessBegun(String text, Object receiver, Object[] arguments) {
     ThreadState thread = THREADS.get();
     Hook hook = Hook.of(text);

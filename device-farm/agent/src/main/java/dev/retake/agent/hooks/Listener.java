@@ -11,6 +11,6 @@ public interface Listener {
   /** May read or replace the outcome, and what was written to the arguments. */
   void after(Call call);
 
-  /** One of the methods above threw. The app carries on and never sees it. */
+  /** Takes what one of the methods above threw. The app carries on and never sees it. */
   void failed(Call call, Throwable fault);
 }

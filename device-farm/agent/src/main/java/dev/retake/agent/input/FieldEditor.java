@@ -15,6 +15,7 @@ import java.util.concurrent.Callable;
  * throws in response is its own crash, so edits run unguarded on the main thread.
  */
 final class FieldEditor {
+  /** A count of characters that is more than any field holds, to ask for all its text. */
   private static final int ALL_TEXT = 1 << 20;
 
   private final Port port;
@@ -77,7 +78,7 @@ final class FieldEditor {
         });
   }
 
-  /** Presses the given action, or the field's own. False when that is a plain Enter. */
+  /** Presses the given action, or the field's own. Returns false when that is a plain Enter. */
   boolean act(Integer asked) {
     EditorInfo info = new EditorInfo();
     final InputConnection field = connect(info);

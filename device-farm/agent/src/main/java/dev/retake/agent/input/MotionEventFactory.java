@@ -9,8 +9,16 @@ import org.json.JSONObject;
 
 /** Makes the motion events that a touch screen would. */
 final class MotionEventFactory {
+  /**
+   * Android's limit on fingers. See {@code MAX_POINTERS} in
+   * frameworks/native/include/input/Input.h.
+   */
   private static final int MAX_POINTERS = 16;
+
+  /** Android's highest pointer id, {@code MAX_POINTER_ID} in the same file. */
   private static final int MAX_POINTER_ID = 31;
+
+  /** The size of a touch, as a share of the largest that a screen can sense. */
   private static final float FINGER_SIZE = 0.1f;
 
   private long downTime;

@@ -20,7 +20,8 @@ import org.apache.http.message.BasicHttpResponse;
 import org.apache.http.protocol.HttpContext;
 
 /**
- * One call of Apache's client. Only an app that has the client gets here, so only it loads this.
+ * Sends one request through Apache's client. It is a class of its own so that only an app that has
+ * the client loads it.
  */
 final class ApacheTransport implements Transport {
   private final HttpClient client;

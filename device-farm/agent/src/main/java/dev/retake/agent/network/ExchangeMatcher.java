@@ -26,7 +26,7 @@ final class ExchangeMatcher {
     RecordedEvent request;
     int bodyHash;
 
-    /** Null until a request has come that no shape fits. */
+    /** The request as a pattern. It is null until a request has come that no key fits. */
     RequestPattern pattern;
 
     JSONObject head;
@@ -57,14 +57,15 @@ final class ExchangeMatcher {
   }
 
   /**
-   * Null when nothing fits. Only a request that changes nothing may get an answer a second time.
+   * Returns the best exchange for a request in this step and marks it as used, or null when none
+   * fits. Only a request that changes nothing may get an answer a second time.
    */
   synchronized Exchange take(Request request, int step) {
     Exchange alike = takeBest(index().get(keyOf(request)), request, step);
     return alike == null ? takeBest(fitting(request), request, step) : alike;
   }
 
-  /** The exchanges whose requests are this one but for what redacting has changed. */
+  /** Returns the exchanges whose requests are this one but for what redacting has changed. */
   private List<Exchange> fitting(Request request) {
     RequestPattern live =
         new RequestPattern(normalizer, request.method, request.url, request.body, null);

@@ -8,7 +8,7 @@ import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import org.json.JSONObject;
 
-/** The recording's exchanges, and which of them answers a request. */
+/** Answers requests from the recording, with the delays and failures that it holds. */
 final class ExchangeReplayer {
   private final StreamContext context;
   private final ExchangeMatcher matcher;

@@ -5,7 +5,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.json.JSONArray;
 
-/** Names and values, in their order and spelling. */
+/** The header fields of an HTTP message, in their order and spelling. */
 final class Headers {
   final List<String[]> fields = new ArrayList<>();
 
@@ -21,7 +21,7 @@ final class Headers {
     fields.add(new String[] {name, value});
   }
 
-  /** The last of that name, or null. */
+  /** Returns the value of the last field with this name in any case, or null. */
   String get(String name) {
     String found = null;
     for (String[] field : fields) {
@@ -38,7 +38,7 @@ final class Headers {
     }
   }
 
-  /** Negative when it is not given. */
+  /** Returns the stated length of the body, or a negative number when there is no valid one. */
   long contentLength() {
     String length = String.valueOf(get("Content-Length")).trim();
     return length.matches("\\d{1,18}") ? Long.parseLong(length) : -1;

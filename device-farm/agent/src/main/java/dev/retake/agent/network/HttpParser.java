@@ -10,12 +10,16 @@ import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** HTTP/1.1 as it goes over a socket. */
+/** Reads HTTP/1.0 and HTTP/1.1 messages from a socket's bytes (RFC 9112). */
 final class HttpParser {
-  static final Pattern REQUEST_LINE = Pattern.compile("([A-Z]{3,12}) (\\S+) HTTP/1\\.[01]");
+  private static final Pattern REQUEST_LINE = Pattern.compile("([A-Z]{3,12}) (\\S+) HTTP/1\\.[01]");
 
   private static final Pattern STATUS_LINE = Pattern.compile("HTTP/1\\.[01] (\\d{3}) ?(.*)");
+
+  /** The most header fields in a message, which keeps a peer from filling the app's memory. */
   private static final int MAX_HEADERS = 1000;
+
+  /** The most bytes that are read at once, which is the size of a TLS record. */
   private static final int PART_BYTES = 16 << 10;
 
   private HttpParser() {}
@@ -28,7 +32,10 @@ final class HttpParser {
     return new String(Bytes.line(from), StandardCharsets.ISO_8859_1).trim();
   }
 
-  /** Null for bytes that are no request. One that is not whole yet is an {@link EOFException}. */
+  /**
+   * Reads a request, or returns null for bytes that are none. One that is not whole yet is an
+   * {@link EOFException}.
+   */
   static Request readRequest(InputStream from, boolean isSecure) throws IOException {
     Matcher first = REQUEST_LINE.matcher(line(from));
     if (!first.matches()) {
@@ -44,6 +51,7 @@ final class HttpParser {
     return new Request(first.group(1), origin + first.group(2), headers, body);
   }
 
+  /** Reads the response to a request, past any interim ones. Its body is read as it is consumed. */
   static Response readResponse(InputStream from, Request to) throws IOException {
     while (true) {
       String line = line(from);
@@ -84,7 +92,9 @@ final class HttpParser {
     private final InputStream from;
     private final boolean isChunked;
 
-    /** Of the body or the chunk. Negative for a body that ends with the connection. */
+    /**
+     * The bytes left of the body or the chunk. Negative for a body that ends with the connection.
+     */
     private long left;
 
     private boolean hasEnded;

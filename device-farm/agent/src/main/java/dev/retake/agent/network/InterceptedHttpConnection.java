@@ -31,7 +31,7 @@ final class InterceptedHttpConnection extends HttpURLConnection implements Trans
     return network.isReplayed();
   }
 
-  /** A request may yet get a body, so only one that can have none is made at once. */
+  /** Makes the request at once if it can have no body. Any other may yet be given one. */
   @Override
   public void connect() throws IOException {
     if (!doOutput) {
@@ -185,7 +185,7 @@ final class InterceptedHttpConnection extends HttpURLConnection implements Trans
     return response;
   }
 
-  /** Empty when the request failed, as on Android. */
+  /** Returns the response's headers. They are empty when the request failed, as on Android. */
   private Headers headers() {
     try {
       return response().headers;

@@ -13,7 +13,7 @@ import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSocketFactory;
 
-/** A {@link InterceptedHttpConnection} of the type that apps cast to for HTTPS. */
+/** An {@link InterceptedHttpConnection} of the type that apps cast to for HTTPS. */
 final class InterceptedHttpsConnection extends HttpsURLConnection {
   private final InterceptedHttpConnection plain;
   private final HttpsURLConnection real;

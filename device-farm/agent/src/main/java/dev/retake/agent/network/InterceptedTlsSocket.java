@@ -18,8 +18,8 @@ import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSocket;
 
 /**
- * TLS above a tapped socket. It offers the server no HTTP/2. In a replay there is no handshake, and
- * the client is shown the certificates that the server had.
+ * A TLS socket above an intercepted one. It offers the server no HTTP/2. In a replay there is no
+ * handshake, and the client is shown the certificates that the server had.
  */
 final class InterceptedTlsSocket extends SSLSocket {
   private static final String SESSION = "session ";
@@ -28,13 +28,13 @@ final class InterceptedTlsSocket extends SSLSocket {
   private final Socket below;
   private final String host;
 
-  /** Null in a replay. */
+  /** The socket that does the real TLS, or null in a replay. */
   private final SSLSocket real;
 
   private final SocketInterceptor interceptor;
   private SSLSession session;
 
-  /** The client speaks only HTTP/2, as gRPC does, so it has the real socket's streams. */
+  /** Whether the client speaks only HTTP/2, as gRPC does, and so gets the real socket's streams. */
   private boolean isPassedThrough;
 
   InterceptedTlsSocket(NetworkSource network, Socket below, String host, SSLSocket real) {
@@ -178,7 +178,7 @@ final class InterceptedTlsSocket extends SSLSocket {
     }
   }
 
-  /** It overrides a method of API 29. */
+  /** Returns the protocol that was negotiated. It overrides a method of API 29. */
   public String getApplicationProtocol() {
     return Build.VERSION.SDK_INT >= 29 && isPassedThrough ? real.getApplicationProtocol() : "";
   }

@@ -9,14 +9,17 @@ import java.io.IOException;
  * A response's body that is not recorded. The host is told its start, once the app has read that.
  */
 final class LiveBody extends FilterInputStream {
-  /** Answers that hold credentials are shorter, and pictures need not travel to the host. */
+  /**
+   * How much of a body the host is told. Answers that hold credentials are shorter, and pictures
+   * need not travel to the host.
+   */
   private static final int REPORTED_BYTES = 256 << 10;
 
   private final NetworkSource network;
   private final int id;
   private final long length;
 
-  /** Null once it has been told. */
+  /** The bytes read so far, or null once they have been reported. */
   private ByteArrayOutputStream start = new ByteArrayOutputStream();
 
   LiveBody(NetworkSource network, int id, Response response) {

@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.HttpsURLConnection;
 import org.json.JSONObject;
 
-/** HTTP, through whichever client the app uses. */
+/** Records and replays HTTP, through whichever client the app uses. */
 public final class NetworkSource extends Source {
   final WriteGuard writeGuard;
 
@@ -23,7 +23,7 @@ public final class NetworkSource extends Source {
   private final AtomicInteger exchanges = new AtomicInteger();
   private final ExchangeReplayer replayer;
 
-  /** The requests so far, in a form that does not depend on their order. */
+  /** The count and the checksum of the requests so far, which do not depend on their order. */
   private int requestCount;
 
   private long requestSum;
@@ -94,7 +94,7 @@ public final class NetworkSource extends Source {
     context.notice(name, text);
   }
 
-  /** Whether traffic that cannot be captured may go to this host. If so, that is noted. */
+  /** Returns whether traffic that cannot be captured may go to this host. If so, that is noted. */
   boolean allowsUncaptured(String host) {
     if (!writeGuard.isActive()) {
       notice("traffic with " + host + " is not HTTP/1, and is not captured");
@@ -108,13 +108,15 @@ public final class NetworkSource extends Source {
     record("answer", key, fact, null);
   }
 
-  /** Null when the recording has no such fact. */
+  /** Returns a fact that {@link #recordHostFact} recorded, or null. */
   JSONObject recordedHostFact(String key) {
     RecordedEvent event = answers.current(key);
     return event == null ? null : event.data;
   }
 
-  /** Has the recording answer, or else the server. */
+  /**
+   * Returns the response to a request: from the recording in a replay, and else from the server.
+   */
   Response exchange(Request request, Transport server) throws IOException {
     count(request);
     if (replays) {
@@ -162,8 +164,8 @@ public final class NetworkSource extends Source {
   }
 
   /**
-   * A host that does not record an exchange still reads it for credentials, to keep those out of
-   * the log.
+   * Sends part of an exchange to the host, if it observes the network. A host that does not record
+   * an exchange still reads it for credentials, to keep those out of the log.
    */
   void emitIfObserved(String kind, JSONObject data, byte[] bytes) {
     if (context.plan.optBoolean("observe")) {

@@ -8,7 +8,7 @@ import java.io.InputStream;
 abstract class PartInputStream extends InputStream {
   private InputStream part = new ByteArrayInputStream(new byte[0]);
 
-  /** Null at the end, however often it is asked. */
+  /** Returns the next part, or null at the end, however often it is asked. */
   protected abstract byte[] nextPart() throws IOException;
 
   @Override

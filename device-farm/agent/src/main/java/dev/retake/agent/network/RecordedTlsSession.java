@@ -19,7 +19,7 @@ import javax.net.ssl.SSLSession;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** What a recording keeps of a TLS session: nothing secret, only what a client checks. */
+/** A TLS session as a recording keeps it: nothing secret, only what a client checks. */
 final class RecordedTlsSession implements InvocationHandler {
   private final String host;
   private final JSONObject recorded;
@@ -44,7 +44,10 @@ final class RecordedTlsSession implements InvocationHandler {
         "protocol", session.getProtocol(), "cipher", session.getCipherSuite(), "chain", chain);
   }
 
-  /** {@code recorded} is null for a host that the recording never reached. */
+  /**
+   * Returns the recorded session, or throws the recorded failure. {@code recorded} is null for a
+   * host that the recording never reached.
+   */
   static SSLSession decode(NetworkSource network, String host, JSONObject recorded)
       throws IOException {
     if (recorded == null) {
@@ -67,7 +70,7 @@ final class RecordedTlsSession implements InvocationHandler {
     return new RecordedTlsSession(host, recorded, chain).asSession();
   }
 
-  /** The session of a handshake that failed. */
+  /** Returns the session of a handshake that failed. */
   static SSLSession none(String host) {
     return new RecordedTlsSession(
             host,

@@ -11,9 +11,13 @@ import org.json.JSONObject;
 
 /** Records a response's body as the app reads it. */
 final class RecordingBody extends PartInputStream {
-  /** A body that is no broadcast is read this far at once, so that it is whole in the recording. */
+  /**
+   * How much of a body is read at once, unless it may never end, so that it is whole in the
+   * recording.
+   */
   private static final int READ_AHEAD_BYTES = 4 << 20;
 
+  /** The most bytes in each later event of a body. */
   private static final int PART_BYTES = 64 << 10;
 
   private final NetworkSource network;

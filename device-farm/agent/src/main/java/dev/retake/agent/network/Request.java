@@ -4,8 +4,11 @@ import java.util.Arrays;
 
 /** An HTTP request, whichever client made it. */
 final class Request {
-  /** A longer body is sent whole, but recorded and matched by its start. */
-  private static final int MAX_RECORDED_BODY = 256 << 10;
+  /**
+   * The most bytes that are kept of a body. A longer one is sent whole, but recorded and matched by
+   * its start.
+   */
+  private static final int MAX_RECORDED_BODY_BYTES = 256 << 10;
 
   final String method;
   final String url;
@@ -16,7 +19,7 @@ final class Request {
     this.method = method;
     this.url = url;
     this.headers = headers;
-    this.body = Arrays.copyOf(body, Math.min(body.length, MAX_RECORDED_BODY));
+    this.body = Arrays.copyOf(body, Math.min(body.length, MAX_RECORDED_BODY_BYTES));
   }
 
   @Override

@@ -4,12 +4,12 @@ import java.nio.charset.StandardCharsets;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What is left of a request without the values that differ each time it is made. */
+/** Removes from a request the values that differ each time it is made, such as nonces. */
 final class RequestNormalizer {
   private static final String NONCE_NAMES =
       "_|t|ts|cb|r|rnd|rand|random|sig|state|[\\w.-]*(?:nonce|timestamp|signature|cache_?bust\\w*|request_?id|trace_?id|challenge|verifier)";
 
-  /** A time since 1970, a UUID, or a long run of letters and digits. */
+  /** Matches a time since 1970, a UUID, or a long run of letters and digits. */
   private static final Pattern NONCE_VALUE =
       Pattern.compile(
           "\\b1\\d{9}(?:\\d{3})?\\b|\\b\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}\\b|\\b(?=[a-zA-Z]*\\d)(?=\\d*[a-zA-Z])\\p{Alnum}{24,}\\b");
@@ -18,7 +18,10 @@ final class RequestNormalizer {
 
   private final Pattern named;
 
-  /** The values of these names are stand-ins in a recording. */
+  /**
+   * Makes a normalizer. {@code privateNames} is a pattern of the names whose values a recording
+   * holds only as stand-ins.
+   */
   RequestNormalizer(String privateNames) {
     String names = "(?:" + NONCE_NAMES + "|" + privateNames + ")";
     named =
@@ -30,7 +33,10 @@ final class RequestNormalizer {
                 + "\"\\s*:\\s*)(?:\"(?:[^\"\\\\]|\\\\.){0,2000}+\"|[\\d.]+)");
   }
 
-  /** The path is kept as it is, since that says what is asked for. */
+  /**
+   * Returns a key that is equal for requests that differ only in such values. The path is kept as
+   * it is, since that says what is asked for.
+   */
   String keyOf(String method, String url, byte[] body) {
     String[] parts = url.split("\\?", 2);
     return method
@@ -42,7 +48,10 @@ final class RequestNormalizer {
         + maskNonces(withoutBoundary(body)).hashCode();
   }
 
-  /** The body with a character for each byte, and without the random boundary between its parts. */
+  /**
+   * Returns the body with a character for each byte, and without the random boundary between its
+   * parts.
+   */
   static String withoutBoundary(byte[] body) {
     String text = new String(body, StandardCharsets.ISO_8859_1);
     Matcher boundary = BOUNDARY.matcher(text);

@@ -16,7 +16,11 @@ import org.json.JSONArray;
  * than the app's, and where it has a stand-in for a credential of the app's own, any value fits.
  */
 final class RequestPattern {
+  /**
+   * The most bytes that a compressed body is unpacked to, so that it cannot fill the app's memory.
+   */
   private static final long MAX_BODY_BYTES = 64 << 20;
+
   private static final char ANY = '\uffff';
 
   /** Stands for a separator that was escaped, and so separates nothing. */
@@ -32,7 +36,7 @@ final class RequestPattern {
 
   private final char[] separators = {'/', '&', '&'};
 
-  /** The stand-ins may be null. */
+  /** Makes a pattern in which any value fits each of {@code standIns}, which may be null. */
   RequestPattern(
       RequestNormalizer normalizer, String method, String url, byte[] body, JSONArray standIns) {
     this.method = method;
@@ -52,7 +56,7 @@ final class RequestPattern {
     }
   }
 
-  /** Whether a live request, which has no stand-ins of that kind, is this one. */
+  /** Returns whether a live request, which has no stand-ins of that kind, is this one. */
   boolean matches(RequestPattern live) {
     boolean matches = method.equals(live.method);
     for (int i = 0; matches && i < parts.length; i++) {
@@ -81,7 +85,10 @@ final class RequestPattern {
     return at == live.length() && live.startsWith(pieces.get(0));
   }
 
-  /** Each character of the text and of the result is a byte. */
+  /**
+   * Undoes the escapes of URLs, forms and JSON. Each character of the text and of the result is a
+   * byte.
+   */
   private static String unescaped(String text, char separator) {
     StringBuffer result = new StringBuffer();
     Matcher escape = ESCAPE.matcher(text);

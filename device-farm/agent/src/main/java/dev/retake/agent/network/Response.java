@@ -3,16 +3,16 @@ package dev.retake.agent.network;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 
-/** A server's answer, or the recording's. */
+/** An HTTP response, from a server or from the recording. */
 final class Response {
   final int status;
   final String message;
   final Headers headers;
 
-  /** Never null. */
+  /** The body, which is never null. */
   InputStream body;
 
-  /** Where redirects led, for a client that follows them unseen. Otherwise null. */
+  /** The URL that redirects led to, for a client that follows them unseen. Otherwise null. */
   String url;
 
   Response(int status, String message, Headers headers, InputStream body) {

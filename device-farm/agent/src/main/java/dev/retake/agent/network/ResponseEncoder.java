@@ -7,11 +7,12 @@ import java.nio.charset.StandardCharsets;
 
 /** Writes a response as HTTP/1.1, for a client that reads it from an intercepted socket. */
 final class ResponseEncoder {
+  /** The most bytes in a chunk, which is the size of a TLS record. */
   private static final int PART_BYTES = 16 << 10;
 
   private ResponseEncoder() {}
 
-  /** What a server would send. A body of no stated length goes in chunks. */
+  /** Returns the bytes that a server would send. A body of no stated length goes in chunks. */
   static InputStream encode(final Response response, Request to) {
     response.headers.remove("Transfer-Encoding");
     final boolean isChunked =

@@ -15,15 +15,18 @@ import javax.net.ssl.SSLSocket;
 import org.json.JSONObject;
 
 /**
- * Puts a {@link SocketInterceptor} on each socket that the app connects. A replay only pretends to
- * connect.
+ * Puts a {@link SocketInterceptor} on each socket that the app connects. A replay only simulates
+ * connecting.
  */
 final class SocketHooks {
   static final String OPAQUE = "opaque ";
 
   private static final String REACHABILITY = "reach ";
 
-  /** From a range that is set aside for examples. Nothing is ever sent to it. */
+  /**
+   * The address of every host in a replay. It is set aside for examples (RFC 5737), and nothing is
+   * ever sent to it.
+   */
   private static final byte[] PLACEHOLDER_ADDRESS = {(byte) 192, 0, 2, 1};
 
   private final NetworkSource network;
@@ -85,7 +88,10 @@ final class SocketHooks {
     }
   }
 
-  /** However a socket was made, the app can write to it only through this call. */
+  /**
+   * Fails {@code getOutputStream} on a socket that has no interceptor. However a socket was made,
+   * the app can write to it only through this call.
+   */
   private void refuseUnintercepted(Call call) {
     if (!(call.receiver instanceof InterceptedTlsSocket)) {
       InetAddress server = ((Socket) call.receiver).getInetAddress();
@@ -98,7 +104,10 @@ final class SocketHooks {
     return call.tag != null;
   }
 
-  /** What was not captured goes to the real network, if the device has any. */
+  /**
+   * Returns whether a lookup or a connection is simulated. What was not captured goes to the real
+   * network, if the device has any.
+   */
   private boolean simulates(Call call, String host) {
     return network.isReplayed()
         && !(call.receiver instanceof SSLSocket)
@@ -125,7 +134,7 @@ final class SocketHooks {
     }
   }
 
-  /** The host that a call looks up or connects to. Null for any other call. */
+  /** Returns the host that a call looks up or connects to, or null for any other call. */
   private static String hostOf(Call call) {
     InetSocketAddress address = call.argument(InetSocketAddress.class);
     return address != null

@@ -15,17 +15,23 @@ import java.util.Arrays;
 import org.json.JSONObject;
 
 /**
- * The two streams of one socket. What the app writes is read as HTTP, so a client is captured
- * whatever a minifier has made of it. Anything else passes through, and is reported. While writes
- * are guarded, nothing is sent until it has been read as a request.
+ * Replaces the two streams of one socket. What the app writes is read as HTTP, so a client is
+ * captured whatever a minifier has made of it. Anything else passes through, and is reported. While
+ * writes are guarded, nothing is sent until it has been read as a request.
  */
 final class SocketInterceptor {
+  /**
+   * The most bytes that are buffered as one request, so that an endless upload cannot fill the
+   * app's memory.
+   */
   private static final int MAX_REQUEST_BYTES = 64 << 20;
+
+  /** The most bytes that are read at once, which is the size of a TLS record. */
   private static final int PART_BYTES = 16 << 10;
 
   final String host;
 
-  /** No server is behind it. */
+  /** Whether the connection is only simulated, with no server behind it. */
   final boolean isSimulated;
 
   final InputStream input =
@@ -71,7 +77,10 @@ final class SocketInterceptor {
 
   private final NetworkSource network;
 
-  /** Weak, since the socket is this tap's key. Whoever reads from a socket also holds it. */
+  /**
+   * The socket, held weakly since it is this interceptor's key. Whoever reads from a socket also
+   * holds it.
+   */
   private final WeakReference<Socket> socket;
 
   private final boolean isSecure;
@@ -147,7 +156,8 @@ final class SocketInterceptor {
   }
 
   /**
-   * Null unless a whole request has been written. Its bytes, and none after them, go to {@code to}.
+   * Returns the request that has been written, or null unless it is whole. Its bytes, and none
+   * after them, go to {@code to}.
    */
   private Request takeRequest(OutputStream to) throws IOException {
     byte[] bytes = written.toByteArray();

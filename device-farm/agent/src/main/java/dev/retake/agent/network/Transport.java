@@ -2,7 +2,7 @@ package dev.retake.agent.network;
 
 import java.io.IOException;
 
-/** The way to the real server for one request. */
+/** Sends one request to the real server. */
 interface Transport {
   Response send() throws IOException;
 }

@@ -15,7 +15,10 @@ final class WriteGuard {
   private final StreamContext context;
   private final Set<String> reported = Collections.synchronizedSet(new HashSet<String>());
 
-  /** {@code refused}, {@code stalled} or {@code scripted}. Null when everything is sent. */
+  /**
+   * What becomes of a write: {@code refused}, {@code stalled} or {@code scripted}. Null when
+   * everything is sent.
+   */
   private volatile String mode;
 
   WriteGuard(StreamContext context) {
@@ -31,7 +34,7 @@ final class WriteGuard {
     mode = next;
   }
 
-  /** Returns only if the request may be sent. */
+  /** Throws unless the request may be sent. */
   void check(Request request) throws IOException {
     if (isActive() && !mode.equals("scripted") && !isRead(request)) {
       String host = request.url.replaceFirst("(?s)^\\w+://(?:[^/?#]*@)?([^/?#]*).*", "$1");
@@ -39,7 +42,7 @@ final class WriteGuard {
     }
   }
 
-  /** Gives the failure for traffic that cannot be read, and so may be a write. */
+  /** Returns the failure for traffic that cannot be read, and so may be a write. */
   IOException withholdUnreadable(String host) {
     return withhold("traffic with " + host + " that it cannot read");
   }
@@ -56,7 +59,10 @@ final class WriteGuard {
     return new UnknownHostException("Retake withheld " + what);
   }
 
-  /** Some servers take a request's real method from a header or from the query. */
+  /**
+   * Returns whether a request can change nothing. Some servers take a request's real method from a
+   * header or from the query.
+   */
   private static boolean isRead(Request request) {
     for (String[] field : request.headers.fields) {
       if (field[0].toLowerCase(Locale.ROOT).matches("x-(http-)?method(-override)?")) {

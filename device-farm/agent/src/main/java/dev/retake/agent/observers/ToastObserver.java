@@ -25,7 +25,7 @@ public final class ToastObserver extends Source {
   private final ToastQueue queue;
   private final NodeLabeler labeler;
 
-  /** A toast does not tell its text, so this keeps what the app gave it. */
+  /** The text that the app gave each toast, since a toast does not tell it. */
   private final Map<Toast, String> texts =
       Collections.synchronizedMap(new WeakHashMap<Toast, String>());
 
@@ -35,7 +35,10 @@ public final class ToastObserver extends Source {
     this.labeler = labeler;
   }
 
-  /** A library's subclass may pass the call on to another toast, and only that one shows. */
+  /**
+   * Marks the outer calls of a nested one, so that they are not reported. A library's subclass may
+   * pass the call on to another toast, and only that one shows.
+   */
   @Override
   protected void before(Call call) {
     for (Call outer = call.enclosing(); outer != null; outer = outer.enclosing()) {

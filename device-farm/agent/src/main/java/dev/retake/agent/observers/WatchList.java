@@ -17,10 +17,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.zip.CRC32;
 import org.json.JSONObject;
 
-/**
- * The files, databases and requests that the user has added to each snapshot, in a few words each.
- */
+/** Summarizes the files, databases and requests that the user has added to each snapshot. */
 public final class WatchList implements ScreenReader.Watches {
+  /** How much of a file is summed. It is read on the main thread for every snapshot. */
   private static final long MAX_FILE_BYTES = 16 << 20;
 
   private final StreamContext context;
@@ -103,7 +102,8 @@ public final class WatchList implements ScreenReader.Watches {
   }
 
   /**
-   * Only half of the sum is kept, so that it tells next to nothing of a password in the content.
+   * Returns a size with a checksum. Only half of the sum is kept, so that it tells next to nothing
+   * of a password in the content.
    */
   public static String summary(String size, CRC32 sum) {
     return size + ", checksum " + Long.toHexString(sum.getValue() & 0xffff);

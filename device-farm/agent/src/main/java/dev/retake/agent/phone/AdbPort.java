@@ -30,20 +30,30 @@ public final class AdbPort extends PhonePort {
   private static final int ROOT_UID = 0;
   private static final int SHELL_UID = 2000;
 
-  /** Android's own limits, which it does not keep under instrumentation. */
+  /**
+   * How long the app may take over input. See {@code DEFAULT_DISPATCHING_TIMEOUT_MILLIS} in
+   * frameworks/base/core/java/android/os/InputConstants.java.
+   *
+   * <p>Android relaxes its limit under instrumentation, so the agent enforces it. See {@code
+   * ActivityTaskManagerService#INSTRUMENTATION_KEY_DISPATCHING_TIMEOUT_MILLIS} in
+   * frameworks/base/services/core/java/com/android/server/wm/ActivityTaskManagerService.java.
+   */
   private static final long INPUT_TIMEOUT_MILLIS = 5000;
 
+  /**
+   * How long the main thread may be busy when no input waits for it, as Android allows a service.
+   */
   private static final long IDLE_TIMEOUT_MILLIS = 20_000;
 
   private final AgentInstrumentation instrumentation;
 
-  /** Held, since its finalizer would close it. */
+  /** The connection to the host. It is held since its finalizer would close it. */
   private final LocalSocket socket;
 
   private final DataInputStream in;
   private final DataOutputStream out;
 
-  /** How many times Android's limits a slow device allows. */
+  /** The factor by which the limits are stretched on a slow device. */
   private final int timeoutFactor;
 
   private AdbPort(
@@ -76,7 +86,10 @@ public final class AdbPort extends PhonePort {
     }
   }
 
-  /** Any app can connect to the name, so only adbd's users are let in. */
+  /**
+   * Waits for the host's connection. Any app can connect to the name, so only adbd's users are let
+   * in.
+   */
   private static LocalSocket acceptAdb(String name) throws IOException {
     LocalServerSocket server = new LocalServerSocket(name);
     try {
@@ -126,8 +139,9 @@ public final class AdbPort extends PhonePort {
   }
 
   /**
-   * Injecting may wait for the app, or for the system's animations. Only the first is the app's
-   * fault, so it has a thread of its own while this one sees whether the app answers.
+   * Injects events, and reports an ANR if the app does not answer. Injecting may wait for the app
+   * or for the system's animations. Only the first is the app's fault, so it has a thread of its
+   * own while this one watches the app.
    */
   @Override
   public void inject(Runnable first, final InputEvent... events) {
@@ -168,7 +182,10 @@ public final class AdbPort extends PhonePort {
     return new Message(Json.of("width", width, "height", height, "png", true), png(frame));
   }
 
-  /** A move does not wait for the app, so that a gesture keeps its speed. */
+  /**
+   * Returns whether an event moves a finger. A move does not wait for the app, so that a gesture
+   * keeps its speed.
+   */
   private static boolean isMove(InputEvent event) {
     return event instanceof MotionEvent
         && ((MotionEvent) event).getActionMasked() == MotionEvent.ACTION_MOVE;

@@ -9,7 +9,10 @@ import java.nio.charset.StandardCharsets;
 import org.json.JSONException;
 import org.json.JSONObject;
 
-/** Messages on the agent's socket and in a take: a channel byte, two lengths, JSON and a blob. */
+/**
+ * Reads and writes the messages on the agent's socket and in a tester's recording: a channel byte,
+ * two lengths, JSON and a blob.
+ */
 public final class MessageFraming {
   private static final int AGENT_CHANNEL = 1;
 
@@ -25,7 +28,7 @@ public final class MessageFraming {
     out.flush();
   }
 
-  /** A request has no blob. */
+  /** Reads a request, which has no blob. */
   static JSONObject read(DataInputStream in) throws IOException, JSONException {
     in.readByte();
     byte[] json = new byte[in.readInt()];

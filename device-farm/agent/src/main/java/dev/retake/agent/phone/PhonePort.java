@@ -11,7 +11,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.json.JSONObject;
 
-/** What every port on a real device does alike. */
+/** The base of the ports on a real device, which reach the main thread through its looper. */
 public abstract class PhonePort implements Port {
   private final Handler main = new Handler(Looper.getMainLooper());
   private final JSONObject plan;
@@ -41,7 +41,7 @@ public abstract class PhonePort implements Port {
     SystemClock.sleep(Math.max(0, uptimeMillis - SystemClock.uptimeMillis()));
   }
 
-  /** False if the main thread has not got through the task in time. */
+  /** Runs a task on the main thread, and returns false if it has not ended in time. */
   protected final boolean tryOnMain(final Runnable task, long millis) {
     final CountDownLatch done = new CountDownLatch(1);
     main.post(

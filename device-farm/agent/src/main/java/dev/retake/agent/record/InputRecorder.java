@@ -21,10 +21,10 @@ public final class InputRecorder implements WindowTracker.Listener, InputListene
   private final TextRecorder texts;
   private boolean recording;
 
-  /** The agent is sending a key itself, and has journaled it already. */
+  /** Whether the agent is sending a key itself, and has journaled it already. */
   private boolean announced;
 
-  /** Null when there is no schedule to keep. */
+  /** The schedule, or null when there is none to keep. */
   private final ScheduleSource schedule;
 
   public InputRecorder(
@@ -102,17 +102,22 @@ public final class InputRecorder implements WindowTracker.Listener, InputListene
     }
   }
 
-  /** Text is about to be sent, so that a change in the focused field is no doing of the app's. */
+  /**
+   * Notes that text is about to be sent, so that a change in the focused field is not taken for the
+   * app's.
+   */
   public void beforeTyping() {
     texts.expectTyping();
   }
 
-  /** Journals an edit that the app has died of, before it came back from it. */
+  /** Journals the edit that is under way, since a crash in it keeps it from ending. */
   public void beforeCrash() {
     texts.endEdit();
   }
 
-  /** The agent has sent a finger's end. While recording, the window has told of it instead. */
+  /**
+   * Notes that the agent has lifted a finger. While recording, the window has told of it instead.
+   */
   public void fingerLifted() {
     if (!recording) {
       noteInput();

@@ -19,12 +19,17 @@ final class Journal {
     this.screens = screens;
   }
 
-  /** How many entries there are, which tells whether anything came in between two of them. */
+  /**
+   * Returns how many entries there are, which tells whether anything came in between two of them.
+   */
   long length() {
     return appended;
   }
 
-  /** Null when the screen cannot be read, which ends the recording and must not crash the app. */
+  /**
+   * Reads the screen. Returns null when that fails, which ends the recording and must not crash the
+   * app.
+   */
   Screen readScreen() {
     try {
       return screens.read();
@@ -36,7 +41,7 @@ final class Journal {
     }
   }
 
-  /** Reads the screen and appends it. Null as for {@link #readScreen}. */
+  /** Reads the screen and appends it. Returns null as {@link #readScreen} does. */
   Screen appendScreen(long time) {
     Screen screen = readScreen();
     if (screen != null) {

@@ -11,9 +11,14 @@ import java.lang.reflect.Method;
 /**
  * Watches the touches of a popup, which has no callback to wrap. This unseen view lies over all the
  * others, takes each gesture, and hands it to the view that would have got it.
+ *
+ * <p>A popup's root view takes touches itself. See {@code PopupWindow#PopupDecorView} in
+ * frameworks/base/core/java/android/widget/PopupWindow.java.
  */
 final class PopupTouchInterceptor extends View implements AgentView {
-  /** It reaches this far in every direction, for the touches outside that dismiss a popup. */
+  /**
+   * How far the view reaches in every direction, to get the touches outside that dismiss a popup.
+   */
   private static final int EXTENT_PIXELS = 8192;
 
   private final ViewGroup root;
@@ -29,7 +34,7 @@ final class PopupTouchInterceptor extends View implements AgentView {
     setImportantForAccessibility(IMPORTANT_FOR_ACCESSIBILITY_NO);
   }
 
-  /** Call it after each layout, which shrinks the spy. */
+  /** Lays an interceptor over a popup. Call it after each layout, which shrinks the interceptor. */
   static void watch(View root, InputListener listener) {
     if (root instanceof ViewGroup && ((ViewGroup) root).getChildCount() > 0) {
       ViewGroup group = (ViewGroup) root;
@@ -63,7 +68,7 @@ final class PopupTouchInterceptor extends View implements AgentView {
     setMeasuredDimension(0, 0);
   }
 
-  /** A popup's fade would have it keep a picture of its whole reach. */
+  /** Does nothing, since a popup's fade would have it keep a picture of its whole extent. */
   @Override
   @SuppressWarnings("deprecation")
   public void buildDrawingCache(boolean autoScale) {}

@@ -21,7 +21,9 @@ import java.util.WeakHashMap;
  * has to tell the person's changes from the app's.
  */
 final class TextRecorder {
-  /** A virtual field that changes this soon after a touch or a key was changed by the app. */
+  /**
+   * How long after a touch or a key a change in a virtual field is taken for the app's reaction.
+   */
   private static final long REACTION_MILLIS = 500;
 
   private final Journal journal;
@@ -54,7 +56,7 @@ final class TextRecorder {
     appMayEditUntil = 0;
   }
 
-  /** Whether all that a key does is to change the text of the focused field. */
+  /** Returns whether all that a key does is to change the text of the focused field. */
   boolean isEdit(View root, KeyEvent event) {
     View focus = root == null ? null : root.findFocus();
     int code = event.getKeyCode();
@@ -63,7 +65,7 @@ final class TextRecorder {
     return edits && !event.isCtrlPressed() && focus != null && focus.onCheckIsTextEditor();
   }
 
-  /** Called before each frame of a window. */
+  /** Watches the focused field of a window. It is called before each frame. */
   void watch(View root) {
     View focus = root.hasWindowFocus() ? root.findFocus() : null;
     if (focus instanceof EditText) {
@@ -77,7 +79,7 @@ final class TextRecorder {
     }
   }
 
-  /** Nothing announces a change in a virtual field, so each frame compares it with the last. */
+  /** Compares a virtual field with its last frame, since nothing announces a change in it. */
   private void compareVirtual(View host, AccessibilityNodeInfo field) {
     String before = virtualText;
     virtualText = field == null ? null : field.getText() == null ? "" : field.getText().toString();
@@ -117,7 +119,7 @@ final class TextRecorder {
     }
   }
 
-  /** The text is null for a password that cannot be read. */
+  /** Journals a field's text, which is null for a password that cannot be read. */
   private void appendText(String text, boolean password) {
     if (runHandle != null) {
       // The host knows a password by its node.
@@ -134,7 +136,14 @@ final class TextRecorder {
     }
   }
 
-  /** The person's edits come through an input connection, a key listener or the paste menu. */
+  /**
+   * Returns whether the stack shows an edit of the person's: one through an input connection, a key
+   * listener or the paste menu.
+   *
+   * <p>A {@code TextWatcher} is not told who edits. See {@code BaseInputConnection#commitText} in
+   * frameworks/base/core/java/android/view/inputmethod/BaseInputConnection.java and {@code
+   * TextView#onTextContextMenuItem} in frameworks/base/core/java/android/widget/TextView.java.
+   */
   private static boolean personIsEditing() {
     for (StackTraceElement frame : new Throwable().getStackTrace()) {
       String owner = frame.getClassName();
@@ -153,7 +162,10 @@ final class TextRecorder {
   private final class Watcher implements TextWatcher {
     private final EditText field;
 
-    /** Other watchers may edit again within an edit. Only the outermost one is journaled. */
+    /**
+     * How many edits are under way. Other watchers may edit again within an edit. Only the
+     * outermost one is journaled.
+     */
     private int depth;
 
     Watcher(EditText field) {

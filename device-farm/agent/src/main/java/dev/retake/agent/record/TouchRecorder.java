@@ -9,6 +9,7 @@ import org.json.JSONObject;
 
 /** Journals every point of every gesture, in screen pixels. */
 final class TouchRecorder {
+  /** The index that stands for an event's own sample, as opposed to those in its history. */
   private static final int NEWEST = -1;
 
   private final Journal journal;
@@ -43,7 +44,10 @@ final class TouchRecorder {
     }
   }
 
-  /** A window that a touch dismisses never hears of the finger lifting. */
+  /**
+   * Ends the gesture in a window that has gone. One that a touch dismisses never hears of the
+   * finger lifting.
+   */
   void windowRemoved(View removed) {
     if (removed == root) {
       root = null;

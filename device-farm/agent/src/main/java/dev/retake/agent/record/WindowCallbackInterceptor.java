@@ -13,9 +13,15 @@ import java.lang.reflect.Proxy;
 /**
  * Watches the input of an activity or a dialog by wrapping its window's callback. It is a proxy so
  * that it forwards the methods of every API level.
+ *
+ * <p>The window is found through a private field. See {@code DecorView#mWindow} in
+ * frameworks/base/core/java/com/android/internal/policy/DecorView.java.
  */
 final class WindowCallbackInterceptor implements InvocationHandler {
-  /** The app may wrap a spy and get wrapped again. Only the outermost spy reports. */
+  /**
+   * How many interceptors a call is in. The app may wrap one and get wrapped again, and only the
+   * outermost reports.
+   */
   private static int depth;
 
   private final View root;
@@ -28,7 +34,10 @@ final class WindowCallbackInterceptor implements InvocationHandler {
     this.listener = listener;
   }
 
-  /** False when the root has no window. Call it often, since apps replace their callbacks. */
+  /**
+   * Wraps a window's callback, and returns false when the root has no window. Call it often, since
+   * apps replace their callbacks.
+   */
   static boolean watch(View root, InputListener listener) {
     Window window = windowOf(root);
     Window.Callback callback = window == null ? null : window.getCallback();

@@ -11,13 +11,21 @@ import java.util.Map;
 
 /** Names events by what holds from run to run and from device to device: the app's own classes. */
 final class EventNames {
-  /** Posts that were taken back are never asked for, so all are forgotten now and then. */
+  /**
+   * How many origins are kept before all are forgotten. Posts that were taken back are never asked
+   * for, and would pile up.
+   */
   private static final int MAX_REMEMBERED = 2000;
 
+  /** The message that carries an activity's lifecycle from Android 9 on. */
   private static final int EXECUTE_TRANSACTION = 159;
+
   private static final ClassLoader APP = EventNames.class.getClassLoader();
 
-  /** For a task, its number among those of its class. For a post, the task that made it. */
+  /**
+   * The origin of each waiting piece of work: for a task, its number among those of its class, and
+   * for a post, the task that made it.
+   */
   private final Map<Object, String> origins = new IdentityHashMap<>();
 
   private final Map<Class<?>, Integer> submitted = new HashMap<>();
@@ -32,27 +40,33 @@ final class EventNames {
     remember(post, " from " + byTask);
   }
 
-  /** An AsyncTask keeps its number, since its result comes later. */
+  /** Returns a task's name. An AsyncTask keeps its number, since its result comes later. */
   synchronized String ofTask(Object task) {
     String origin = isAsyncTask(task) ? origins.get(task) : origins.remove(task);
     return task.getClass().getName() + (origin == null ? "" : origin);
   }
 
-  /** Null for the framework's own business, such as drawing, which is not put in order. */
+  /**
+   * Returns a message's name, or null for the framework's own business, such as drawing, which is
+   * not put in order.
+   *
+   * <p>The result of an {@code AsyncTask} is known by its handler. See {@code
+   * AsyncTask#InternalHandler} in frameworks/base/core/java/android/os/AsyncTask.java.
+   */
   String of(Message message) {
     Runnable post = message.getCallback();
     if (post instanceof Delivery) {
       return ((Delivery) post).stream();
-    } else if (isSystemsBroadcast(post == null ? message.obj : post)) {
+    } else if (isSystemBroadcast(post == null ? message.obj : post)) {
       return null;
     } else if (post != null) {
-      return isApps(post) ? ofTask(post) : ofFrameworks(post.getClass().getName());
+      return isAppCode(post) ? ofTask(post) : ofFrameworkPost(post.getClass().getName());
     }
     Handler handler = message.getTarget();
     Object owner =
         handler.getClass() == Handler.class ? Reflection.read(handler, "mCallback") : handler;
     String type = handler.getClass().getName();
-    if (isApps(owner)) {
+    if (isAppCode(owner)) {
       return owner.getClass().getName() + " " + message.what + originOf(message);
     } else if (type.equals("android.os.AsyncTask$InternalHandler")) {
       Object task = Reflection.read(message.obj, "mTask");
@@ -79,14 +93,20 @@ final class EventNames {
     return task instanceof android.os.AsyncTask;
   }
 
-  private static boolean isApps(Object object) {
+  private static boolean isAppCode(Object object) {
     return object != null
         && object.getClass().getClassLoader() == APP
         && !object.getClass().getName().startsWith("dev.retake.agent.");
   }
 
-  /** It is a source's event, and is put in order as that. A replay drops the real one. */
-  private static boolean isSystemsBroadcast(Object carrier) {
+  /**
+   * Returns whether a message carries a broadcast from the system. That is a source's event and is
+   * put in order as such; a replay drops the real one.
+   *
+   * <p>The intent is in a private field of an object that a lambda captures. See {@code
+   * LoadedApk#ReceiverDispatcher} in frameworks/base/core/java/android/app/LoadedApk.java.
+   */
+  private static boolean isSystemBroadcast(Object carrier) {
     String type = carrier == null ? "" : carrier.getClass().getName();
     if (!type.startsWith("android.app.") || !type.contains("Receiver")) {
       return false;
@@ -100,7 +120,7 @@ final class EventNames {
         && String.valueOf(((Intent) intent).getAction()).startsWith("android.");
   }
 
-  private static String ofFrameworks(String type) {
+  private static String ofFrameworkPost(String type) {
     if (type.startsWith("android.app.LoadedApk$ReceiverDispatcher")) {
       return "broadcasts";
     } else if (type.startsWith("android.app.LoadedApk$ServiceDispatcher")) {
@@ -109,7 +129,13 @@ final class EventNames {
     return type.equals("android.view.View$PerformClick") ? "click" : null;
   }
 
-  /** Before Android 9 each step of an activity's life had a number of its own. */
+  /**
+   * Returns the name for a message to the activity thread, or null. Before Android 9 each step of
+   * an activity's life had a number of its own.
+   *
+   * <p>The numbers are the constants of {@code ActivityThread#H} in
+   * frameworks/base/core/java/android/app/ActivityThread.java.
+   */
   private static String ofActivityThread(int what) {
     if (what == EXECUTE_TRANSACTION || what >= 100 && what <= 109 || what == 112 || what == 126) {
       return "lifecycle";

@@ -16,11 +16,15 @@ import java.util.List;
 /**
  * Takes the place of a looper's own loop, from inside one of its messages. A message that comes
  * before its turn waits in a pending queue while the looper goes on.
+ *
+ * <p>Android has no hook that can put a message off, so this calls the hidden {@code
+ * MessageQueue.next} itself, as the real loop does. See {@code Looper#loop} in
+ * frameworks/base/core/java/android/os/Looper.java.
  */
 final class LooperController implements Runnable {
   private static final Method NEXT = Reflection.method(MessageQueue.class, "next");
 
-  /** A message that waits. With no place, it only waits for an earlier one of its handler. */
+  /** A message that waits. With no slot, it only waits for an earlier one of its handler. */
   private static final class Pending {
     Message message;
     String name;
@@ -32,7 +36,7 @@ final class LooperController implements Runnable {
   private final ScheduleSource schedule;
   private final Handler handler;
 
-  /** Under the schedule's lock. */
+  /** The waiting messages, guarded by the schedule's lock. */
   private final List<Pending> pending = new ArrayList<>();
 
   private final Runnable wake =
@@ -50,7 +54,7 @@ final class LooperController implements Runnable {
     handler = new Handler(looper);
   }
 
-  /** Null where Android does not let an app read a message queue. */
+  /** Takes over a looper. Returns null where Android does not let an app read a message queue. */
   static LooperController takeOver(ScheduleSource schedule, Looper looper) {
     if (NEXT == null) {
       return null;
@@ -101,7 +105,7 @@ final class LooperController implements Runnable {
     return found;
   }
 
-  /** Null unless it may run at once. */
+  /** Returns the message if it may run at once. Otherwise it is queued, and this returns null. */
   private Pending admit(Message message, String name) {
     synchronized (schedule) {
       Pending one = new Pending();
@@ -130,7 +134,10 @@ final class LooperController implements Runnable {
     }
   }
 
-  /** An event that was never recorded does not overtake its handler's earlier ones. */
+  /**
+   * Returns whether a message may run now, and if so notes its turn. An event that was never
+   * recorded does not overtake its handler's earlier ones.
+   */
   private boolean mayRun(Pending one, int earlier) {
     for (int i = 0; one.slot == null && i < earlier; i++) {
       Pending other = pending.get(i);
@@ -183,7 +190,7 @@ final class LooperController implements Runnable {
     }
   }
 
-  /** Null once the looper quits. */
+  /** Waits for the next message, and returns null once the looper quits. */
   private static Message next(MessageQueue queue) {
     try {
       return (Message) NEXT.invoke(queue);

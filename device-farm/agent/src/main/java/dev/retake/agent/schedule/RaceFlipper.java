@@ -14,12 +14,16 @@ import org.json.JSONObject;
  * phone could be slow too: a thread, a timer, a source, or the person.
  */
 public final class RaceFlipper {
+  /** How often a held thread looks whether it may go on, which is about once a frame. */
   private static final long POLL_MILLIS = 20;
 
-  /** A main thread that is held, or waits for what is held, is freed before Android would mind. */
+  /**
+   * How long the main thread may be blocked by a hold. It is freed well before Android would report
+   * an ANR.
+   */
   private static final long MAX_MAIN_BLOCK_MILLIS = 1500;
 
-  /** The nth time that a name comes up. */
+  /** A point in the schedule: the nth time that a name comes up. */
   private static final class Point {
     final String name;
     int left;
@@ -45,7 +49,7 @@ public final class RaceFlipper {
   private final int step;
   private final Handler main = new Handler(Looper.getMainLooper());
 
-  /** Under the schedule's lock, as are the points. */
+  /** Whether the app is being held. It is guarded by the schedule's lock, as are the points. */
   private boolean isHolding;
 
   private boolean hasGivenUp;
@@ -82,7 +86,10 @@ public final class RaceFlipper {
     }
   }
 
-  /** It is called on the host's thread. With nothing to hold, the order is still let go. */
+  /**
+   * Holds the host's thread if this step is the point. With nothing to hold, the recorded order is
+   * still let go.
+   */
   void beforeStep(Port port, int next) {
     if (next >= step) {
       schedule.freeOrder();
@@ -114,7 +121,10 @@ public final class RaceFlipper {
     Marks.at(name, opensEvent);
   }
 
-  /** Whether a message of the main thread must wait. Timers keep their order, as a source does. */
+  /**
+   * Returns whether a message of the main thread must wait. Timers keep their order, as a source
+   * does.
+   */
   boolean defers(String name, boolean isTimer) {
     if (isOn && count(name)) {
       holdsMessages = true;
@@ -142,7 +152,7 @@ public final class RaceFlipper {
     }
   }
 
-  /** Returns whether the hold begins. */
+  /** Counts a point as passed, and returns whether the hold begins. */
   private boolean count(String name) {
     synchronized (schedule) {
       if (until.isNow(name) && (isHolding || hasGivenUp)) {

@@ -7,22 +7,23 @@ import dev.retake.agent.streams.StreamContext;
 import java.util.LinkedList;
 
 /**
- * The recorded order of events, and whose turn it is. An event claims the first open place that has
+ * The recorded order of events, and whose turn it is. An event claims the first open slot that has
  * its name, in this step or the next. All its methods are called under one lock.
  */
 final class RecordedOrder {
   /** How long past its recorded time an event waits for those before it. */
   static final long MAX_WAIT_MILLIS = 1000;
 
+  /** How many recorded events are held in memory, which also bounds the search for a slot. */
   private static final int LOOKAHEAD_EVENTS = 4096;
 
-  /** One recorded event. */
+  /** The position of one recorded event in the order. */
   static final class Slot {
     final RecordedEvent event;
     boolean isClaimed;
     boolean isPassed;
 
-    /** It is not the recording's, and only waits until that has ended. */
+    /** Whether the event is not the recording's, and only waits until that has ended. */
     boolean isAfterTheEnd;
 
     long deadline;
@@ -52,7 +53,7 @@ final class RecordedOrder {
     events = new EventReader(context.file("schedule.turn"), context.marker().step);
   }
 
-  /** Null for an event that was never recorded. */
+  /** Claims a slot for an event, or returns null for one that was never recorded. */
   Slot claim(String name, Runnable wake) {
     if (isFree) {
       return null;
@@ -97,7 +98,7 @@ final class RecordedOrder {
     return null;
   }
 
-  /** Whether the event may run now. If so, it has had its turn. */
+  /** Returns whether the event may run now. If so, it has had its turn. */
   boolean mayRun(Slot slot) {
     if (slot.isPassed) {
       return true;
@@ -128,7 +129,9 @@ final class RecordedOrder {
     return true;
   }
 
-  /** Input cannot wait, so whatever should have come before it is given up on. */
+  /**
+   * Gives an input its turn. It cannot wait, so whatever should have come before it is given up on.
+   */
   void pass(String name) {
     for (Slot slot : slots) {
       if (slot.event.step > context.marker().step) {
@@ -169,7 +172,7 @@ final class RecordedOrder {
     }
   }
 
-  /** An event that was taken back before its turn. */
+  /** Reopens the slot of an event that was taken back before its turn. */
   void release(Slot slot) {
     slot.isClaimed = false;
     if (slot.isAfterTheEnd) {
@@ -177,7 +180,7 @@ final class RecordedOrder {
     }
   }
 
-  /** Returns whether another looper is in an event. */
+  /** Notes that a looper begins an event, and returns whether another is in one. */
   boolean enter() {
     return running++ > 0;
   }

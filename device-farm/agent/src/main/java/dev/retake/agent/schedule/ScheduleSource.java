@@ -49,7 +49,7 @@ public final class ScheduleSource extends Source {
     control(Looper.getMainLooper());
   }
 
-  /** A finger or a key lifts. */
+  /** Notes that a finger or a key lifts. */
   public synchronized void input() {
     note(INPUT, false);
     if (enforces) {
@@ -57,7 +57,10 @@ public final class ScheduleSource extends Source {
     }
   }
 
-  /** It is called on the host's thread, before a step's input. */
+  /**
+   * Waits for the events of earlier steps. It is called on the host's thread, before a step's
+   * input.
+   */
   public void awaitEarlierSteps(Port port, int step) {
     long deadline = SystemClock.uptimeMillis() + RecordedOrder.MAX_WAIT_MILLIS;
     while (hasEventsBefore(step) && SystemClock.uptimeMillis() < deadline) {
@@ -71,12 +74,12 @@ public final class ScheduleSource extends Source {
     flipper.beforeStep(port, step);
   }
 
-  /** From here on, events go as they come. */
+  /** Lets events go as they come from here on. */
   synchronized void freeOrder() {
     order.free();
   }
 
-  /** Under the lock. */
+  /** Returns whether a message was posted with a delay. The caller holds the lock. */
   boolean isTimer(Message message) {
     return flipper.isOn
         && (timers.contains(message.getCallback() == null ? message : message.getCallback())
@@ -91,7 +94,10 @@ public final class ScheduleSource extends Source {
     return enforces || context.records || flipper.isOn;
   }
 
-  /** Where a thread hands work on, it can be held on either side of that. */
+  /**
+   * Returns the name of the task or thread that hands work on, which can be held on either side of
+   * that.
+   */
   private String currentPoster() {
     return task.get() == null ? Thread.currentThread().getName() : task.get();
   }
@@ -141,7 +147,7 @@ public final class ScheduleSource extends Source {
     }
   }
 
-  /** Under the lock. */
+  /** Records an event's turn. The caller holds the lock. */
   void note(String event, boolean overlaps) {
     record("turn", event, overlaps ? Json.of("overlaps", true) : null, null);
   }
@@ -207,7 +213,7 @@ public final class ScheduleSource extends Source {
     }
   }
 
-  /** On a looper, the message is the event. */
+  /** Gives a task its turn, unless it runs on a looper, where the message is the event. */
   private void beginTask(Call call) {
     if (Looper.myLooper() == null) {
       String inner = eventNames.ofTask(call.receiver);

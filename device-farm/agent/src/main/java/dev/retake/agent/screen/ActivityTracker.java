@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The app's living activities, with the one that was resumed last at the end. */
+/** Tracks the app's living activities, with the one that was resumed last at the end. */
 final class ActivityTracker implements Application.ActivityLifecycleCallbacks {
   private final List<Activity> stacked = new ArrayList<>();
   private final Runnable onChange;
@@ -20,17 +20,17 @@ final class ActivityTracker implements Application.ActivityLifecycleCallbacks {
     this.onChange = onChange;
   }
 
-  /** Null when the app is not in front. */
+  /** Returns the resumed activity, or null when the app is not in front. */
   Activity resumed() {
     return resumed;
   }
 
-  /** The classes of all that this process has made. */
+  /** Returns the classes of all the activities that this process has made. */
   Set<String> created() {
     return created;
   }
 
-  /** The activity whose windows carry this token, or null. */
+  /** Returns the activity whose windows carry this token, or null. */
   Activity owning(IBinder token) {
     for (Activity activity : stacked) {
       if (token != null && token == activity.getWindow().getAttributes().token) {
@@ -40,7 +40,7 @@ final class ActivityTracker implements Application.ActivityLifecycleCallbacks {
     return null;
   }
 
-  /** Higher for an activity that lies above. */
+  /** Returns an activity's position in the stack, which is higher for one that lies above. */
   int height(Activity activity) {
     return stacked.indexOf(activity);
   }

@@ -11,14 +11,19 @@ import java.lang.reflect.Modifier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Adapter positions, for the framework's lists and for the app's own copy of RecyclerView. */
+/**
+ * Finds adapter positions, for the framework's lists and for the app's own copy of RecyclerView.
+ */
 final class AdapterRows {
-  /** How a view holder prints itself. Minifying renames its members but keeps this text. */
+  /**
+   * Matches how a view holder prints itself. Minifying renames its members but keeps this text. See
+   * {@code RecyclerView.ViewHolder#toString} in AndroidX.
+   */
   private static final Pattern HOLDER = Pattern.compile(" position=(\\d{1,9}) id=");
 
   private AdapterRows() {}
 
-  /** Null unless the view is a row of a list. */
+  /** Returns a row's adapter position, or null unless the view is a row of a list. */
   static Integer positionOf(View view) {
     if (view.getParent() instanceof AdapterView) {
       int position = ((AdapterView<?>) view.getParent()).getPositionForView(view);
@@ -29,7 +34,7 @@ final class AdapterRows {
     return null;
   }
 
-  /** Null unless the view is a list that tells. */
+  /** Returns a list's number of rows, or null unless the view is a list that tells. */
   static Integer countOf(View view) {
     Object count = null;
     if (view instanceof AdapterView) {
@@ -40,7 +45,10 @@ final class AdapterRows {
     return count instanceof Integer && (Integer) count >= 0 ? (Integer) count : null;
   }
 
-  /** Only a menu's adapter is asked, since asking another may move its cursor or throw. */
+  /**
+   * Returns the menu item in a row, or null. Only a menu's adapter is asked, since asking another
+   * may move its cursor or throw.
+   */
   static MenuItem menuItemAt(AdapterView<?> list, int position) {
     Adapter adapter = list.getAdapter();
     boolean isMenu = adapter != null && list.getClass().getName().contains("Menu");

@@ -17,12 +17,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Where the links within a text are, in its order. Of one that wraps, the first line counts. */
+/**
+ * Finds the bounds of the links within a text, in its order. Of a link that wraps, the first line
+ * counts.
+ */
 final class LinkBounds {
+  /** The most links of one text that become nodes, so that a document cannot swamp the tree. */
   private static final int MAX_LINKS = 32;
 
-  /** Compose works out each character's box, so only the start of a long link is asked for. */
-  private static final int LONGEST_LINK = 64;
+  /** The most characters of a link that are measured, since Compose works out each one's box. */
+  private static final int MAX_LINK_CHARS = 64;
 
   private LinkBounds() {}
 
@@ -64,14 +68,14 @@ final class LinkBounds {
           AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_ARG_START_INDEX, span.getKey());
       range.putInt(
           AccessibilityNodeInfo.EXTRA_DATA_TEXT_CHARACTER_LOCATION_ARG_LENGTH,
-          Math.min(span.getValue() - span.getKey(), LONGEST_LINK));
+          Math.min(span.getValue() - span.getKey(), MAX_LINK_CHARS));
       provider.addExtraDataToAccessibilityNodeInfo(id, info, key, range);
       links.add(firstLine(info.getExtras().getParcelableArray(key)));
     }
     return links;
   }
 
-  /** Empty when none of the characters shows. */
+  /** Returns the bounds of the characters' first line, which are empty when none of them shows. */
   private static Rect firstLine(Parcelable[] characters) {
     RectF line = new RectF();
     for (int i = 0; characters != null && i < characters.length; i++) {
@@ -85,7 +89,7 @@ final class LinkBounds {
     return rounded;
   }
 
-  /** The end of each link by its start. */
+  /** Returns the end of each link by its start. */
   private static Map<Integer, Integer> spans(CharSequence text) {
     Map<Integer, Integer> spans = new TreeMap<>();
     if (text instanceof Spanned) {

@@ -12,15 +12,17 @@ import java.util.WeakHashMap;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** The text of nodes: bounded, and traced to its string resources. */
+/** Gives nodes their text, cut to a limit and traced to its string resources. */
 public final class NodeLabeler {
-  static final int MAX_LENGTH = 10_000;
+  /** The most characters that a node keeps of a text, so that a document cannot swamp the tree. */
+  static final int MAX_TEXT_CHARS = 10_000;
+
   private static final String[] FIELDS = {"text", "hint", "description"};
 
   private final StringResourceIndex names = new StringResourceIndex();
   private final TemplateIndex templates = new TemplateIndex();
 
-  /** A field stays one when the person shows its content. */
+  /** The fields that have held a password. A field stays one when the person shows its content. */
   private final Map<View, Boolean> passwordFields = new WeakHashMap<>();
 
   NodeLabeler() {}
@@ -38,15 +40,15 @@ public final class NodeLabeler {
     templates.noteRead(id, quantity);
   }
 
-  /** Whether the text is the string resource with this name, in whichever language. */
+  /** Returns whether the text is the string resource with this name, in whichever language. */
   synchronized boolean isString(CharSequence text, String name, Resources resources) {
     List<String> found = text == null ? null : names.of(text.toString(), resources);
     return found != null && found.contains(name);
   }
 
   /**
-   * The {@code text}, {@code strings} and {@code templates} of a node that shows this text, which
-   * may be null.
+   * Returns the {@code text}, {@code strings} and {@code templates} of a node that shows this text,
+   * which may be null.
    */
   public JSONObject ofText(String text, Resources resources) {
     JSONObject node = new JSONObject();
@@ -54,7 +56,10 @@ public final class NodeLabeler {
     return node;
   }
 
-  /** It is synchronized because any thread may show a toast. */
+  /**
+   * Adds a node's texts, with the resources that its label was made of. It is synchronized because
+   * any thread may show a toast.
+   */
   synchronized void put(
       JSONObject node,
       Resources resources,
@@ -66,7 +71,7 @@ public final class NodeLabeler {
     for (int i = 0; i < FIELDS.length; i++) {
       if (values[i] != null && values[i].length() > 0) {
         String value = values[i].toString();
-        Json.put(node, FIELDS[i], value.substring(0, Math.min(value.length(), MAX_LENGTH)));
+        Json.put(node, FIELDS[i], value.substring(0, Math.min(value.length(), MAX_TEXT_CHARS)));
         boolean typed = i == 0 && (node.has("editable") || node.has("password"));
         label = label == null && !typed ? value : label;
       }

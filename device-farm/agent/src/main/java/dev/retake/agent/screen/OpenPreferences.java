@@ -9,16 +9,23 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.json.JSONObject;
 
-/** The shared preferences that the app has opened. Reading them opens no others. */
+/**
+ * Reads the shared preferences that the app has opened, and opens no others.
+ *
+ * <p>Android lists them only in a private cache. See {@code
+ * ContextImpl#getSharedPreferencesCacheLocked} in
+ * frameworks/base/core/java/android/app/ContextImpl.java.
+ */
 final class OpenPreferences {
+  /** The most preferences in a snapshot, since some apps use them as a database. */
   private static final int MAX_KEYS = 500;
 
-  /** Anything longer is no setting that a person chose. */
-  private static final int LONGEST_VALUE = 24;
+  /** The most characters in a value. Anything longer is no setting that a person chose. */
+  private static final int MAX_VALUE_CHARS = 24;
 
   private OpenPreferences() {}
 
-  /** By "file/key". Null when there are none, or Android does not tell. */
+  /** Returns the values by "file/key", or null when there are none or Android does not tell. */
   static JSONObject read(Application app) {
     JSONObject all = new JSONObject();
     for (Map.Entry<Object, Object> file : opened(app).entrySet()) {
@@ -54,6 +61,6 @@ final class OpenPreferences {
   }
 
   private static boolean isSetting(Object value) {
-    return value != null && value.toString().length() <= LONGEST_VALUE;
+    return value != null && value.toString().length() <= MAX_VALUE_CHARS;
   }
 }

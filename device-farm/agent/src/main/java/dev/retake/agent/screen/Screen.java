@@ -29,7 +29,7 @@ public final class Screen {
     /** The view, or for a virtual node the view that describes it. */
     public View view;
 
-    /** Null unless it is a virtual node. */
+    /** The node's id within its view, or null unless it is a virtual node. */
     public Integer virtualId;
 
     NodeHandle(int window, int index, JSONObject node) {
@@ -38,17 +38,17 @@ public final class Screen {
     }
   }
 
-  /** Negative for a window that is not showing. */
+  /** Returns a window's index, which is negative for one that is not showing. */
   public int windowOf(View root) {
     return roots.indexOf(root);
   }
 
-  /** Null for a view that is not showing. */
+  /** Returns a view's node, or null for a view that is not showing. */
   public NodeHandle handleOf(View view) {
     return handles.get(view);
   }
 
-  /** For each text field that is a view: its window, its index and its input type. */
+  /** Returns the window, the index and the input type of each text field that is a view. */
   public JSONArray inputTypes() {
     JSONArray types = new JSONArray();
     for (NodeHandle handle : all) {
@@ -63,7 +63,7 @@ public final class Screen {
     return types;
   }
 
-  /** Null when there is no such node. */
+  /** Returns the node at these indices, or null when there is none. */
   public NodeHandle at(int window, int node) {
     for (NodeHandle handle : all) {
       if (handle.reference.optInt("node") == node && handle.reference.optInt("window") == window) {

@@ -26,7 +26,7 @@ public final class ScreenReader {
   private final NodeLabeler labeler = new NodeLabeler();
   private final ToastQueue toasts = new ToastQueue();
 
-  /** Null when nothing is watched. */
+  /** The user's watches, or null when there are none. */
   private final Watches watches;
 
   public ScreenReader(Application app, WindowTracker windows, Watches watches) {

@@ -13,14 +13,27 @@ import java.util.regex.Pattern;
  * Finds the string resources that have a given value. Views do not say where their text is from.
  */
 final class StringResourceIndex {
+  /** The id of an app's own resource package, in the top byte of a resource id. */
   private static final int APP_PACKAGE = 0x7f000000;
+
+  /** How many resource types are probed for strings and arrays. Android defines fewer than this. */
   private static final int MAX_TYPES = 40;
+
+  /** The most names that are kept for one value, since a common word may have dozens. */
   private static final int MAX_NAMES = 4;
 
-  /** Shrinking leaves gaps among the ids; this many in a row are taken for the end. */
+  /**
+   * How many of a type's first ids are asked for its name, since shrinking may have removed some.
+   */
+  private static final int PROBED_IDS = 8;
+
+  /**
+   * How many missing ids in a row are taken for the end of a type. Shrinking leaves gaps among
+   * them.
+   */
   private static final int LONGEST_GAP = 64;
 
-  /** Android's own, which its widgets show. Most have no public id. */
+  /** The names of Android's own strings that its widgets show. Most have no public id. */
   private static final String[] COMMON =
       ("ok cancel copy paste cut selectAll action_menu_overflow_description"
               + " action_bar_up_description action_bar_home_description action_mode_done"
@@ -28,15 +41,15 @@ final class StringResourceIndex {
               + " searchview_description_submit")
           .split(" ");
 
-  /** A string with only signs before or after it, such as "Name:". */
-  private static final Pattern ADORNED =
+  /** Matches a string with only signs before or after it, such as "Name:". */
+  private static final Pattern PUNCTUATED =
       Pattern.compile(
           "([^\\p{L}\\p{N}]{0,4})([\\p{L}\\p{N}].{0,200}?)([^\\p{L}\\p{N}]{0,4})", Pattern.DOTALL);
 
   private final Map<String, List<String>> byValue = new HashMap<>();
   private Locale indexedIn;
 
-  /** Null when there are none. */
+  /** Returns the names of the resources that have this value, or null when there are none. */
   @SuppressWarnings("deprecation") // Its replacement begins at API 24.
   List<String> of(String value, Resources resources) {
     Locale locale = resources.getConfiguration().locale;
@@ -45,7 +58,7 @@ final class StringResourceIndex {
       index(resources);
     }
     List<String> names = byValue.get(value);
-    Matcher parts = names == null ? ADORNED.matcher(value) : null;
+    Matcher parts = names == null ? PUNCTUATED.matcher(value) : null;
     if (parts != null && parts.matches() && byValue.containsKey(parts.group(2))) {
       names = new ArrayList<>();
       for (String name : byValue.get(parts.group(2))) {
@@ -75,7 +88,7 @@ final class StringResourceIndex {
   }
 
   private static String typeName(Resources resources, int first) {
-    for (int id = first; id < first + 8; id++) {
+    for (int id = first; id < first + PROBED_IDS; id++) {
       try {
         return resources.getResourceTypeName(id);
       } catch (Resources.NotFoundException gap) {

@@ -7,14 +7,14 @@ import android.view.View;
 import android.view.WindowInsets;
 import java.util.List;
 
-/** Where the system's bars and keyboard are, as far as the app's windows can tell. */
+/** Finds where the system's bars and keyboard are, as far as the app's windows can tell. */
 final class SystemAreas {
-  /** No navigation bar is this high, as a share of the screen, and no keyboard is lower. */
-  private static final float LEAST_KEYBOARD = 0.2f;
+  /** The least height of a keyboard, as a share of the screen. No navigation bar is this high. */
+  private static final float MIN_KEYBOARD_SHARE = 0.2f;
 
   private SystemAreas() {}
 
-  /** How far the bars reach in from each edge. */
+  /** Returns how far the bars reach in from each edge. */
   static Rect bars(List<View> roots, Rect screen) {
     Rect reach = new Rect();
     for (View root : roots) {
@@ -36,7 +36,7 @@ final class SystemAreas {
     return reach;
   }
 
-  /** Null when no keyboard shows. */
+  /** Returns the keyboard's bounds, or null when none shows. */
   static Rect keyboard(View focusedRoot, Rect screen) {
     if (focusedRoot == null) {
       return null;
@@ -52,6 +52,6 @@ final class SystemAreas {
   }
 
   private static boolean isKeyboard(int top, Rect screen) {
-    return screen.bottom - top > screen.height() * LEAST_KEYBOARD;
+    return screen.bottom - top > screen.height() * MIN_KEYBOARD_SHARE;
   }
 }

@@ -23,18 +23,27 @@ final class TemplateIndex {
   /** Stands in the place of a resource's name for the names of months, days and halves of a day. */
   private static final String DATE = "android:date";
 
+  /** The most resources that are remembered as read, since each is tried on every text. */
   private static final int MAX_READS = 4000;
-  private static final int MAX_OF_A_TEXT = 8;
 
-  /** Longer text is a document, and no sentence that was put together. */
-  private static final int LONGEST_TEXT = 1000;
+  /** How many resources end the search within one text, which keeps its node small. */
+  private static final int MAX_PER_TEXT = 8;
+
+  /**
+   * The most characters in a text that is traced. Longer text is a document, and no sentence that
+   * was put together.
+   */
+  private static final int MAX_TEXT_CHARS = 1000;
 
   private static final int NO_QUANTITY = -1;
   private static final Pattern ARGUMENT =
       Pattern.compile("%(?:\\d+\\$)?[-#+0,(]*\\d*(?:\\.\\d+)?(?:[tT][a-zA-Z]|[a-zA-Z%])");
   private static final Pattern NO_LETTERS = Pattern.compile("[^\\p{L}\\p{M}]+");
 
-  /** Each has a resource's id in its upper half, and a plural's quantity in its lower. */
+  /**
+   * The resources that were read, each with its id in the upper half and a plural's quantity in the
+   * lower.
+   */
   private final Set<Long> reads = new LinkedHashSet<>();
 
   /** The name of each resource by the words between its arguments, in lower case. */
@@ -44,23 +53,23 @@ final class TemplateIndex {
   private int indexedReads;
   private Locale indexedIn;
 
-  /** The quantity is null unless the resource is a plural. */
+  /** Notes that the app has read a resource. The quantity is null unless it is a plural. */
   void noteRead(int id, Integer quantity) {
     if (reads.size() < MAX_READS) {
       reads.add((long) id << 32 | (quantity == null ? NO_QUANTITY : quantity) & 0xffffffffL);
     }
   }
 
-  /** The words of each resource in the text, by its name. Null when there are none. */
+  /** Returns the words of each resource in the text by its name, or null when there are none. */
   JSONObject of(String text, Resources resources) {
-    if (text.length() > LONGEST_TEXT) {
+    if (text.length() > MAX_TEXT_CHARS) {
       return null;
     }
     index(resources);
     String lower = text.toLowerCase(Locale.ROOT);
     JSONObject found = new JSONObject();
     for (Map.Entry<List<String>, Set<String>> template : names.entrySet()) {
-      if (found.length() < MAX_OF_A_TEXT && occursIn(template.getKey(), lower)) {
+      if (found.length() < MAX_PER_TEXT && occursIn(template.getKey(), lower)) {
         for (String name : template.getValue()) {
           Json.put(found, name, new JSONArray(template.getKey()));
         }
@@ -91,7 +100,10 @@ final class TemplateIndex {
     return true;
   }
 
-  /** Scripts without case, such as Chinese, may have no spaces between their words. */
+  /**
+   * Returns whether an offset lies within a word. Scripts without case, such as Chinese, may have
+   * no spaces between their words.
+   */
   private static boolean splitsWord(String text, int at) {
     return at > 0
         && at < text.length()

@@ -7,18 +7,22 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The app's toasts that show or wait for their turn. The system keeps this queue and an app cannot
- * read it, so this one follows the same rules.
+ * Tracks the app's toasts that show or wait for their turn. The system keeps this queue and an app
+ * cannot read it, so this one follows the same rules.
+ *
+ * <p>See {@code NotificationManagerService#MAX_PACKAGE_TOASTS} in
+ * frameworks/base/services/core/java/com/android/server/notification/NotificationManagerService.java,
+ * and {@code SHORT_DELAY} and {@code LONG_DELAY} beside it.
  */
 public final class ToastQueue {
-  /** These three are the values of Android's {@code NotificationManagerService}. */
+  /** The most toasts that Android queues for one app. */
   private static final int MAX_QUEUED = 5;
 
   private static final long SHORT_MILLIS = 2000;
   private static final long LONG_MILLIS = 3500;
 
   private static final class Entry {
-    /** It is weak because a toast holds its activity, which a leak detector would report. */
+    /** The toast, held weakly because it holds its activity, which a leak detector would report. */
     final WeakReference<Toast> toast;
 
     final String text;
@@ -36,7 +40,9 @@ public final class ToastQueue {
   /** The uptime at which the first entry began to show. */
   private long shownAt;
 
-  /** {@code text} is null for a toast that the app draws, which has a window of its own. */
+  /**
+   * Queues a toast. {@code text} is null for one that the app draws, which has a window of its own.
+   */
   public synchronized void add(Toast toast, String text) {
     dropExpired();
     if (entries.isEmpty()) {
@@ -58,7 +64,7 @@ public final class ToastQueue {
     }
   }
 
-  /** The text that the system draws now, or null. */
+  /** Returns the text that the system draws now, or null. */
   synchronized String showingText() {
     dropExpired();
     return entries.isEmpty() ? null : entries.get(0).text;

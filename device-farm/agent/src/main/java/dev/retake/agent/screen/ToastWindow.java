@@ -10,12 +10,12 @@ import org.json.JSONObject;
 
 /** Describes a text toast, which the system draws in a window that the app cannot see. */
 final class ToastWindow {
-  /** These four are the usual look of a toast, in density-independent pixels. */
-  private static final int TEXT_SIZE = 14;
+  /** The usual measures of a toast, in density-independent pixels. */
+  private static final int TEXT_SIZE_DP = 14;
 
-  private static final int MAX_TEXT_WIDTH = 280;
-  private static final int PADDING = 14;
-  private static final int BOTTOM_MARGIN = 74;
+  private static final int MAX_TEXT_WIDTH_DP = 280;
+  private static final int PADDING_DP = 14;
+  private static final int BOTTOM_MARGIN_DP = 74;
 
   private ToastWindow() {}
 
@@ -32,16 +32,16 @@ final class ToastWindow {
 
   private static Rect estimateBounds(String text, DisplayMetrics display) {
     Paint paint = new Paint(Paint.ANTI_ALIAS_FLAG);
-    paint.setTextSize(TEXT_SIZE * display.density);
-    float needed = paint.measureText(text, 0, Math.min(text.length(), NodeLabeler.MAX_LENGTH));
-    float textWidth = Math.min(needed, MAX_TEXT_WIDTH * display.density);
+    paint.setTextSize(TEXT_SIZE_DP * display.density);
+    float needed = paint.measureText(text, 0, Math.min(text.length(), NodeLabeler.MAX_TEXT_CHARS));
+    float textWidth = Math.min(needed, MAX_TEXT_WIDTH_DP * display.density);
     // The system cuts a text off after two lines.
     int lines = needed > textWidth || text.contains("\n") ? 2 : 1;
-    float padding = 2 * PADDING * display.density;
+    float padding = 2 * PADDING_DP * display.density;
     int width = Math.round(textWidth + padding);
     int height = Math.round(lines * paint.getFontSpacing() + padding);
     int left = (display.widthPixels - width) / 2;
-    int bottom = display.heightPixels - Math.round(BOTTOM_MARGIN * display.density);
+    int bottom = display.heightPixels - Math.round(BOTTOM_MARGIN_DP * display.density);
     return new Rect(left, bottom - height, left + width, bottom);
   }
 }

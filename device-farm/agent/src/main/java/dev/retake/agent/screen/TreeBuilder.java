@@ -18,7 +18,12 @@ import org.json.JSONObject;
 
 /** Flattens the views of each window, and the nodes that they describe, into a list. */
 final class TreeBuilder {
+  /** The most nodes on a screen, which bounds the message to the host. */
   private static final int MAX_NODES = 50_000;
+
+  /**
+   * The deepest nesting of nodes, which keeps the walk from overflowing the main thread's stack.
+   */
   private static final int MAX_LEVELS = 500;
 
   private static final Comparator<View> LOWEST_FIRST =
@@ -112,7 +117,10 @@ final class TreeBuilder {
     }
   }
 
-  /** A link has no text of its own, since a part of a private text would not be known as such. */
+  /**
+   * Adds a node for each link. A link has no text of its own, since a part of a private text would
+   * not be known as such.
+   */
   private void addLinks(View host, List<Rect> links, Rect clip, int parent, int level) {
     for (Rect bounds : links) {
       JSONObject node = Json.of("class", ClickableSpan.class.getName(), "role", "link");

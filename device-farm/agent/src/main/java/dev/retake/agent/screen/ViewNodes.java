@@ -17,7 +17,7 @@ import dev.retake.port.Json;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** What one view says about itself. */
+/** Describes one view as a node of the screen tree. */
 final class ViewNodes {
   private ViewNodes() {}
 
@@ -99,7 +99,7 @@ final class ViewNodes {
         view.canScrollHorizontally(1));
   }
 
-  /** Null for none. */
+  /** Returns the names of the sides that can be scrolled to, or null for none. */
   static JSONArray sides(boolean up, boolean down, boolean left, boolean right) {
     boolean[] more = {up, down, left, right};
     String[] names = {"up", "down", "left", "right"};

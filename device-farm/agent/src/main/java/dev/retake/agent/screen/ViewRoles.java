@@ -5,7 +5,9 @@ import android.view.View;
 import java.util.HashMap;
 import java.util.Map;
 
-/** What a node is, by the nearest of its ancestor classes that has a well-known simple name. */
+/**
+ * Finds a view's role, by the nearest of its ancestor classes that has a well-known simple name.
+ */
 final class ViewRoles {
   private static final Map<String, String> BY_NAME = new HashMap<>();
   private static final Map<Class<?>, String> KNOWN_ANCESTOR = new HashMap<>();
@@ -46,7 +48,7 @@ final class ViewRoles {
     return role == null ? "view" : role;
   }
 
-  /** Null when the class name is not well known. */
+  /** Returns the role for a class name, or null when that is not well known. */
   static String named(CharSequence className) {
     return className == null ? null : BY_NAME.get(simple(className.toString()));
   }

@@ -14,15 +14,20 @@ import java.util.List;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** The nodes that a view describes for accessibility, which is how Compose shows its content. */
+/**
+ * Reads the nodes that a view describes for accessibility, which is how Compose shows its content.
+ */
 public final class VirtualNodes {
   private static final String TEST_TAG = "androidx.compose.ui.semantics.testTag";
   private static final String COMPAT_HINT =
       "androidx.view.accessibility.AccessibilityNodeInfoCompat.HINT_TEXT_KEY";
 
+  /** The most nodes that are searched for the focus, since that is done before every frame. */
+  private static final int MAX_SEARCHED_NODES = 5000;
+
   private VirtualNodes() {}
 
-  /** Null for a view that describes only itself. */
+  /** Returns a view's provider of nodes, or null for a view that describes only itself. */
   public static AccessibilityNodeProvider providerOf(View view) {
     return view instanceof WebView ? null : view.getAccessibilityNodeProvider();
   }
@@ -31,7 +36,14 @@ public final class VirtualNodes {
     return provider.createAccessibilityNodeInfo(AccessibilityNodeProvider.HOST_VIEW_ID);
   }
 
-  /** Without the children that are real views. A node that is not sealed hides them otherwise. */
+  /**
+   * Returns the ids of a node's virtual children, without those that are real views.
+   *
+   * <p>{@code getChild} throws for a node that no accessibility service has received, so this reads
+   * the private list. See {@code AccessibilityNodeInfo#enforceSealed} in
+   * frameworks/base/core/java/android/view/accessibility/AccessibilityNodeInfo.java, and {@code
+   * makeNodeId} for how an id is packed.
+   */
   static List<Integer> childIds(AccessibilityNodeInfo info) {
     List<Integer> ids = new ArrayList<>();
     Object children = info == null ? null : Reflection.read(info, "mChildNodeIds");
@@ -49,10 +61,10 @@ public final class VirtualNodes {
     return ids;
   }
 
-  /** The focused text field among a view's nodes, or null. */
+  /** Returns the focused text field among a view's nodes, or null. */
   public static AccessibilityNodeInfo focusedField(AccessibilityNodeProvider provider) {
     List<Integer> pending = childIds(host(provider));
-    for (int i = 0; i < pending.size() && i < 5000; i++) {
+    for (int i = 0; i < pending.size() && i < MAX_SEARCHED_NODES; i++) {
       AccessibilityNodeInfo info = provider.createAccessibilityNodeInfo(pending.get(i));
       if (info != null && info.isFocused() && isEditable(info)) {
         return info;
@@ -95,7 +107,9 @@ public final class VirtualNodes {
     return info.isEditable() || "text_field".equals(ViewRoles.named(info.getClassName()));
   }
 
-  /** A lazy list that does not know its length says -1. */
+  /**
+   * Returns a list's number of items, or null. A lazy list that does not know its length says -1.
+   */
   private static Integer rows(AccessibilityNodeInfo info) {
     AccessibilityNodeInfo.CollectionInfo list = info.getCollectionInfo();
     boolean tells =

@@ -11,8 +11,8 @@ import org.json.JSONArray;
 import org.json.JSONObject;
 
 /**
- * What a node of Compose is. Minifying leaves none of its classes, so this goes by what the node
- * tells accessibility services, and by where it lies.
+ * Finds the role of a node of Compose. Minifying leaves none of its classes, so this goes by what
+ * the node tells accessibility services, and by where it lies.
  */
 final class VirtualRoles {
   private static final String ROLE_DESCRIPTION = "AccessibilityNodeInfo.roleDescription";
@@ -24,11 +24,14 @@ final class VirtualRoles {
 
   private static final int LAST_PAGE_ACTION = 0x01020049;
 
-  /** In density-independent pixels: Material's top app bar, and the status bar that it may hold. */
-  private static final int LOWEST_BAR = 48;
+  /**
+   * The heights of Material's top app bar and of the status bar that it may hold, in
+   * density-independent pixels.
+   */
+  private static final int MIN_BAR_DP = 48;
 
-  private static final int HIGHEST_BAR = 64;
-  private static final int HIGHEST_STATUS_BAR = 56;
+  private static final int MAX_BAR_DP = 64;
+  private static final int MAX_STATUS_BAR_DP = 56;
 
   private VirtualRoles() {}
 
@@ -81,9 +84,9 @@ final class VirtualRoles {
     float top = (bounds.top - host.top) / density;
     float bottom = (bounds.bottom - host.top) / density;
     return bounds.width() == host.width()
-        && top <= HIGHEST_STATUS_BAR
-        && bottom - top >= LOWEST_BAR
-        && bottom <= HIGHEST_STATUS_BAR + HIGHEST_BAR
+        && top <= MAX_STATUS_BAR_DP
+        && bottom - top >= MIN_BAR_DP
+        && bottom <= MAX_STATUS_BAR_DP + MAX_BAR_DP
         && host.height() > 2 * bounds.height();
   }
 
@@ -103,7 +106,10 @@ final class VirtualRoles {
         : info.getExtras().getCharSequence(COMPAT_PANE_TITLE);
   }
 
-  /** Shrinking may drop the names of resources, and leaves only their English to go by. */
+  /**
+   * Returns whether a text is a given string resource. Shrinking may drop the names of resources,
+   * and leaves only their English to go by.
+   */
   private static boolean is(
       CharSequence text, String name, String english, Resources resources, NodeLabeler labeler) {
     return text != null && (english.contentEquals(text) || labeler.isString(text, name, resources));

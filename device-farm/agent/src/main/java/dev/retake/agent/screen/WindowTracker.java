@@ -18,14 +18,15 @@ import java.util.Set;
 
 /** Keeps track of the root view of each of the app's windows: activities, dialogs and popups. */
 public final class WindowTracker {
-  /** Called on the main thread. */
+  /** Hears of windows as they come, draw and go, on the main thread. */
   public interface Listener {
-    /** A window has appeared, or is about to draw. */
+    /** Takes a window that has appeared, or is about to draw. */
     void onActive(View root);
 
     void onRemoved(View root);
   }
 
+  /** The shortest wait between two looks for a change, which is one frame at 60 Hz. */
   private static final long FRAME_MILLIS = 16;
 
   private final List<View> roots = new ArrayList<>();
@@ -53,7 +54,7 @@ public final class WindowTracker {
     }
   }
 
-  /** The uptime at which a window last came, went or drew. */
+  /** Returns the uptime at which a window last came, went or drew. */
   public long lastChange() {
     return lastChange;
   }
@@ -70,7 +71,10 @@ public final class WindowTracker {
     }
   }
 
-  /** From the bottom to the top. Android does not tell its order, so this follows its rules. */
+  /**
+   * Returns the roots that show, from the bottom to the top. Android does not tell its order, so
+   * this follows its rules.
+   */
   public List<View> showing() {
     List<View> showing = new ArrayList<>();
     for (View root : roots) {
@@ -89,7 +93,7 @@ public final class WindowTracker {
     return showing;
   }
 
-  /** The root that receives keys, or null. */
+  /** Returns the root that receives keys, or null. */
   public View focused() {
     View focused = null;
     for (View root : showing()) {
@@ -114,7 +118,10 @@ public final class WindowTracker {
     return (LayoutParams) root.getLayoutParams();
   }
 
-  /** Equal for a window and its popups, which then stay in the order of adding. */
+  /**
+   * Returns a window's rank in the stack. It is equal for a window and its popups, which then stay
+   * in the order of adding.
+   */
   private long height(View root) {
     View parent = parentOf(root);
     int type = params(parent).type;
@@ -126,7 +133,7 @@ public final class WindowTracker {
     return ((long) activities.height(activityOf(root)) << 32) + withinActivity;
   }
 
-  /** The window that a popup hangs from, or the window itself. */
+  /** Returns the window that a popup hangs from, or the window itself. */
   private View parentOf(View root) {
     for (View other : roots) {
       if (other != root && other.getWindowToken() != null) {
@@ -139,9 +146,13 @@ public final class WindowTracker {
   }
 
   /**
-   * Nothing announces a new window, so one of the window manager's lists gets a stand-in that does.
-   * It is the list of view roots, since libraries such as LeakCanary's and Sentry's replace the
-   * list of views with their own.
+   * Replaces one of the window manager's lists with one that reports changes, since nothing
+   * announces a new window. It is the list of view roots, because libraries such as LeakCanary's
+   * and Sentry's replace the list of views with their own.
+   *
+   * <p>See {@code WindowManagerGlobal#addView} in
+   * frameworks/base/core/java/android/view/WindowManagerGlobal.java, and {@code doRemoveView}
+   * beside it.
    */
   private void watchWindowManager() {
     try {

@@ -18,9 +18,14 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import org.json.JSONObject;
 
-/** What {@code AudioRecord} reads, as one run of bytes, and the file that a recorder leaves. */
+/**
+ * Records and replays what {@code AudioRecord} reads, as one run of bytes, and the file that a
+ * recorder leaves.
+ */
 public final class AudioSource extends Source {
+  /** The largest file that is recorded, since it goes through the app's memory whole. */
   private static final long MAX_FILE_BYTES = 32 << 20;
+
   private static final String SAMPLES = "samples";
   private static final String FILE = "file";
 
@@ -93,7 +98,9 @@ public final class AudioSource extends Source {
     }
   }
 
-  /** Past the end of the recording there is silence. */
+  /**
+   * Answers a read from the feed or the recording. Past the end of the recording there is silence.
+   */
   private synchronized void read(Call call, AudioRecord from, SampleBuffer to) {
     ByteBuffer bytes = ByteBuffer.allocate(to.bytesWanted()).order(ByteOrder.LITTLE_ENDIAN);
     if (fed != null) {
@@ -112,7 +119,10 @@ public final class AudioSource extends Source {
     call.answer(to.put(bytes.array()));
   }
 
-  /** Sound cannot be read before it is made. A real microphone has seen to that already. */
+  /**
+   * Sleeps until the sound that was read could have been made. A real microphone has seen to that
+   * already.
+   */
   private void pace(AudioRecord from, int bytes) {
     framesRead += bytes / PcmAudio.bytesPerFrame(from);
     long early = began + framesRead * 1000 / from.getSampleRate() - SystemClock.uptimeMillis();

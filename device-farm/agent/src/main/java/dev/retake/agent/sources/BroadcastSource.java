@@ -22,10 +22,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.json.JSONObject;
 
-/** Broadcasts from outside the app, by action. The app's own are left alone. */
+/** Records and replays broadcasts from outside the app, by action. The app's own are left alone. */
 public final class BroadcastSource extends CallbackSource {
-  /** These follow from the replaying device itself, or from the app's own windows. */
-  private static final List<String> OF_THE_DEVICE =
+  /** The actions that follow from the replaying device itself, or from the app's own windows. */
+  private static final List<String> DEVICE_ACTIONS =
       Arrays.asList(Intent.ACTION_CONFIGURATION_CHANGED, Intent.ACTION_LOCALE_CHANGED);
 
   private final Set<String> ownActions =
@@ -44,7 +44,7 @@ public final class BroadcastSource extends CallbackSource {
       unsubscribe(call.argument(0), null);
     } else if (action != null && call.hook.kind == Hook.Kind.CALL) {
       ownActions.add(action);
-    } else if (action != null && !ownActions.contains(action) && !OF_THE_DEVICE.contains(action)) {
+    } else if (action != null && !ownActions.contains(action) && !DEVICE_ACTIONS.contains(action)) {
       onReceive(call, intent);
     }
   }

@@ -17,12 +17,17 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import org.json.JSONObject;
 
-/** Preview frames and pictures of the old camera, and the images of Camera2's readers. */
+/**
+ * Records and replays preview frames and pictures of the old camera, and the images of Camera2's
+ * readers.
+ */
 @SuppressWarnings("deprecation") // Apps still use the old camera.
 public final class CameraSource extends CallbackSource {
   private static final String PREVIEW = "preview";
   private static final String PICTURE = "picture";
   private static final String READER = "reader ";
+
+  /** The time between two frames of a fed picture, which is often enough for a scanner. */
   private static final long FED_FRAME_MILLIS = 100;
 
   /** The image that each reader is about to be asked for. */
@@ -158,7 +163,10 @@ public final class CameraSource extends CallbackSource {
     }
   }
 
-  /** Of a fed picture, or else of a clip. A frame is given the size that this camera has. */
+  /**
+   * Returns the callback for a fed picture, or else for a recorded event. A frame is given the size
+   * that this camera has.
+   */
   private Delivery delivery(final Nv21Frame fedPicture, final RecordedEvent event) {
     return new Delivery() {
       @Override

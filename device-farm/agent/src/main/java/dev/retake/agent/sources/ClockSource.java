@@ -18,9 +18,14 @@ import java.util.Date;
 import java.util.TimeZone;
 import org.json.JSONObject;
 
-/** The date and the time zone. The app's own readings are moved by an offset. */
+/**
+ * Records and replays the date and the time zone. The app's own readings are moved by an offset.
+ */
 public final class ClockSource extends Source {
-  /** More than this between the date and the uptime is a sleep or a change of the clock. */
+  /**
+   * How far the date may move against the uptime before it is recorded again. More is a sleep or a
+   * change of the clock.
+   */
   private static final long DRIFT_MILLIS = 1000;
 
   private volatile long offset;
@@ -31,7 +36,7 @@ public final class ClockSource extends Source {
     super(context, "clock");
   }
 
-  /** As the app sees it. */
+  /** Returns the date as the app sees it, in milliseconds since 1970. */
   long now() {
     return new Date().getTime() + offset;
   }

@@ -26,10 +26,16 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.json.JSONObject;
 
-/** What other apps' providers answer: rows, types, and the bytes behind a URI. */
+/**
+ * Records and replays what other apps' providers answer: rows, types, and the bytes behind a URI.
+ */
 public final class ContentSource extends Source {
   private static final String FED_AUTHORITY = "dev.retake.picker";
+
+  /** The largest content that is recorded, since it goes through the app's memory whole. */
   private static final long MAX_BYTES = 32 << 20;
+
+  /** The most rows of an answer that are recorded, for the same reason. */
   private static final int MAX_ROWS = 10_000;
 
   private final Map<String, Boolean> isOwn = new ConcurrentHashMap<>();
@@ -89,7 +95,10 @@ public final class ContentSource extends Source {
     }
   }
 
-  /** Null for the app's own providers, and for what is opened to be written. */
+  /**
+   * Returns the URI that a call reads, or null for the app's own providers and for what is opened
+   * to be written.
+   */
   private Uri foreignUri(Call call) {
     Uri uri = (Uri) call.argument(0);
     if (uri == null
@@ -178,7 +187,10 @@ public final class ContentSource extends Source {
     }
   }
 
-  /** It opens the content a second time, so that the app's own handle stays as it is. */
+  /**
+   * Records the bytes behind a URI. It opens them a second time, so that the app's own handle stays
+   * as it is.
+   */
   private void recordBytes(String key, Uri uri) throws IOException {
     InputStream from =
         fed.containsKey(uri)

@@ -9,7 +9,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
 
-/** The fused location client's types, which are in the app and so are reached by name. */
+/** Calls the fused location client's types, which are in the app and so are reached by name. */
 final class FusedLocationApi {
   static final String PACKAGE = "com.google.android.gms.";
 
@@ -19,7 +19,7 @@ final class FusedLocationApi {
 
   private FusedLocationApi() {}
 
-  /** A task that has succeeded. */
+  /** Returns a task that has succeeded. */
   static Object completedTask(Object result) throws ReflectiveOperationException {
     return type("tasks.Tasks").getMethod("forResult", Object.class).invoke(null, result);
   }

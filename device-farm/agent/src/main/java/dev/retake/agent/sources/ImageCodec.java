@@ -28,7 +28,11 @@ final class ImageCodec {
     return nv21;
   }
 
-  /** Null where an app may not make an image. */
+  /**
+   * Returns an image of these bytes, or null where an app may not subclass {@code Image}. Its
+   * constructor is hidden. See {@code Image#Image} in
+   * frameworks/base/media/java/android/media/Image.java.
+   */
   static Image imageOf(ImageReader reader, byte[] bytes) {
     return Build.VERSION.SDK_INT >= 28 ? new ByteImage(reader, bytes) : null;
   }

@@ -20,7 +20,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.json.JSONObject;
 
 /**
- * What other apps and the system hand to activities: results, permissions, extras and redirects.
+ * Records and replays what other apps and the system hand to activities: results, permissions,
+ * extras and redirects.
  */
 public final class IntentSource extends Source {
   private static final String LAUNCH = "launch";
@@ -31,7 +32,7 @@ public final class IntentSource extends Source {
 
   private boolean hasLaunched;
 
-  /** The app has opened a link in another app, and has had none back. */
+  /** Whether the app has opened a link in another app, and has had none back. */
   private volatile boolean awaitsRedirect;
 
   private volatile Uri fedFile;
@@ -110,7 +111,7 @@ public final class IntentSource extends Source {
     }
   }
 
-  /** What the other app is asked to do. Extras of the app's own classes are left out. */
+  /** Describes what the other app is asked to do. Extras of the app's own classes are left out. */
   @SuppressWarnings("deprecation") // Its replacements need each value's type.
   private static String describe(Intent intent) {
     JSONObject all = Json.of("action", intent.getAction(), "data", intent.getDataString());
@@ -136,7 +137,9 @@ public final class IntentSource extends Source {
     return inner == null ? chooser : inner;
   }
 
-  /** Null when the browser is to be left to itself. */
+  /**
+   * Returns the intent that a browser comes back with, or null when the browser is left to itself.
+   */
   private Intent redirectFrom(Uri opened) {
     RecordedEvent event = replays ? answers.next(REDIRECT) : null;
     if (event != null) {

@@ -26,10 +26,14 @@ import java.util.function.Consumer;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** Fixes from {@code LocationManager} and from the fused client, by provider. */
+/**
+ * Records and replays fixes from {@code LocationManager} and from the fused client, by provider.
+ */
 @SuppressWarnings("deprecation") // Old releases still report a provider's status.
 public final class LocationSource extends CallbackSource {
   private static final String FUSED = "fused";
+
+  /** The accuracy of a fed fix, which is that of GPS under an open sky. */
   private static final float FED_ACCURACY_METRES = 5;
 
   private final ClockSource clock;
@@ -190,7 +194,7 @@ public final class LocationSource extends CallbackSource {
     }
   }
 
-  /** Null until a route is fed. */
+  /** Returns a fix at the fed route's current point, or null until a route is fed. */
   private Location fed(String provider) {
     JSONArray row = currentRow;
     if (row == null) {
@@ -232,7 +236,7 @@ public final class LocationSource extends CallbackSource {
     };
   }
 
-  /** No hook sees a consumer being called, so it is wrapped. */
+  /** Wraps the app's consumer of one fix, since no hook sees a consumer being called. */
   private final class CurrentLocation implements Consumer<Location> {
     private final Consumer<Location> app;
 

@@ -10,8 +10,10 @@ import java.util.Arrays;
 final class Nv21Frame {
   private static final byte GREY = (byte) 128;
 
-  /** The longest side that a fed image keeps. */
-  private static final int LONGEST_SIDE = 1280;
+  /**
+   * The most pixels that a fed image keeps on its longer side, which is a common size of previews.
+   */
+  private static final int MAX_SIDE_PIXELS = 1280;
 
   final int width;
   final int height;
@@ -23,14 +25,14 @@ final class Nv21Frame {
     this.nv21 = nv21;
   }
 
-  /** Null for bytes that are no image. */
+  /** Decodes an image file, or returns null for bytes that are none. */
   static Nv21Frame decode(byte[] file) {
     Bitmap bitmap = BitmapFactory.decodeByteArray(file, 0, file.length);
     if (bitmap == null) {
       return null;
     }
     int stride =
-        (Math.max(bitmap.getWidth(), bitmap.getHeight()) + LONGEST_SIDE - 1) / LONGEST_SIDE;
+        (Math.max(bitmap.getWidth(), bitmap.getHeight()) + MAX_SIDE_PIXELS - 1) / MAX_SIDE_PIXELS;
     int width = Math.max(2, bitmap.getWidth() / stride & ~1);
     int height = Math.max(2, bitmap.getHeight() / stride & ~1);
     int[] pixels = new int[width * height];
@@ -54,7 +56,7 @@ final class Nv21Frame {
     return width * height * 3 / 2;
   }
 
-  /** All of it, in the middle of a white frame of that size. */
+  /** Returns all of this frame, in the middle of a white one of that size. */
   Nv21Frame fitted(int newWidth, int newHeight) {
     if (newWidth == width && newHeight == height) {
       return this;

@@ -27,7 +27,7 @@ final class PcmAudio {
     return width * Math.max(1, record.getChannelCount());
   }
 
-  /** In the record's rate, channels and format, from that frame on. */
+  /** Fills a buffer in the record's rate, channels and format, from that frame on. */
   void fill(ByteBuffer to, AudioRecord record, long firstFrame) {
     int frames = to.remaining() / bytesPerFrame(record);
     for (long frame = firstFrame; frame < firstFrame + frames; frame++) {

@@ -14,9 +14,15 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** A generator that the app makes gets a recorded seed. What it draws from others is recorded. */
+/**
+ * Records and replays randomness. A generator that the app makes gets a recorded seed. What it
+ * draws from others is recorded.
+ */
 public final class RandomSource extends Source {
-  /** A virtual device gives the same numbers each time, unless it is told otherwise. */
+  /**
+   * Whether the numbers are to differ from a virtual device's usual ones, which are the same each
+   * time.
+   */
   private final boolean reseeds;
 
   private volatile boolean hasDrawnFresh;
@@ -77,7 +83,10 @@ public final class RandomSource extends Source {
     return (Long) draw("seed", new Random().nextLong() + (reseeds ? 1 : 0));
   }
 
-  /** A draw that the recording lacks is a real one, since a repeated value could hang a loop. */
+  /**
+   * Records a draw, or returns the recorded one. A draw that the recording lacks is a real one,
+   * since a repeated value could hang a loop.
+   */
   private Object draw(String call, Object real) {
     String key = Looper.myLooper() == Looper.getMainLooper() ? call : call + " elsewhere";
     RecordedEvent event = replays ? answers.next(key) : null;

@@ -26,7 +26,7 @@ final class SampleBuffer {
     return count * width;
   }
 
-  /** Returns what the read is to return. */
+  /** Fills the app's array or buffer, and returns what the read is to return. */
   int put(byte[] bytes) {
     ByteBuffer from = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     if (target instanceof short[]) {
@@ -51,7 +51,9 @@ final class SampleBuffer {
     return to.array();
   }
 
-  /** A read leaves the position of the app's buffer as it is. */
+  /**
+   * Returns a view of the target, since a read leaves the position of the app's buffer as it is.
+   */
   private ByteBuffer asBuffer() {
     if (target instanceof byte[]) {
       return ByteBuffer.wrap((byte[]) target, offset, count);

@@ -19,7 +19,7 @@ import dev.retake.port.Json;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** Sensor events, by the sensor's type. */
+/** Records and replays sensor events, by the sensor's type. */
 public final class SensorSource extends CallbackSource {
   private static final String TRIGGER = "trigger ";
 
@@ -64,7 +64,11 @@ public final class SensorSource extends CallbackSource {
     }
   }
 
-  /** The app finds the sensors that it found in the recording. */
+  /**
+   * Has the app find the sensors that it found in the recording. One that this device lacks is made
+   * by reflection. See {@code Sensor#mType} in
+   * frameworks/base/core/java/android/hardware/Sensor.java.
+   */
   @Override
   protected void after(Call call) {
     if (!call.hook.name.equals("getDefaultSensor")) {

@@ -17,14 +17,18 @@ import java.util.Set;
 import org.json.JSONObject;
 
 /**
- * Files in shared storage that the app read and had not written. No hook can keep a file from being
- * opened, so a replay puts each in its place when the process starts.
+ * Records and replays files in shared storage that the app read and had not written. No hook can
+ * keep a file from being opened, so a replay puts each in its place when the process starts.
  */
 @SuppressWarnings("deprecation") // Apps still read shared storage by path.
 public final class SharedFileSource extends Source {
+  /** The largest file that is recorded, since it goes through the app's memory whole. */
   private static final long MAX_BYTES = 32 << 20;
 
-  /** File systems keep coarser times than the clock does. */
+  /**
+   * How much older than the process a file must be not to be its own. File systems keep coarser
+   * times than the clock does.
+   */
   private static final long MARGIN_MILLIS = 2000;
 
   private final long began = System.currentTimeMillis();
@@ -82,7 +86,7 @@ public final class SharedFileSource extends Source {
     }
   }
 
-  /** A file that is there already is someone's own, and stays. */
+  /** Puts a file in shared storage. A file that is there already is someone's own, and stays. */
   private void restore(String path, byte[] content) throws IOException {
     File file = AppDataArchive.within(Environment.getExternalStorageDirectory(), path);
     if (!file.exists()) {

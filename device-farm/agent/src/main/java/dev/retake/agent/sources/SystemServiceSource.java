@@ -12,7 +12,10 @@ import dev.retake.agent.streams.Subscription;
 import dev.retake.agent.streams.ValueCodec;
 import dev.retake.port.Json;
 
-/** What system services answer: connectivity, the battery, permissions and the like. */
+/**
+ * Records and replays what system services answer: connectivity, the battery, permissions and the
+ * like.
+ */
 public final class SystemServiceSource extends CallbackSource {
   private static final String CONNECTIVITY = "connectivity";
 
@@ -75,7 +78,10 @@ public final class SystemServiceSource extends CallbackSource {
     return !call.hook.descriptor.endsWith(")V");
   }
 
-  /** The ids of the process and the user differ from device to device. */
+  /**
+   * Returns a call's key. That of a permission check leaves out the ids of the process and the
+   * user, which differ from device to device.
+   */
   private static String keyOf(Call call) {
     return call.hook.name.endsWith("Permission") ? "permission " + call.argument(0) : callKey(call);
   }

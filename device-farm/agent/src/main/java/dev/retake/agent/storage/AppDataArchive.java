@@ -17,9 +17,14 @@ import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 import org.json.JSONObject;
 
-/** The app's private data as a zip: {@code data/} is its own folder, and {@code keys/} its keys. */
+/**
+ * Saves and restores the app's private data as a zip: {@code data/} is its own folder, and {@code
+ * keys/} its keys.
+ */
 public final class AppDataArchive {
+  /** The most bytes in a state, since it goes through the app's memory whole. */
   private static final long MAX_BYTES = 64 << 20;
+
   private static final List<String> NOT_KEPT =
       Arrays.asList("data/cache", "data/code_cache", "data/lib", "data/no_backup/retake");
 
@@ -57,7 +62,7 @@ public final class AppDataArchive {
     }
   }
 
-  /** Refuses a path that leads out of the folder. */
+  /** Returns the file at a path within a folder, and refuses a path that leads out of it. */
   public static File within(File folder, String path) throws IOException {
     File file = new File(folder, path);
     if (!file.getCanonicalPath().startsWith(folder.getCanonicalPath() + "/")) {
@@ -66,7 +71,7 @@ public final class AppDataArchive {
     return file;
   }
 
-  /** Returns the room that is left. */
+  /** Adds a file or a folder to the zip, and returns how many bytes of room are left. */
   private static long add(ZipOutputStream zip, String name, File file, long room)
       throws IOException {
     if (file.isFile()) {

@@ -30,18 +30,26 @@ public final class StorageObserver extends Source {
           + " AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'room_*' ORDER BY name";
   private static final byte[] SQLITE = "SQLite format 3\0".getBytes(StandardCharsets.US_ASCII);
 
-  /** A table's latest rows are the ones that a recording has written. */
+  /**
+   * How many of a table's last rows are reported. They are the ones that a recording has written.
+   */
   private static final int MAX_ROWS = 200;
 
-  /** Of a longer file or value, only its presence is told. */
+  /** The largest file or value that is reported. Of a longer one, only its presence is told. */
   private static final int MAX_VALUE_BYTES = 8 << 10;
 
-  /** For each table and each folder, so that a large one cannot crowd out the others. */
+  /**
+   * The most text for each table and each folder, so that a large one cannot crowd out the others.
+   */
   private static final int MAX_PLACE_CHARS = 64 << 10;
 
   private static final int MAX_PLACES = 200;
 
-  /** Android's own handler would delete a database that it takes for damaged. */
+  /**
+   * A handler that leaves a database alone. Android's own deletes one that it takes for damaged.
+   * See {@code DefaultDatabaseErrorHandler#onCorruption} in
+   * frameworks/base/core/java/android/database/DefaultDatabaseErrorHandler.java.
+   */
   private static final DatabaseErrorHandler KEEP =
       new DatabaseErrorHandler() {
         @Override
@@ -54,7 +62,7 @@ public final class StorageObserver extends Source {
   private final StringBuilder lines = new StringBuilder();
   private int places;
 
-  /** Null until this process has reported once. */
+  /** The latest report, or null until this process has made one. */
   private String reported;
 
   private final Map<File, Database> databases = new HashMap<>();
@@ -68,7 +76,7 @@ public final class StorageObserver extends Source {
     int tables;
   }
 
-  /** Running {@code flush} puts the app's preferences on disk. */
+  /** Makes an observer. Running {@code flush} puts the app's preferences on disk. */
   public StorageObserver(StreamContext context, Runnable flush) {
     super(context, "storage");
     this.flush = flush;
@@ -117,7 +125,7 @@ public final class StorageObserver extends Source {
     }
   }
 
-  /** Gives how many characters it has added. */
+  /** Adds a file's lines, and returns how many characters they have. */
   private int addFile(String place, File file) throws IOException {
     if (file.length() > MAX_VALUE_BYTES) {
       return add(place, file.getName() + ": a large file");
@@ -212,7 +220,7 @@ public final class StorageObserver extends Source {
     return lines.append('\n').length() - before;
   }
 
-  /** Control characters become their pictures in Unicode. */
+  /** Adds text, with each control character as its picture in Unicode. */
   private void addEscaped(String text) {
     for (char one : text.toCharArray()) {
       lines.append(one < ' ' ? (char) ('\u2400' + one) : one);

@@ -22,7 +22,12 @@ import java.util.List;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** The {@link ValueCodec} that are Android's own. */
+/**
+ * The part of {@link ValueCodec} for Android's own types.
+ *
+ * <p>An app cannot make a {@code NetworkInfo} or a {@code Network} on every release, so their
+ * hidden constructors are called by reflection.
+ */
 @SuppressWarnings(
     "deprecation") // Apps still use NetworkInfo, and a Bundle has no other untyped getter.
 final class AndroidValueCodec {

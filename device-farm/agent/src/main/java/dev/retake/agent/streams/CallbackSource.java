@@ -35,10 +35,10 @@ public abstract class CallbackSource extends Source {
     hasEvents = replays && events.peek() != null;
   }
 
-  /** The callback for a recorded event. */
+  /** Returns the callback for a recorded event. */
   protected abstract Delivery deliveryOf(RecordedEvent event);
 
-  /** False when nobody listens for it. */
+  /** Posts a recorded event to its listener, and returns false when nobody listens for it. */
   protected boolean push(RecordedEvent event) {
     List<Subscription> listening = subscribers(event.key);
     int index = event.data.optInt("to");
@@ -60,14 +60,14 @@ public abstract class CallbackSource extends Source {
     delivery.post(name, to);
   }
 
-  /** It takes the place of an earlier one of the same listener and topic. */
+  /** Adds a subscription, in the place of an earlier one of the same listener and topic. */
   protected final void subscribe(Subscription subscription) {
     unsubscribe(subscription.listener, subscription.topic);
     subscriptions.add(subscription);
     onStepStart();
   }
 
-  /** Null stands for every listener, or every topic. */
+  /** Ends subscriptions. Null stands for every listener, or every topic. */
   protected final void unsubscribe(Object listener, String topic) {
     for (Subscription one : subscriptions) {
       if ((listener == null || one.listener.equals(listener))
@@ -78,7 +78,7 @@ public abstract class CallbackSource extends Source {
     }
   }
 
-  /** In the order of their coming. Null stands for every topic. */
+  /** Returns a topic's subscriptions, oldest first. Null stands for every topic. */
   protected final List<Subscription> subscribers(String topic) {
     List<Subscription> found = new ArrayList<>();
     for (Subscription one : subscriptions) {
@@ -89,7 +89,10 @@ public abstract class CallbackSource extends Source {
     return found;
   }
 
-  /** Null for a listener that only another listener calls. A null topic stands for any. */
+  /**
+   * Returns a listener's subscription, or null for a listener that only another listener calls. A
+   * null topic stands for any.
+   */
   protected final Subscription subscriptionOf(Object listener, String topic) {
     for (Subscription one : subscribers(topic)) {
       if (one.listener == listener) {
@@ -99,7 +102,7 @@ public abstract class CallbackSource extends Source {
     return null;
   }
 
-  /** The app is being called, by its real source or by the agent. */
+  /** Records that the app is being called, by its real source or by the agent. */
   protected final void recordCallback(Subscription by, JSONObject data, byte[] blob) {
     if (context.records) {
       int index = subscribers(by.topic).indexOf(by);

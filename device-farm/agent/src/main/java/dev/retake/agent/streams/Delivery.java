@@ -9,7 +9,7 @@ public abstract class Delivery implements Runnable, SourceCallback {
   private String stream;
   private Subscription to;
 
-  /** Whether this thread is in one. */
+  /** Returns whether this thread is in a delivery. */
   public static boolean isRunning() {
     return RUNNING.get() != null;
   }

@@ -10,8 +10,11 @@ import java.util.ArrayDeque;
 import org.json.JSONException;
 import org.json.JSONObject;
 
-/** Reads a file of clips from first to last: each is a line of JSON, and then its bytes. */
+/**
+ * Reads a file of recorded events from first to last: each is a line of JSON, and then its bytes.
+ */
 public final class EventReader {
+  /** How much is read each time that the file is opened, so that small events share an opening. */
   private static final int READ_AHEAD_BYTES = 16 << 10;
 
   private final File file;
@@ -19,13 +22,16 @@ public final class EventReader {
   private final ArrayDeque<RecordedEvent> ahead = new ArrayDeque<>();
   private long position;
 
-  /** Clips of steps before the first are passed over. A file that is absent has no clips. */
+  /**
+   * Makes a reader that skips the events before {@code firstStep}. A file that is absent has no
+   * events.
+   */
   public EventReader(File file, int firstStep) {
     this.file = file;
     this.firstStep = firstStep;
   }
 
-  /** Null at the end. */
+  /** Returns the next event without consuming it, or null at the end. */
   public RecordedEvent peek() {
     try {
       while (ahead.isEmpty() && position >= 0) {
@@ -42,7 +48,7 @@ public final class EventReader {
     return ahead.poll();
   }
 
-  /** The file is not kept open, since nothing would ever close it. */
+  /** Reads the next few events. The file is not kept open, since nothing would ever close it. */
   private void readAhead() throws IOException, JSONException {
     long length = file.length();
     if (position >= length) {

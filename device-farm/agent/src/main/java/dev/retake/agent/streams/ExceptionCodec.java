@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.json.JSONObject;
 
-/** Exceptions as a recording holds them. */
+/** Turns exceptions into JSON for a recording, and back. */
 public final class ExceptionCodec {
   private ExceptionCodec() {}
 
@@ -19,7 +19,7 @@ public final class ExceptionCodec {
     return Json.of("exception", type.getName(), "message", thrown.getMessage());
   }
 
-  /** Null for an outcome that is no failure. */
+  /** Returns the recorded exception, or null for an outcome that is no failure. */
   public static Exception decode(JSONObject outcome) {
     String name = Json.string(outcome, "exception");
     if (name == null) {

@@ -3,7 +3,10 @@ package dev.retake.agent.streams;
 import android.os.SystemClock;
 import org.json.JSONArray;
 
-/** Rows of a feed, each with its time first. They begin when the app first listens. */
+/**
+ * Plays the rows of a feed, each at the time in its first column. They begin when the app first
+ * listens.
+ */
 public abstract class FeedPlayer implements Runnable {
   private final StreamContext context;
   private final JSONArray rows;
@@ -17,7 +20,10 @@ public abstract class FeedPlayer implements Runnable {
 
   protected abstract void play(JSONArray row);
 
-  /** Once it has begun, this only repeats the latest row, for a listener that is new. */
+  /**
+   * Starts playing. Once it has begun, this only repeats the latest row, for a listener that is
+   * new.
+   */
   public final synchronized void start() {
     if (began < 0) {
       began = SystemClock.uptimeMillis();

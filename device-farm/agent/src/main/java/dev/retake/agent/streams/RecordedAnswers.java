@@ -5,16 +5,20 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * What a source answered, by question. A step gets the answers that it got in the recording, so a
- * question too many or too few in one step leaves the next as it was.
+ * What a source answered in the recording, by key. A step gets the answers that it got then, so a
+ * call too many or too few in one step leaves the next as it was.
  */
 public final class RecordedAnswers {
+  /** The most answers of a step that are held in memory while one key is searched for. */
   private static final int MAX_WAITING = 20_000;
 
   private final StreamContext context;
   private final EventReader events;
 
-  /** They stand from the start, for an app that asks sooner than it did. */
+  /**
+   * The first answer for each key. These hold from the start, for an app that asks sooner than it
+   * did.
+   */
   private final EventReader firstAnswers;
 
   private final Map<String, ArrayDeque<RecordedEvent>> waiting = new HashMap<>();
@@ -28,7 +32,7 @@ public final class RecordedAnswers {
     firstAnswers = new EventReader(context.file(stream + ".default"), 0);
   }
 
-  /** Null when this step has no more answers to it. */
+  /** Consumes this step's next answer for a key, or returns null when it has no more. */
   public synchronized RecordedEvent next(String key) {
     catchUp();
     ArrayDeque<RecordedEvent> own = queue(key);
@@ -48,7 +52,10 @@ public final class RecordedAnswers {
     return event;
   }
 
-  /** The next, or else the one that stands. Null when the recording never asked. */
+  /**
+   * Returns the next answer for a key, or else the latest. Returns null when the recording never
+   * asked.
+   */
   public synchronized RecordedEvent current(String key) {
     RecordedEvent next = next(key);
     return next == null ? latest.get(key) : next;

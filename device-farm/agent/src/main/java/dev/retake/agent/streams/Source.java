@@ -19,15 +19,18 @@ public abstract class Source {
     answers = new RecordedAnswers(context, name);
   }
 
-  /** An exception from this or {@link #after} is a fault of the agent's. */
+  /**
+   * Takes an intercepted call before it runs. An exception from this or {@link #after} is a fault
+   * of the agent's.
+   */
   protected void before(Call call) throws Exception {}
 
   protected void after(Call call) throws Exception {}
 
-  /** The process has started, or a step has begun. It is called on the main thread. */
+  /** Is called on the main thread when the process has started or a step has begun. */
   protected void onStepStart() throws Exception {}
 
-  /** Every source hears of every feed, on the main thread. */
+  /** Is called on the main thread with every feed, whichever source it is for. */
   protected void onFeed(String kind, JSONObject feed) throws Exception {}
 
   protected final void record(String kind, String key, JSONObject data, byte[] blob) {
@@ -55,7 +58,9 @@ public abstract class Source {
     }
   }
 
-  /** Counts the clip as replayed, and makes the call throw if it did then. */
+  /**
+   * Counts the event as replayed, and makes the call throw if it did then. Returns whether it does.
+   */
   protected final boolean fails(Call call, RecordedEvent event) {
     context.countReplayed(name);
     Exception failure = ExceptionCodec.decode(event.data);
@@ -65,7 +70,10 @@ public abstract class Source {
     return failure != null;
   }
 
-  /** The method, with the arguments that can be told apart from run to run. */
+  /**
+   * Returns a key for a call: the method, with the arguments that can be told apart from run to
+   * run.
+   */
   protected static String callKey(Call call) {
     StringBuilder key =
         new StringBuilder(call.hook.owner.substring(call.hook.owner.lastIndexOf('.') + 1));

@@ -11,7 +11,7 @@ public final class StepMarker {
   /** The date that the recording had, in milliseconds, or zero. */
   public final long wall;
 
-  /** Null when the recording has none. */
+  /** The recording's time zone, or null when it has none. */
   public final String zone;
 
   private final long at;
@@ -24,7 +24,9 @@ public final class StepMarker {
     zone = Json.string(marker, "zone");
   }
 
-  /** The uptime at which it is as long after this cue as it was in the recording. */
+  /**
+   * Returns the uptime at which an event is as long after this marker as it was in the recording.
+   */
   public long due(RecordedEvent event) {
     return uptime + event.at - at;
   }

@@ -20,9 +20,13 @@ import org.json.JSONArray;
 import org.json.JSONObject;
 
 /**
- * What all streams share: the host's plan, the step that is under way, and the line to the host.
+ * The state that all streams share: the host's plan, the step that is under way, and the connection
+ * to the host.
  */
 public final class StreamContext {
+  /**
+   * The most notices from one process, since a notice may name a URL that is different each time.
+   */
   private static final int MAX_NOTICES = 200;
 
   public final Application app;
@@ -51,12 +55,12 @@ public final class StreamContext {
     marker = next;
   }
 
-  /** Whether the recording stands in for this stream's real source. */
+  /** Returns whether the recording stands in for this stream's real source. */
   public boolean replays(String stream) {
     return strings("replay").contains(stream);
   }
 
-  /** One of the plan's lists. */
+  /** Returns one of the plan's lists. */
   public List<String> strings(String name) {
     List<String> strings = new ArrayList<>();
     JSONArray list = plan.optJSONArray(name);
@@ -74,7 +78,9 @@ public final class StreamContext {
     return new File(plan.optString("folder"), name);
   }
 
-  /** Runs on a thread of the agent's, so that a busy app does not hold up its sources. */
+  /**
+   * Returns a handler on a thread of the agent's, so that a busy app does not hold up its sources.
+   */
   public synchronized Handler timer() {
     if (timer == null) {
       HandlerThread thread = new HandlerThread("Retake");
@@ -84,7 +90,7 @@ public final class StreamContext {
     return timer;
   }
 
-  /** {@code data} and {@code blob} may be null. */
+  /** Sends an event of a stream to the host. {@code data} and {@code blob} may be null. */
   public void emit(String stream, String kind, String key, JSONObject data, byte[] blob) {
     JSONObject event =
         Json.of("event", "stream", "at", SystemClock.uptimeMillis(), "stream", stream);

@@ -12,10 +12,10 @@ public final class Subscription {
   public final Object listener;
   public final String topic;
 
-  /** What it listens through, such as a sensor or a camera. */
+  /** The object that it listens through, such as a sensor or a camera. */
   public final Object origin;
 
-  /** It ends with its first event. */
+  /** Whether it ends with its first event. */
   public boolean once;
 
   volatile boolean ended;
@@ -23,7 +23,10 @@ public final class Subscription {
   private Executor executor;
   private Handler handler;
 
-  /** The executor, handler or looper among the call's arguments is where, and else the default. */
+  /**
+   * Makes a subscription that is called on the executor, handler or looper among the call's
+   * arguments, or else on the default.
+   */
   public Subscription(Call call, Object listener, String topic, Object origin, Looper byDefault) {
     this.listener = listener;
     this.topic = topic;
@@ -36,7 +39,7 @@ public final class Subscription {
     }
   }
 
-  /** On the main thread. */
+  /** Makes a subscription that is called on the main thread. */
   public Subscription(Object listener, String topic, Object origin) {
     this.listener = listener;
     this.topic = topic;

@@ -10,8 +10,8 @@ import java.util.UUID;
 import org.json.JSONArray;
 
 /**
- * Values as a recording holds them: a type's name, and its content. Parcels are not used, since
- * their bytes differ between releases of Android.
+ * Turns values into JSON for a recording and back, each as a type's name and its content. Parcels
+ * are not used, since their bytes differ between releases of Android.
  */
 public final class ValueCodec {
   private static final Class<?>[] ELEMENTS = {
@@ -20,7 +20,7 @@ public final class ValueCodec {
 
   private ValueCodec() {}
 
-  /** Null for null, and for a type that is not known. */
+  /** Encodes a value. Returns null for null, and for a type that is not known. */
   public static JSONArray encode(Object value) {
     if (value instanceof Boolean || value instanceof Number || value instanceof UUID) {
       return typed(value.getClass().getSimpleName(), value.toString());

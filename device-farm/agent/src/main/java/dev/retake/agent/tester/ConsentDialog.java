@@ -13,7 +13,7 @@ import android.widget.TextView;
 import java.util.Date;
 import java.util.Map;
 
-/** The dialog that shows a tester what a take holds, and asks whether it may be sent. */
+/** The dialog that shows a tester what a recording holds, and asks whether it may be sent. */
 final class ConsentDialog
     implements DialogInterface.OnClickListener, DialogInterface.OnCancelListener {
   /** Hears the answer, on the main thread. */

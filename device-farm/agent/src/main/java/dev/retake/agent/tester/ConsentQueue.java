@@ -9,7 +9,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import org.json.JSONException;
 
-/** Puts each take before the tester, one at a time. It lives on the main thread. */
+/** Asks the tester about each recording, one at a time. It lives on the main thread. */
 final class ConsentQueue implements ConsentDialog.Listener {
   private final Outbox outbox;
   private final Queue<RecordingSummary> unanswered = new ArrayDeque<>();
@@ -20,7 +20,7 @@ final class ConsentQueue implements ConsentDialog.Listener {
     this.outbox = outbox;
   }
 
-  /** Reads takes that have ended in the background, and then asks about them. */
+  /** Reads finished recordings in the background, and then asks about them. */
   void add(final File... recordings) {
     if (recordings.length == 0) {
       return;
@@ -35,7 +35,7 @@ final class ConsentQueue implements ConsentDialog.Listener {
     }.start();
   }
 
-  /** Says where it may ask. With null it asks nothing. */
+  /** Sets the activity over which it asks. With null it asks nothing. */
   void setHostActivity(Activity activity) {
     if (shown != null && activity != front) {
       shown.remove();

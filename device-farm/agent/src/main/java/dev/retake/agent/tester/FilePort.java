@@ -29,7 +29,7 @@ final class FilePort extends PhonePort {
   private final DataOutputStream out;
   private volatile Listener listener;
 
-  /** Only the writer's thread uses it. */
+  /** Whether writing has ended. Only the writer's thread uses it. */
   private boolean closed;
 
   FilePort(File file, JSONObject plan) throws IOException {
@@ -55,12 +55,14 @@ final class FilePort extends PhonePort {
     }
   }
 
-  /** The picture may be null. It is encoded off the main thread. */
+  /** Writes an event with a picture, which may be null and is encoded off the main thread. */
   void announce(JSONObject event, Bitmap picture) {
     write(new Message(event), picture, false);
   }
 
-  /** Returns once all is in the file. Whatever comes later is dropped. */
+  /**
+   * Writes the last event, and returns once all is in the file. Whatever comes later is dropped.
+   */
   void close(JSONObject last) {
     await(write(new Message(last), null, true));
   }

@@ -25,9 +25,9 @@ import javax.net.ssl.SSLSocketFactory;
 import org.json.JSONException;
 
 /**
- * Keeps each take until the tester has agreed to it and the server has it. It speaks HTTP itself,
- * because the app's own policy on plain text, its cookies and its response cache would all apply to
- * a URL connection.
+ * Keeps each recording until the tester has agreed to it and the server has it. It speaks HTTP
+ * itself, because the app's own policy on plain text, its cookies and its response cache would all
+ * apply to a URL connection.
  */
 final class Outbox {
   private static final String UNANSWERED = ".take";
@@ -36,7 +36,10 @@ final class Outbox {
   private static final String PARTIAL = ".partial";
 
   private static final String AGREED = ".agreed";
+
+  /** How long the server may be silent. It is long because a phone's connection may be slow. */
   private static final int TIMEOUT_MILLIS = 120_000;
+
   private static final int CREATED = 201;
   private static final int TOO_LARGE = 413;
   private static final int UNREADABLE = 422;
@@ -53,7 +56,7 @@ final class Outbox {
     this.token = token;
   }
 
-  /** The file for a new take. */
+  /** Returns the file for a new recording. */
   File open() {
     return new File(folder, UUID.randomUUID() + UNANSWERED);
   }
@@ -62,12 +65,12 @@ final class Outbox {
     return url.getHost();
   }
 
-  /** The takes that the tester has neither agreed to nor declined. */
+  /** Returns the recordings that the tester has neither agreed to nor declined. */
   File[] unanswered() {
     return endingIn(UNANSWERED);
   }
 
-  /** Sends this take in the background, or failing that at a later start. */
+  /** Sends this recording in the background, or failing that at a later start. */
   void agree(final File recording, final boolean withSavedData) {
     new Thread("Retake outbox") {
       @Override
@@ -83,13 +86,13 @@ final class Outbox {
     }.start();
   }
 
-  /** Returns whether the take is gone. */
+  /** Deletes a recording, and returns whether it is gone. */
   boolean delete(File recording) {
     new File(recording + PARTIAL).delete();
     return recording.delete();
   }
 
-  /** Sends, in the background, the takes that the tester has agreed to earlier. */
+  /** Sends, in the background, the recordings that the tester has agreed to earlier. */
   void send() {
     if (endingIn(AGREED).length == 0) {
       return;
@@ -125,7 +128,10 @@ final class Outbox {
     return found.toArray(new File[0]);
   }
 
-  /** A file gets the name of one to send only once it holds no more than was agreed to. */
+  /**
+   * Marks a recording as one to send. A file gets the name of one to send only once it holds no
+   * more than was agreed to.
+   */
   private void release(File recording, boolean withSavedData) throws IOException, JSONException {
     File agreed = withSavedData ? recording : new File(recording + PARTIAL);
     if (!withSavedData) {
@@ -159,7 +165,10 @@ final class Outbox {
     }
   }
 
-  /** The file's name is the key that keeps a take from being stored twice. */
+  /**
+   * Uploads a file, and returns the status. Its name is the key that keeps it from being stored
+   * twice.
+   */
   private int post(File file) throws IOException {
     String boundary = UUID.randomUUID().toString();
     String opening =

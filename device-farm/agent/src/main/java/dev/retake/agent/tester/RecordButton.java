@@ -17,8 +17,8 @@ import dev.retake.agent.screen.AgentView;
  * and its recording never see it, and it can be dragged out of the way.
  */
 final class RecordButton extends TextView implements AgentView {
-  private static final int IDLE = 0xe0202830;
-  private static final int RECORDING = 0xe0c62828;
+  private static final int IDLE_COLOR = 0xe0202830;
+  private static final int RECORDING_COLOR = 0xe0c62828;
   private static final int PADDING_DP = 14;
 
   private final WindowManager manager;
@@ -34,12 +34,12 @@ final class RecordButton extends TextView implements AgentView {
   private int yWhenGrabbed;
   private boolean dragged;
 
-  /** The activity's window must be attached. */
+  /** Makes a button for an activity, whose window must be attached. */
   RecordButton(Activity activity, boolean records, OnClickListener listener) {
     super(activity.getApplicationContext());
     int padding = Math.round(PADDING_DP * getResources().getDisplayMetrics().density);
     GradientDrawable pill = new GradientDrawable();
-    pill.setColor(records ? RECORDING : IDLE);
+    pill.setColor(records ? RECORDING_COLOR : IDLE_COLOR);
     pill.setCornerRadius(2 * padding);
     setBackground(pill);
     setPadding(padding, padding, padding, padding);

@@ -12,9 +12,12 @@ import java.nio.charset.StandardCharsets;
 import org.json.JSONException;
 import org.json.JSONObject;
 
-/** Reads the whole messages of a take in order. A blob stays on the disk until it is asked for. */
+/**
+ * Reads the whole messages of a tester's recording in order. A blob stays on the disk until it is
+ * asked for.
+ */
 final class RecordingFileReader implements Closeable {
-  /** A channel byte and two lengths. */
+  /** The size of a message's header: a channel byte and two lengths. */
   private static final int HEADER_BYTES = 9;
 
   /** The current message's JSON, which the caller may change before it is copied. */
@@ -30,7 +33,9 @@ final class RecordingFileReader implements Closeable {
     in = new DataInputStream(new BufferedInputStream(new FileInputStream(recording)));
   }
 
-  /** Moves to the next message. False at the end, or where a dying process cut the take off. */
+  /**
+   * Moves to the next message. Returns false at the end, or where a dying process cut the file off.
+   */
   boolean next() throws IOException, JSONException {
     skipBlob();
     if (unread < HEADER_BYTES) {
@@ -48,7 +53,7 @@ final class RecordingFileReader implements Closeable {
     return true;
   }
 
-  /** How many bytes of the current message's blob have not been read or skipped. */
+  /** Returns how many bytes of the current message's blob have not been read or skipped. */
   int blobLength() {
     return blobLength;
   }

@@ -8,7 +8,7 @@ import java.util.Map;
 import org.json.JSONException;
 import org.json.JSONObject;
 
-/** What a take holds, by the kinds of thing that a tester may mind sending. */
+/** A summary of what a recording holds, by the kinds of thing that a tester may mind sending. */
 final class RecordingSummary {
   /** A kind of content, in the order in which they are shown. */
   enum Kind {
@@ -33,13 +33,13 @@ final class RecordingSummary {
 
   final File recording;
 
-  /** In bytes, for the kinds that it has. The saved data is not among them. */
+  /** The size in bytes of each kind that the recording has. The saved data is not among them. */
   final Map<Kind, Long> sizes = new EnumMap<>(Kind.class);
 
-  /** In bytes. */
+  /** The size of the app's saved data, in bytes. */
   final long savedData;
 
-  /** It reads the whole take, so it must not be made on the main thread. */
+  /** Reads the whole recording, so it must not be called on the main thread. */
   RecordingSummary(File recording) throws IOException, JSONException {
     this.recording = recording;
     long saved = 0;

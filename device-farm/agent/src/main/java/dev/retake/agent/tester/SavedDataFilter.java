@@ -14,7 +14,8 @@ import org.json.JSONException;
 import org.json.JSONObject;
 
 /**
- * The app's saved data in a take: the zip that it begins with, and the preferences in each screen.
+ * Removes the app's saved data from a recording: the zip that it begins with, and the preferences
+ * in each screen.
  */
 final class SavedDataFilter {
   /** The size of a zip with no entries. */
@@ -26,7 +27,7 @@ final class SavedDataFilter {
 
   private SavedDataFilter() {}
 
-  /** Writes a copy of the take that has none of it. */
+  /** Writes a copy of the recording that has no saved data. */
   static void leaveOut(File recording, File copy) throws IOException, JSONException {
     try (RecordingFileReader reader = new RecordingFileReader(recording);
         DataOutputStream out =
@@ -48,7 +49,10 @@ final class SavedDataFilter {
     }
   }
 
-  /** Takes it out of the reader's message, unless that is a snapshot, and returns its size. */
+  /**
+   * Removes the saved data from the reader's message, unless that is a snapshot, and returns its
+   * size.
+   */
   static long removeFrom(RecordingFileReader reader) throws IOException {
     if (isBeginning(reader.json)) {
       int size = reader.blobLength();
@@ -77,7 +81,10 @@ final class SavedDataFilter {
     return message.optString("kind").equals("snapshot");
   }
 
-  /** Without it, a replay that lacks the data would seem to be the app's fault. */
+  /**
+   * Returns the notice that the data was left out. Without it, a replay that lacks the data would
+   * seem to be the app's fault.
+   */
   private static Message notice(long uptime) {
     JSONObject event = Json.of("event", "stream", "at", uptime, "stream", "process");
     Json.put(event, "kind", "notice");

@@ -15,9 +15,18 @@ import org.json.JSONObject;
 
 /** Notes the screen once it has come to rest after each step. It lives on the main thread. */
 final class SettledScreenRecorder implements Runnable {
-  private static final long LOOK_EVERY_MILLIS = 100;
+  /** How often it looks whether the screen has settled, since nothing announces that. */
+  private static final long POLL_MILLIS = 100;
+
+  /**
+   * How long nothing must draw for the screen to count as settled. Most transitions are shorter.
+   */
   private static final long QUIET_MILLIS = 400;
+
+  /** How long a pause ends typing, so that the screen is not noted after each letter. */
   private static final long TYPING_PAUSE_MILLIS = 1500;
+
+  /** The longest wait, for a screen that never stops moving. */
   private static final long LIMIT_MILLIS = 3000;
 
   private final Handler main = new Handler(Looper.getMainLooper());
@@ -68,7 +77,7 @@ final class SettledScreenRecorder implements Runnable {
     if (!touching && (isStill || now >= since + LIMIT_MILLIS)) {
       note();
     } else {
-      main.postDelayed(this, LOOK_EVERY_MILLIS);
+      main.postDelayed(this, POLL_MILLIS);
     }
   }
 
@@ -85,7 +94,10 @@ final class SettledScreenRecorder implements Runnable {
     }
   }
 
-  /** Null for a screen that must not be pictured, or that only the graphics processor can draw. */
+  /**
+   * Draws the app's windows. Returns null for a screen that must not be pictured, or that only the
+   * graphics processor can draw.
+   */
   private Bitmap picture(int width, int height) {
     try {
       Bitmap picture = Bitmap.createBitmap(width, height, Bitmap.Config.ARGB_8888);
@@ -112,7 +124,10 @@ final class SettledScreenRecorder implements Runnable {
     }
   }
 
-  /** The last character of a password shows for a moment. */
+  /**
+   * Returns whether the focused view may be a password field, whose last character shows for a
+   * moment.
+   */
   private boolean mayShowPassword(View focus) {
     return focus instanceof TextView
         ? agent.screens.labeler().isPassword((TextView) focus)

@@ -23,7 +23,7 @@ public final class TesterMode extends ActivityLifecycleAdapter implements View.O
   private final Outbox outbox;
   private final ConsentQueue consentQueue;
 
-  /** While it exists, the next process records. */
+  /** A file that makes the next process record while it exists. */
   private final File armed;
 
   private TesterRecording recording;
@@ -48,7 +48,7 @@ public final class TesterMode extends ActivityLifecycleAdapter implements View.O
     }
   }
 
-  /** It does nothing in an app that was not rewritten for testers. */
+  /** Starts the tester's controls. It does nothing in an app that was not rewritten for testers. */
   public static void start(Application app) {
     try {
       PackageManager packages = app.getPackageManager();
@@ -113,11 +113,14 @@ public final class TesterMode extends ActivityLifecycleAdapter implements View.O
       shown = new RecordButton(front, recording != null, this);
       shown.show();
     }
-    // A dialog would become part of a take that is under way.
+    // A dialog would become part of a recording that is under way.
     consentQueue.setHostActivity(isAttached && recording == null ? front : null);
   }
 
-  /** A replay begins with a new process and the app's data, so a recording does too. */
+  /**
+   * Restarts the app in order to record. A replay begins with a new process and the app's data, so
+   * a recording does too.
+   */
   private void restartRecording() {
     try {
       Bytes.write(armed, new byte[0]);

@@ -24,9 +24,13 @@ import org.json.JSONObject;
  * One recording with no host. It notes what a host would have done to the device, as it happens.
  */
 final class TesterRecording extends ActivityLifecycleAdapter implements FilePort.Listener {
+  /** The version of the file's format, which the server checks. */
   private static final int VERSION = 1;
 
-  /** An app that leaves the screen this soon after sending an intent has opened another app. */
+  /**
+   * How soon after sending an intent an app must leave the screen to count as having opened another
+   * app.
+   */
   private static final long INTENT_MILLIS = 3000;
 
   final File file;
@@ -41,7 +45,7 @@ final class TesterRecording extends ActivityLifecycleAdapter implements FilePort
   private volatile long lastIntent = -INTENT_MILLIS;
   private Configuration configuration;
 
-  /** It must be made before the app's own code runs. */
+  /** Starts recording. It must be called before the app's own code runs. */
   TesterRecording(Application app, File file, JSONObject plan) throws IOException {
     this.app = app;
     this.file = file;
@@ -139,7 +143,9 @@ final class TesterRecording extends ActivityLifecycleAdapter implements FilePort
     return Json.of("event", "begin", "version", VERSION, "device", device, "clock", clock);
   }
 
-  /** A real keyboard's action key goes straight to the field, and so to its listener. */
+  /**
+   * Journals a real keyboard's action key, which goes straight to the field and so to its listener.
+   */
   private final class EditorActions extends Source {
     EditorActions() {
       super(agent.streams.context, "input");

@@ -4,7 +4,7 @@ import android.app.Activity;
 import android.app.Application;
 import android.os.Bundle;
 
-/** Hears of activities as they come and go. Those who need few of its methods override those. */
+/** Lifecycle callbacks that do nothing, for subclasses that need only a few. */
 public class ActivityLifecycleAdapter implements Application.ActivityLifecycleCallbacks {
   @Override
   public void onActivityCreated(Activity activity, Bundle state) {}

@@ -11,9 +11,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 
-/** Small jobs on streams and files. */
+/** Helpers for byte streams, files and Base64. */
 public final class Bytes {
-  private static final int MAX_LINE = 32 << 20;
+  /** The most bytes in a line, so that a stream with no line feed cannot fill the app's memory. */
+  private static final int MAX_LINE_BYTES = 32 << 20;
 
   private Bytes() {}
 
@@ -21,11 +22,11 @@ public final class Bytes {
     return new String(utf8, StandardCharsets.UTF_8);
   }
 
-  /** Without its line feed. */
+  /** Reads a line, and returns it without its line feed. */
   public static byte[] line(InputStream from) throws IOException {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
     for (int next = from.read(); next != '\n'; next = from.read()) {
-      if (next < 0 || line.size() > MAX_LINE) {
+      if (next < 0 || line.size() > MAX_LINE_BYTES) {
         throw new EOFException("unexpected end of stream");
       }
       line.write(next);
@@ -33,7 +34,10 @@ public final class Bytes {
     return line.toByteArray();
   }
 
-  /** Returns how many bytes were copied, which is less than the most only at the end. */
+  /**
+   * Copies up to {@code most} bytes, and returns how many. That is fewer only at the end of the
+   * stream.
+   */
   public static long copy(InputStream from, OutputStream to, long most) throws IOException {
     byte[] buffer = new byte[8192];
     long copied = 0;
@@ -63,7 +67,7 @@ public final class Bytes {
     }
   }
 
-  /** Makes the file's folder too. */
+  /** Writes a file, and makes its folder too. */
   public static void write(File file, byte[] content) throws IOException {
     file.getParentFile().mkdirs();
     OutputStream to = new FileOutputStream(file);

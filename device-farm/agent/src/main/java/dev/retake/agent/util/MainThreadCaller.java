@@ -5,7 +5,10 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
-/** Asks the main thread a question. What goes wrong there comes back, and never crashes the app. */
+/**
+ * Runs a callable on the main thread and waits for it. What it throws comes back, and never crashes
+ * the app.
+ */
 public final class MainThreadCaller {
   private final Port port;
 

@@ -53,7 +53,7 @@ public final class Reflection {
     }
   }
 
-  /** One that takes nothing. */
+  /** Returns a declared method that takes no arguments, or null. */
   public static Method method(Class<?> type, String name) {
     try {
       Method method = type.getDeclaredMethod(name);
@@ -64,7 +64,7 @@ public final class Reflection {
     }
   }
 
-  /** By whichever constructor takes these arguments. */
+  /** Makes an instance with whichever constructor takes these arguments, or returns null. */
   public static <T> T construct(Class<T> type, Object... arguments) {
     for (Constructor<?> one :
         type == null ? new Constructor<?>[0] : type.getDeclaredConstructors()) {
@@ -87,8 +87,8 @@ public final class Reflection {
   }
 
   /**
-   * Calls the method that takes these arguments, and passes on what it throws. False if the type
-   * and its ancestors have none.
+   * Calls the method that takes these arguments, and passes on what it throws. Returns false if the
+   * type and its ancestors have none.
    */
   public static boolean tryInvoke(Class<?> type, Object target, String name, Object... arguments) {
     for (Method one : declaredMethods(type)) {

@@ -1,0 +1,2 @@
+/** Assembles the agent's parts, and answers the host's requests. */
+package dev.retake.agent.core;

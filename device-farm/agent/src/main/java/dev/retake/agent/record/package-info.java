@@ -1,0 +1,2 @@
+/** Journals a person's touches, keys and text. */
+package dev.retake.agent.record;

@@ -1,0 +1,2 @@
+/** Holds helpers that know nothing of the rest of the agent. */
+package dev.retake.agent.util;
