@@ -17,8 +17,8 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
 /**
- * The files of an APK, as class loader resources. The JDK's own {@code jar:} handler would keep
- * each APK open for good, and refuses some that Android takes.
+ * Serves the files of an APK as class loader resources. The JDK's own {@code jar:} handler would
+ * keep each APK open for good, and refuses some that Android takes.
  */
 final class ApkResources extends URLStreamHandler implements Closeable {
   private final ZipFile apk;
@@ -29,7 +29,10 @@ final class ApkResources extends URLStreamHandler implements Closeable {
     prefix = "jar:" + path.toUri() + "!";
   }
 
-  /** Android takes any bytes for an entry's name. The JDK refuses the whole file over one. */
+  /**
+   * Opens the APK. Android takes any bytes for an entry's name. The JDK refuses the whole file over
+   * one.
+   */
   private static ZipFile open(Path apk) throws IOException {
     try {
       return new ZipFile(apk.toFile(), StandardCharsets.UTF_8);
@@ -38,7 +41,7 @@ final class ApkResources extends URLStreamHandler implements Closeable {
     }
   }
 
-  /** Null if there is no such file. */
+  /** Returns a file's URL, or null if there is no such file. */
   URL find(String name) {
     if (apk.getEntry(name) == null) {
       return null;

@@ -70,7 +70,7 @@ public final class AppClassLoader extends ClassLoader implements Closeable {
     this.forbiddenNames = new ForbiddenNames(findForbiddenNames());
   }
 
-  /** The adjuster gets each class, with a name like {@code a/B}, just before it is defined. */
+  /** Sets what may change each class just before it is defined. It gets a name like {@code a/B}. */
   public void adjustWith(BiFunction<String, byte[], byte[]> adjuster) {
     this.adjuster = adjuster;
   }
@@ -98,7 +98,7 @@ public final class AppClassLoader extends ClassLoader implements Closeable {
         .toList();
   }
 
-  /** The names of the app's classes, as {@code DexFile.entries} lists them. */
+  /** Returns the names of the app's classes, as {@code DexFile.entries} lists them. */
   public List<String> classNames() {
     return jars.stream()
         .flatMap(jar -> classNames(jar).stream())
@@ -107,7 +107,7 @@ public final class AppClassLoader extends ClassLoader implements Closeable {
         .toList();
   }
 
-  /** The app's class of this name as it was translated, or null. */
+  /** Returns the app's class of this name as it was translated, or null. */
   public byte[] classFile(String name) throws IOException {
     for (ZipFile jar : jars) {
       byte[] classFile = read(jar, forbiddenNames.appName(name).replace('.', '/') + CLASS);
@@ -118,7 +118,7 @@ public final class AppClassLoader extends ClassLoader implements Closeable {
     return null;
   }
 
-  /** The classes that it has loaded so far, each after its supertypes. */
+  /** Returns the classes that it has loaded so far, each after its supertypes. */
   public List<String> definedNames() {
     return List.copyOf(defined);
   }

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 
-/** The dex instruction {@code fill-array-data}, called by translated code. */
+/** Implements the dex instruction {@code fill-array-data} for translated code. */
 public final class ArrayData {
   private ArrayData() {}
 

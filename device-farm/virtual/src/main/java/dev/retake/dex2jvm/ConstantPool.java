@@ -3,9 +3,9 @@ package dev.retake.dex2jvm;
 import java.io.DataInputStream;
 import java.io.IOException;
 
-/** The layout of a class file's constant pool. */
+/** Describes the layout of a class file's constant pool. */
 final class ConstantPool {
-  /** Where the number of entries is, after the magic number and the version. */
+  /** The number of entries is at this byte, after the magic number and the version. */
   static final int COUNT_OFFSET = 8;
 
   static final int UTF8 = 1;
@@ -14,12 +14,14 @@ final class ConstantPool {
 
   private ConstantPool() {}
 
-  /** How many indices an entry takes. */
+  /** Returns how many indices an entry takes. */
   static int slots(int tag) {
     return tag == 5 || tag == 6 ? 2 : 1;
   }
 
-  /** The size of the entry whose tag has just been read. For text, this reads the length. */
+  /**
+   * Returns the size of the entry whose tag has just been read. For text, this reads the length.
+   */
   static int contentSize(int tag, DataInputStream in) throws IOException {
     return switch (tag) {
       case UTF8 -> in.readUnsignedShort();

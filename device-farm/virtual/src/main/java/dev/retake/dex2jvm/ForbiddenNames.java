@@ -21,14 +21,14 @@ final class ForbiddenNames {
     this.internalNames = internalNames;
   }
 
-  /** The name under which a class is defined, given the app's name for it. */
+  /** Returns the name under which a class is defined, given the app's name for it. */
   String definedName(String name) {
     return name.startsWith("java.") && internalNames.contains(name.replace('.', '/'))
         ? PREFIX + name
         : name;
   }
 
-  /** The app's name for a class, given the name under which it is defined. */
+  /** Returns the app's name for a class, given the name under which it is defined. */
   String appName(String name) {
     String moved = name.startsWith(PREFIX) ? name.substring(PREFIX.length()) : name;
     return definedName(moved).equals(name) ? moved : name;

@@ -13,7 +13,7 @@ import java.util.function.Function;
  * class's name; then the index of {@link NeverThrown}'s name, and the length of the list.
  */
 final class LateLinks {
-  /** What a name stands for on this device. */
+  /** Tells what a name stands for on this device. */
   enum Found {
     CLASS,
     INTERFACE,

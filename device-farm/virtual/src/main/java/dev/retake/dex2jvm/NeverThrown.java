@@ -1,6 +1,6 @@
 package dev.retake.dex2jvm;
 
-/** What a handler catches in place of a class that does not exist. */
+/** Takes the place of a class that does not exist in an exception handler. */
 public final class NeverThrown extends Error {
   private static final long serialVersionUID = 1L;
 

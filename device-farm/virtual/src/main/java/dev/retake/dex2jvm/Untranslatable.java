@@ -2,7 +2,9 @@ package dev.retake.dex2jvm;
 
 import java.util.function.Consumer;
 
-/** Thrown in place of app code that could not be translated. It is never the app's fault. */
+/**
+ * Reports app code that could not be translated, when it is reached. It is never the app's fault.
+ */
 public final class Untranslatable extends Error {
   private static final long serialVersionUID = 1L;
 

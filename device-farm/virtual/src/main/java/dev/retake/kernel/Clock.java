@@ -2,14 +2,22 @@ package dev.retake.kernel;
 
 import java.util.TreeSet;
 
-/** Simulated time. It stands still until the {@link Scheduler} moves it to the next timer. */
+/**
+ * Keeps simulated time, which stands still until the {@link Scheduler} moves it to the next timer.
+ */
 public final class Clock {
   public static final long NANOS_PER_MILLI = 1_000_000;
 
-  /** The system's state has one lock. A thread that time has left behind may call at any moment. */
+  /**
+   * Guards all of the system's state, since a thread that time has left behind may call at any
+   * moment.
+   */
   public static final Object SYSTEM_LOCK = new Object();
 
-  /** Apps take a zero time for "never", and subtract intervals from the uptime. */
+  /**
+   * The uptime starts here, since apps take a zero time for "never", and subtract intervals from
+   * it.
+   */
   private static final long BOOT_UPTIME_NANOS = 100_000 * NANOS_PER_MILLI;
 
   private static final TreeSet<Timer> TIMERS = new TreeSet<>();
@@ -19,7 +27,7 @@ public final class Clock {
 
   private Clock() {}
 
-  /** Something to do at a time. Timers of the same time run in the order of their making. */
+  /** Runs an action at a time. Timers of the same time run in the order of their making. */
   public static final class Timer implements Comparable<Timer> {
     private final long due;
     private final long order;
@@ -69,7 +77,7 @@ public final class Clock {
     }
   }
 
-  /** The action runs on the system's thread, while the app's threads are blocked. */
+  /** Sets a timer. The action runs on the system's thread, while the app's threads are blocked. */
   public static Timer at(long uptimeNanos, Runnable action) {
     synchronized (TIMERS) {
       Timer timer = new Timer(uptimeNanos, action);
@@ -83,7 +91,7 @@ public final class Clock {
     return at(after(toNanos(millis)), action);
   }
 
-  /** The uptime after an interval, which may be as long as forever. */
+  /** Returns the uptime after an interval, which may be as long as forever. */
   static long after(long nanos) {
     long from = uptimeNanos();
     return nanos > Long.MAX_VALUE - from ? Long.MAX_VALUE : from + Math.max(nanos, 0);
@@ -93,7 +101,7 @@ public final class Clock {
     return millis > Long.MAX_VALUE / NANOS_PER_MILLI ? Long.MAX_VALUE : millis * NANOS_PER_MILLI;
   }
 
-  /** On the wall clock: waits until a timer is due, and runs it. */
+  /** Waits on the wall clock until a timer is due, and runs it. */
   static void awaitNextTimer() throws InterruptedException {
     Timer next;
     synchronized (TIMERS) {

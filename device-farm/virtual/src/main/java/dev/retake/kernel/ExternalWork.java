@@ -1,8 +1,8 @@
 package dev.retake.kernel;
 
 /**
- * Work for the app that goes on in real time where the {@link Scheduler} sees no thread, such as a
- * server's answer. Simulated time waits for it, so that it takes none.
+ * Represents work for the app that goes on in real time where the {@link Scheduler} sees no thread,
+ * such as a server's answer. Simulated time waits for it, so that it takes none.
  *
  * <p>Both methods are called on the system's thread, while the app's threads are blocked.
  */

@@ -2,7 +2,7 @@ package dev.retake.kernel;
 
 import java.util.function.Consumer;
 
-/** Hears of each watched class as its static initializer ends. */
+/** Tells a listener of each watched class as its static initializer ends. */
 public final class InitializerEvents {
   private static volatile Consumer<Class<?>> listener;
 

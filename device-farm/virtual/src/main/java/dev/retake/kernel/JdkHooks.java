@@ -3,11 +3,14 @@ package dev.retake.kernel;
 import java.util.function.Consumer;
 
 /**
- * What the JDK, the framework and the app call in place of the JVM's clocks and waits. The app's
- * threads get simulated time, and all others the real thing.
+ * Receives the calls that the JDK, the framework and the app make in place of the JVM's clocks and
+ * waits. The app's threads get simulated time, and all others the real thing.
  */
 public final class JdkHooks {
-  /** A loop that watches the clock without blocking would never see it move. */
+  /**
+   * Time moves after this many reads in one turn, or a loop that watches the clock without blocking
+   * would never end.
+   */
   private static final int CLOCK_READS_BEFORE_TICK = 20_000;
 
   private static volatile Consumer<LinkageError> linkListener;
@@ -38,12 +41,12 @@ public final class JdkHooks {
     return WallTime.isOn() || Scheduler.current() != null;
   }
 
-  /** For {@code Instant.now}: the nanoseconds since a given second. */
+  /** Returns the nanoseconds since a given second, for {@code Instant.now}. */
   public static long getNanoTimeAdjustment(long epochSecond) {
     return (currentTimeMillis() - epochSecond * 1000) * Clock.NANOS_PER_MILLI;
   }
 
-  /** Called when the app's own code reads a clock, where no lock of the system's is held. */
+  /** Counts a clock read by the app's own code, where no lock of the system's is held. */
   public static void appReadsClock() {
     AppThread self = Scheduler.current();
     if (self != null && ++self.clockReads > CLOCK_READS_BEFORE_TICK) {
@@ -74,7 +77,10 @@ public final class JdkHooks {
     }
   }
 
-  /** Even for no time, the JVM's own sleep would make the thread look blocked for a moment. */
+  /**
+   * Sleeps on simulated time. Even for no time, the JVM's own sleep would make the thread look
+   * blocked for a moment.
+   */
   public static void sleep(long nanos) throws InterruptedException {
     AppThread self = Scheduler.current();
     if (self == null) {
@@ -110,7 +116,7 @@ public final class JdkHooks {
     }
   }
 
-  /** Called just before the JVM interrupts the thread, whose flag is set already. */
+  /** Wakes a thread just before the JVM interrupts it. Its flag is set already. */
   public static Thread interrupting(Thread thread) {
     AppThread app = thread == Thread.currentThread() ? null : Scheduler.of(thread);
     if (app != null) {
@@ -119,7 +125,10 @@ public final class JdkHooks {
     return thread;
   }
 
-  /** Random numbers are made from it, so it must not depend on the threads that the JVM has had. */
+  /**
+   * Returns an id to seed random numbers from, which must not depend on the threads that the JVM
+   * has had.
+   */
   public static long threadId(Thread thread) {
     AppThread app = Scheduler.of(thread);
     return app == null ? thread.threadId() : app.number;
@@ -133,7 +142,10 @@ public final class JdkHooks {
     wait(monitor, millis, 0);
   }
 
-  /** Only an interrupt ends the wait of one chosen thread, so a time-out is one in disguise. */
+  /**
+   * Waits on simulated time. Only an interrupt ends the wait of one chosen thread, so a time-out is
+   * one in disguise.
+   */
   public static void wait(Object monitor, long millis, int nanos) throws InterruptedException {
     AppThread self = Scheduler.current();
     if (self != null) {

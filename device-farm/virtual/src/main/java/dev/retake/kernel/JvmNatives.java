@@ -4,7 +4,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 
-/** The JVM's own primitives, whose callers in the JDK now call {@link JdkHooks} instead. */
+/** Calls the JVM's own primitives, whose callers in the JDK now call {@link JdkHooks} instead. */
 final class JvmNatives {
   private static final Object UNSAFE;
   private static final Method PARK;
@@ -56,7 +56,7 @@ final class JvmNatives {
     call(SLEEP, null, nanos);
   }
 
-  /** Passes over {@code Thread.interrupt}, which an app may override. */
+  /** Interrupts a thread without {@code Thread.interrupt}, which an app may override. */
   static void interrupt(Thread thread) {
     try {
       INTERRUPTED.setBoolean(thread, true);
@@ -80,7 +80,7 @@ final class JvmNatives {
     }
   }
 
-  /** The callers in the JDK declare whatever their primitives throw. */
+  /** Throws without declaring. The callers in the JDK declare whatever their primitives throw. */
   @SuppressWarnings("unchecked")
   private static <T extends Throwable> T unchecked(Throwable thrown) throws T {
     throw (T) thrown;

@@ -1,6 +1,12 @@
 package dev.retake.kernel;
 
-/** What a message queue sleeps on. Unlike a park, it uses up no permit of the app's own. */
+/**
+ * Lets a message queue sleep until it is woken. Unlike a park, it uses up no permit of the app's
+ * own.
+ *
+ * <p>Android: {@code MessageQueue#nativeWake} in
+ * frameworks/base/core/java/android/os/MessageQueue.java.
+ */
 public final class LooperSignal {
   private boolean raised;
   private AppThread sleeper;
@@ -50,14 +56,17 @@ public final class LooperSignal {
     }
   }
 
-  /** Under the scheduler's lock. False when the signal was raised before. */
+  /**
+   * Makes the thread the sleeper, or returns false if the signal was raised before. It needs the
+   * scheduler's lock.
+   */
   boolean enlist(AppThread thread) {
     sleeper = raised ? null : thread;
     raised = false;
     return sleeper != null;
   }
 
-  /** Under the scheduler's lock. Gives the thread to wake, if there is one. */
+  /** Raises the signal, and returns the thread to wake or null. It needs the scheduler's lock. */
   AppThread release() {
     AppThread woken = sleeper;
     raised = woken == null;

@@ -6,6 +6,8 @@ import java.util.List;
  * Ends the app's process in a JVM that goes on: first it stands still, and later its threads go.
  */
 public final class ProcessShutdown {
+
+  /** Threads get this much real time to end. Starting a new JVM is better than waiting longer. */
   private static final long UNWIND_TIMEOUT_NANOS = 2000 * Clock.NANOS_PER_MILLI;
 
   private static volatile boolean frozen;
@@ -13,7 +15,10 @@ public final class ProcessShutdown {
 
   private ProcessShutdown() {}
 
-  /** No thread of the app gets another turn, so its files stay as they are at this moment. */
+  /**
+   * Stops the app. No thread of the app gets another turn, so its files stay as they are at this
+   * moment.
+   */
   public static ProcessEndedError freeze() {
     frozen = true;
     AppThread self = Scheduler.current();
@@ -32,7 +37,7 @@ public final class ProcessShutdown {
     return unwinding;
   }
 
-  /** Wherever the app waits, it is ended instead. */
+  /** Throws if the process is being ended. Every wait of the app's calls this. */
   static void check() {
     if (unwinding) {
       throw new ProcessEndedError();

@@ -30,14 +30,14 @@ public final class Scheduler {
   private static int turnsThisInstant;
   private static long admitted;
 
-  /** The uptime that external work was last told, or -1. */
+  /** Holds the uptime that external work was last told, or -1. */
   private static long advancedToNanos = -1;
 
   private Scheduler() {}
 
   /** Hears of what only the device can judge. */
   public interface Watcher {
-    /** A thread keeps running without blocking. Returns whether time must go on waiting for it. */
+    /** Returns whether time must go on waiting for a thread that keeps running without blocking. */
     boolean mustWaitFor(Thread thread, long cpuMillis);
 
     void tooManyThreads();
@@ -101,7 +101,7 @@ public final class Scheduler {
     return true;
   }
 
-  /** False when it gave up on the app ever being idle in this instant. */
+  /** Gives turns until no thread is ready. Returns false if it gave up on that in this instant. */
   private static boolean runReadyThreads() {
     while (true) {
       awaitAllBlocked();
@@ -170,7 +170,7 @@ public final class Scheduler {
     return false;
   }
 
-  /** Null for a thread of the system's. */
+  /** Returns the current thread's record, or null for a thread of the system's. */
   static AppThread current() {
     return of(Thread.currentThread());
   }
@@ -302,7 +302,7 @@ public final class Scheduler {
     }
   }
 
-  /** Goes to the back of the line. */
+  /** Sends the thread to the back of the ready queue. */
   static void yield(AppThread self) {
     synchronized (LOCK) {
       block(self, Long.MAX_VALUE);
@@ -320,7 +320,7 @@ public final class Scheduler {
     }
   }
 
-  /** The thread is back from a wait that has no hook. */
+  /** Notes that the thread is back from a wait that has no hook. */
   static void running(AppThread self) {
     synchronized (LOCK) {
       self.endWatch();

@@ -11,10 +11,13 @@ import java.lang.management.ThreadMXBean;
 final class ThreadProgress {
   private static final ThreadMXBean JVM = ManagementFactory.getThreadMXBean();
 
-  /** How long a thread may use no processor time before it counts as blocked on a socket. */
+  /** A thread on a socket counts as blocked after this much real time with no processor time. */
   private static final long SOCKET_STALL_NANOS = 100 * Clock.NANOS_PER_MILLI;
 
-  /** The same anywhere else, where it may be waiting for the disk, the renderer or a busy host. */
+  /**
+   * Any other thread gets longer, since it may be waiting for the disk, the renderer or a busy
+   * host.
+   */
   private static final long STALL_NANOS = 5000 * Clock.NANOS_PER_MILLI;
 
   private ThreadProgress() {}
@@ -28,7 +31,9 @@ final class ThreadProgress {
     };
   }
 
-  /** The JVM shows an interrupted thread as waiting until it has thrown. */
+  /**
+   * Notes an interrupt, since the JVM shows an interrupted thread as waiting until it has thrown.
+   */
   static void noteInterrupt(AppThread app) {
     ThreadInfo info = JVM.getThreadInfo(app.thread.threadId());
     if (info != null && info.getThreadState() == Thread.State.WAITING) {
@@ -47,7 +52,10 @@ final class ThreadProgress {
     return false;
   }
 
-  /** An owner that is at work is found busy itself. One that is blocked keeps this one blocked. */
+  /**
+   * Returns whether a blocked thread is about to run. A lock's owner that is at work is found busy
+   * itself, and one that is blocked keeps this one blocked.
+   */
   private static boolean isAboutToGetLock(Thread thread) {
     ThreadInfo info = JVM.getThreadInfo(thread.threadId());
     if (info == null || info.getThreadState() != Thread.State.BLOCKED) {

@@ -2,7 +2,9 @@ package dev.retake.kernel;
 
 import java.util.function.BooleanSupplier;
 
-/** The other way to run: time passes by itself, and the app's threads run side by side. */
+/**
+ * Runs the device on the wall clock: time passes by itself, and the app's threads run side by side.
+ */
 public final class WallTime {
   private static final Object CHANGED = new Object();
 
@@ -11,7 +13,7 @@ public final class WallTime {
 
   private WallTime() {}
 
-  /** From where the {@link Clock} stands, for the rest of this JVM's life. */
+  /** Lets time pass from where the {@link Clock} stands, for the rest of this JVM's life. */
   public static void start() {
     began = System.nanoTime();
     on = true;
@@ -24,7 +26,7 @@ public final class WallTime {
     return on;
   }
 
-  /** What the system's thread waits for may have come about. */
+  /** Wakes the system's thread, since what it waits for may have come about. */
   public static void wake() {
     synchronized (CHANGED) {
       CHANGED.notifyAll();

@@ -11,7 +11,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** What an activity asks of the system, and reports to it: {@code IActivityClientController}. */
+/**
+ * Serves {@code IActivityClientController}: what an activity asks of the system, and reports to it.
+ *
+ * <p>Android: {@code ActivityClientController} in
+ * frameworks/base/services/core/java/com/android/server/wm/ActivityClientController.java.
+ */
 public final class ActivityClientController {
   private final TaskDisplayArea tasks;
   private final ActivityTaskSupervisor lifecycle;

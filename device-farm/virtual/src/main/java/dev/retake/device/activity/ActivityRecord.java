@@ -12,10 +12,15 @@ import dev.retake.device.window.WindowToken;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The system's side of one activity. */
+/**
+ * Holds the system's state for one activity.
+ *
+ * <p>Android: {@code ActivityRecord} in
+ * frameworks/base/services/core/java/com/android/server/wm/ActivityRecord.java.
+ */
 public final class ActivityRecord implements WindowToken {
   enum State {
-    /** The app has no instance of it yet, or its process has died since. */
+    /** The app has no instance of the activity yet, or its process has died since. */
     ABSENT,
     RESUMED,
     PAUSING,
@@ -24,7 +29,7 @@ public final class ActivityRecord implements WindowToken {
     DESTROYING,
   }
 
-  /** Who is waiting for an activity's result. */
+  /** Identifies the activity that is waiting for another's result. */
   record Caller(ActivityRecord activity, String who, int requestCode) {}
 
   public final IBinder token = new Binder();
@@ -39,16 +44,21 @@ public final class ActivityRecord implements WindowToken {
   int orientation;
   Bundle savedState;
 
-  /** What its instance was last told. */
+  /** This is the configuration that the instance was last given. */
   Configuration configuration;
 
-  /** Whether what is below shows through it. Null until its theme has been read. */
+  /**
+   * Tells whether what is below shows through the activity, or is null until its theme has been
+   * read.
+   */
   Boolean translucent;
 
-  /** No opaque activity lies above it. */
+  /** Tells whether no opaque activity lies above this one. */
   boolean uncovered;
 
-  /** Its windows are on the screen, which they stay until the next activity has drawn. */
+  /**
+   * Tells whether its windows are on the screen, where they stay until the next activity has drawn.
+   */
   boolean showing;
 
   ActivityRecord(ActivityInfo info, Intent intent) {
@@ -75,7 +85,7 @@ public final class ActivityRecord implements WindowToken {
     return className().equals(other.className());
   }
 
-  /** An alias and its target are the same activity. */
+  /** Returns the activity's class, which is the same for an alias and its target. */
   String className() {
     return info.targetActivity == null ? info.name : info.targetActivity;
   }

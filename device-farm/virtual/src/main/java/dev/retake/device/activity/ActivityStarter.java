@@ -16,7 +16,12 @@ import dev.retake.device.pm.PermissionManagerService;
 import java.net.URISyntaxException;
 import java.util.List;
 
-/** Decides where a started activity goes, by Android's rules for launch modes and intent flags. */
+/**
+ * Decides where a started activity goes, by Android's rules for launch modes and intent flags.
+ *
+ * <p>Android: {@code ActivityStarter#startActivityInner} in
+ * frameworks/base/services/core/java/com/android/server/wm/ActivityStarter.java.
+ */
 public final class ActivityStarter {
   private static final int DETAILS = PackageManager.GET_META_DATA;
 
@@ -36,7 +41,10 @@ public final class ActivityStarter {
     this.lifecycle = lifecycle;
   }
 
-  /** As a tap on the app's icon does, or on a link. False when the app has no such activity. */
+  /**
+   * Starts the app as a tap on its icon or on a link does. Returns false if it has no such
+   * activity.
+   */
   public boolean launch(String link) {
     for (Intent intent : link == null ? launcherIntents() : List.of(linkIntent(link))) {
       ResolveInfo found = components.resolveIntent(intent, null, DETAILS);
@@ -87,7 +95,10 @@ public final class ActivityStarter {
     return ActivityManager.START_SUCCESS;
   }
 
-  /** The device has no other apps, so it stands in for one that the person leaves at once. */
+  /**
+   * Answers an intent for another app. There is none, so it acts like one that the person leaves at
+   * once.
+   */
   private int startElsewhere(Intent intent, Caller caller) {
     String to =
         intent.getComponent() == null

@@ -19,9 +19,17 @@ import java.util.List;
 /**
  * Brings the app's activities into line with the tasks, in Android's order: the old one pauses, the
  * new one resumes, and only when that is idle are the others stopped or destroyed.
+ *
+ * <p>Android: {@code ActivityTaskSupervisor#activityIdleInternal} in
+ * frameworks/base/services/core/java/com/android/server/wm/ActivityTaskSupervisor.java; {@code
+ * TaskFragment#resumeTopActivity} in
+ * frameworks/base/services/core/java/com/android/server/wm/TaskFragment.java.
  */
 public final class ActivityTaskSupervisor {
-  /** An activity that animates without end is never idle. */
+  /**
+   * The covered activities are stopped after this long at the latest, since one that animates
+   * without end is never idle.
+   */
   private static final long IDLE_TIMEOUT_MILLIS = 200;
 
   private final ClientTransactions transactions;
@@ -47,7 +55,7 @@ public final class ActivityTaskSupervisor {
     processConfiguration = display.configuration();
   }
 
-  /** Whether every activity is in the state that it should have. */
+  /** Returns whether every activity is in the state that it should have. */
   public boolean isSteady() {
     return idleTimeout == null && inState(State.PAUSING) == null;
   }
@@ -138,7 +146,9 @@ public final class ActivityTaskSupervisor {
     windows.update();
   }
 
-  /** The resumed activity has drawn and has nothing more to do. */
+  /**
+   * Stops the covered activities, now that the resumed one has drawn and has nothing more to do.
+   */
   void idle() {
     if (idleTimeout != null) {
       idleTimeout.cancel();
@@ -157,7 +167,7 @@ public final class ActivityTaskSupervisor {
     transactions.pause(activity);
   }
 
-  /** The top activity, and those that show through it. */
+  /** Marks and returns the top activity, and those that show through it. */
   private List<ActivityRecord> uncover(List<ActivityRecord> front) {
     tasks.activities().forEach(activity -> activity.uncovered = false);
     List<ActivityRecord> uncovered = new ArrayList<>();

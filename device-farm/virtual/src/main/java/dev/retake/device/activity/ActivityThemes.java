@@ -6,7 +6,12 @@ import android.content.res.CompatibilityInfo;
 import android.content.res.Resources;
 import android.content.res.TypedArray;
 
-/** What the system reads from an activity's theme. */
+/**
+ * Reads from an activity's theme whether it covers the activities below.
+ *
+ * <p>Android: {@code ActivityInfo#isTranslucentOrFloating} in
+ * frameworks/base/core/java/android/content/pm/ActivityInfo.java.
+ */
 final class ActivityThemes {
   private static final int[] SEE_THROUGH = {
     android.R.attr.windowIsFloating, android.R.attr.windowIsTranslucent,

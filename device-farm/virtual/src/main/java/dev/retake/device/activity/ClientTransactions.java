@@ -28,7 +28,14 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** What the system tells an activity to do, in the form that this release takes. */
+/**
+ * Sends lifecycle transactions to the app, in the form that this API level takes.
+ *
+ * <p>Android: {@code ClientLifecycleManager} in
+ * frameworks/base/services/core/java/com/android/server/wm/ClientLifecycleManager.java; {@code
+ * TransactionExecutor#execute} in
+ * frameworks/base/core/java/android/app/servertransaction/TransactionExecutor.java.
+ */
 public final class ClientTransactions {
   private final ProcessRecord process;
   private final DisplayContent display;
@@ -144,7 +151,7 @@ public final class ClientTransactions {
     send(ActivityConfigurationChangeItem.class, activity, "config", display.configuration());
   }
 
-  /** Hands over the results and intents that have been waiting for it. */
+  /** Delivers the results and intents that have been waiting for the activity. */
   void deliver(ActivityRecord activity) {
     if (!activity.results.isEmpty()) {
       send(ActivityResultItem.class, activity, "resultInfoList", take(activity.results));
@@ -176,7 +183,7 @@ public final class ClientTransactions {
         NamedArguments.make(type, Stream.concat(Stream.of(common), Stream.of(arguments)).toArray());
   }
 
-  /** Null for none, as the framework expects. */
+  /** Empties the list and returns what it held, or null for nothing, as the framework expects. */
   private static <T> List<T> take(List<T> waiting) {
     List<T> taken = waiting.isEmpty() ? null : new ArrayList<>(waiting);
     waiting.clear();

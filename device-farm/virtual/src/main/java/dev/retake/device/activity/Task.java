@@ -4,15 +4,21 @@ import android.content.pm.ActivityInfo;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One back stack. */
+/**
+ * Holds one back stack of activities.
+ *
+ * <p>Android: {@code Task} in frameworks/base/services/core/java/com/android/server/wm/Task.java.
+ */
 final class Task {
   final int id;
   final String affinity;
 
-  /** From the bottom to the top. A finishing activity stays until it is destroyed. */
+  /**
+   * Lists the activities from the bottom to the top. A finishing one stays until it is destroyed.
+   */
   final List<ActivityRecord> activities = new ArrayList<>();
 
-  /** It lies above the home screen. */
+  /** Tells whether the task lies above the home screen. */
   boolean inFront;
 
   Task(int id, String affinity) {
@@ -20,12 +26,12 @@ final class Task {
     this.affinity = affinity;
   }
 
-  /** From the bottom to the top. */
+  /** Returns the activities that are not finishing, from the bottom to the top. */
   List<ActivityRecord> living() {
     return activities.stream().filter(activity -> !activity.finishing).toList();
   }
 
-  /** The topmost instance of the same activity, or null. */
+  /** Returns the topmost instance of the same activity, or null. */
   ActivityRecord instanceOf(ActivityRecord other) {
     return living().reversed().stream().filter(other::isSameAs).findFirst().orElse(null);
   }

@@ -8,7 +8,12 @@ import dev.retake.device.window.WindowTokens;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The app's tasks, from the bottom to the top. */
+/**
+ * Holds the app's tasks, from the bottom to the top.
+ *
+ * <p>Android: {@code TaskDisplayArea} in
+ * frameworks/base/services/core/java/com/android/server/wm/TaskDisplayArea.java.
+ */
 public final class TaskDisplayArea implements WindowTokens {
   final List<Task> all = new ArrayList<>();
   private int lastId;
@@ -47,7 +52,7 @@ public final class TaskDisplayArea implements WindowTokens {
     return all.stream().filter(task -> task.activities.contains(activity)).findAny().orElseThrow();
   }
 
-  /** The living activities above the home screen, from the top down. */
+  /** Returns the living activities above the home screen, from the top down. */
   List<ActivityRecord> inFront() {
     var front = all.stream().filter(task -> task.inFront);
     return front.flatMap(task -> task.living().stream()).toList().reversed();

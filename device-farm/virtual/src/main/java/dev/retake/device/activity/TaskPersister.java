@@ -11,8 +11,12 @@ import org.json.JSONException;
 import org.json.JSONObject;
 
 /**
- * What outlives the app's process: its tasks, with each activity's intent and saved state. The
- * system dies with the app here, so the host carries them to the next JVM.
+ * Saves and restores the tasks, with each activity's intent and saved state. They outlive the app's
+ * process on a phone. Here the system ends with the app, so the host carries them to the next
+ * process.
+ *
+ * <p>Android: {@code TaskPersister} in
+ * frameworks/base/services/core/java/com/android/server/wm/TaskPersister.java.
  */
 public final class TaskPersister {
   private TaskPersister() {}

@@ -6,7 +6,13 @@ import android.os.IBinder;
 import dev.retake.device.binder.ProcessRecord;
 import java.util.List;
 
-/** Since Android 12, Back leaves a launcher activity alive, behind the home screen. */
+/**
+ * Handles Back in a task's last activity. Since Android 12, Back leaves a launcher activity alive,
+ * behind the home screen.
+ *
+ * <p>Android: {@code ActivityClientController#onBackPressed} in
+ * frameworks/base/services/core/java/com/android/server/wm/ActivityClientController.java.
+ */
 public record TaskRootBackHandler(TaskDisplayArea tasks, ActivityClientController client) {
   public void onBackPressed(IBinder token, IRequestFinishCallback callback) {
     ActivityRecord activity = tasks.find(token);

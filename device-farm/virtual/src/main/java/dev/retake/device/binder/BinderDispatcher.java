@@ -33,7 +33,10 @@ import java.util.regex.Pattern;
 public final class BinderDispatcher implements InvocationHandler {
   private static final ThreadLocal<String> LAST_UNANSWERED = new ThreadLocal<>();
 
-  /** By the name of the type that should have come back, unless nulls of it are everywhere. */
+  /**
+   * Maps a return type's name to the call that was answered with null, unless nulls of that type
+   * are common.
+   */
   private static final Map<String, String> UNANSWERED = new ConcurrentHashMap<>();
 
   private static final Set<Class<?>> COMMON =
@@ -64,7 +67,9 @@ public final class BinderDispatcher implements InvocationHandler {
     return proxy;
   }
 
-  /** One of Robolectric's services, with an empty list or array wherever it answers null. */
+  /**
+   * Wraps one of Robolectric's services, to give an empty list or array wherever it answers null.
+   */
   public static IBinder withEmptyAnswers(IBinder service) {
     String descriptor = ((Binder) service).getInterfaceDescriptor();
     try {
@@ -75,13 +80,18 @@ public final class BinderDispatcher implements InvocationHandler {
     }
   }
 
-  /** The call that was answered with a null of the type which this exception ran into, or null. */
+  /**
+   * Returns the call that was answered with a null of the type which this exception ran into, or
+   * null.
+   */
   public static String unansweredBehind(NullPointerException thrown) {
     Matcher type = NULL_RECEIVER.matcher(String.valueOf(thrown.getMessage()));
     return type.find() ? UNANSWERED.get(type.group(1)) : null;
   }
 
-  /** This thread's latest call, if that was answered with null for want of anything better. */
+  /**
+   * Returns this thread's latest call, if that was answered with null for want of anything better.
+   */
   public static String lastUnanswered() {
     return LAST_UNANSWERED.get();
   }
@@ -125,7 +135,9 @@ public final class BinderDispatcher implements InvocationHandler {
         .or(() -> findRoute(call, SUFFIX.matcher(call.getName()).replaceAll("")));
   }
 
-  /** Of several that fit, the one that takes the most. */
+  /**
+   * Finds the method of this name. Of several that fit, the one that takes the most arguments wins.
+   */
   private Optional<Route> findRoute(Method call, String name) {
     List<Route> fitting = new ArrayList<>();
     for (Object service : services) {

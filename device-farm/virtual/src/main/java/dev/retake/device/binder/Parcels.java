@@ -4,7 +4,10 @@ import android.os.Parcel;
 import android.os.Parcelable;
 import java.util.Base64;
 
-/** What crosses to the system is flattened on the way, so the app shares no object with it. */
+/**
+ * Copies and serializes parcelables. A binder call flattens its arguments on a phone, so the system
+ * must share no object with the app here either.
+ */
 public final class Parcels {
   private Parcels() {}
 

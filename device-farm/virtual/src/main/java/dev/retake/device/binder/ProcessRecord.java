@@ -16,7 +16,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** The system's line to the app. Every call on it only posts a message to the main thread. */
+/**
+ * Holds the system's connection to the app's process, and answers questions about that process.
+ * Every call to the app only posts a message to its main thread.
+ *
+ * <p>Android: {@code ProcessRecord} in
+ * frameworks/base/services/core/java/com/android/server/am/ProcessRecord.java; {@code
+ * ActivityThread.ApplicationThread} in frameworks/base/core/java/android/app/ActivityThread.java.
+ */
 public final class ProcessRecord {
   public static final int UID = 10_123;
   public static final int PID = 4321;
@@ -26,7 +33,7 @@ public final class ProcessRecord {
   private final String packageName;
   private IApplicationThread thread;
 
-  /** A call that would cross a process boundary on a phone. */
+  /** Represents a call that would cross a process boundary on a phone. */
   public interface RemoteCall<T> {
     void on(T target) throws RemoteException;
   }
@@ -51,12 +58,16 @@ public final class ProcessRecord {
     callApp(thread, call);
   }
 
-  /** For the calls whose parameters differ between releases: see {@link NamedArguments}. */
+  /**
+   * Calls a method of the app whose parameters differ between releases: see {@link NamedArguments}.
+   */
   public void send(String method, Object... arguments) {
     NamedArguments.call(thread, method, arguments);
   }
 
-  /** The token is that of the activity that the items are about, if they are about one. */
+  /**
+   * Sends the items as one transaction. The token is their activity's, or null if they have none.
+   */
   public void schedule(IBinder token, ClientTransactionItem... items) {
     ClientTransaction transaction =
         NamedArguments.make(ClientTransaction.class, "client", thread, "activityToken", token);

@@ -37,9 +37,9 @@ import org.robolectric.util.TempDirectory;
 public final class FrameworkBootstrap {
 
   /**
-   * Android's own resource code, which Robolectric uses only from API 36 on. Its Java port of that
-   * code is slower, and fails on the resource tables of some real apps, but is all there is before
-   * API 35.
+   * Maps resource classes to the shadows that run Android's own code, which Robolectric uses only
+   * from API 36 on. Its Java port of that code is slower, and fails on the resource tables of some
+   * real apps, but is all there is before API 35.
    */
   private static final Map<String, String> NATIVE_RESOURCES =
       ApiLevel.API < 35
@@ -53,7 +53,10 @@ public final class FrameworkBootstrap {
 
   private FrameworkBootstrap() {}
 
-  /** It must run before any framework class is initialized. */
+  /**
+   * Connects the framework to its shadows and patches. It must run before any framework class is
+   * initialized.
+   */
   @SuppressWarnings("deprecation") // Robolectric still reads its SQLite mode.
   public static void link(Path frameworkJar) {
     List<Interceptor> all = new ArrayList<>(AndroidInterceptors.all());

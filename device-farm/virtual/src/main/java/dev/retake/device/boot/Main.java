@@ -20,9 +20,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import org.json.JSONObject;
 
-/** The virtual device's JVM, which is the app's process once or, with a {@link Zygote}, often. */
+/**
+ * Runs the virtual device's JVM, which is the app's process once or, with a {@link Zygote}, many
+ * times.
+ */
 public final class Main {
-  /** Of the reset that was last asked for. */
+  /** Tells whether the reset that was last asked for keeps the app's files. */
   private static volatile boolean keepsFiles;
 
   private Main() {}
@@ -31,7 +34,7 @@ public final class Main {
     void run() throws Exception;
   }
 
-  /** The one argument is the framework's jar. */
+  /** Serves one process after another. The one argument is the framework's jar. */
   public static void main(String[] arguments) {
     guarded(
         () -> {
@@ -57,7 +60,7 @@ public final class Main {
         });
   }
 
-  /** Null if another process can begin, and otherwise the reason why not. */
+  /** Resets the JVM. Returns null if another process can begin, or else why the JVM is spent. */
   private static String reset(Path root) throws IOException, InterruptedException {
     FileSnapshot files;
     try {
@@ -72,14 +75,14 @@ public final class Main {
     return spentReason;
   }
 
-  /** The system's thread answers the host and moves time. Each process gets a new one. */
+  /** Runs one process on a new system thread, which answers the host and moves time. */
   private static void runProcess(JSONObject boot) throws InterruptedException {
     Thread system = new Thread(() -> guarded(() -> serve(boot)), "system");
     system.start();
     system.join();
   }
 
-  /** Returns when the host asks for a reset. */
+  /** Boots the device and answers the host, until that asks for a reset. */
   private static void serve(JSONObject boot) throws Exception {
     try {
       VirtualDevice device = new VirtualDevice(boot);

@@ -5,7 +5,10 @@ import java.util.Random;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The JDK's shared generators, which it seeds when they are first used, by whichever thread. */
+/**
+ * Seeds the JDK's shared random generators. The JDK would seed each at its first use, differently
+ * in each run.
+ */
 final class RandomSeeds {
   private static final long SEED = 20_260_115;
 

@@ -5,11 +5,14 @@ import dev.retake.device.patch.AllPatches;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** The work that is done once for all devices: linking the framework, and unpacking its fonts. */
+/** Does the work that all devices share: linking the framework, and unpacking its fonts. */
 public final class Setup {
   private Setup() {}
 
-  /** The framework's jar; and to link it, the jar of Robolectric's shadows and the linked jar. */
+  /**
+   * Takes the framework's jar and, to link it, the jar of Robolectric's shadows and the jar to
+   * write.
+   */
   public static void main(String[] arguments) throws IOException {
     Path framework = Path.of(arguments[0]);
     if (arguments.length > 1) {

@@ -39,9 +39,9 @@ import org.json.JSONException;
 import org.json.JSONObject;
 import org.robolectric.RuntimeEnvironment;
 
-/** One device with one app on it, and the requests that adb would serve for a real one. */
+/** Boots one device with one app on it, and serves the requests that adb would for a real one. */
 final class VirtualDevice {
-  /** Time for an app that has left the screen to hand over its state, before it is killed. */
+  /** An app that has left the screen gets this long to hand over its state, before it is killed. */
   private static final long BACKGROUND_MILLIS = 500;
 
   private final SystemServer system;
@@ -83,7 +83,7 @@ final class VirtualDevice {
     RuntimeEnvironment.setActivityThread(ActivityThread.currentActivityThread());
   }
 
-  /** What is done once in a JVM. */
+  /** Does what is needed once in a JVM, before the zygote's snapshot. */
   static void startPlatform() {
     SystemProperties.set("dalvik.vm.heapgrowthlimit", "256m");
     SystemProperties.set("dalvik.vm.heapsize", "512m");
@@ -95,7 +95,10 @@ final class VirtualDevice {
     setModel(Build.UNKNOWN, DisplayMetrics.DENSITY_DEFAULT);
   }
 
-  /** The framework keeps these in constants, but one JVM is many models in turn. */
+  /**
+   * Sets the model and density. The framework keeps these in constants, but one JVM is many models
+   * in turn.
+   */
   private static void setModel(String model, int dpi) {
     SystemProperties.set("ro.product.model", model);
     SystemProperties.set("ro.sf.lcd_density", Integer.toString(dpi));

@@ -13,13 +13,17 @@ import dev.retake.device.window.BandedPixels;
 import dev.retake.port.Json;
 
 /**
- * A device that gives the agent no port. The agent then makes its own as it does on a phone, from a
- * local socket and the shell's automation, which these stand in for.
+ * Imitates a phone for the agent, on a device that is booted "bare", with no port. The agent then
+ * makes its own from a local socket and the shell's automation, which these patches supply.
+ *
+ * <p>Android: {@code LocalSocketImpl} in
+ * frameworks/base/core/java/android/net/LocalSocketImpl.java; {@code UiAutomation#injectInputEvent}
+ * in frameworks/base/core/java/android/app/UiAutomation.java.
  */
 public final class BareDevicePatches {
   private static final int SHELL_UID = 2000;
 
-  /** Null unless the device is bare. */
+  /** This is the port that the agent was not given, or null unless the device is bare. */
   private static volatile VirtualPort port;
 
   private BareDevicePatches() {}

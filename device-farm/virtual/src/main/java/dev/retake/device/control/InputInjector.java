@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A person's finger and keyboard on a bare device, of which the agent is told nothing. */
+/** Taps and types on a bare device as a person would, without telling the agent. */
 public final class InputInjector {
   private static final long TAP_MILLIS = 60;
 
@@ -24,7 +24,7 @@ public final class InputInjector {
     this.port = port;
   }
 
-  /** False when no view shows these words. */
+  /** Taps the view that shows these words. Returns false if there is none. */
   public boolean tap(String words) {
     Rect bounds = new Rect();
     port.runOnMain(() -> locate(words, bounds));
@@ -42,7 +42,7 @@ public final class InputInjector {
     return true;
   }
 
-  /** A line feed at the end presses the keyboard's Done. */
+  /** Types into the focused field. A line feed at the end presses the keyboard's Done. */
   public void type(String text) {
     edit(field -> field.commitText(text.stripTrailing(), 1));
     if (text.endsWith("\n")) {

@@ -16,25 +16,31 @@ import dev.retake.port.Json;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
-/** The app's main thread: starting it, waiting for it, and giving up on it as Android does. */
+/**
+ * Starts the app's main thread, waits for it, and reports an ANR when Android would.
+ *
+ * <p>Android: {@code ActivityThread#main} in
+ * frameworks/base/core/java/android/app/ActivityThread.java.
+ */
 public final class MainThread implements Scheduler.Watcher {
-  /** How long Android waits for an input event to be handled. */
+  /** Android waits this long for an input event to be handled. */
   static final long INPUT_TIMEOUT_MILLIS = 5000;
 
   /** With no input waiting, Android notices a stuck main thread only after about this long. */
   public static final long IDLE_TIMEOUT_MILLIS = 20_000;
 
-  /** Work takes no simulated time, so endless work is told by the processor time that it uses. */
+  /** These limits on processor time catch endless work, which takes no simulated time. */
   private static final long MAIN_CPU_LIMIT_MILLIS = 40_000;
 
   private static final long OTHER_CPU_LIMIT_MILLIS = 10_000;
 
   /**
-   * A JVM that is still loading classes is this much slower than a phone, through no app's fault.
+   * Time-outs are this many times longer on the wall clock, since a JVM that is still loading
+   * classes is slower than a phone.
    */
   private static final long WALL_CLOCK_ALLOWANCE = 4;
 
-  /** A phone's is 8 MiB, and the JVM's frames are larger. */
+  /** The main thread's stack is twice a phone's 8 MiB, since the JVM's frames are larger. */
   private static final long STACK_BYTES = 16 << 20;
 
   private static volatile Thread thread;

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 import org.json.JSONObject;
 
 /**
- * The agent's port. The agent answers on the system's thread, so the app runs only when it waits.
+ * Implements the agent's {@link Port} on this device. The agent answers on the system's thread, so
+ * the app runs only while the agent waits.
  */
 public final class VirtualPort implements Port {
   private final InputDispatcher input;

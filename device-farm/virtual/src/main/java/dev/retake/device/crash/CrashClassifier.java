@@ -23,6 +23,7 @@ public final class CrashClassifier {
   private static final List<String> DEVICE_PACKAGES =
       List.of("org.robolectric.", "dev.retake.device.", "dev.retake.kernel.", AgentClasses.AGENT);
 
+  /** With this many framework frames on top, the app is too far away to have passed the null. */
   private static final int FRAMEWORK_ONLY_FRAMES = 4;
 
   private CrashClassifier() {}
@@ -48,7 +49,7 @@ public final class CrashClassifier {
     };
   }
 
-  /** What the device lacks, or null when a phone would have thrown the same. */
+  /** Returns what the device lacks, or null when a phone would have thrown the same. */
   static String unsupportedReason(List<Throwable> causes) {
     for (Throwable cause : causes) {
       String linkage = LinkageErrors.unsupportedReason(cause);
@@ -92,7 +93,12 @@ public final class CrashClassifier {
     return null;
   }
 
-  /** A field of the framework's is null, far from any call of the app's. Apps do leave mBase so. */
+  /**
+   * Returns whether this is a null pointer in a field of the framework's with no app code in the
+   * top frames, which suggests that this device left the field unset. {@code ContextWrapper.mBase}
+   * is excluded: it is null when an app uses a context before {@code attachBaseContext}, a real
+   * bug.
+   */
   private static boolean isUnsetFrameworkField(Throwable thrown) {
     String message = String.valueOf(thrown.getMessage());
     boolean ofField =
@@ -105,7 +111,10 @@ public final class CrashClassifier {
             .allMatch(frame -> frame.getClassLoaderName() != null);
   }
 
-  /** Our services and Robolectric's shadows refuse bad requests in the way that Android does. */
+  /**
+   * Returns whether this is how Android refuses a bad request, which our services and the shadows
+   * imitate.
+   */
   private static boolean isThrownByAndroidToo(Throwable thrown) {
     return thrown instanceof SecurityException
         || thrown instanceof InterruptedException
@@ -114,14 +123,20 @@ public final class CrashClassifier {
         || thrown.getClass().getName().startsWith("android.");
   }
 
-  /** These only pass the app's arguments on to the JDK, which refuses what Android would. */
+  /**
+   * Returns whether the frame only passes the app's arguments to the JDK, which refuses what
+   * Android would.
+   */
   private static boolean isJdkPassThrough(StackTraceElement origin) {
     return origin.getClassName().equals(JdkHooks.class.getName())
         || origin.getClassName().equals(AppPatterns.class.getName())
             && !origin.getMethodName().equals("compile");
   }
 
-  /** The innermost frame that is not the JDK's, nor of what stands in for the app's connection. */
+  /**
+   * Returns the innermost frame that is not the JDK's, a stub's or an intercepted connection's, or
+   * null.
+   */
   private static StackTraceElement origin(Throwable thrown) {
     for (StackTraceElement frame : thrown.getStackTrace()) {
       if (frame.getModuleName() == null

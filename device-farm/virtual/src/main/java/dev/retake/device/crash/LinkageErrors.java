@@ -17,13 +17,16 @@ import java.util.regex.Pattern;
  * formats and kinds of classes differ from Android's, so every other failure counts as ours.
  */
 public final class LinkageErrors {
-  /** How the JVM recalls what a class's initializer threw, when the class is used again. */
+  /**
+   * Matches the message in which the JVM repeats what an initializer threw, when its class is used
+   * again.
+   */
   private static final Pattern EARLIER_INITIALIZER_FAILURE =
       Pattern.compile("Exception (\\S+?)(?:: (.*))? \\[in thread \".*\"]", Pattern.DOTALL);
 
   private static final Pattern ARRAY = Pattern.compile("\\[+L(.*);");
 
-  /** Android too resolves the types of all members for these. For other reflection it does not. */
+  /** Lists the reflective calls for which Android too resolves the types of all members. */
   private static final Set<String> RESOLVES_ALL = Set.of("getDeclaredMethods", "getDeclaredFields");
 
   private static final List<String> OUR_CODE =
@@ -33,7 +36,10 @@ public final class LinkageErrors {
 
   private LinkageErrors() {}
 
-  /** Reports an error that the app's own code has met through a gap of ours, caught or not. */
+  /**
+   * Reports an error, caught or not, that the app's own code has met because this device lacks
+   * something.
+   */
   public static void report(LinkageError error) {
     if (error instanceof ExceptionInInitializerError
         || !AppThreadGroup.contains(Thread.currentThread())
@@ -60,7 +66,10 @@ public final class LinkageErrors {
     }
   }
 
-  /** What this device lacks, or null when {@code thrown} shows no lack of classes or members. */
+  /**
+   * Returns what this device lacks, or null when {@code thrown} shows no lack of classes or
+   * members.
+   */
   static String unsupportedReason(Throwable thrown) {
     String kind = thrown.getClass().getName();
     String message = thrown.getMessage();
@@ -132,13 +141,19 @@ public final class LinkageErrors {
     }
   }
 
-  /** Android's version of the type may have a default for the method, or not have the method. */
+  /**
+   * Returns whether the missing implementation is of a JDK type. Android's version of the type may
+   * have a default for the method, or not have the method.
+   */
   private static boolean isRequiredByJdk(String message) {
     return PhoneClassPath.isInLibcore(
         message.replaceFirst("(?s).*?' of (interface|abstract class|class) ", ""));
   }
 
-  /** Android makes the app's components, and calls the app's implementations of its types. */
+  /**
+   * Returns whether this framework frame may be using the app's code. Android makes the app's
+   * components, and calls the app's implementations of its types.
+   */
   private static boolean mayUseAppsCode(
       StackTraceElement frame, boolean ofClass, boolean ofImplementation) {
     String name = frame.getClassName();
@@ -147,8 +162,8 @@ public final class LinkageErrors {
   }
 
   /**
-   * The innermost frame that is not the JDK's or the class loader's. Null when it called a method
-   * of the JDK that may behave otherwise on Android.
+   * Returns the innermost frame that is not the JDK's or the class loader's, or null if that called
+   * a method of the JDK that may behave otherwise on Android.
    */
   private static StackTraceElement callerFrame(StackTraceElement[] stack) {
     StackTraceElement called = null;

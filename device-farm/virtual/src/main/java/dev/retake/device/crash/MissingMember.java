@@ -11,7 +11,8 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
 
 /**
- * A method or a field that the JVM did not find. The JVM names it only in its error's message.
+ * Names a method or a field that the JVM did not find. The JVM names it only in its error's
+ * message.
  *
  * @param owner the class in which the search began
  * @param type the field's type or the method's result, as Java source writes it
@@ -29,7 +30,7 @@ record MissingMember(String owner, String type, String name, String parameters) 
           .map(Pattern::compile)
           .toList();
 
-  /** Null when the message is none of the JVM's. */
+  /** Parses a linkage error's message. Returns null if it is none of the JVM's. */
   static MissingMember namedIn(String message) {
     for (Pattern pattern : MESSAGES) {
       Matcher found = pattern.matcher(message);
@@ -46,7 +47,8 @@ record MissingMember(String owner, String type, String name, String parameters) 
   }
 
   /**
-   * Whether this class file declares it. An abstract method counts only with {@code orAbstract}.
+   * Returns whether the class file declares this member. An abstract method counts only with {@code
+   * orAbstract}.
    */
   boolean isDeclaredIn(byte[] classFile, boolean orAbstract) {
     ClassNode declaring = new ClassNode();

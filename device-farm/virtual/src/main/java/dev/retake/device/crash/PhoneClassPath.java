@@ -20,7 +20,7 @@ import org.robolectric.RuntimeEnvironment;
  * of the framework's own jar, before this device has linked or hidden any.
  */
 final class PhoneClassPath implements Closeable {
-  /** Packages of Android's Java library, for which the JDK's stands in. */
+  /** Lists the packages of Android's Java library, which the JDK's replaces here. */
   private static final List<String> LIBCORE =
       List.of(
           "com.android.okhttp.",
@@ -38,7 +38,7 @@ final class PhoneClassPath implements Closeable {
           "org.xml.sax.",
           "sun.");
 
-  /** Other packages of which a phone has more than the framework's jar, and our own. */
+  /** Lists the other packages of which a phone has more than the framework's jar, and our own. */
   private static final List<String> OUTSIDE_THE_JAR =
       List.of(
           "android.net.http.",
@@ -55,11 +55,16 @@ final class PhoneClassPath implements Closeable {
           AgentClasses.PORT,
           AgentClasses.STUBS);
 
-  /** The JDK's classes in these have every member that Android's pass on to a subclass. */
+  /**
+   * Lists the packages whose JDK classes have every member that Android's pass on to a subclass.
+   */
   private static final Set<String> COMPLETE_PACKAGES =
       Set.of("java.io", "java.lang", "java.util", "java.util.concurrent");
 
-  /** The exceptions to that: methods of threads, their groups and the security manager. */
+  /**
+   * Lists the methods of threads, their groups and the security manager that only Android still
+   * has.
+   */
   private static final Set<String> REMOVED_FROM_THE_JDK =
       Set.of(
           "allowThreadSuspension",
@@ -84,7 +89,7 @@ final class PhoneClassPath implements Closeable {
     return LIBCORE.stream().anyMatch(name::startsWith);
   }
 
-  /** Whether neither the app nor the platform would have a class of this name. */
+  /** Returns whether neither the app nor the platform would have a class of this name. */
   boolean lacksClass(String name) throws IOException {
     return app.classFile(name) == null && platformLacks(name);
   }
@@ -97,7 +102,8 @@ final class PhoneClassPath implements Closeable {
   }
 
   /**
-   * Whether its owner would neither declare nor inherit it; see {@link MissingMember#isDeclaredIn}.
+   * Returns whether the member's owner would neither declare nor inherit it; see {@link
+   * MissingMember#isDeclaredIn}.
    */
   boolean lacksMember(MissingMember member, boolean orAbstract)
       throws IOException, ClassNotFoundException {
@@ -139,7 +145,7 @@ final class PhoneClassPath implements Closeable {
     return type.getModule().isNamed();
   }
 
-  /** The type itself, and all that it extends or implements. */
+  /** Returns the type itself, and all that it extends or implements. */
   private static List<Class<?>> supertypes(Class<?> type) {
     List<Class<?>> all = new ArrayList<>(List.of(type));
     for (int i = 0; i < all.size(); i++) {

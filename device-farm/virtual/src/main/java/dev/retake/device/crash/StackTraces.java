@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 public final class StackTraces {
   private static final String MOVED_BODY = "$$robo$$";
 
-  /** They only pass a call of the app's on to the framework. */
+  /** Lists the packages whose frames only pass a call of the app's on to the framework. */
   private static final String[] FORWARDING_PACKAGES = {
     "org.robolectric.",
     "dev.retake.device.link.",

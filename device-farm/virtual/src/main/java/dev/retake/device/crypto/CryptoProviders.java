@@ -9,11 +9,17 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 
-/** The providers that apps name, and the algorithms that Android has and the JDK lacks. */
+/**
+ * Installs the security providers that apps ask for by name, with the algorithms that Android has
+ * and the JDK lacks.
+ */
 public final class CryptoProviders {
   private CryptoProviders() {}
 
-  /** Only names them, since making providers is slow. It must come before any is used. */
+  /**
+   * Registers the providers by name only, since making them is slow. It must come before any is
+   * used.
+   */
   public static void install() {
     int place = 1;
     while (Security.getProperty("security.provider." + place) != null) {

@@ -5,7 +5,13 @@ import java.security.Provider;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** {@code AndroidKeyStore}, in software. Its keys are ordinary ones, and no purpose is enforced. */
+/**
+ * Provides {@code AndroidKeyStore} in software. Its keys are ordinary ones, and no purpose is
+ * enforced.
+ *
+ * <p>Android: {@code AndroidKeyStoreProvider} in
+ * frameworks/base/keystore/java/android/security/keystore2/AndroidKeyStoreProvider.java.
+ */
 public final class KeyStoreProvider extends Provider {
   private static final long serialVersionUID = 1;
   private static final String NAME = "AndroidKeyStore";

@@ -8,7 +8,12 @@ import javax.crypto.KeyGeneratorSpi;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.SecretKeySpec;
 
-/** Makes a secret key, and keeps it in the key store. */
+/**
+ * Makes a secret key, and keeps it in the key store.
+ *
+ * <p>Android: {@code AndroidKeyStoreKeyGeneratorSpi} in
+ * frameworks/base/keystore/java/android/security/keystore2/AndroidKeyStoreKeyGeneratorSpi.java.
+ */
 final class SoftKeyGeneratorSpi extends KeyGeneratorSpi {
   private static final String NEEDS_SPEC = "Cannot initialize without a KeyGenParameterSpec";
 

@@ -18,7 +18,12 @@ import java.security.spec.AlgorithmParameterSpec;
 import java.util.Date;
 import javax.security.auth.x500.X500Principal;
 
-/** Makes a key pair, and keeps it in the key store with a certificate that it has signed itself. */
+/**
+ * Makes a key pair, and keeps it in the key store with a certificate that it has signed itself.
+ *
+ * <p>Android: {@code AndroidKeyStoreKeyPairGeneratorSpi} in
+ * frameworks/base/keystore/java/android/security/keystore2/AndroidKeyStoreKeyPairGeneratorSpi.java.
+ */
 @SuppressWarnings(
     "deprecation") // Older apps use the older spec, and the generator needs no other jar.
 final class SoftKeyPairGeneratorSpi extends KeyPairGeneratorSpi {

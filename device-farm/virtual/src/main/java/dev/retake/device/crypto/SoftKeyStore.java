@@ -27,11 +27,18 @@ import java.util.stream.Stream;
 import javax.crypto.SecretKey;
 
 /**
- * The key store's entries: one file each, beside the app's data, so that they last as that does.
+ * Stores each entry of the key store in a file beside the app's data, so that both last equally
+ * long.
+ *
+ * <p>Android: {@code AndroidKeyStoreSpi} in
+ * frameworks/base/keystore/java/android/security/keystore2/AndroidKeyStoreSpi.java.
  */
 public final class SoftKeyStore extends KeyStoreSpi {
   private static volatile Path folder;
 
+  /**
+   * Holds one entry. Saved states contain its serialized form, so its name and package must stay.
+   */
   private record Kept(Key key, Certificate[] chain, Date made) implements Serializable {}
 
   public static void keepIn(Path folder) {

@@ -5,16 +5,16 @@ package dev.retake.device.host;
  * names.
  */
 public final class AgentClasses {
-  /** The prefix of the agent's own classes. */
+  /** The agent's own classes begin with this. */
   public static final String AGENT = "dev.retake.agent.";
 
-  /** The prefix of the classes that the agent and this device share. */
+  /** The classes that the agent and this device share begin with this. */
   public static final String PORT = "dev.retake.port.";
 
-  /** The prefix of the generated classes through which the app's intercepted calls go. */
+  /** The generated classes through which the app's intercepted calls go begin with this. */
   public static final String STUBS = "dev.retake.stubs.";
 
-  /** The name of the agent's own thread. */
+  /** The agent's own thread has this name. */
   public static final String THREAD_NAME = "Retake";
 
   private AgentClasses() {}

@@ -9,7 +9,7 @@ import org.json.JSONException;
 import org.json.JSONObject;
 
 /**
- * What the host boots a device with.
+ * Holds what the host boots a device with.
  *
  * @param root the folder that holds the device's {@code data} and {@code storage}
  * @param apk the base APK, whose folder holds only that and the app's splits

@@ -19,14 +19,17 @@ import org.json.JSONException;
 import org.json.JSONObject;
 
 /**
- * Standard input and output, which carry the system's messages and the agent's. Each message is a
- * channel byte, the lengths of its JSON and its blob as big-endian 32-bit numbers, and then those.
+ * Exchanges messages with the host over standard input and output. Each message is a channel byte,
+ * the lengths of its JSON and its blob as big-endian 32-bit numbers, and then those.
  */
 public final class HostLink {
   public enum Channel {
     SYSTEM,
     AGENT,
-    /** The bytes of the agent's socket on a bare device, in place of JSON. None is its end. */
+    /**
+     * Carries the bytes of the agent's socket on a bare device, in place of JSON. An empty message
+     * ends it.
+     */
     SOCKET,
   }
 

@@ -7,9 +7,9 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 
-/** The device's log, which goes to the host line by line. */
+/** Sends the device's log to the host, line by line. */
 public final class Logcat {
-  /** As on a phone. */
+  /** A message is split at this many characters, the size of a phone's log entry. */
   public static final int MAX_MESSAGE_LENGTH = 4068;
 
   private Logcat() {}
@@ -25,12 +25,15 @@ public final class Logcat {
     }
   }
 
-  /** Something that the device did in the place of a system or another app. */
+  /** Logs something that the device did in the place of the system or another app. */
   public static void info(String message) {
     write("info", "Retake", message);
   }
 
-  /** Standard output belongs to the host link, so printing goes to the log, as on a phone. */
+  /**
+   * Sends what is printed to the log, as on a phone. Standard output itself belongs to the host
+   * link.
+   */
   public static void captureStandardStreams() {
     System.setOut(new PrintStream(new Lines("info", "System.out"), true, StandardCharsets.UTF_8));
     System.setErr(

@@ -5,11 +5,14 @@ import dev.retake.port.Json;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What the app has asked for in vain. A crash in the same instant is put down to that. */
+/**
+ * Tracks what the app has asked for and this device lacks. A crash in the same instant is put down
+ * to the missing feature, and not to the app.
+ */
 public final class MissingFeatures {
   private record MissingFeature(String what, long uptime) {}
 
-  /** More would tell a person nothing new. */
+  /** The host is told of at most this many, since more would tell a person nothing new. */
   private static final int MAX_REPORTED = 20;
 
   private static final ThreadLocal<MissingFeature> LAST = new ThreadLocal<>();
@@ -17,24 +20,28 @@ public final class MissingFeatures {
 
   private MissingFeatures() {}
 
+  /** Notes that this thread has just asked for a missing feature. */
   public static void noteRequest(String what) {
     LAST.set(new MissingFeature(what, Clock.uptimeNanos()));
   }
 
-  /** Notes a lack that makes the app take another path than on a phone, and tells the host. */
+  /**
+   * Notes a missing feature that makes the app take another path than on a phone, and tells the
+   * host.
+   */
   public static void noteAndReport(String what) {
     noteRequest(what);
     report("the virtual device lacks " + what);
   }
 
-  /** Tells the host, once, of a gap that the app has touched and may outlive. */
+  /** Tells the host, once, of a missing feature that the app has used and may outlive. */
   public static void report(String gap) {
     if (REPORTED.size() < MAX_REPORTED && REPORTED.add(gap)) {
       HostLink.announce(Json.of("event", "gap", "detail", gap));
     }
   }
 
-  /** Null when this thread has missed nothing since time last moved. */
+  /** Returns the missing feature that this thread has asked for since time last moved, or null. */
   public static String lastRequested() {
     MissingFeature last = LAST.get();
     return last != null && last.uptime == Clock.uptimeNanos() ? last.what : null;

@@ -2,7 +2,7 @@ package dev.retake.device.host;
 
 import org.json.JSONObject;
 
-/** The faults that the host has injected: a lost network, and unmounted shared storage. */
+/** Holds the faults that the host has injected: a lost network, and unmounted shared storage. */
 public final class Outages {
   private static volatile boolean network;
   private static volatile boolean storage;

@@ -3,7 +3,12 @@ package dev.retake.device.libcore;
 import dev.retake.kernel.Clock;
 import dev.retake.kernel.JdkHooks;
 
-/** The clocks as the app's own code reads them. A loop that only watches one makes time pass. */
+/**
+ * Serves the app's own clock reads. A loop that only watches a clock makes time pass.
+ *
+ * <p>Android: {@code SystemClock#uptimeMillis} in
+ * frameworks/base/core/java/android/os/SystemClock.java.
+ */
 public final class AppClocks {
   private AppClocks() {}
 

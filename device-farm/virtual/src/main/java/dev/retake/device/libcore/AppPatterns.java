@@ -5,9 +5,18 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Android's regular expressions are ICU's. This rewrites the syntax that the JDK's lack. */
+/**
+ * Gives the app Android's regular expressions, which are ICU's, by rewriting the syntax that the
+ * JDK's lack.
+ *
+ * <p>Android: {@code PatternNative} in
+ * external/icu/android_icu4j/libcore_bridge/src/java/com/android/icu/util/regex/PatternNative.java.
+ */
 public final class AppPatterns {
-  /** Escapes and quotations are matched too, so that nothing inside them is taken for syntax. */
+  /**
+   * Matches the syntax that only ICU has. Escapes and quotations are matched too, so that nothing
+   * inside them is taken for syntax.
+   */
   private static final Pattern ICU_ONLY =
       Pattern.compile(
           "\\\\Q.*?(?:\\\\E|$)|\\\\U(\\p{XDigit}{8})|\\\\.|(\\(\\?#[^)]*\\))|\\[:(\\^?)([a-z]+):]",
@@ -32,7 +41,10 @@ public final class AppPatterns {
     return compile(regex, 0);
   }
 
-  /** In ICU, {@code \w}, {@code \d}, {@code \s} and ignoring case always cover all of Unicode. */
+  /**
+   * Compiles an ICU pattern. In ICU, {@code \w}, {@code \d}, {@code \s} and ignoring case always
+   * cover all of Unicode.
+   */
   public static Pattern compile(String regex, int flags) {
     boolean literal = (flags & Pattern.LITERAL) != 0;
     String translated =

@@ -6,7 +6,7 @@ import dev.retake.device.process.AppThreadGroup;
 import java.io.IOException;
 import java.util.Map;
 
-/** {@code System} and {@code Runtime} as they are on Android. */
+/** Makes {@code System} and {@code Runtime} answer the app as they do on Android. */
 public final class AppRuntime {
   private static final int PROCESSORS = 4;
   private static final Map<String, String> PROPERTIES =
@@ -32,7 +32,10 @@ public final class AppRuntime {
     exit(status);
   }
 
-  /** Many apps load a library that they never call. A call into it is what is unsupported. */
+  /**
+   * Pretends to load a native library. Many apps load one that they never call, so only a call is
+   * unsupported.
+   */
   public static void load(String library) {
     Logcat.info("The native library " + library + " is not loaded: this device cannot run it");
   }
@@ -49,7 +52,7 @@ public final class AppRuntime {
     return PROPERTIES.getOrDefault(name, System.getProperty(name, fallback));
   }
 
-  /** The same on every host, since thread pools are sized by it. */
+  /** Returns the same number on every host, since thread pools are sized by it. */
   public static int availableProcessors(Runtime runtime) {
     return PROCESSORS;
   }

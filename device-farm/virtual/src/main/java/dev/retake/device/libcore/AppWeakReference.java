@@ -6,11 +6,16 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 
 /**
- * A weak reference that lasts a while, unless the app asks for a collection. When the JVM collects
- * differs from run to run, and apps count on luck: a queued snackbar is held only weakly.
+ * Replaces the app's weak references with ones that last a while, unless the app asks for a
+ * collection. When the JVM collects differs from run to run, and apps count on luck: a queued
+ * snackbar is held only weakly.
  */
 public class AppWeakReference<T> extends WeakReference<T> {
+
+  /** A referent is kept for this much simulated time, which outlasts a queued snackbar. */
   private static final long HOLD_MILLIS = 10_000;
+
+  /** At most this many referents are kept, to bound the memory that they take. */
   private static final int MAX_HELD = 10_000;
 
   private record Held(Object referent, long until) {}

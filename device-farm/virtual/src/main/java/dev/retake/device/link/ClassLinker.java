@@ -71,7 +71,10 @@ final class ClassLinker {
     }
   }
 
-  /** Null when the site stays, or when its whole method has gone. */
+  /**
+   * Returns the direct call that replaces a site, or null if the site stays or its whole method has
+   * gone.
+   */
   private AbstractInsnNode own(MethodNode method, InvokeDynamicInsnNode site) {
     if (site.bsmArgs.length != 2
         || replaced.mayReplace(className, site.name, site.bsmArgs[1].equals(1))) {
@@ -119,7 +122,10 @@ final class ClassLinker {
     }
   }
 
-  /** A class with no shadow of its own gets its superclass's, if that has one. */
+  /**
+   * Removes the code that makes a shadow from a class that has none. It then gets its superclass's,
+   * if any.
+   */
   private void linkShadowCreation(Set<String> linkedFiles) {
     MethodNode make = methods.get(MAKE_SHADOW + "()V");
     if (make == null || replaced.hasShadow(className)) {

@@ -7,9 +7,14 @@ import java.nio.charset.StandardCharsets;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Which of Android's changes in behaviour are off for an app, going by its target SDK. */
+/**
+ * Tells which of Android's behaviour changes are off for an app, going by its target SDK.
+ *
+ * <p>Android: {@code CompatConfig#getDisabledChanges} in
+ * frameworks/base/services/core/java/com/android/server/compat/CompatConfig.java.
+ */
 public final class CompatConfig {
-  /** The framework's own descriptions of its changes, which the linker gathers into one file. */
+  /** Names the file in which the linker gathers the framework's descriptions of its changes. */
   static final String RESOURCE = "compat-changes.xml";
 
   static final Pattern CHANGE = Pattern.compile("<compat-change [^>]*>");

@@ -28,7 +28,7 @@ import org.robolectric.internal.bytecode.InstrumentationConfiguration;
  * that nothing replaces gets its own body back, which also gives stack traces their real names.
  */
 public final class FrameworkLinker {
-  /** What apps commonly run. Other classes still work, through invokedynamic. */
+  /** Matches the classes that apps commonly run. Others still work, through invokedynamic. */
   private static final Pattern LINKED =
       Pattern.compile(
           "(android/(animation|app|content|database|graphics|hardware/(display|input)|icu|os"
@@ -80,8 +80,8 @@ public final class FrameworkLinker {
   }
 
   /**
-   * A few classes that have shadows or patches come plain, for Robolectric's class loader to
-   * instrument.
+   * Instruments a class if it is plain. A few that have shadows or patches are left to
+   * Robolectric's class loader, which is not used here.
    */
   private static byte[] instrument(byte[] bytes) {
     ClassDetails details = new ClassDetails(bytes);

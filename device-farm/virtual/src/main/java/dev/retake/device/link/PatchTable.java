@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 
-/** Every {@link Replaces} method, by the framework method that it replaces. */
+/** Finds the {@link Replaces} method for a framework method, and binds it. */
 public final class PatchTable {
   private static final MethodHandle RUN;
 
@@ -48,12 +48,14 @@ public final class PatchTable {
     }
   }
 
-  /** Each as {@code Class#method}. */
+  /** Returns the replaced methods, each as {@code Class#method}. */
   public Set<String> targets() {
     return byTarget.keySet();
   }
 
-  /** Null when nothing replaces this method. The type includes the receiver. */
+  /**
+   * Returns the replacement for a method, or null if it has none. The type includes the receiver.
+   */
   MethodHandle find(Class<?> owner, String name, MethodType type, Callable<MethodHandle> original)
       throws Exception {
     Method patch = byTarget.get(owner.getName() + "#" + name);

@@ -4,8 +4,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The framework classes that run their own code although Robolectric has shadows for them. Those
- * shadows record calls for a test to inspect; here the device's system services answer instead.
+ * Lists the framework classes that run their own code although Robolectric has shadows for them.
+ * Those shadows record calls for a test to inspect; here the device's system services answer
+ * instead.
  */
 public final class RealClasses {
   private static final List<String> PACKAGES =
@@ -54,7 +55,7 @@ public final class RealClasses {
 
   private RealClasses() {}
 
-  /** Nested classes go with the class around them. */
+  /** Returns whether the class runs its own code. Nested classes go with the class around them. */
   public static boolean contains(String className) {
     int nested = className.indexOf('$');
     String outer = nested < 0 ? className : className.substring(0, nested);

@@ -21,7 +21,7 @@ import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Which framework methods a shadow or a patch may take the place of. It errs towards "may". */
+/** Tells which framework methods a shadow or a patch may replace. It errs towards "may". */
 final class ReplacedMethods {
   private static final Pattern FRAMEWORK_TYPE =
       Pattern.compile("L((?:android|com/android|dalvik|libcore)/[^;]+);");
@@ -63,12 +63,12 @@ final class ReplacedMethods {
     }
   }
 
-  /** The framework's classes in the shadows' signatures, of whichever release. */
+  /** Returns the framework's classes in the shadows' signatures, of whichever release. */
   Set<String> namedByShadows() {
     return named;
   }
 
-  /** Whether instances get a shadow object, which shadows of other classes may ask for. */
+  /** Returns whether instances get a shadow object, which shadows of other classes may ask for. */
   boolean hasShadow(String className) {
     return shadowedMethods.containsKey(className);
   }
@@ -84,7 +84,7 @@ final class ReplacedMethods {
         || names != null && (isNative || names.contains(method));
   }
 
-  /** A patch of a method that is not there would silently do nothing. */
+  /** Fails if a patch names a method that is not there, since it would silently do nothing. */
   void requireAllPatchesFound() throws IOException {
     List<String> missing = new ArrayList<>();
     for (String target : patched) {

@@ -9,13 +9,13 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Empty classes in place of those that Robolectric's shadows name and this release lacks. A shadow
- * cannot be loaded without them, and an app must not find them.
+ * Generates empty classes for those that Robolectric's shadows name and this API level lacks. A
+ * shadow cannot be loaded without them, and an app must not find them.
  */
 public final class StubClasses {
   static final String LIST = "stub-classes.txt";
 
-  /** The graphics library looks this up as it loads, even in a release that is older than it. */
+  /** The graphics library looks this class up as it loads, even in a release that lacks it. */
   static final String RENDERER = "android/graphics/HardwareRenderer";
 
   private StubClasses() {}

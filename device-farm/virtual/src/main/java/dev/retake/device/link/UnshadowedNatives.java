@@ -10,9 +10,12 @@ import java.util.List;
 import java.util.Set;
 import org.robolectric.shadow.api.Shadow;
 
-/** The framework's native methods that have no shadow. Left alone, each would quietly give zero. */
+/**
+ * Binds the framework's native methods that have no shadow. Left alone, each would quietly return
+ * zero.
+ */
 final class UnshadowedNatives {
-  /** The graphics library has these, although nothing of Robolectric's calls them. */
+  /** Lists the classes whose natives the graphics library has, although no shadow calls them. */
   private static final Set<String> IN_LIBRARY =
       Set.of(
           "android.graphics.Camera",
@@ -20,7 +23,7 @@ final class UnshadowedNatives {
           "android.graphics.PaintFlagsDrawFilter",
           "android.graphics.YuvImage");
 
-  /** Apps depend on what these return. */
+  /** Lists the hardware packages, whose natives return things that apps depend on. */
   private static final List<String> HARDWARE =
       List.of(
           "android.drm.",
@@ -30,7 +33,7 @@ final class UnshadowedNatives {
           "android.renderscript.",
           "com.google.android.gles_jni.");
 
-  /** These work out something for the app. The rest of the hardware only tells of itself. */
+  /** Lists the hardware that computes something for the app. The rest only describes itself. */
   private static final List<String> COMPUTING =
       List.of(
           "android.drm.",
@@ -45,7 +48,10 @@ final class UnshadowedNatives {
     return ApiLevel.API >= 35 && IN_LIBRARY.contains(className);
   }
 
-  /** Null to leave it alone. The type includes the receiver. */
+  /**
+   * Returns what to run for a native method, or null to leave it alone. The type includes the
+   * receiver.
+   */
   static MethodHandle find(Class<?> owner, String name, MethodType type, boolean isStatic) {
     try {
       if (areInLibrary(owner.getName())) {

@@ -13,7 +13,13 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 
-/** The app's class loader, which sees of the JVM only what a phone's boot class path would have. */
+/**
+ * Owns the app's class loader, which sees of the JVM only what a phone's boot class path would
+ * have.
+ *
+ * <p>Android: {@code ApplicationLoaders#getClassLoader} in
+ * frameworks/base/core/java/android/app/ApplicationLoaders.java.
+ */
 public final class ApplicationLoader {
   private static final List<String> PLATFORM =
       List.of(
@@ -39,20 +45,22 @@ public final class ApplicationLoader {
           "dev.retake.kernel.",
           AgentClasses.PORT);
 
-  /** Packages within those that are on the JVM's class path for other reasons. */
+  /**
+   * Lists the packages within the platform's that are on the JVM's class path for other reasons.
+   */
   private static final List<String> NOT_PLATFORM =
       List.of("android.support.", "android.arch.", "javax.xml.stream.", "javax.xml.catalog.");
 
   private static final String APACHE_LIBRARY = "org.apache.http.legacy";
 
-  /** The packages of that library. */
+  /** Lists the packages of Apache's library. */
   private static final List<String> APACHE_HTTP =
       List.of("org.apache.commons.codec.", "org.apache.commons.logging.", "org.apache.http.");
 
   private static volatile AppClassLoader loader;
   private static volatile boolean hasApacheHttp;
 
-  /** The app's {@code uses-library} entries. Of these, this device has only Apache's. */
+  /** Lists the app's {@code uses-library} entries. Of these, this device has only Apache's. */
   private static volatile List<String> requiredLibraries = List.of();
 
   private static volatile List<String> optionalLibraries = List.of();
@@ -61,10 +69,15 @@ public final class ApplicationLoader {
 
   private ApplicationLoader() {}
 
-  /** What one process needed, which the next of its build is likely to need too. */
+  /**
+   * Lists the classes that one process needed, which the next of its build is likely to need too.
+   */
   public record Loaded(BootSettings settings, boolean hasApacheHttp, List<String> names) {}
 
-  /** Classes that were loaded ahead have no probes, and so serve only a plain process. */
+  /**
+   * Opens the app's loader, or keeps the preloaded one. Preloaded classes have no probes, so they
+   * serve only a plain process.
+   */
   public static void open(
       BootSettings settings, boolean isPlain, BiFunction<String, byte[], byte[]> adjuster)
       throws IOException {
@@ -88,7 +101,10 @@ public final class ApplicationLoader {
     make(earlier.settings, earlier.hasApacheHttp, adjuster);
   }
 
-  /** No class is initialized, so none of the app's code runs. */
+  /**
+   * Loads the earlier process's classes until the JVM is needed. No class is initialized, so none
+   * of the app's code runs.
+   */
   public static void preload(Loaded earlier, BooleanSupplier isNeeded) {
     for (String name : earlier.names) {
       if (isNeeded.getAsBoolean()) {
@@ -129,8 +145,8 @@ public final class ApplicationLoader {
   }
 
   /**
-   * Whether a phone may have this class in a shared library that the app uses. Libraries are mostly
-   * named for their packages, but one that the app requires may hold any class.
+   * Returns whether a phone may have this class in a shared library that the app uses. Libraries
+   * are mostly named for their packages, but one that the app requires may hold any class.
    */
   public static boolean mayBeInSharedLibrary(String className) {
     return hasApacheHttp && APACHE_HTTP.stream().anyMatch(className::startsWith)

@@ -23,12 +23,15 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
 /**
- * The app's way out of a sandbox that has no network. Names resolve to made-up addresses, and each
- * connection goes through a {@link SocksTunnel} to the host's proxy, which alone decides what is
- * allowed.
+ * Routes the app's connections out of a sandbox that has no network. Names resolve to made-up
+ * addresses, and each connection goes through a {@link SocksTunnel} to the host's proxy, which
+ * alone decides what is allowed.
  */
 public final class DeviceNetwork extends ProxySelector implements InetAddressResolver {
-  /** 198.18.0.0/15 is set aside for tests, so no real host has such an address. */
+  /**
+   * Made-up addresses begin here. 198.18.0.0/15 is set aside for tests, so no real host has such an
+   * address.
+   */
   private static final int FIRST_ADDRESS = 198 << 24 | 18 << 16 | 1;
 
   private static volatile SocksTunnel tunnel;

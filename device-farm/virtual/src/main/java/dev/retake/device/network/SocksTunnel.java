@@ -23,8 +23,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /**
- * A SOCKS 5 server inside the sandbox, since that is what Java's sockets can be sent through. It
- * asks the host's proxy for {@code HOST PORT}, and gets an empty line or the reason for a refusal.
+ * Serves SOCKS 5 inside the sandbox, since that is what Java's sockets can be sent through. It asks
+ * the host's proxy for {@code HOST PORT}, and gets an empty line or the reason for a refusal.
  */
 final class SocksTunnel implements ExternalWork {
   private static final int SOCKS = 5;
@@ -32,7 +32,10 @@ final class SocksTunnel implements ExternalWork {
   private static final int BY_IPV4 = 1;
   private static final int NOT_ALLOWED = 2;
 
-  /** How long simulated time waits for an answer, and then for more of it. */
+  /**
+   * Simulated time waits this much real time for an answer, and then the second limit for more of
+   * it.
+   */
   private static final long ANSWER_TIMEOUT_NANOS = 5000 * Clock.NANOS_PER_MILLI;
 
   private static final long QUIET_TIMEOUT_NANOS = 200 * Clock.NANOS_PER_MILLI;

@@ -12,11 +12,11 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import org.json.JSONArray;
 
-/** Certificates that the user has the device trust, as one does on a phone for a test server. */
+/** Makes the device trust the user's certificates, as one does on a phone for a test server. */
 public final class TrustedCertificates {
   private TrustedCertificates() {}
 
-  /** Each is the text of a PEM file. */
+  /** Adds certificates to the JDK's own. Each is the text of a PEM file. */
   public static void install(JSONArray certificates, Path root) throws IOException {
     if (certificates.length() == 0) {
       return;

@@ -10,7 +10,7 @@ import dev.retake.device.window.VelocityTrackerPatches;
 import dev.retake.device.window.ViewRootImplPatches;
 import java.util.List;
 
-/** Every class that has replacements for framework methods. */
+/** Lists every class that has replacements for framework methods. */
 public final class AllPatches {
   public static final List<Class<?>> CLASSES =
       List.of(
@@ -36,7 +36,7 @@ public final class AllPatches {
 
   private AllPatches() {}
 
-  /** Those that this JVM needs. */
+  /** Returns the classes that this JVM needs. */
   public static List<Class<?>> inUse() {
     return CLASSES.stream()
         .filter(one -> one != HandlerPatches.class || Probes.TRACES_ACCESSES)

@@ -11,7 +11,16 @@ import dev.retake.device.reflect.HiddenApi;
 import dev.retake.device.reflect.Original;
 import dev.retake.device.reflect.Replaces;
 
-/** Animations that a phone runs on its render thread, by a real clock, run on the main one here. */
+/**
+ * Runs on the main thread the animations that a phone runs on its render thread, by a real clock.
+ *
+ * <p>Android: {@code RenderNodeAnimator} in
+ * frameworks/base/graphics/java/android/graphics/animation/RenderNodeAnimator.java; {@code
+ * RippleForeground#draw} in
+ * frameworks/base/graphics/java/android/graphics/drawable/RippleForeground.java; {@code
+ * AnimatedVectorDrawable#forceAnimationOnUI} in
+ * frameworks/base/graphics/java/android/graphics/drawable/AnimatedVectorDrawable.java.
+ */
 final class AnimationPatches {
   private static final String ANIMATOR = "android.graphics.animation.RenderNodeAnimator";
   private static final String OLD_ANIMATOR = "android.view.RenderNodeAnimator";
@@ -37,7 +46,13 @@ final class AnimationPatches {
     prepare.call();
   }
 
-  /** What is left is the circular reveal, which takes its time but shows its end at once. */
+  /**
+   * Keeps an animator off the render thread. This leaves only the circular reveal, which takes its
+   * time but shows its end at once.
+   *
+   * <p>Android: {@code RenderNodeAnimator#setTarget} in
+   * frameworks/base/graphics/java/android/graphics/animation/RenderNodeAnimator.java.
+   */
   @Replaces(value = ANIMATOR + "#setTarget", since = 30)
   static void keepOffRenderThread(Animator animator, Object target) {
     HiddenApi.set(animator, "mTarget", target);

@@ -16,7 +16,15 @@ import java.io.InputStream;
 import java.util.Arrays;
 import javax.imageio.ImageIO;
 
-/** The graphics library has no GIF decoder, so it is given a GIF's first picture as a PNG. */
+/**
+ * Decodes a GIF's first picture by converting it to a PNG. Android decodes GIFs, and Robolectric's
+ * graphics library does not.
+ *
+ * <p>Android: {@code BitmapFactory#decodeStream} in
+ * frameworks/base/graphics/java/android/graphics/BitmapFactory.java; {@code
+ * ImageDecoder#createFromAsset} in
+ * frameworks/base/graphics/java/android/graphics/ImageDecoder.java.
+ */
 final class BitmapFactoryPatches {
   private static final byte[] MAGIC = {'G', 'I', 'F', '8'};
 
@@ -64,7 +72,10 @@ final class BitmapFactoryPatches {
     }
   }
 
-  /** Empty for a damaged GIF, which the decoder then refuses in its own way. */
+  /**
+   * Converts a GIF. The result is empty for a damaged one, which the decoder then refuses in its
+   * own way.
+   */
   private static InputStream asPng(InputStream gif) {
     ByteArrayOutputStream png = new ByteArrayOutputStream();
     try {

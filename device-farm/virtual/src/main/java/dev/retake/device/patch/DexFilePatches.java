@@ -7,11 +7,19 @@ import dev.retake.device.reflect.Replaces;
 import dev.retake.device.system.SystemServer;
 import java.nio.file.Path;
 
-/** What an app may ask about its own code. */
+/**
+ * Answers what an app asks about its own code, which on a phone is ART's job.
+ *
+ * <p>Android: {@code DexFile#openDexFile} in
+ * libcore/dalvik/src/main/java/dalvik/system/DexFile.java.
+ */
 final class DexFilePatches {
   private DexFilePatches() {}
 
-  /** The app's own dex files are loaded already. Any other would have to be translated first. */
+  /**
+   * Allows only the app's own dex files, which are loaded already. Any other would have to be
+   * translated first.
+   */
   @Replaces("dalvik.system.DexFile#openDexFile")
   static void open(String path) {
     if (!Path.of(path).startsWith(SystemServer.running().settings.apk().getParent())) {

@@ -13,7 +13,14 @@ import org.robolectric.shadows.ShadowMediaPlayer;
 import org.robolectric.shadows.ShadowSensor;
 import org.robolectric.shadows.ShadowSensorManager;
 
-/** Hardware that apps take for granted. It is there, and has nothing to report. */
+/**
+ * Supplies the hardware that apps take for granted. It exists, and has nothing to report.
+ *
+ * <p>Android: {@code SensorManager#getDefaultSensor} in
+ * frameworks/base/core/java/android/hardware/SensorManager.java; {@code Camera#open} in
+ * frameworks/base/core/java/android/hardware/Camera.java; {@code MediaPlayer} in
+ * frameworks/base/media/java/android/media/MediaPlayer.java.
+ */
 @SuppressWarnings("deprecation") // Apps still use the old camera and sensor.
 final class HardwarePatches {
   private static final int[] SENSORS = {
@@ -77,7 +84,13 @@ final class HardwarePatches {
     return android.provider.Settings.Secure.ANDROID_ID.equals(name) ? ANDROID_ID : read.call();
   }
 
-  /** The shadow answers with four zero bytes, even where there is room for only two. */
+  /**
+   * Reads an audio effect's parameter. The shadow answers with four zero bytes, even where there is
+   * room for only two.
+   *
+   * <p>Android: {@code AudioEffect#native_getParameter} in
+   * frameworks/base/media/java/android/media/audiofx/AudioEffect.java.
+   */
   @Replaces("android.media.audiofx.AudioEffect#native_getParameter")
   static Object effectParameter(int keySize, int valueSize, Original read) throws Throwable {
     try {

@@ -12,7 +12,11 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
 
-/** {@code Movie} plays GIFs. Here each stands still at its first picture. */
+/**
+ * Replaces the native GIF player with one that stands still at the first picture.
+ *
+ * <p>Android: {@code Movie} in frameworks/base/graphics/java/android/graphics/Movie.java.
+ */
 @SuppressWarnings("deprecation") // Apps still use it.
 final class MoviePatches {
   private static final String MOVIE = "android.graphics.Movie#";

@@ -18,12 +18,18 @@ import org.json.JSONObject;
 import org.robolectric.shadows.ShadowConnectivityManager;
 import org.robolectric.shadows.ShadowNetwork;
 
-/** A lost network, and shared storage that has been taken out. */
+/**
+ * Shows the app a lost network or unmounted shared storage, as Android reports them.
+ *
+ * <p>Android: {@code ConnectivityManager#getActiveNetwork} in
+ * packages/modules/Connectivity/framework/src/android/net/ConnectivityManager.java; {@code
+ * ContextImpl#getExternalFilesDirs} in frameworks/base/core/java/android/app/ContextImpl.java.
+ */
 @SuppressWarnings("deprecation") // Apps still listen for the broadcast.
 public final class OutagePatches {
   private OutagePatches() {}
 
-  /** Tells the app too. */
+  /** Changes the outages, and tells the app as Android would. */
   public static void change(JSONObject outages) {
     boolean changesNetwork = Outages.isNetworkLost() != outages.optBoolean("network");
     boolean changesStorage = Outages.isStorageLost() != outages.optBoolean("storage");

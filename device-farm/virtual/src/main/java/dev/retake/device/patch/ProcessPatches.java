@@ -23,10 +23,21 @@ import java.util.HashMap;
 import java.util.Map;
 import org.robolectric.RuntimeEnvironment;
 
-/** What the kernel, the zygote and the service manager are to an app's process. */
+/**
+ * Replaces what an app's process gets from the kernel, the zygote and the service manager.
+ *
+ * <p>Android: {@code ServiceManager#getService} in
+ * frameworks/base/core/java/android/os/ServiceManager.java; {@code
+ * ActivityThread#handleBindApplication} in
+ * frameworks/base/core/java/android/app/ActivityThread.java; {@code Process#myUid} in
+ * frameworks/base/core/java/android/os/Process.java.
+ */
 final class ProcessPatches {
   private static final String[] LOG_LEVELS = {"verbose", "debug", "info", "warning", "error"};
+
+  /** This is the message code {@code ActivityThread.H.RELAUNCH_ACTIVITY}. */
   private static final int RELAUNCH_ACTIVITY = 160;
+
   private static final Map<IBinder, IBinder> FROM_ROBOLECTRIC = new HashMap<>();
 
   private ProcessPatches() {}
@@ -43,8 +54,12 @@ final class ProcessPatches {
   }
 
   /**
-   * A finalizer gives this warning whenever the collector runs, which may be in the JVM's next
-   * process. No replay could repeat it, and it would be in another app's log.
+   * Drops the warning about a leaked resource. A finalizer gives it whenever the collector runs,
+   * which may be in the JVM's next process. No replay could repeat it, and it would be in another
+   * app's log.
+   *
+   * <p>Android: {@code CloseGuard#warnIfOpen} in
+   * libcore/dalvik/src/main/java/dalvik/system/CloseGuard.java.
    */
   @Replaces("dalvik.system.CloseGuard#warnIfOpen")
   static void skipLeakWarning() {}
@@ -54,7 +69,12 @@ final class ProcessPatches {
     return ApplicationLoader.get();
   }
 
-  /** Robolectric's shadows of the system services look for the application there. */
+  /**
+   * Publishes the application where Robolectric's shadows of the system services look for it.
+   *
+   * <p>Android: {@code Application#attach} in
+   * frameworks/base/core/java/android/app/Application.java.
+   */
   @Replaces("android.app.Application#attach")
   @SuppressWarnings("deprecation") // Nothing else sets it.
   static void attach(Application app, Context base, Original attach) throws Throwable {
@@ -68,7 +88,13 @@ final class ProcessPatches {
     Zygote.mainLooperIsReady();
   }
 
-  /** Android takes a token of its own process for an embedded activity's, and all of ours are. */
+  /**
+   * Relaunches an activity for {@code recreate}. Android takes a token from its own process for an
+   * embedded activity's, and here every token is one.
+   *
+   * <p>Android: {@code ActivityThread#scheduleRelaunchActivity} in
+   * frameworks/base/core/java/android/app/ActivityThread.java.
+   */
   @Replaces(value = "android.app.ActivityThread#scheduleRelaunchActivity", since = 29)
   static void recreate(ActivityThread thread, IBinder token) {
     Object record = HiddenApi.get(thread, "mActivities", Map.class).get(token);
@@ -80,7 +106,7 @@ final class ProcessPatches {
     }
   }
 
-  /** Each of these sets up something of the process that belongs to the JVM here. */
+  /** Skips the setting up of process-wide things that belong to the JVM here. */
   @Replaces({
     "android.app.ActivityThread#setupGraphicsSupport",
     "android.app.ApplicationLoaders#addNative",
@@ -120,7 +146,10 @@ final class ProcessPatches {
       since = 35)
   static void skipSince35() {}
 
-  /** The system's memory that apps can read. Here there is no other process to share it with. */
+  /**
+   * Creates the memory that the system shares with apps since API 36. There is no other process to
+   * get it from.
+   */
   @Replaces(
       value = "com.android.internal.os.ApplicationSharedMemory#fromFileDescriptor",
       since = 36)
@@ -129,7 +158,12 @@ final class ProcessPatches {
         ApiLevel.type("com.android.internal.os.ApplicationSharedMemory"), "create");
   }
 
-  /** The fonts were loaded with the native code. */
+  /**
+   * Keeps the fonts that were loaded with the native code.
+   *
+   * <p>Android: {@code Typeface#setSystemFontMap} in
+   * frameworks/base/graphics/java/android/graphics/Typeface.java.
+   */
   @Replaces(value = "android.graphics.Typeface#setSystemFontMap", since = 33)
   static void keepFonts(SharedMemory fonts) {}
 
@@ -174,7 +208,12 @@ final class ProcessPatches {
     return priority >= Log.INFO;
   }
 
-  /** The last character of a password would show in frames for a moment. */
+  /**
+   * Turns off "show passwords", or a password's last character would be in frames for a moment.
+   *
+   * <p>Android: {@code TextKeyListener#getPrefs} in
+   * frameworks/base/core/java/android/text/method/TextKeyListener.java.
+   */
   @Replaces("android.text.method.TextKeyListener#getPrefs")
   static int typingPreferences() {
     return 0;

@@ -19,13 +19,24 @@ import java.nio.file.StandardCopyOption;
 import org.robolectric.shadow.api.Shadow;
 import org.robolectric.shadows.ShadowVMRuntime;
 
-/** What Android's native resource code needs in order to run in a JVM. */
+/**
+ * Adapts Android's native resource code to running in a JVM.
+ *
+ * <p>Android: {@code AssetManager} in
+ * frameworks/base/core/java/android/content/res/AssetManager.java.
+ */
 final class ResourcePatches {
   private static ByteBuffer scratch = ByteBuffer.allocateDirect(0);
 
   private ResourcePatches() {}
 
-  /** The native code writes to the addresses of two arrays, but a JVM's arrays move. */
+  /**
+   * Resolves styled attributes through a direct buffer. The native code writes to the addresses of
+   * two arrays, but a JVM's arrays move.
+   *
+   * <p>Android: {@code AssetManager#applyStyle} in
+   * frameworks/base/core/java/android/content/res/AssetManager.java.
+   */
   @Replaces(value = "android.content.res.AssetManager#applyStyle", since = 35)
   static synchronized void applyStyle(
       AssetManager assets,
@@ -58,13 +69,23 @@ final class ResourcePatches {
     scratch.asIntBuffer().get(values).get(indices);
   }
 
-  /** No APK changes under a running app, and the native check never returns on a host. */
+  /**
+   * Returns true: no APK changes under a running app, and the native check never returns on a host.
+   *
+   * <p>Android: {@code ApkAssets#isUpToDate} in
+   * frameworks/base/core/java/android/content/res/ApkAssets.java.
+   */
   @Replaces(value = "android.content.res.ApkAssets#isUpToDate", since = 35)
   static boolean isUpToDate() {
     return true;
   }
 
-  /** Styling needs an application, and there is none yet while the manifest is read. */
+  /**
+   * Leaves text unstyled while the manifest is read, since styling needs an application.
+   *
+   * <p>Android: {@code StringBlock#applyStyles} in
+   * frameworks/base/core/java/android/content/res/StringBlock.java.
+   */
   @Replaces(value = "android.content.res.StringBlock#applyStyles", since = 35)
   static Object applyStyles(String text, Original style) throws Throwable {
     return ActivityThread.currentApplication() == null ? text : style.call();
@@ -81,7 +102,10 @@ final class ResourcePatches {
     return copy(assets.openNonAsset(cookie, name));
   }
 
-  /** The native code cannot make a descriptor for a part of the APK. */
+  /**
+   * Copies an asset to a file, since the native code cannot make a descriptor for a part of the
+   * APK.
+   */
   private static AssetFileDescriptor copy(InputStream content) throws IOException {
     File file = File.createTempFile("asset", null);
     try (content) {

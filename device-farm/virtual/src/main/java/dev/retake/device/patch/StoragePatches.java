@@ -11,9 +11,14 @@ import dev.retake.device.system.SystemServer;
 import java.io.File;
 import org.robolectric.shadows.ShadowStatFs;
 
-/** Shared storage: one mounted volume in the device's own folder. */
+/**
+ * Presents shared storage as one mounted volume in the device's own folder.
+ *
+ * <p>Android: {@code StorageManager#getVolumeList} in
+ * frameworks/base/core/java/android/os/storage/StorageManager.java.
+ */
 final class StoragePatches {
-  /** 128 GiB. */
+  /** The volume has this many blocks of 4 KiB, which is 128 GiB. */
   private static final int BLOCKS = 1 << 25;
 
   private StoragePatches() {}
@@ -67,7 +72,11 @@ final class StoragePatches {
     return true;
   }
 
-  /** The same on every host, and half full. */
+  /**
+   * Reports a volume that is half full, the same on every host.
+   *
+   * <p>Android: {@code StatFs} in frameworks/base/core/java/android/os/StatFs.java.
+   */
   @Replaces("android.os.StatFs#__constructor__")
   static void measure(String path, Original measure) throws Throwable {
     ShadowStatFs.registerStats(path, BLOCKS, BLOCKS / 2, BLOCKS / 2);

@@ -14,7 +14,14 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The native side of clocks, message queues and the display's refresh, on simulated time. */
+/**
+ * Implements the native side of clocks, message queues and the display's refresh on simulated time.
+ *
+ * <p>Android: {@code SystemClock} in frameworks/base/core/java/android/os/SystemClock.java; {@code
+ * MessageQueue#nativePollOnce} in frameworks/base/core/java/android/os/MessageQueue.java; {@code
+ * DisplayEventReceiver#scheduleVsync} in
+ * frameworks/base/core/java/android/view/DisplayEventReceiver.java.
+ */
 final class TimePatches {
   private static final long FRAME_NANOS = 1_000_000_000 / DisplayContent.REFRESH_RATE;
   private static final Map<Long, LooperSignal> QUEUES = new ConcurrentHashMap<>();

@@ -14,7 +14,14 @@ import dev.retake.device.reflect.Replaces;
 import dev.retake.device.window.SoftSurfaceHolder;
 import dev.retake.device.window.UnsupportedViews;
 
-/** Notes each view that this device cannot draw, so that showing one ends in "unsupported". */
+/**
+ * Notes each view that this device cannot draw, so that showing one ends in "unsupported".
+ *
+ * <p>Android: {@code WebView} in frameworks/base/core/java/android/webkit/WebView.java; {@code
+ * GLSurfaceView#setRenderer} in frameworks/base/opengl/java/android/opengl/GLSurfaceView.java;
+ * {@code TextureView} in frameworks/base/core/java/android/view/TextureView.java; {@code
+ * VideoView#setVideoURI} in frameworks/base/core/java/android/widget/VideoView.java.
+ */
 final class UnsupportedViewPatches {
   private UnsupportedViewPatches() {}
 
@@ -28,13 +35,22 @@ final class UnsupportedViewPatches {
     note(view, "a WebView", load);
   }
 
-  /** A WebView leaves even its own place to the browser engine. */
+  /**
+   * Lays out a WebView, which would leave even that to the browser engine.
+   *
+   * <p>Android: {@code WebView#setFrame} in frameworks/base/core/java/android/webkit/WebView.java.
+   */
   @Replaces("android.webkit.WebView#setFrame")
   static boolean place(WebView view, int left, int top, int right, int bottom) {
     return view.new PrivateAccess().super_setFrame(left, top, right, bottom);
   }
 
-  /** The lens over a text selection needs a surface of its own. Selecting works without it. */
+  /**
+   * Skips the lens over a text selection, which needs a surface of its own. Selecting works without
+   * it.
+   *
+   * <p>Android: {@code Magnifier#show} in frameworks/base/core/java/android/widget/Magnifier.java.
+   */
   @Replaces({"android.widget.Editor$HandleView#updateMagnifier", "android.widget.Magnifier#show"})
   static void skipMagnifier() {}
 
@@ -43,7 +59,7 @@ final class UnsupportedViewPatches {
     UnsupportedViews.add(view, "OpenGL");
   }
 
-  /** They would reach for the thread that a renderer starts. */
+  /** Skips the calls that would reach for the thread that a renderer starts. */
   @Replaces({
     "android.opengl.GLSurfaceView#setRenderMode",
     "android.opengl.GLSurfaceView#getRenderMode",
@@ -72,7 +88,7 @@ final class UnsupportedViewPatches {
     }
   }
 
-  /** A surface does not tell which view it belongs to. */
+  /** Reports video as missing, since a surface does not tell which view it belongs to. */
   @Replaces("android.media.MediaPlayer#setSurface")
   static void playOn(Surface surface) {
     if (surface != null) {

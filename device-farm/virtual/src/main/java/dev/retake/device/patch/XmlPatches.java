@@ -12,7 +12,12 @@ import org.xml.sax.SAXException;
 import org.xml.sax.XMLReader;
 import org.xml.sax.helpers.XMLFilterImpl;
 
-/** Apps get Android's own XML parsers. The SAX one is native, and the JDK's does its reading. */
+/**
+ * Gives apps Android's own XML parsers. The SAX one is native, so the JDK's does its reading.
+ *
+ * <p>Android: {@code ExpatReader#parse} in
+ * libcore/luni/src/main/java/org/apache/harmony/xml/ExpatReader.java.
+ */
 public final class XmlPatches {
   private static final String PARSE = "org.apache.harmony.xml.ExpatReader#parse";
   private static final String NAMESPACES = "http://xml.org/sax/features/namespaces";
@@ -34,7 +39,10 @@ public final class XmlPatches {
     jdk.setNamespaceAware(expat.getFeature(NAMESPACES));
     XMLFilterImpl reader =
         new XMLFilterImpl(jdk.newSAXParser().getXMLReader()) {
-          /** On Android the text always starts at 0, and apps have come to rely on that. */
+          /**
+           * Passes on text that starts at index 0, as Android's always does. Apps have come to rely
+           * on that.
+           */
           @Override
           public void characters(char[] text, int start, int length) throws SAXException {
             super.characters(Arrays.copyOfRange(text, start, start + length), 0, length);

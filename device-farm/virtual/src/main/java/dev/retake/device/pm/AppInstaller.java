@@ -23,10 +23,15 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** Installs the APK: reads its manifest with Android's own parser, and makes its folders. */
+/**
+ * Installs the APK: reads its manifest with Android's own parser, and makes its folders.
+ *
+ * <p>Android: {@code PackageParser#parsePackage} in
+ * frameworks/base/core/java/android/content/pm/PackageParser.java.
+ */
 @SuppressWarnings("deprecation") // The newer parser belongs to the system server.
 public final class AppInstaller {
-  /** Installed and enabled. */
+  /** This is the app's state for the user: installed and enabled. */
   static final Object USER =
       ApiLevel.API >= 33
           ? FrameworkPackageUserState.DEFAULT

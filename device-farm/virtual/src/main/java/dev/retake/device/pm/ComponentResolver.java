@@ -20,7 +20,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The package manager's knowledge of the app's components, and of the intents that they take. */
+/**
+ * Finds the app's components by name, and by the intents that they take.
+ *
+ * <p>Android: {@code ComponentResolver} in
+ * frameworks/base/services/core/java/com/android/server/pm/resolution/ComponentResolver.java.
+ */
 @SuppressWarnings("deprecation") // See AppInstaller.
 public final class ComponentResolver {
 
@@ -81,7 +86,7 @@ public final class ComponentResolver {
         .orElse(null);
   }
 
-  /** In the order of their starting. */
+  /** Returns the enabled providers, in the order in which they start. */
   public List<ProviderInfo> providers(long flags) {
     return app.providers.stream()
         .filter(provider -> isEnabled(provider, flags))

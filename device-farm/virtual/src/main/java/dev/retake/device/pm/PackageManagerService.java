@@ -19,7 +19,12 @@ import dev.retake.kernel.Clock;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The package manager of a phone that has only Android and the app on it. */
+/**
+ * Serves {@code IPackageManager} for a phone that has only Android and the app on it.
+ *
+ * <p>Android: {@code PackageManagerService} in
+ * frameworks/base/services/core/java/com/android/server/pm/PackageManagerService.java.
+ */
 @SuppressWarnings("deprecation") // See AppInstaller.
 public final class PackageManagerService {
 
@@ -136,7 +141,7 @@ public final class PackageManagerService {
     return "com.android.permissioncontroller";
   }
 
-  /** The legacy parser does not read {@code <property>}, so the app has none. */
+  /** Returns null, since the legacy parser does not read {@code <property>}. */
   public Object getProperty() {
     return null;
   }

@@ -9,7 +9,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The app holds what it asks for in its manifest, unless runtime permissions are being denied. */
+/**
+ * Grants the app what its manifest asks for, unless runtime permissions are being denied.
+ *
+ * <p>Android: {@code PermissionManagerService} in
+ * frameworks/base/services/core/java/com/android/server/pm/permission/PermissionManagerService.java.
+ */
 public final class PermissionManagerService {
   private static final String PREFIX = "android.permission.";
   private static final Set<String> RUNTIME =
@@ -55,7 +60,10 @@ public final class PermissionManagerService {
     return check(permission);
   }
 
-  /** Android's interfaces disagree on which of the two is the package's name. */
+  /**
+   * Checks whichever argument is the permission. Android's interfaces disagree on which of the two
+   * is the package's name.
+   */
   public int checkPermission(String first, String second) {
     return held.contains(first) ? check(first) : check(second);
   }
@@ -72,7 +80,7 @@ public final class PermissionManagerService {
     return permission.startsWith(PREFIX) ? withLevel(info) : null;
   }
 
-  /** What the permission dialog gives back. */
+  /** Returns what the permission dialog gives back. */
   public Intent answer(Intent request) {
     String[] names = request.getStringArrayExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_NAMES);
     int[] answers = Stream.of(names).mapToInt(this::check).toArray();

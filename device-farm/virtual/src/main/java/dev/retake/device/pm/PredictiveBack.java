@@ -11,7 +11,13 @@ import java.util.stream.IntStream;
 import org.xmlpull.v1.XmlPullParser;
 import org.xmlpull.v1.XmlPullParserException;
 
-/** Who takes Back through callbacks. The legacy parser is older than the attribute that says so. */
+/**
+ * Reads from the manifest which activities take Back through callbacks. The legacy parser is older
+ * than the attribute that says so.
+ *
+ * <p>Android: {@code WindowOnBackInvokedDispatcher#isOnBackInvokedCallbackEnabled} in
+ * frameworks/base/core/java/android/window/WindowOnBackInvokedDispatcher.java.
+ */
 @SuppressWarnings("deprecation") // See AppInstaller.
 final class PredictiveBack {
   private static final int ON_BY_DEFAULT_SINCE = 36;
@@ -53,7 +59,7 @@ final class PredictiveBack {
     }
   }
 
-  /** The attribute's place in the tag that begins here, or -1. */
+  /** Returns the attribute's place in the tag that begins here, or -1. */
   private static int find(XmlResourceParser xml, int attribute) {
     return IntStream.range(0, xml.getAttributeCount())
         .filter(i -> xml.getAttributeNameResource(i) == attribute)

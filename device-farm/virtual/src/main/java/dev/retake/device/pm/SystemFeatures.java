@@ -2,7 +2,12 @@ package dev.retake.device.pm;
 
 import java.util.List;
 
-/** The hardware and software that the device says it has. */
+/**
+ * Lists the hardware and software that the device says it has.
+ *
+ * <p>Android: {@code PackageManagerService#hasSystemFeature} in
+ * frameworks/base/services/core/java/com/android/server/pm/PackageManagerService.java.
+ */
 final class SystemFeatures {
   static final List<String> ALL =
       List.of(

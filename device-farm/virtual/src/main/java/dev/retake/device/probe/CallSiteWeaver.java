@@ -13,7 +13,7 @@ import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** The probes around one call: it may hand work on, wait for it, or use what is shared. */
+/** Puts probes around one call, which may submit work, wait for it, or use shared state. */
 final class CallSiteWeaver implements Opcodes {
   private static final String ONE = "(Ljava/lang/Object;)V";
   private static final String TWO = "(Ljava/lang/Object;Ljava/lang/Object;)V";
@@ -27,7 +27,7 @@ final class CallSiteWeaver implements Opcodes {
   private final MethodWeaver weaver;
   private final MethodInsnNode call;
 
-  /** The receiver, if there is one, and then the arguments. */
+  /** Lists the receiver, if there is one, and then the arguments. */
   private final List<Type> operands = new ArrayList<>();
 
   private final InsnList first = new InsnList();
@@ -42,7 +42,7 @@ final class CallSiteWeaver implements Opcodes {
     operands.addAll(List.of(Type.getArgumentTypes(call.desc)));
   }
 
-  /** Returns how many locals the method now needs. */
+  /** Adds the probes, and returns how many locals the method now needs. */
   int weave(InsnList before, InsnList after) {
     if (!operands.isEmpty()) {
       weaveWork();
@@ -94,7 +94,10 @@ final class CallSiteWeaver implements Opcodes {
     }
   }
 
-  /** A library's own queues and monitors serve many ends, and would put unrelated work in order. */
+  /**
+   * Probes a call that waits or signals. A library's own queues and monitors serve many ends, and
+   * would put unrelated work in order.
+   */
   private void weaveWait() {
     String what = call.owner + "." + call.name;
     boolean isOwn = weaver.isWatched;
@@ -163,7 +166,7 @@ final class CallSiteWeaver implements Opcodes {
     code.add(MethodWeaver.syncProbe(probe, type));
   }
 
-  /** Among the arguments. Negative if none fits. */
+  /** Returns the index of the first argument that fits, or -1. */
   private int find(Predicate<Type> fits) {
     for (int i = call.getOpcode() == INVOKESTATIC ? 0 : 1; i < operands.size(); i++) {
       if (fits.test(operands.get(i))) {

@@ -10,7 +10,12 @@ import dev.retake.dex2jvm.AppClassLoader;
 import dev.retake.kernel.Clock;
 import dev.retake.port.SourceCallback;
 
-/** Traces each message as it is posted and as it runs. Only a JVM that traces has these patches. */
+/**
+ * Traces each message as it is posted and as it runs. Only a JVM that traces has these patches.
+ *
+ * <p>Android: {@code Handler#enqueueMessage} in frameworks/base/core/java/android/os/Handler.java;
+ * {@code Handler#dispatchMessage} in frameworks/base/core/java/android/os/Handler.java.
+ */
 public final class HandlerPatches {
   private HandlerPatches() {}
 

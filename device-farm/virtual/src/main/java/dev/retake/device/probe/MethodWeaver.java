@@ -31,7 +31,7 @@ final class MethodWeaver implements Opcodes {
   private final MethodNode method;
   final boolean isWatched;
 
-  /** The first local that the method itself does not use. */
+  /** This is the first local that the method itself does not use. */
   final int firstFreeLocal;
 
   private int line;
@@ -74,7 +74,7 @@ final class MethodWeaver implements Opcodes {
     method.instructions.insert(entry);
   }
 
-  /** Adds to what is done on entry, and gives what is done before each return. */
+  /** Adds to what is done on entry, and returns what is done before each return. */
   private InsnList weaveEntryAndExit(InsnList entry) {
     InsnList exit = new InsnList();
     boolean isStatic = (method.access & ACC_STATIC) != 0;
@@ -120,7 +120,10 @@ final class MethodWeaver implements Opcodes {
     method.instructions.insert(at, after);
   }
 
-  /** What a constructor gives its own object, nobody else can see yet. */
+  /**
+   * Returns whether another thread may see the field. None can yet see what a constructor gives its
+   * own object.
+   */
   private boolean isShared(FieldInsnNode field) {
     boolean isSetUp =
         method.name.equals("<init>")
@@ -150,7 +153,7 @@ final class MethodWeaver implements Opcodes {
     access(before, "access", location, opcode == PUTFIELD || opcode == PUTSTATIC);
   }
 
-  /** Its owner or name must be on the stack. */
+  /** Adds the probe for an access. Its owner or name must be on the stack. */
   void access(InsnList code, String probe, String location, boolean writes) {
     code.add(new LdcInsnNode(site(location, writes)));
     code.add(new MethodInsnNode(INVOKESTATIC, PROBES, probe, "(Ljava/lang/Object;I)V"));

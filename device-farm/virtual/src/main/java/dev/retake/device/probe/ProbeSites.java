@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The classes that have been given probes, and the places of those. They outlast a process. */
+/** Keeps the classes that have been given probes, and where those are. Both outlast a process. */
 final class ProbeSites {
   /**
-   * A method's entry, or an access in it.
+   * Describes a method's entry, or an access in it.
    *
    * @param key the same in every JVM
    * @param location what is read or written, or null for an entry

@@ -17,7 +17,7 @@ import org.json.JSONObject;
 
 /** Watches the app's code from within, if the host asks: what runs, and what it touches. */
 public final class Probes {
-  /** Whether this JVM's processes have probes at their accesses, and not just at methods. */
+  /** Tells whether this JVM's processes have probes at their accesses, and not just at methods. */
   public static final boolean TRACES_ACCESSES = Boolean.getBoolean("retake.accesses");
 
   private static final List<String> LIBRARIES =
@@ -46,7 +46,7 @@ public final class Probes {
           "retrofit2/",
           "rx/");
 
-  /** Null unless the process is traced. */
+  /** This is the process's trace, or null if it is not traced. */
   static TraceWriter trace;
 
   private static boolean isOn;
@@ -57,7 +57,7 @@ public final class Probes {
 
   private Probes() {}
 
-  /** {@code asked} is null for none. */
+  /** Turns on the probes that the host has asked for, or none for null. */
   public static void start(JSONObject asked) {
     isOn = asked != null;
     if (isOn) {
@@ -85,7 +85,9 @@ public final class Probes {
     }
   }
 
-  /** False for the platform and for well-known libraries, whose insides are taken on trust. */
+  /**
+   * Returns false for the platform and for well-known libraries, whose insides are taken on trust.
+   */
   static boolean isWatched(String name) {
     if (ownPrefix == null) {
       ownPrefix = SystemServer.running().app.packageName.replace('.', '/') + "/";
@@ -93,7 +95,7 @@ public final class Probes {
     return name.startsWith(ownPrefix) || LIBRARIES.stream().noneMatch(name::startsWith);
   }
 
-  /** The app calls this as it enters a method. */
+  /** Notes that the app has entered a method. */
   public static void enter(int site) {
     count(site);
     if (trace != null) {
@@ -101,7 +103,7 @@ public final class Probes {
     }
   }
 
-  /** The owner is null for a static field. */
+  /** Notes a read or a write. The owner is null for a static field. */
   public static void access(Object owner, int site) {
     count(site);
     if (trace != null) {
@@ -109,7 +111,7 @@ public final class Probes {
     }
   }
 
-  /** Of a preference or a table. */
+  /** Notes an access to a preference or a table. */
   public static void accessNamed(Object name, int site) {
     count(site);
     if (trace != null) {

@@ -7,12 +7,15 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** What the app's code calls where one thread's work comes to depend on another's. */
+/** Receives the probes' calls wherever one thread's work comes to depend on another's. */
 @SuppressWarnings("deprecation") // Apps still use AsyncTask.
 public final class SyncProbes {
   private SyncProbes() {}
 
-  /** Any call that takes a runnable may have it run elsewhere, and coroutines are dispatched so. */
+  /**
+   * Notes that work is submitted. Any call that takes a runnable may have it run elsewhere, and
+   * coroutines are dispatched so.
+   */
   public static void submit(Object to, Object work, long delay, Object unit) {
     if (Probes.trace != null && work != null) {
       long millis =
@@ -73,7 +76,10 @@ public final class SyncProbes {
     sync("unlock", object);
   }
 
-  /** The JVM orders a class's initializer before each use, so what it does cannot race. */
+  /**
+   * Mutes the thread for a class's initializer. The JVM orders that before each use, so it cannot
+   * race.
+   */
   public static void initializing(Object type) {
     if (Probes.trace != null) {
       Probes.trace.mute(1);

@@ -14,8 +14,12 @@ import java.util.Set;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** What the app's threads do, as lines of JSON that {@code retake_races::trace} reads. */
+/** Writes what the app's threads do, as lines of JSON that {@code retake_races::trace} reads. */
 final class TraceWriter {
+
+  /**
+   * A trace ends with an overflow mark after this many lines, to bound the memory that it takes.
+   */
   private static final int MAX_LINES = 3_000_000;
 
   private static final class ThreadRecord {
@@ -24,10 +28,10 @@ final class TraceWriter {
     boolean isNamed;
     int muted;
 
-    /** The handed work that it is in, if any. */
+    /** This is the submitted work that the thread is in, or null. */
     Object work;
 
-    /** What it has done since it last met another thread. Doing that again adds nothing. */
+    /** Lists the thread's accesses since it last met another thread. Repeating one adds nothing. */
     final Set<Long> seen = new HashSet<>();
 
     ThreadRecord(int number) {
@@ -35,7 +39,7 @@ final class TraceWriter {
     }
   }
 
-  /** {@code post} is negative once the work has begun. */
+  /** Tells which task submitted some work. {@code post} is negative once the work has begun. */
   private record Submission(int post, int task) {}
 
   private final StringBuilder lines = new StringBuilder();
@@ -82,7 +86,7 @@ final class TraceWriter {
     }
   }
 
-  /** {@code name} completes the site's location, and may be null. */
+  /** Writes an access. {@code name} completes the site's location, and may be null. */
   synchronized void access(Object owner, int site, String name) {
     ThreadRecord record = current();
     if (record == null || record.muted > 0) {
@@ -111,7 +115,7 @@ final class TraceWriter {
     }
   }
 
-  /** A negative delay is the front of the queue. */
+  /** Writes that a message is posted. A negative delay is the front of the queue. */
   synchronized void post(Object message, Thread looper, long delay, boolean overtakes) {
     ThreadRecord record = current();
     posted.remove(message);
@@ -128,7 +132,10 @@ final class TraceWriter {
     }
   }
 
-  /** {@code queue} is null unless it runs its work one at a time. Of wrappers, the last counts. */
+  /**
+   * Writes that work is submitted. {@code queue} is null unless it runs its work one at a time. Of
+   * wrappers, the last counts.
+   */
   synchronized void submit(Object given, Object queue, long delay) {
     ThreadRecord record = current();
     Object work = futures.getOrDefault(given, given);
@@ -198,7 +205,7 @@ final class TraceWriter {
     }
   }
 
-  /** Null for the system's threads and the agent's. */
+  /** Returns the current thread's record, or null for the system's threads and the agent's. */
   private ThreadRecord current() {
     Thread thread = Thread.currentThread();
     ThreadRecord record = threads.get(thread);
@@ -221,7 +228,7 @@ final class TraceWriter {
     write("begin", record.number, isMain, kind, post, Clock.uptimeMillis());
   }
 
-  /** A constructor, or a class that the compiler has made for a lambda, says little of an event. */
+  /** Returns whether a method can name an event, which a constructor or a lambda's class cannot. */
   private static boolean isDescriptive(String method) {
     return !method.endsWith(">") && !method.contains("Lambda") && !method.contains("$r8$");
   }

@@ -2,7 +2,12 @@ package dev.retake.device.process;
 
 import dev.retake.kernel.ProcessShutdown;
 
-/** The group of all the app's threads, which receives their uncaught exceptions. */
+/**
+ * Groups all the app's threads, and handles their uncaught exceptions as Android does.
+ *
+ * <p>Android: {@code RuntimeInit.KillApplicationHandler#uncaughtException} in
+ * frameworks/base/core/java/com/android/internal/os/RuntimeInit.java.
+ */
 public final class AppThreadGroup extends ThreadGroup {
   /** Decides how an uncaught exception ends the process. */
   public interface Classifier {
@@ -10,7 +15,7 @@ public final class AppThreadGroup extends ThreadGroup {
     Runnable classify(Thread thread, Throwable thrown);
   }
 
-  /** The exit for the crash that the app's own handler is dealing with, or null. */
+  /** This is the exit for the crash that the app's own handler is dealing with, or null. */
   private static volatile Runnable pendingExit;
 
   private final Classifier classifier;

@@ -7,7 +7,9 @@ import dev.retake.kernel.ProcessShutdown;
 import dev.retake.port.Json;
 import org.json.JSONObject;
 
-/** The ways in which the app's process ends. Each tells the host, and none returns. */
+/**
+ * Ends the app's process and tells the host why. Callers throw the error that each method returns.
+ */
 public final class ProcessExit {
   private static volatile Runnable beforeExit;
 
@@ -30,7 +32,7 @@ public final class ProcessExit {
     return die(Json.of("cause", "exited", "detail", how));
   }
 
-  /** The app depends on something that this device lacks. */
+  /** Ends the process because the app depends on something that this device lacks. */
   public static Error unsupported(String what) {
     return die(Json.of("cause", "unsupported", "detail", what));
   }

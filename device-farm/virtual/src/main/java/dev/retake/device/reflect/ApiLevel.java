@@ -1,12 +1,12 @@
 package dev.retake.device.reflect;
 
-/** The Android release that this JVM runs. Our code is compiled against API 35 alone. */
+/** Tells which Android release this JVM runs. Our code is compiled against API 35 alone. */
 public final class ApiLevel {
   public static final int API = Integer.getInteger("retake.api");
 
   private ApiLevel() {}
 
-  /** A framework class that API 35 lacks. */
+  /** Loads a framework class that API 35 lacks. */
   public static Class<?> type(String name) {
     try {
       return Class.forName(name);

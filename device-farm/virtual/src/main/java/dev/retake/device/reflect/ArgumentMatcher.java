@@ -8,12 +8,15 @@ import java.util.stream.Stream;
  * each release, so ours names only the ones that it needs, in their order.
  */
 public final class ArgumentMatcher {
-  /** The place of an {@link Original}, which is none of the caller's arguments. */
+  /** Marks the place of an {@link Original}, which is none of the caller's arguments. */
   public static final int ORIGINAL = -1;
 
   private ArgumentMatcher() {}
 
-  /** For each wanted type, the next offered argument that fits it. Null if one is missing. */
+  /**
+   * Returns for each wanted type the index of the next offered argument that fits, or null if one
+   * is missing.
+   */
   public static int[] select(Class<?>[] wanted, Class<?>[] offered) {
     int[] exact = find(wanted, offered);
     // Many flags were ints before they became longs.
@@ -48,7 +51,7 @@ public final class ArgumentMatcher {
     return picked;
   }
 
-  /** Zero, false or null. */
+  /** Returns the type's default value: zero, false or null. */
   public static Object zero(Class<?> type) {
     return type.isPrimitive() && type != void.class
         ? Array.get(Array.newInstance(type, 1), 0)

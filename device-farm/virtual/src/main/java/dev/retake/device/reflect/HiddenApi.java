@@ -8,7 +8,10 @@ import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The framework's private members. A target that is a class stands for its static members. */
+/**
+ * Reaches the framework's private members by reflection. A target that is a class stands for its
+ * static members.
+ */
 public final class HiddenApi {
   private record MemberKey(Class<?> type, String name, int arguments) {}
 
@@ -62,7 +65,10 @@ public final class HiddenApi {
     }
   }
 
-  /** Kotlin code throws checked exceptions from anywhere, and they must reach its crash handler. */
+  /**
+   * Throws without declaring. Kotlin code throws checked exceptions from anywhere, and they must
+   * reach its crash handler.
+   */
   @SuppressWarnings("unchecked")
   private static <T extends Throwable> T unchecked(Throwable thrown) throws T {
     throw (T) thrown;
@@ -100,7 +106,10 @@ public final class HiddenApi {
     throw new IllegalStateException("this framework has no method " + key);
   }
 
-  /** Passes over the app's subclasses, which may have members of the same name. */
+  /**
+   * Returns the nearest class that is not the app's, whose subclasses may have members of the same
+   * name.
+   */
   private static Class<?> frameworkClass(Class<?> type) {
     ClassLoader loader = type.getClassLoader();
     boolean isOurs = loader == null || loader == HiddenApi.class.getClassLoader();

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class NamedArguments {
   private record CallKey(Class<?> type, String method, List<Object> names) {}
 
-  /** For each parameter, the place of its argument or -1. */
+  /** Holds a method and, for each of its parameters, the place of its argument or -1. */
   private record Overload(Executable code, int[] places) {
     long matched() {
       return Arrays.stream(places).filter(place -> place >= 0).count();
@@ -29,7 +29,10 @@ public final class NamedArguments {
 
   private NamedArguments() {}
 
-  /** A target that is a class stands for its static methods. Names and values alternate. */
+  /**
+   * Calls a method. A target that is a class stands for its static methods. Names and values
+   * alternate.
+   */
   public static Object call(Object target, String method, Object... arguments) {
     return run(
         target instanceof Class<?> type ? type : target.getClass(), method, target, arguments);
@@ -59,7 +62,7 @@ public final class NamedArguments {
     return HiddenApi.invoke(overload.code, target, values);
   }
 
-  /** The overload that takes the most of the names, and then the shortest. */
+  /** Returns the overload that takes the most of the names, and then the shortest. */
   private static Overload bind(CallKey key) {
     Overload best =
         overloads(key.type, key.method).stream()

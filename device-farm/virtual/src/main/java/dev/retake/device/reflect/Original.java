@@ -2,7 +2,7 @@ package dev.retake.device.reflect;
 
 import java.lang.invoke.MethodHandle;
 
-/** The call that a {@link Replaces} method has taken the place of. */
+/** Wraps the call that a {@link Replaces} method has taken the place of. */
 public final class Original {
   private final MethodHandle spread;
   private final Object[] arguments;
@@ -12,12 +12,12 @@ public final class Original {
     this.arguments = arguments;
   }
 
-  /** The caller's arguments, after the receiver if there is one. */
+  /** Returns the caller's arguments, after the receiver if there is one. */
   public Object[] arguments() {
     return arguments;
   }
 
-  /** Runs it after all, with the caller's arguments. */
+  /** Runs the replaced method after all, with the caller's arguments. */
   public Object call() throws Throwable {
     return (Object) spread.invokeExact(arguments);
   }

@@ -46,7 +46,7 @@ final class ParameterNames extends ClassVisitor {
     return names;
   }
 
-  /** The body is in the method itself, or in the twin that instrumenting has moved it to. */
+  /** Reads the method itself, or the twin that instrumenting has moved its body to. */
   @Override
   public MethodVisitor visitMethod(
       int access, String method, String type, String signature, String[] thrown) {

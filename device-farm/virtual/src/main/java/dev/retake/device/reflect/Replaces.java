@@ -17,9 +17,9 @@ import java.lang.annotation.Target;
 public @interface Replaces {
   String[] value();
 
-  /** The first API level that it applies to. */
+  /** Gives the first API level that the patch applies to. */
   int since() default 0;
 
-  /** The last. */
+  /** Gives the last API level that the patch applies to. */
   int until() default Integer.MAX_VALUE;
 }

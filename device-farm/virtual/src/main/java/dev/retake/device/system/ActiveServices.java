@@ -22,7 +22,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Started and bound services. One that is declared for another process runs in the app's own. */
+/**
+ * Starts, binds and stops services. One that is declared for another process runs in the app's own.
+ *
+ * <p>Android: {@code ActiveServices} in
+ * frameworks/base/services/core/java/com/android/server/am/ActiveServices.java.
+ */
 public final class ActiveServices {
   private static final int TOP = ActivityManager.PROCESS_STATE_TOP;
 
@@ -34,7 +39,7 @@ public final class ActiveServices {
     final ServiceInfo info;
     final Map<Intent.FilterComparison, IntentBindRecord> bindings = new LinkedHashMap<>();
 
-    /** Null while it is not running. */
+    /** Identifies the running service, or is null while it is not running. */
     IBinder token;
 
     boolean started;
@@ -46,7 +51,7 @@ public final class ActiveServices {
   }
 
   private static final class IntentBindRecord {
-    /** Each client, and whether it keeps the service running. */
+    /** Maps each client to whether it keeps the service running. */
     final Map<IServiceConnection, Boolean> clients = new LinkedHashMap<>();
 
     boolean requested;
@@ -128,7 +133,9 @@ public final class ActiveServices {
     return true;
   }
 
-  /** The app makes this call only for a service that wants to hear of its next client. */
+  /**
+   * Notes that a service wants to hear of its next client. The app makes this call for no other.
+   */
   public void unbindFinished(IBinder token, Intent intent) {
     IntentBindRecord binding = bindingOf(running(token), intent);
     if (binding != null) {

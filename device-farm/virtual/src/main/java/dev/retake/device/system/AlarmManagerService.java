@@ -10,9 +10,14 @@ import dev.retake.kernel.Clock;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Alarms, on simulated time. */
+/**
+ * Serves {@code IAlarmManager} on simulated time.
+ *
+ * <p>Android: {@code AlarmManagerService} in
+ * frameworks/base/apex/jobscheduler/service/java/com/android/server/alarm/AlarmManagerService.java.
+ */
 public final class AlarmManagerService {
-  /** As on a phone, nothing fires sooner or repeats faster than this. */
+  /** As on a phone, no alarm fires sooner or repeats faster than these limits. */
   private static final long MIN_FUTURITY_MILLIS = 5000;
 
   private static final long MIN_INTERVAL_MILLIS = 60_000;

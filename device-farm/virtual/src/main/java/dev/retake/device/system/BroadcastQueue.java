@@ -21,11 +21,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Broadcasts, to the receivers in the manifest and to those registered in code. */
+/**
+ * Delivers broadcasts to the receivers in the manifest and to those registered in code.
+ *
+ * <p>Android: {@code BroadcastQueue} in
+ * frameworks/base/services/core/java/com/android/server/am/BroadcastQueue.java.
+ */
 public final class BroadcastQueue {
   private static final int TOP = ActivityManager.PROCESS_STATE_TOP;
 
-  /** What the system may announce at any moment, with no extras. */
+  /** Lists what the system may broadcast at any moment, with no extras. */
   private static final List<String> SYSTEM_ACTIONS =
       List.of(
           Intent.ACTION_BATTERY_LOW,
@@ -48,12 +53,17 @@ public final class BroadcastQueue {
   private final List<Receiver> registered = new ArrayList<>();
   private final List<Intent> sticky = new ArrayList<>(List.of(battery()));
 
-  /** Broadcasts that go to one receiver at a time. The first is waiting for its answer. */
+  /**
+   * Holds the broadcasts that go to one receiver at a time. The first is waiting for its answer.
+   */
   private final ArrayDeque<BroadcastRecord> queue = new ArrayDeque<>();
 
   private List<String> inManifest;
 
-  /** Either registered in code, with a filter, or declared in the manifest. */
+  /**
+   * Describes a receiver that is either registered in code, with a filter, or declared in the
+   * manifest.
+   */
   private record Receiver(
       IIntentReceiver inCode, IntentFilter filter, ActivityInfo declared, int priority) {}
 
@@ -72,7 +82,7 @@ public final class BroadcastQueue {
     this.components = components;
   }
 
-  /** The system's plain broadcasts that the app listens for now. */
+  /** Returns the system's plain broadcasts that the app listens for now. */
   public Stream<String> listenedActions() {
     if (inManifest == null) {
       inManifest =
@@ -89,7 +99,7 @@ public final class BroadcastQueue {
             it -> inManifest.contains(it) || now.stream().anyMatch(to -> to.filter.hasAction(it)));
   }
 
-  /** A broadcast of the system's. */
+  /** Sends the app a broadcast from the system. */
   public void sendFromSystem(Intent intent) {
     broadcastIntent(toApp(intent), null, null, 0, null, null, false, false);
   }

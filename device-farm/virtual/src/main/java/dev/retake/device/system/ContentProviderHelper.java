@@ -22,7 +22,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Finds content providers, and tells observers of changes. The system's providers are empty. */
+/**
+ * Finds content providers, and tells observers of changes. The system's providers are empty.
+ *
+ * <p>Android: {@code ContentProviderHelper} in
+ * frameworks/base/services/core/java/com/android/server/am/ContentProviderHelper.java; {@code
+ * ContentService#notifyChange} in
+ * frameworks/base/services/core/java/com/android/server/content/ContentService.java.
+ */
 public final class ContentProviderHelper {
   private static final Set<String> SYSTEM_AUTHORITIES =
       Set.of(
@@ -49,7 +56,10 @@ public final class ContentProviderHelper {
     this.components = components;
   }
 
-  /** With no provider in it, the holder makes the app start that provider in its own process. */
+  /**
+   * Returns an authority's holder, or null. With no provider in it, the holder makes the app start
+   * that provider in its own process.
+   */
   public ContentProviderHolder getContentProvider(String authority) {
     int details = PackageManager.GET_META_DATA | PackageManager.GET_URI_PERMISSION_PATTERNS;
     ProviderInfo own = components.resolveContentProvider(authority, details);
@@ -85,7 +95,10 @@ public final class ContentProviderHelper {
     notifyChange(new Uri[] {uri}, by, wantsOwn, flags);
   }
 
-  /** It is asked about a provider that is not there, and the app waits for the answer. */
+  /**
+   * Answers with no type. Only a provider that is not there is asked about, and the app waits for
+   * the answer.
+   */
   public void getMimeTypeFilter(RemoteCallback answer) {
     answer.sendResult(new Bundle());
   }
@@ -132,7 +145,7 @@ public final class ContentProviderHelper {
     @Override
     public Cursor query(Uri uri, String[] columns, String where, String[] values, String order) {
       return new MatrixCursor(columns == null ? new String[] {BaseColumns._ID} : columns) {
-        /** A real provider has every column that its contract names. */
+        /** Finds any column, since a real provider has every one that its contract names. */
         @Override
         public int getColumnIndex(String name) {
           return columns == null ? 0 : super.getColumnIndex(name);

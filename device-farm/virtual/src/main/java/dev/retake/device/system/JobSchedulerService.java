@@ -26,7 +26,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** The job scheduler. The device is always charging, and never idle. */
+/**
+ * Serves {@code IJobScheduler} for a device that is always charging, and never idle.
+ *
+ * <p>Android: {@code JobSchedulerService} in
+ * frameworks/base/apex/jobscheduler/service/java/com/android/server/job/JobSchedulerService.java.
+ */
 public final class JobSchedulerService {
   private record JobKey(String namespace, int id) {}
 
@@ -91,7 +96,7 @@ public final class JobSchedulerService {
     return all;
   }
 
-  /** One job. It is also the service's connection and the job's callback. */
+  /** Runs one job. It is also the service's connection and the job's callback. */
   private final class Job {
     final JobKey key;
     final JobInfo info;

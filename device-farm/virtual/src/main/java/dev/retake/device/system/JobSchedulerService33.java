@@ -5,7 +5,7 @@ import android.app.job.JobWorkItem;
 import android.content.pm.ParceledListSlice;
 import dev.retake.device.reflect.ApiLevel;
 
-/** The job scheduler as it was asked before API 34. */
+/** Serves {@code IJobScheduler} up to API 33, where jobs have no namespaces. */
 record JobSchedulerService33(JobSchedulerService jobs) {
   public int schedule(JobInfo info) {
     return jobs.schedule(null, info);

@@ -13,7 +13,12 @@ import dev.retake.device.binder.ProcessRecord;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Intents that the system holds for the app, to send them later in its name. */
+/**
+ * Holds intents for the app, to send them later in its name.
+ *
+ * <p>Android: {@code PendingIntentController} in
+ * frameworks/base/services/core/java/com/android/server/am/PendingIntentController.java.
+ */
 public final class PendingIntentController {
   private static final int CONTROL_FLAGS =
       PendingIntent.FLAG_NO_CREATE

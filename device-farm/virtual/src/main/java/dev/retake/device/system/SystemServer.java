@@ -52,7 +52,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Android's system side: the services that the framework in the app's process talks to. */
+/**
+ * Creates the system services that the framework in the app's process talks to, and finds them by
+ * name.
+ *
+ * <p>Android: {@code SystemServer} in
+ * frameworks/base/services/java/com/android/server/SystemServer.java.
+ */
 @SuppressWarnings("deprecation") // See AppInstaller.
 public final class SystemServer {
   private static volatile SystemServer running;
@@ -140,18 +146,21 @@ public final class SystemServer {
     return running;
   }
 
-  /** Null until the system has started. */
+  /** Returns this process's system server, or null until it has started. */
   public static SystemServer running() {
     return running;
   }
 
-  /** Null for a service that is not one of ours. */
+  /** Returns a service's binder, or null for a service that is not one of ours. */
   public synchronized IBinder service(String name) {
     Supplier<IInterface> maker = makers.get(name);
     return maker == null ? null : made.computeIfAbsent(name, unused -> maker.get().asBinder());
   }
 
-  /** Before API 31 the activity manager itself takes these calls. */
+  /**
+   * Returns the controller, or null before API 31, when the activity manager itself takes its
+   * calls.
+   */
   public synchronized Object getActivityClientController() {
     if (activityController == null && ApiLevel.API >= 31) {
       activityController =
@@ -163,7 +172,12 @@ public final class SystemServer {
     return activityController;
   }
 
-  /** The app's process has started, and asks what it is to run. */
+  /**
+   * Tells the app's process, which has just started, what it is to run.
+   *
+   * <p>Android: {@code ActivityManagerService#attachApplication} in
+   * frameworks/base/services/core/java/com/android/server/am/ActivityManagerService.java.
+   */
   public void attachApplication(IApplicationThread thread) {
     process.attach(thread);
     int details = PackageManager.GET_META_DATA | PackageManager.GET_URI_PERMISSION_PATTERNS;

@@ -26,6 +26,10 @@ import java.util.WeakHashMap;
 /**
  * Keeps a {@link DisplayList} beside each of Android's, which lie in native memory and cannot be
  * read. Each call is noted only once it has succeeded, so that a bad one fails as on a phone.
+ *
+ * <p>Android: {@code BaseCanvas} in frameworks/base/graphics/java/android/graphics/BaseCanvas.java;
+ * {@code RenderNode#beginRecording} in
+ * frameworks/base/graphics/java/android/graphics/RenderNode.java.
  */
 public final class CanvasPatches {
   private static final String SOFTWARE = "android.graphics.BaseCanvas#";
@@ -33,19 +37,21 @@ public final class CanvasPatches {
   private static final String HARDWARE = "android.graphics.BaseRecordingCanvas#";
   private static final String HARDWARE_28 = "android.view.RecordingCanvas#";
 
-  /** A smaller fill, in square pixels, hides too little text to be worth noting. */
+  /** A fill of fewer square pixels than this hides too little text to be worth noting. */
   private static final float MIN_FILL_AREA = 100 * 100;
 
-  /** How far a rounded corner cuts into a rectangle, for each pixel of its radius. */
+  /** A rounded corner cuts this far into a rectangle, for each pixel of its radius. */
   static final float CORNER_CUT = 0.3f;
 
-  /** Where a nine-patch's chunk has its padding: left, right, top and bottom, as ints. */
+  /** A nine-patch's chunk has its padding at this byte: left, right, top and bottom, as ints. */
   private static final int PADDING_OFFSET = 12;
 
-  /** By render node, picture or bitmap, and by the canvas that is recording into it. */
+  /**
+   * Maps a render node, picture or bitmap, and the canvas that is recording into it, to its list.
+   */
   static final Map<Object, DisplayList> LISTS = Collections.synchronizedMap(new WeakHashMap<>());
 
-  /** By render node: what a view animation or a parent's static transformation does to it. */
+  /** Maps a render node to what a view animation or a parent's static transformation does to it. */
   static final Map<Object, Transform> ANIMATIONS = Collections.synchronizedMap(new WeakHashMap<>());
 
   private CanvasPatches() {}
@@ -238,7 +244,10 @@ public final class CanvasPatches {
     return HiddenApi.get(canvas, "mBitmap", Bitmap.class);
   }
 
-  /** The overloads give the text, perhaps a part of it, and then the position. */
+  /**
+   * Notes a call that draws text. The overloads give the text, perhaps a part of it, and then the
+   * position.
+   */
   @SuppressWarnings("deprecation") // Older releases have no other computeBounds.
   private static void noteText(DisplayList list, Object[] call) {
     String text;
@@ -295,7 +304,9 @@ public final class CanvasPatches {
     }
   }
 
-  /** What a call paints over opaquely. Null if that is nothing, or little, or not known. */
+  /**
+   * Returns what a call paints over opaquely, or null if that is nothing, or little, or not known.
+   */
   private static RectF filledBy(Object[] call) {
     if (call.length == 2 && call[1] instanceof Integer color) {
       return Color.alpha(color) == 255 ? DisplayList.everywhere() : null;
@@ -319,7 +330,9 @@ public final class CanvasPatches {
     return inside;
   }
 
-  /** The part within the padding, if the picture is opaque in its middle and at those corners. */
+  /**
+   * Returns the part within the padding if the picture is opaque across its middle, or else null.
+   */
   private static RectF inside(NinePatch patch, RectF box) {
     Bitmap picture = patch.getBitmap();
     byte[] chunk = picture.getNinePatchChunk();

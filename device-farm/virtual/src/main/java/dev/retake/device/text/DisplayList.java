@@ -9,23 +9,23 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What bears on text of all that was drawn into one render node, picture or bitmap: the text, the
- * opaque fills that may lie over it, and the other lists that were drawn into it.
+ * Records what bears on text in one render node, picture or bitmap: the text, the opaque fills that
+ * may lie over it, and the other lists that were drawn into it.
  */
 final class DisplayList {
-  /** A coordinate beyond any display, in pixels. */
+  /** This coordinate lies beyond any display. */
   private static final float FAR_PIXELS = 1e6f;
 
   /** A bitmap that is drawn on again and again forgets its oldest items past this many. */
   private static final int MAX_ITEMS = 20_000;
 
-  /** Where an item was drawn, in the list's own coordinates. */
+  /** Tells where an item was drawn, in the list's own coordinates. */
   record DrawState(Transform transform, RectF clip, boolean isPlain) {}
 
   sealed interface Item {}
 
   /**
-   * A run of text, before its place's transform.
+   * Holds a run of text, before its place's transform.
    *
    * @param edges where each code point begins and the last ends; null if they are not in a row
    */
@@ -34,14 +34,20 @@ final class DisplayList {
 
   record Fill(DrawState place, RectF box) implements Item {}
 
-  /** The node is held weakly, since it leads through its view to the node that has this list. */
+  /**
+   * Refers to a child render node. The node is held weakly, since it leads through its view to the
+   * node that has this list.
+   */
   record Node(DrawState place, WeakReference<Object> node) implements Item {}
 
   record Nested(DrawState place, List<Item> items) implements Item {}
 
   private final List<Item> items = new ArrayList<>();
 
-  /** No layer and no clip by a path has been set, through which a fill would not be opaque. */
+  /**
+   * Tells that no layer and no clip by a path has been set, through which a fill would not be
+   * opaque.
+   */
   boolean isPlain = true;
 
   /** Text that is drawn now is not noted: it is the system's own, or is being noted already. */
@@ -110,7 +116,9 @@ final class DisplayList {
     return Character.isSurrogatePair(text.charAt(at - 1), text.charAt(at));
   }
 
-  /** Whether its script runs from the right, or joins and reorders its letters. */
+  /**
+   * Returns whether a character's script runs from the right, or joins and reorders its letters.
+   */
   private static boolean isShaped(int c) {
     return c >= 0x590 && c < 0x1d00 || c >= 0xfb1d && c < 0xfe00 || c >= 0xfe70 && c < 0xfefd;
   }

@@ -11,8 +11,8 @@ import org.json.JSONArray;
 import org.json.JSONObject;
 
 /**
- * The text of a frame, with where each run of it shows. The host covers glyphs by this, so it errs
- * towards taking text for visible.
+ * Collects the text of a frame, with where each run of it shows. The host covers glyphs by this, so
+ * it errs towards taking text for visible.
  */
 public final class DrawnText {
   /** Past any of these limits the text is given as unknown, and the host covers whole views. */
@@ -24,11 +24,11 @@ public final class DrawnText {
   /** A run that fills have cut into this many parts is cut no further. */
   private static final int MAX_PARTS = 16;
 
-  /** The most that an outline's corner is taken to cut into a view, in pixels. */
+  /** An outline's corner is taken to cut at most this many pixels into a view. */
   private static final float MAX_OUTLINE_CUT = 64;
 
   /**
-   * Where a list is drawn, on the display.
+   * Tells where a list is drawn on the display.
    *
    * @param opaque the part in which its fills hide what is below; it may be empty
    */
@@ -56,7 +56,10 @@ public final class DrawnText {
 
   private DrawnText() {}
 
-  /** The text of all that has been drawn on the display's canvas. Null if there is too much. */
+  /**
+   * Returns the text of all that has been drawn on the display's canvas, or null if there is too
+   * much.
+   */
   public static JSONArray on(Canvas canvas, Rect display) {
     DrawnText drawn = new DrawnText();
     RectF whole = new RectF(display);
@@ -68,7 +71,7 @@ public final class DrawnText {
     return drawn.itemsLeft < 0 || drawn.charactersLeft < 0 ? null : described;
   }
 
-  /** Adds the runs of a list, and gives its opaque areas. */
+  /** Adds the runs of a list, and returns its opaque areas. */
   private List<RectF> add(List<Item> items, Placement placement) {
     List<RectF> fills = new ArrayList<>();
     List<Float> heights = new ArrayList<>();

@@ -6,7 +6,7 @@ import dev.retake.device.reflect.HiddenApi;
 import org.robolectric.nativeruntime.RenderNodeNatives;
 
 /**
- * How a render node is placed in its parent, as hwui's class of this name has it.
+ * Describes how a render node is placed in its parent, as hwui's class of this name does.
  *
  * @param bounds in the node's own coordinates
  */
@@ -18,7 +18,7 @@ record RenderProperties(
     float alpha,
     float z) {
 
-  /** The node's class depends on the release. */
+  /** Reads a render node, whose class depends on the API level. */
   static RenderProperties of(Object node) {
     RectF frame;
     boolean clipsToBounds;

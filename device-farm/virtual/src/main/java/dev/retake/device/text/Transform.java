@@ -4,7 +4,10 @@ import android.graphics.Matrix;
 import android.graphics.RectF;
 import java.util.function.Consumer;
 
-/** An affine transform. Android's own Matrix takes native memory, which is never freed here. */
+/**
+ * Represents an affine transform. Android's own Matrix takes native memory, which is never freed
+ * here.
+ */
 record Transform(float scaleX, float skewX, float x, float skewY, float scaleY, float y) {
   static final Transform NONE = translation(0, 0);
 
@@ -14,7 +17,7 @@ record Transform(float scaleX, float skewX, float x, float skewY, float scaleY, 
     return new Transform(1, 0, x, 0, 1, y);
   }
 
-  /** The transform that stretches one rectangle over another. */
+  /** Returns the transform that stretches one rectangle over another. */
   static Transform between(RectF from, RectF to) {
     float scaleX = to.width() / from.width();
     float scaleY = to.height() / from.height();
@@ -22,7 +25,7 @@ record Transform(float scaleX, float skewX, float x, float skewY, float scaleY, 
         scaleX, 0, to.left - from.left * scaleX, 0, scaleY, to.top - from.top * scaleY);
   }
 
-  /** The transform that {@code source} puts in a matrix. */
+  /** Returns the transform that {@code source} puts in a matrix. */
   static synchronized Transform read(Consumer<Matrix> source) {
     source.accept(SCRATCH);
     return of(SCRATCH);
@@ -34,7 +37,7 @@ record Transform(float scaleX, float skewX, float x, float skewY, float scaleY, 
     return new Transform(values[0], values[1], values[2], values[3], values[4], values[5]);
   }
 
-  /** The transform that applies {@code inner} first, and then this. */
+  /** Returns the transform that applies {@code inner} first, and then this. */
   Transform after(Transform inner) {
     return new Transform(
         scaleX * inner.scaleX + skewX * inner.skewY,
@@ -57,7 +60,7 @@ record Transform(float scaleX, float skewX, float x, float skewY, float scaleY, 
     return skewY * across + scaleY * down + y;
   }
 
-  /** The bounds of what a rectangle becomes. */
+  /** Returns the bounds of what a rectangle becomes. */
   RectF map(RectF box) {
     float left = mapX(box.left, box.top);
     float top = mapY(box.left, box.top);

@@ -9,7 +9,7 @@ import org.json.JSONArray;
 import org.json.JSONObject;
 
 /**
- * A frame without the rows that repeat the one above, which on a screen are most of them.
+ * Holds a frame without the rows that repeat the one above, which on a screen are most of them.
  *
  * @param heights how many times each of {@code rows} stands
  */

@@ -15,7 +15,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.json.JSONArray;
 
 /**
- * Rasterizes the whole display: every window, with its dimming and shadow, and the system's own.
+ * Rasterizes the whole display, as SurfaceFlinger does: every window, with its dimming and shadow,
+ * and the system's own.
  */
 public final class Compositor {
   private static final int WALLPAPER = 0xff2f3b52;
@@ -34,7 +35,7 @@ public final class Compositor {
   }
 
   /**
-   * A frame's pixels, and the text that is drawn in them.
+   * Holds a frame's pixels, and the text that is drawn in them.
    *
    * @param text null in a frame that is shrunk, or that has too much
    */
@@ -46,7 +47,7 @@ public final class Compositor {
     }
   }
 
-  /** It must run on the main thread. */
+  /** Draws a frame, each side divided by {@code shrink}. It must run on the main thread. */
   public Frame frame(int shrink) {
     Rect screen = display.bounds();
     screen.right /= shrink;

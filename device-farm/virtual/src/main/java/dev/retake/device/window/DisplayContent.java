@@ -19,13 +19,21 @@ import java.util.List;
 import org.json.JSONException;
 import org.json.JSONObject;
 
-/** The screen and how it is held, and the configuration that follows from them. */
+/**
+ * Holds the screen's size and rotation, derives the configuration from them, and serves {@code
+ * IDisplayManager}.
+ *
+ * <p>Android: {@code DisplayContent#computeScreenConfiguration} in
+ * frameworks/base/services/core/java/com/android/server/wm/DisplayContent.java; {@code
+ * DisplayManagerService} in
+ * frameworks/base/services/core/java/com/android/server/display/DisplayManagerService.java.
+ */
 public final class DisplayContent {
   public static final int REFRESH_RATE = 60;
 
   private static final int BAR_DP = 24;
 
-  /** Pixels, held the natural way. */
+  /** The size and the cut-out are in pixels, with the device held the natural way. */
   private int naturalWidth;
 
   private int naturalHeight;
@@ -59,13 +67,16 @@ public final class DisplayContent {
     reconfigure();
   }
 
-  /** From target 35 on, the size that an app is told includes the system bars. */
+  /**
+   * Takes the app's target SDK. From target 35 on, the size that an app is told includes the system
+   * bars.
+   */
   public void setTargetSdk(int targetSdk) {
     barsOverlapApp = Math.min(targetSdk, ApiLevel.API) >= Build.VERSION_CODES.VANILLA_ICE_CREAM;
     reconfigure();
   }
 
-  /** What the app in front wants, as one of {@code ActivityInfo.SCREEN_ORIENTATION_*}. */
+  /** Takes what the app in front wants, as one of {@code ActivityInfo.SCREEN_ORIENTATION_*}. */
   public void requestOrientation(int orientation) {
     if (orientation != requested) {
       requested = orientation;
@@ -103,7 +114,7 @@ public final class DisplayContent {
     return pixels(BAR_DP);
   }
 
-  /** A hole for the camera, in the middle of the edge that is naturally at the top. */
+  /** Returns the hole for the camera, in the middle of the edge that is naturally at the top. */
   @SuppressWarnings("deprecation") // Every release has this constructor.
   DisplayCutout cutout() {
     int from = (naturalWidth - cutout) / 2;

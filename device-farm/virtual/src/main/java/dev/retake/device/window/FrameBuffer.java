@@ -14,7 +14,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * Where frames are drawn. Native memory is never freed, so each size has one for the JVM's life.
+ * Owns the buffers that frames are drawn in. Native memory is never freed, so each size has one for
+ * the JVM's life.
  */
 final class FrameBuffer {
   static final Rasterizer RASTERIZER =
@@ -22,10 +23,13 @@ final class FrameBuffer {
 
   private static final Map<Rect, ImageReader> TARGETS = new HashMap<>();
 
-  /** All that the rasterizer was last told. */
+  /** Holds all that the rasterizer was last told, so that it is not told again. */
   private static List<Object> lastTarget;
 
-  /** The renderer writes the host's own byte order, whatever the format says. Null until tried. */
+  /**
+   * Tells the byte order, or is null until tried. The renderer writes the host's own, whatever the
+   * format says.
+   */
   private static Boolean blueFirst;
 
   private FrameBuffer() {}

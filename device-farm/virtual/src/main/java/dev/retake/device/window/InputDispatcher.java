@@ -5,13 +5,19 @@ import android.view.KeyEvent;
 import android.view.MotionEvent;
 import android.view.WindowManager.LayoutParams;
 
-/** Picks the window for each event, and sends it through all of that window's input stages. */
+/**
+ * Picks the window for each event, as Android's native class of this name does, and sends it
+ * through all of that window's input stages.
+ *
+ * <p>Android: {@code ViewRootImpl#dispatchInputEvent} in
+ * frameworks/base/core/java/android/view/ViewRootImpl.java.
+ */
 public final class InputDispatcher {
   private final DisplayContent display;
   private final WindowManagerService windows;
   private final Runnable onHomeKey;
 
-  /** The window that took the gesture under way, or null. */
+  /** This is the window that took the gesture under way, or null. */
   private WindowState touched;
 
   private boolean keyboardTookBack;

@@ -11,8 +11,11 @@ import dev.retake.device.reflect.ApiLevel;
 import dev.retake.device.reflect.HiddenApi;
 
 /**
- * The on-screen keyboard, as {@code IInputMethodManager}. It shows, hides and takes room as a real
- * one does. Its keys are only a picture: text reaches the app through the agent.
+ * Serves {@code IInputMethodManager} with an on-screen keyboard that shows, hides and takes room as
+ * a real one does. Its keys are only a picture: text reaches the app through the agent.
+ *
+ * <p>Android: {@code InputMethodManagerService#startInputOrWindowGainedFocus} in
+ * frameworks/base/services/core/java/com/android/server/inputmethod/InputMethodManagerService.java.
  */
 public final class InputMethodManagerService {
   private static final String[] ROWS = {"qwertyuiop", "asdfghjkl", "zxcvbnm", " "};
@@ -22,7 +25,7 @@ public final class InputMethodManagerService {
   private final WindowManagerService windows;
   private final DisplayContent display;
 
-  /** The window that it types into, or null while it is hidden. */
+  /** This is the window that the keyboard types into, or null while it is hidden. */
   private WindowState target;
 
   InputMethodManagerService(WindowManagerService windows, DisplayContent display) {
@@ -42,7 +45,10 @@ public final class InputMethodManagerService {
     return setTarget(null);
   }
 
-  /** The window is null unless it has just gained the focus, and the field is null for none. */
+  /**
+   * Shows or hides the keyboard for a new focus. The window is null unless it has just gained the
+   * focus, and the field is null for none.
+   */
   public Object startInputOrWindowGainedFocus(
       int reason, IBinder window, int flags, int softInputMode, EditorInfo field) {
     int state = softInputMode & LayoutParams.SOFT_INPUT_MASK_STATE;

@@ -7,7 +7,12 @@ import android.view.WindowInsets.Type;
 import dev.retake.device.reflect.ApiLevel;
 import dev.retake.device.reflect.HiddenApi;
 
-/** All that takes room from windows, as apps are told since API 30. */
+/**
+ * Describes all that takes room from windows, as apps are told since API 30.
+ *
+ * <p>Android: {@code InsetsStateController} in
+ * frameworks/base/services/core/java/com/android/server/wm/InsetsStateController.java.
+ */
 final class InsetsSources {
   private static final int BACK_GESTURE_DP = 30;
 
@@ -15,7 +20,7 @@ final class InsetsSources {
 
   private InsetsSources() {}
 
-  /** The keyboard's frame is null while it is hidden. */
+  /** Returns the display's insets. The keyboard's frame is null while it is hidden. */
   static InsetsState describe(DisplayContent display, int visibleBars, Rect keyboard) {
     InsetsSources all = new InsetsSources();
     Rect screen = display.bounds();
@@ -54,7 +59,7 @@ final class InsetsSources {
     return all.state;
   }
 
-  /** The number by which API 33 knows a source. */
+  /** Returns the number by which API 33 knows a source. */
   static int internalType(String name) {
     return HiddenApi.get(InsetsState.class, "ITYPE_" + name, Integer.class);
   }

@@ -6,7 +6,10 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * Gives a view only the fingers that are on it. Since API 35 that is native code, which we lack.
+ * Gives a view only the pointers that are on it. Since API 35 that is native code, which this
+ * device lacks.
+ *
+ * <p>Android: {@code MotionEvent#split} in frameworks/base/core/java/android/view/MotionEvent.java.
  */
 public final class MotionEventPatches {
   private MotionEventPatches() {}

@@ -16,13 +16,24 @@ import dev.retake.device.host.Logcat;
 import dev.retake.kernel.Clock;
 import java.util.ArrayDeque;
 
-/** Shows toasts one after another. The system draws plain text; the app draws any other. */
+/**
+ * Serves {@code INotificationManager}, and shows toasts one after another. The system draws plain
+ * text; the app draws any other.
+ *
+ * <p>Android: {@code NotificationManagerService#showNextToastLocked} in
+ * frameworks/base/services/core/java/com/android/server/notification/NotificationManagerService.java.
+ */
 public final class NotificationManagerService {
+
+  /** Android drops an app's toasts past this many, its {@code MAX_PACKAGE_TOASTS}. */
   private static final int MAX_QUEUED = 5;
+
+  /** A toast shows for as long as Android's {@code SHORT_DELAY} or {@code LONG_DELAY}. */
   private static final long SHORT_MILLIS = 2000;
+
   private static final long LONG_MILLIS = 3500;
 
-  /** It has either text or the app's own callback. */
+  /** Holds a queued toast, which has either text or the app's own callback. */
   private record ToastRecord(
       IBinder token, String text, ITransientNotification app, int duration) {}
 

@@ -19,10 +19,10 @@ interface Rasterizer {
 
   void draw(Consumer<Canvas> drawing);
 
-  /** The node's class depends on the release. */
+  /** Draws a render node, whose class depends on the API level, with its shadow. */
   void drawWithShadow(Canvas canvas, Object renderNode);
 
-  /** Since API 29. */
+  /** Rasterizes with {@code HardwareRenderer}, which exists since API 29. */
   final class WithRenderer implements Rasterizer {
     private final RenderNode scene = new RenderNode("display");
     private final HardwareRenderer renderer = new HardwareRenderer();
@@ -58,7 +58,7 @@ interface Rasterizer {
     }
   }
 
-  /** Before that, only a surface had a renderer to lend. */
+  /** Rasterizes before API 29, when only a surface had a renderer to lend. */
   final class WithSurface implements Rasterizer {
     private Surface target;
     private float middle;

@@ -20,7 +20,11 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * The surface of a {@code SurfaceView}. What the app draws on it is kept, and drawn with the view.
+ * Replaces the surface of a {@code SurfaceView}, which SurfaceFlinger would show. What the app
+ * draws on it is kept, and drawn with the view.
+ *
+ * <p>Android: {@code SurfaceView#updateSurface} in
+ * frameworks/base/core/java/android/view/SurfaceView.java.
  */
 public final class SoftSurfaceHolder implements SurfaceHolder {
   private static final String VIEW = "android.view.SurfaceView#";
@@ -64,7 +68,9 @@ public final class SoftSurfaceHolder implements SurfaceHolder {
     draw.call();
   }
 
-  /** A view with nothing of its own to draw gets only this call. */
+  /**
+   * Draws the surface of a view that has nothing of its own to draw, and so gets only this call.
+   */
   @Replaces(VIEW + "dispatchDraw")
   static void drawAlone(SurfaceView view, Canvas canvas) {
     if (view.willNotDraw() && view.getBackground() == null) {
@@ -72,7 +78,12 @@ public final class SoftSurfaceHolder implements SurfaceHolder {
     }
   }
 
-  /** An activity that draws on its window's own surface gets one that covers the window. */
+  /**
+   * Gives an activity that draws on its window's own surface one that covers the window.
+   *
+   * <p>Android: {@code PhoneWindow#takeSurface} in
+   * frameworks/base/core/java/com/android/internal/policy/PhoneWindow.java.
+   */
   @Replaces("com.android.internal.policy.PhoneWindow#takeSurface")
   static void takeWindow(android.view.Window window, SurfaceHolder.Callback2 callback) {
     SurfaceView cover = new SurfaceView(window.getContext());
@@ -121,7 +132,7 @@ public final class SoftSurfaceHolder implements SurfaceHolder {
     return exists ? drawing.beginRecording(frame.width(), frame.height()) : null;
   }
 
-  /** Nothing of the last drawing is kept, so all of it is dirty. */
+  /** Begins a drawing. Nothing of the last drawing is kept, so all of it is dirty. */
   @Override
   public Canvas lockCanvas(Rect dirty) {
     if (dirty != null) {

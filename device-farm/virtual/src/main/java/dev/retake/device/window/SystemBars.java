@@ -5,15 +5,23 @@ import android.graphics.Color;
 import android.graphics.Paint;
 import android.graphics.Rect;
 
-/** The status bar and the gesture bar: the room that they take, and how they look. */
+/**
+ * Places and draws the status bar and the gesture bar.
+ *
+ * <p>Android: {@code DisplayPolicy} in
+ * frameworks/base/services/core/java/com/android/server/wm/DisplayPolicy.java.
+ */
 final class SystemBars {
-  /** The same numbers as in {@code WindowInsets.Type}, which not every release has. */
+  /** These are the same numbers as in {@code WindowInsets.Type}, which not every release has. */
   static final int STATUS = 1;
 
   static final int NAVIGATION = 2;
   static final int ALL = STATUS | NAVIGATION;
 
-  /** A phone picks the gesture handle's colour by what is behind it. This one shows on anything. */
+  /**
+   * The gesture handle has this colour, which shows on anything. A phone picks one by what is
+   * behind it.
+   */
   private static final int HANDLE = 0xff8a8d91;
 
   private SystemBars() {}
@@ -28,7 +36,7 @@ final class SystemBars {
     return bar;
   }
 
-  /** The time is always the same, so that it never makes two frames differ. */
+  /** Draws the bars. The time is always the same, so that it never makes two frames differ. */
   static void draw(Canvas canvas, DisplayContent display, WindowState owner) {
     int visible = owner == null ? ALL : owner.requestedBars();
     float dp = display.dpi() / 160f;

@@ -8,7 +8,10 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
 
-/** Views that the device cannot draw. An app may have them; it is unsupported once one shows. */
+/**
+ * Tracks the views that the device cannot draw. An app may have them; it is unsupported once one
+ * shows.
+ */
 public final class UnsupportedViews {
   private static final Map<View, String> VIEWS = Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -22,7 +25,7 @@ public final class UnsupportedViews {
     return VIEWS.containsKey(view);
   }
 
-  /** It must run on the main thread. */
+  /** Ends the process as unsupported if one of the views shows. It must run on the main thread. */
   public static void requireNoneShowing() {
     for (Map.Entry<View, String> entry : Map.copyOf(VIEWS).entrySet()) {
       View view = entry.getKey();
@@ -35,7 +38,10 @@ public final class UnsupportedViews {
     }
   }
 
-  /** One that takes its height from its content has none here, since it has no content. */
+  /**
+   * Returns whether a view would be seen. One that takes its height from its content has none here,
+   * since it has no content.
+   */
   private static boolean isInSight(View view) {
     Rect part = new Rect();
     if (view.getLayoutParams().height == ViewGroup.LayoutParams.WRAP_CONTENT

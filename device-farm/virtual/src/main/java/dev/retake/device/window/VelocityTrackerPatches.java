@@ -9,14 +9,23 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The native side of {@code VelocityTracker}, by Android's method: the slope of a parabola fitted
- * to the last moments of each finger. So a finger that has come to rest does not fling.
+ * Implements the native side of {@code VelocityTracker} by Android's method: the slope of a
+ * parabola fitted to the last moments of each finger. So a finger that has come to rest does not
+ * fling.
+ *
+ * <p>Android: {@code VelocityTracker#computeCurrentVelocity} in
+ * frameworks/base/core/java/android/view/VelocityTracker.java.
  */
 public final class VelocityTrackerPatches {
   private static final String TRACKER = "android.view.VelocityTracker#";
+
+  /** Samples older than this are dropped, so that only the end of a gesture sets its speed. */
   private static final long HORIZON_MILLIS = 100;
 
-  /** A screen reports a moving finger more often than this. */
+  /**
+   * A finger has stopped after this long with no event, since a screen reports a moving one more
+   * often.
+   */
   private static final long STOPPED_MILLIS = 40;
 
   private static final int MAX_SAMPLES = 20;
@@ -25,7 +34,7 @@ public final class VelocityTrackerPatches {
 
   private record Sample(long time, float[] place) {}
 
-  /** By pointer id, the latest first. */
+  /** Maps a pointer id to its samples, the latest first. */
   private final Map<Integer, ArrayDeque<Sample>> samples = new HashMap<>();
 
   private final Map<Integer, float[]> computed = new HashMap<>();
@@ -110,7 +119,7 @@ public final class VelocityTrackerPatches {
     }
   }
 
-  /** In pixels a millisecond, at the latest sample. Two samples give a line. */
+  /** Returns the speed at the latest sample, in pixels a millisecond. Two samples give a line. */
   private static double slope(ArrayDeque<Sample> path, int axis) {
     int count = path.size();
     double[] powers = new double[5];

@@ -12,8 +12,12 @@ import dev.retake.device.reflect.HiddenApi;
 import dev.retake.device.reflect.Replaces;
 
 /**
- * A window's draw pass, without the pixels. Recording display lists runs all of the app's drawing
- * code, which is where scrolling advances; the {@link Compositor} rasterizes only when asked.
+ * Runs a window's draw pass without making pixels. Recording display lists runs all of the app's
+ * drawing code, which is where scrolling advances; the {@link Compositor} rasterizes only when
+ * asked.
+ *
+ * <p>Android: {@code ViewRootImpl#draw} in
+ * frameworks/base/core/java/android/view/ViewRootImpl.java.
  */
 public final class ViewRootImplPatches {
   private static volatile WindowManagerService windows;
@@ -55,7 +59,12 @@ public final class ViewRootImplPatches {
     window.drawn = true;
   }
 
-  /** Slides a window that the keyboard does not resize, so that its focused field shows. */
+  /**
+   * Slides a window that the keyboard does not resize, so that its focused field shows.
+   *
+   * <p>Android: {@code ViewRootImpl#scrollToRectOrFocus} in
+   * frameworks/base/core/java/android/view/ViewRootImpl.java.
+   */
   private static void pan(ViewRootImpl root) {
     HiddenApi.call(root, "scrollToRectOrFocus", null, true);
     Scroller scroller = HiddenApi.get(root, "mScroller", Scroller.class);

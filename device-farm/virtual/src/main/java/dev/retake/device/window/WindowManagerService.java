@@ -9,13 +9,18 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** Stacks the windows, has them placed, and hands the focus around. */
+/**
+ * Stacks the windows, has them placed, and hands the focus around.
+ *
+ * <p>Android: {@code WindowManagerService} in
+ * frameworks/base/services/core/java/com/android/server/wm/WindowManagerService.java.
+ */
 public final class WindowManagerService {
   private final DisplayContent display;
   private final WindowTokens tokens;
   private final InputMethodManagerService keyboard;
 
-  /** In the order of adding. */
+  /** Lists the windows in the order in which they were added. */
   private final List<WindowState> windows = new ArrayList<>();
 
   private WindowState focused;
@@ -45,7 +50,7 @@ public final class WindowManagerService {
     moveFocus();
   }
 
-  /** The visible windows, from the bottom to the top. */
+  /** Returns the visible windows, from the bottom to the top. */
   List<WindowState> stack() {
     List<? extends WindowToken> activities = tokens.activities();
     Comparator<WindowState> height =
@@ -59,7 +64,7 @@ public final class WindowManagerService {
     return focused;
   }
 
-  /** Null for a window that has been removed. */
+  /** Returns a client's window, or null if it has been removed. */
   WindowState find(IBinder client) {
     return windows.stream().filter(it -> it.client.asBinder() == client).findAny().orElse(null);
   }
@@ -85,7 +90,10 @@ public final class WindowManagerService {
     return new MergedConfiguration(display.configuration(), display.configuration());
   }
 
-  /** The topmost window of an activity that fills the screen decides how the system bars look. */
+  /**
+   * Returns the window that decides how the system bars look: the topmost of an activity that fills
+   * the screen.
+   */
   WindowState systemBarsOwner() {
     return stack().reversed().stream()
         .filter(it -> it.activity != null && it.parent == null && it.attributes.isFullscreen())
@@ -93,7 +101,7 @@ public final class WindowManagerService {
         .orElse(null);
   }
 
-  /** With no window, those of the display itself. */
+  /** Returns the bars that show for a window or, for null, on the display itself. */
   int visibleBars(WindowState window) {
     boolean owns = window != null && isBase(window) && window.attributes.isFullscreen();
     WindowState owner = owns ? window : systemBarsOwner();

@@ -15,7 +15,12 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.function.Consumer;
 
-/** What the app asks of the window manager: {@code IWindowManager} and {@code IWindowSession}. */
+/**
+ * Serves {@code IWindowManager} and {@code IWindowSession}.
+ *
+ * <p>Android: {@code Session} in
+ * frameworks/base/services/core/java/com/android/server/wm/Session.java.
+ */
 public final class WindowSession {
   private final WindowManagerService windows;
   private final DisplayContent display;
@@ -31,7 +36,7 @@ public final class WindowSession {
     T make(IWindow client, WindowState parent, WindowToken activity);
   }
 
-  /** This, and the calls that differ between releases. */
+  /** Returns the objects that serve the calls: this, and the one for this API level. */
   public Object[] services() {
     Object own =
         switch (ApiLevel.API) {
@@ -46,7 +51,7 @@ public final class WindowSession {
     return BinderDispatcher.serve(IWindowSession.class, services());
   }
 
-  /** Gives the flags or the error that the app expects. */
+  /** Adds a window, and returns the flags or the error that the app expects. */
   <T extends WindowState> int add(
       IWindow client,
       LayoutParams attributes,
@@ -81,7 +86,10 @@ public final class WindowSession {
     remove(client.asBinder());
   }
 
-  /** Takes a window's new wishes, and has its place reported before any other window hears. */
+  /**
+   * Takes a window's new attributes and size, and has its frame reported before any other window
+   * hears.
+   */
   void relayout(
       IWindow client,
       LayoutParams attributes,
@@ -97,7 +105,10 @@ public final class WindowSession {
     }
   }
 
-  /** The app has worked out the frame itself, and is told only if the system's differs. */
+  /**
+   * Takes a layout whose frame the app has worked out itself. It is told only if the system's
+   * differs.
+   */
   public void relayoutAsync(
       IWindow client, LayoutParams attributes, int width, int height, int visibility) {
     request(client, attributes, width, height, visibility);
@@ -121,7 +132,7 @@ public final class WindowSession {
     return ids.computeIfAbsent(client, unused -> BinderDispatcher.serve(IWindowId.class));
   }
 
-  /** The device has no drag and drop between windows, and says that a drag did not start. */
+  /** Says that a drag did not start, since the device has no drag and drop. */
   public IBinder performDrag() {
     return null;
   }

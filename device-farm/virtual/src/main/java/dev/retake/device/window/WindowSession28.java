@@ -6,7 +6,7 @@ import android.view.DisplayCutout;
 import android.view.IWindow;
 import android.view.WindowManager.LayoutParams;
 
-/** The window manager's calls in the form that API 28 has. */
+/** Serves the window manager's calls in the form that API 28 has. */
 record WindowSession28(WindowSession session, WindowManagerService windows) {
   private static final int RELAYOUT_IN_TOUCH_MODE = 1;
 

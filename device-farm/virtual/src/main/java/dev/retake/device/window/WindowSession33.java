@@ -10,7 +10,7 @@ import android.view.WindowManager.LayoutParams;
 import android.window.ClientWindowFrames;
 import dev.retake.device.reflect.HiddenApi;
 
-/** The window manager's calls in the form that API 33 has. */
+/** Serves the window manager's calls in the form that API 33 has. */
 record WindowSession33(
     WindowSession session, WindowManagerService windows, DisplayContent display) {
   public int addToDisplay(

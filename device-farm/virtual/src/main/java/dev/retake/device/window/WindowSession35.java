@@ -9,7 +9,7 @@ import android.view.WindowRelayoutResult;
 import android.window.ClientWindowFrames;
 import android.window.WindowContextInfo;
 
-/** The window manager's calls in the form that they have since API 35. */
+/** Serves the window manager's calls in the form that they have since API 35. */
 record WindowSession35(
     WindowSession session, WindowManagerService windows, DisplayContent display) {
   public int addToDisplay(

@@ -10,19 +10,24 @@ import android.view.WindowManager.LayoutParams;
 import dev.retake.device.reflect.HiddenApi;
 import java.lang.ref.WeakReference;
 
-/** The system's side of one window. How it is placed, and told so, depends on the release. */
+/**
+ * Holds the system's state for one window. How it is placed, and told so, depends on the API level.
+ *
+ * <p>Android: {@code WindowState} in
+ * frameworks/base/services/core/java/com/android/server/wm/WindowState.java.
+ */
 abstract class WindowState {
   final IWindow client;
   final ViewRootImpl root;
   final LayoutParams attributes = new LayoutParams();
 
-  /** The window that a popup hangs from, or null. */
+  /** This is the window that a popup hangs from, or null. */
   final WindowState parent;
 
-  /** Null for a window of no activity, such as a toast. */
+  /** This is the window's activity, or null for a window of none, such as a toast. */
   final WindowToken activity;
 
-  /** What the app has been told. */
+  /** This and the next field hold what the app has been told. */
   int configurationSeq;
 
   boolean reportedVisible = true;
@@ -33,7 +38,7 @@ abstract class WindowState {
   int viewVisibility = View.GONE;
   boolean drawn;
 
-  /** The last drawing of a window that is not hardware accelerated. */
+  /** Holds the last drawing of a window that is not hardware accelerated. */
   Picture picture;
 
   WindowState(IWindow client, WindowState parent, WindowToken activity) {
@@ -52,12 +57,12 @@ abstract class WindowState {
 
   abstract void reportFocusChanged(boolean focused);
 
-  /** Those of {@link SystemBars#ALL} that it wants to show. */
+  /** Returns those of {@link SystemBars#ALL} that the window wants to show. */
   abstract int requestedBars();
 
   abstract boolean wantsLightStatusBar();
 
-  /** The keyboard has gone, whether or not the app asked for that. */
+  /** Reports that the keyboard has gone, whether or not the app asked for that. */
   void reportKeyboardHidden() {}
 
   boolean has(int flag) {
@@ -73,7 +78,7 @@ abstract class WindowState {
     return viewVisibility == View.VISIBLE && activityShows() && parentShows;
   }
 
-  /** The window itself, or the one that it hangs from. */
+  /** Returns the window itself, or the one that it hangs from. */
   WindowState topParent() {
     return parent == null ? this : parent.topParent();
   }

@@ -11,14 +11,15 @@ import android.view.WindowManager.LayoutParams;
 import dev.retake.device.reflect.HiddenApi;
 import dev.retake.device.reflect.NamedArguments;
 
-/**
- * A window before API 30, when the system server placed it and told it its insets as rectangles.
- */
+/** Places a window as the system server did before API 30, and reports its insets as rectangles. */
 @SuppressWarnings("deprecation") // These flags are how such a release is asked.
 final class WindowState28 extends WindowState {
   private static final int NO_LIMIT_PIXELS = 10_000;
 
-  /** Each of the last three is how far something reaches in from the window's edges. */
+  /**
+   * Holds a window's frames. Each of the last three is how far something reaches in from the
+   * window's edges.
+   */
   record Frames(
       Rect frame, Rect limits, DisplayCutout cutout, Rect content, Rect visible, Rect stable) {}
 
@@ -121,7 +122,7 @@ final class WindowState28 extends WindowState {
         != 0;
   }
 
-  /** The part of the display that the window is kept to. */
+  /** Returns the part of the display that the window is kept to. */
   private Rect limits(DisplayContent display, int visibleBars, Rect content) {
     if (!has(LayoutParams.FLAG_LAYOUT_IN_SCREEN)) {
       return content;

@@ -13,15 +13,20 @@ import android.window.ClientWindowFrames;
 import dev.retake.device.reflect.ApiLevel;
 import dev.retake.device.reflect.NamedArguments;
 
-/** A window since API 33, which Android's own layout code places among sources of insets. */
+/**
+ * Places a window as since API 33, with Android's own layout code and sources of insets.
+ *
+ * <p>Android: {@code WindowLayout#computeFrames} in
+ * frameworks/base/core/java/android/view/WindowLayout.java.
+ */
 final class WindowState33 extends WindowState {
   ClientWindowFrames frames = new ClientWindowFrames();
   InsetsState insets = new InsetsState();
 
-  /** A set of {@code WindowInsets.Type}. */
+  /** Holds the set of {@code WindowInsets.Type} that the window wants to show. */
   int requestedTypes = SystemBars.ALL;
 
-  /** The same, in the form that API 33 has it. */
+  /** Holds the same set, in the form that API 33 has it. */
   Object requestedVisibilities;
 
   WindowState33(IWindow client, WindowState parent, WindowToken activity) {
@@ -106,7 +111,10 @@ final class WindowState33 extends WindowState {
     root.windowFocusChanged(focused);
   }
 
-  /** Since API 36 the app asks for the keyboard only if it believes that it is hidden. */
+  /**
+   * Reports that the keyboard has gone. Since API 36 the app asks for the keyboard only if it
+   * believes that it is hidden.
+   */
   @Override
   void reportKeyboardHidden() {
     if (ApiLevel.API >= 36 && (requestedTypes & WindowInsets.Type.ime()) != 0) {

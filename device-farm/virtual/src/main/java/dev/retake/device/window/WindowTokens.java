@@ -3,7 +3,7 @@ package dev.retake.device.window;
 import android.os.IBinder;
 import java.util.List;
 
-/** The activities that windows can belong to. */
+/** Finds the activities that windows can belong to. */
 public interface WindowTokens {
   /** Returns every activity, from the bottom to the top. */
   List<? extends WindowToken> activities();

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Where the restored fields of an object, or the static ones of a class, lie.
+ * Lists where the restored fields of an object, or the static ones of a class, lie.
  *
  * @param references the offset of each reference
  * @param bytes the offset of each byte of each primitive
@@ -34,7 +34,10 @@ record FieldLayout(long[] references, long[] bytes) {
     return OF_INSTANCES.get(type);
   }
 
-  /** A final field is left out if nothing can change in it. */
+  /**
+   * Returns the layout of a class's static fields. A final field is left out if nothing can change
+   * in it.
+   */
   static FieldLayout ofStatics(Class<?> type) {
     List<Field> fields = new ArrayList<>();
     for (Field field : type.getDeclaredFields()) {

@@ -10,20 +10,25 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The app's files at the moment that its process is killed. A reset lets its threads unwind, and
- * what they write then must not count.
+ * Holds the app's files as they are when its process is killed. A reset lets its threads unwind,
+ * and what they write then must not count.
  */
 public final class FileSnapshot {
+
+  /**
+   * The files are held in the heap, so an app with more than these limits gets a new JVM instead.
+   */
   private static final long MAX_BYTES = 64 << 20;
+
   private static final int MAX_FILES = 10_000;
 
-  /** A folder has neither content nor a target. */
+  /** Holds a file, a link or a folder. A folder has neither content nor a target. */
   private record Entry(Path path, byte[] content, Path target, FileTime changed) {}
 
   private final Path root;
   private final List<Entry> entries = new ArrayList<>();
 
-  /** Fails if there is too much to hold. */
+  /** Reads the files, and fails if there is too much to hold. */
   public FileSnapshot(Path root) throws IOException {
     this.root = root;
     long bytes = 0;
@@ -56,7 +61,7 @@ public final class FileSnapshot {
     }
   }
 
-  /** Each folder comes before what it holds. */
+  /** Lists the app's files. Each folder comes before what it holds. */
   private List<Path> list() throws IOException {
     try (Stream<Path> data = Files.walk(root.resolve("data"));
         Stream<Path> storage = Files.walk(root.resolve("storage"))) {

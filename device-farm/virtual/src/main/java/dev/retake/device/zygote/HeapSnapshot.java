@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The contents of static fields and of all that they reach. They go back into the same objects,
+ * Saves and restores static fields and all that they reach. Values go back into the same objects,
  * since compiled code has the addresses of constants built in. An object's first state is kept.
  */
 final class HeapSnapshot {
@@ -45,7 +45,7 @@ final class HeapSnapshot {
     }
   }
 
-  /** A field that holds the main looper, or its queue. */
+  /** Locates a field that holds the main looper, or its queue. */
   private record LooperField(Object owner, long offset, boolean isQueue) {}
 
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -53,7 +53,10 @@ final class HeapSnapshot {
   private final List<LooperField> looperFields = new ArrayList<>();
   private volatile String spentReason;
 
-  /** No lock is held while classes load, since this is called from their initializers. */
+  /**
+   * Saves a class's static state. No lock is held while classes load, since this is called from
+   * their initializers.
+   */
   void add(Class<?> type) {
     ArrayDeque<Object> pending = new ArrayDeque<>();
     try {
@@ -75,7 +78,7 @@ final class HeapSnapshot {
     }
   }
 
-  /** Gives what could not be put back, or null. */
+  /** Restores all that was saved. Returns null, or what could not be put back. */
   synchronized String restore() {
     for (Saved one : saved) {
       one.restore();

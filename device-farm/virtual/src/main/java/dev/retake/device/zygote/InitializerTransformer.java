@@ -12,7 +12,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** Has each class of the platform that holds state report when it has been initialized. */
+/** Makes each platform class that holds state report when it has been initialized. */
 public final class InitializerTransformer implements ClassFileTransformer {
   InitializerTransformer() {
     // Whatever transforming needs must be loaded before loading goes through it.
@@ -27,7 +27,10 @@ public final class InitializerTransformer implements ClassFileTransformer {
     return name == null || old != null || isLinked(domain) ? null : watch(loader, name, bytes);
   }
 
-  /** For the linker. A class that no transformer changes can come from the class-data archive. */
+  /**
+   * Transforms a class for the linker. One that is not changed at run time can come from the
+   * class-data archive.
+   */
   public static byte[] watched(String name, byte[] bytes) {
     byte[] changed = watch(InitializerTransformer.class.getClassLoader(), name, bytes);
     return changed == null ? bytes : changed;
@@ -39,7 +42,7 @@ public final class InitializerTransformer implements ClassFileTransformer {
     return jar != null && jar.getPath().endsWith("/linked.jar");
   }
 
-  /** Null when it needs no change. */
+  /** Returns the transformed class, or null if it needs no change. */
   private static byte[] watch(ClassLoader loader, String name, byte[] bytes) {
     if (!SnapshotScope.hasProcessState(loader, name.replace('/', '.'))) {
       return null;
@@ -61,7 +64,7 @@ public final class InitializerTransformer implements ClassFileTransformer {
       this.owner = owner;
     }
 
-    /** A class older than Java 5 cannot name itself as a constant. */
+    /** Raises the class's version to Java 5, before which it cannot name itself as a constant. */
     @Override
     public void visit(
         int version,

@@ -2,7 +2,7 @@ package dev.retake.device.zygote;
 
 import java.util.Set;
 
-/** Which state belongs to a process, and which to the JVM that outlives it. */
+/** Decides which state belongs to a process, and which to the JVM that outlives it. */
 final class SnapshotScope {
   private static final String[] PLATFORM = {
     "android.",
@@ -20,7 +20,8 @@ final class SnapshotScope {
   };
 
   /**
-   * Caches of what never changes, our own plumbing, and handles that finalizers may yet give back.
+   * Lists what is never restored: caches of what never changes, our own plumbing, and handles that
+   * finalizers may yet give back.
    */
   private static final String[] JVM_STATE = {
     "android.icu.",
@@ -40,7 +41,7 @@ final class SnapshotScope {
     "org.robolectric.util.",
   };
 
-  /** The JDK's settings and counters that an app can change. */
+  /** Lists the JDK's classes with settings and counters that an app can change. */
   private static final Set<String> JDK =
       Set.of(
           "java.lang.Math$RandomNumberGeneratorHolder",
@@ -85,7 +86,7 @@ final class SnapshotScope {
         : loader == OURS && startsWithAny(name, PLATFORM) && !startsWithAny(name, JVM_STATE);
   }
 
-  /** Whether the fields that this class declares are put back in its instances. */
+  /** Returns whether the fields that this class declares are put back in its instances. */
   static boolean isRestored(Class<?> type) {
     if (type.getClassLoader() == OURS) {
       // It counts its users, and those of an ended process still leave through their finalizers.

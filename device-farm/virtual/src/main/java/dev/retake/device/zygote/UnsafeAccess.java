@@ -7,7 +7,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 
-/** Fields by their offsets. Reflection would make an accessor for each of many thousands. */
+/**
+ * Reads and writes fields by their offsets. Reflection would make an accessor for each of many
+ * thousands.
+ */
 final class UnsafeAccess {
   private static final MethodHandle IS_UNINITIALIZED =
       unsafe("shouldBeInitialized", boolean.class, Class.class);
@@ -33,7 +36,7 @@ final class UnsafeAccess {
     }
   }
 
-  /** A static field lies in its class's object. */
+  /** Returns a field's offset. A static field lies in its class's object. */
   static long offset(Field field) {
     try {
       return (long)

@@ -11,6 +11,9 @@ import java.util.Properties;
  * Lets one JVM be the app's process many times. A phone forks each process from a zygote; a JVM
  * cannot fork, so this remembers the platform's static state and puts it back in place. What the
  * JVM has loaded, linked and compiled stays.
+ *
+ * <p>Android: {@code ZygoteInit#main} in
+ * frameworks/base/core/java/com/android/internal/os/ZygoteInit.java.
  */
 public final class Zygote {
   private static final boolean REUSABLE = Boolean.getBoolean("retake.reusable");
@@ -21,7 +24,7 @@ public final class Zygote {
 
   private Zygote() {}
 
-  /** It must run before any class of the platform is loaded. */
+  /** Begins to watch class initializers. It must run before any class of the platform is loaded. */
   public static void prepare(Instrumentation jvm) {
     if (REUSABLE) {
       Zygote.jvm = jvm;
@@ -88,7 +91,10 @@ public final class Zygote {
     return null;
   }
 
-  /** The main looper is new in each process, but some classes keep it in a constant. */
+  /**
+   * Points saved references at this process's main looper. It is new in each, but some classes keep
+   * it in a constant.
+   */
   public static void mainLooperIsReady() {
     if (REUSABLE) {
       SNAPSHOT.rebind();

@@ -1,0 +1,2 @@
+/** Keeps tasks and drives the activity lifecycle, like Android's activity task manager. */
+package dev.retake.device.activity;

@@ -1,0 +1,2 @@
+/** Supplies Android's security providers and its key store. */
+package dev.retake.device.crypto;

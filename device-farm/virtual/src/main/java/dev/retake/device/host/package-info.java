@@ -1,0 +1,5 @@
+/**
+ * Talks to the host: the link, the log, the boot settings, injected outages and reports of missing
+ * features.
+ */
+package dev.retake.device.host;
