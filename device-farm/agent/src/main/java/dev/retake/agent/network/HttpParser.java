@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
 final class HttpParser {
   private static final Pattern REQUEST_LINE = Pattern.compile("([A-Z]{3,12}) (\\S+) HTTP/1\\.[01]");
 
-  private static final Pattern STATUS_LINE = Pattern.compile("HTTP/1\\.[01] (\\d{3}) ?(.*)");
+  /** The reason is no {@code .*}, which would take the byte 0x85 in UTF-8 text for a line end. */
+  private static final Pattern STATUS_LINE = Pattern.compile("HTTP/1\\.[01] (\\d{3}) ?([^\r]*)");
 
   /** The most header fields in a message, which keeps a peer from filling the app's memory. */
   private static final int MAX_HEADERS = 1000;
