@@ -25,7 +25,7 @@ public final class Scheduler {
 
   private static final List<ExternalWork> EXTERNAL_WORK = new ArrayList<>();
   private static volatile ThreadGroup group;
-  private static Watcher watcher;
+  private static ThreadWatcher watcher;
   private static int maxThreads;
   private static int turnsThisInstant;
   private static long admitted;
@@ -36,7 +36,7 @@ public final class Scheduler {
   private Scheduler() {}
 
   /** Hears of what only the device can judge. */
-  public interface Watcher {
+  public interface ThreadWatcher {
     /** Returns whether time must go on waiting for a thread that keeps running without blocking. */
     boolean mustWaitFor(Thread thread, long cpuMillis);
 
@@ -44,7 +44,7 @@ public final class Scheduler {
   }
 
   /** Schedules every thread of this group from now on. */
-  public static void manage(ThreadGroup appThreads, int maxThreads, Watcher watcher) {
+  public static void manage(ThreadGroup appThreads, int maxThreads, ThreadWatcher watcher) {
     Scheduler.watcher = watcher;
     Scheduler.maxThreads = maxThreads;
     group = appThreads;

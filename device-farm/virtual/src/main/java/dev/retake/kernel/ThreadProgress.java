@@ -22,7 +22,7 @@ final class ThreadProgress {
 
   private ThreadProgress() {}
 
-  static boolean isBusy(AppThread app, Scheduler.Watcher watcher) {
+  static boolean isBusy(AppThread app, Scheduler.ThreadWatcher watcher) {
     return switch (app.thread.getState()) {
       case NEW, TERMINATED -> true;
       case RUNNABLE -> !app.endless && keepsWorking(app, watcher);
@@ -66,7 +66,7 @@ final class ThreadProgress {
     return owner == thread.threadId() || !Scheduler.isAppThread(owner);
   }
 
-  private static boolean keepsWorking(AppThread app, Scheduler.Watcher watcher) {
+  private static boolean keepsWorking(AppThread app, Scheduler.ThreadWatcher watcher) {
     long cpu = JVM.getThreadCpuTime(app.thread.threadId());
     long real = System.nanoTime();
     if (app.cpuAtTurn < 0 || cpu != app.cpuLastSeen) {

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The JDK is not patched here, so these threads call the hooks themselves. */
-class SchedulerTest implements Scheduler.Watcher {
+class SchedulerTest implements Scheduler.ThreadWatcher {
   private static final int MAX_THREADS = 8;
 
   private final ThreadGroup app = new ThreadGroup("app");

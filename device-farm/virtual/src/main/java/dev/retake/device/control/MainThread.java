@@ -22,7 +22,7 @@ import java.util.function.BooleanSupplier;
  * <p>Android: {@code ActivityThread#main} in
  * frameworks/base/core/java/android/app/ActivityThread.java.
  */
-public final class MainThread implements Scheduler.Watcher {
+public final class MainThread implements Scheduler.ThreadWatcher {
   /** Android waits this long for an input event to be handled. */
   static final long INPUT_TIMEOUT_MILLIS = 5000;
 

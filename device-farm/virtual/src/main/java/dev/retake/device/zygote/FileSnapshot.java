@@ -23,10 +23,10 @@ public final class FileSnapshot {
   private static final int MAX_FILES = 10_000;
 
   /** Holds a file, a link or a folder. A folder has neither content nor a target. */
-  private record Entry(Path path, byte[] content, Path target, FileTime changed) {}
+  private record SavedFile(Path path, byte[] content, Path target, FileTime changed) {}
 
   private final Path root;
-  private final List<Entry> entries = new ArrayList<>();
+  private final List<SavedFile> entries = new ArrayList<>();
 
   /** Reads the files, and fails if there is too much to hold. */
   public FileSnapshot(Path root) throws IOException {
@@ -41,7 +41,7 @@ public final class FileSnapshot {
       byte[] content = isFile ? Files.readAllBytes(path) : null;
       Path target = Files.isSymbolicLink(path) ? Files.readSymbolicLink(path) : null;
       entries.add(
-          new Entry(
+          new SavedFile(
               path, content, target, Files.getLastModifiedTime(path, LinkOption.NOFOLLOW_LINKS)));
     }
   }
@@ -50,7 +50,7 @@ public final class FileSnapshot {
     for (Path path : list().reversed()) {
       Files.delete(path);
     }
-    for (Entry entry : entries) {
+    for (SavedFile entry : entries) {
       if (entry.target != null) {
         Files.createSymbolicLink(entry.path, entry.target);
       } else if (entry.content != null) {
