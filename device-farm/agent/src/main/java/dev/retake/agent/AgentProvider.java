@@ -5,12 +5,18 @@ import android.content.ContentProvider;
 import android.content.ContentValues;
 import android.database.Cursor;
 import android.net.Uri;
+import dev.retake.agent.core.Agent;
+import dev.retake.agent.phone.AdbPort;
 import dev.retake.agent.phone.AgentInstrumentation;
-import dev.retake.agent.phone.CablePort;
-import dev.retake.agent.tester.Tester;
+import dev.retake.agent.tester.TesterMode;
 import dev.retake.port.Ports;
 
-/** Starts the agent before {@code Application.onCreate}. It provides no content. */
+/**
+ * Starts the agent before {@code Application.onCreate}. It provides no content.
+ *
+ * <p>Android creates an app's providers first. See {@code ActivityThread#handleBindApplication} in
+ * frameworks/base/core/java/android/app/ActivityThread.java.
+ */
 public final class AgentProvider extends ContentProvider {
   public AgentProvider() {}
 
@@ -20,9 +26,9 @@ public final class AgentProvider extends ContentProvider {
     if (Ports.installed() != null) {
       Agent.start(app, Ports.installed());
     } else if (AgentInstrumentation.running() != null) {
-      Agent.start(app, CablePort.open(app, AgentInstrumentation.running()));
+      Agent.start(app, AdbPort.open(app, AgentInstrumentation.running()));
     } else {
-      Tester.start(app);
+      TesterMode.start(app);
     }
     return true;
   }

@@ -1,6 +1,6 @@
 package dev.retake.agent.network;
 
-import dev.retake.agent.world.Bytes;
+import dev.retake.agent.util.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -16,7 +16,11 @@ import org.json.JSONArray;
  * than the app's, and where it has a stand-in for a credential of the app's own, any value fits.
  */
 final class RequestPattern {
+  /**
+   * The most bytes that a compressed body is unpacked to, so that it cannot fill the app's memory.
+   */
   private static final long MAX_BODY_BYTES = 64 << 20;
+
   private static final char ANY = '\uffff';
 
   /** Stands for a separator that was escaped, and so separates nothing. */
@@ -32,11 +36,12 @@ final class RequestPattern {
 
   private final char[] separators = {'/', '&', '&'};
 
-  /** The stand-ins may be null. */
-  RequestPattern(Shapes shapes, String method, String url, byte[] body, JSONArray standIns) {
+  /** Makes a pattern in which any value fits each of {@code standIns}, which may be null. */
+  RequestPattern(
+      RequestNormalizer normalizer, String method, String url, byte[] body, JSONArray standIns) {
     this.method = method;
     String[] halves = url.split("\\?", 2);
-    String text = Shapes.withoutBoundary(gunzipped(body));
+    String text = RequestNormalizer.withoutBoundary(gunzipped(body));
     separators[2] = text.startsWith("{") || text.startsWith("[") ? '"' : '&';
     String[] written = {halves[0], halves.length > 1 ? halves[1] : "", text};
     for (int i = 0; i < parts.length; i++) {
@@ -47,11 +52,11 @@ final class RequestPattern {
           parts[i] = spelling.isEmpty() ? parts[i] : parts[i].replace(spelling, "" + ANY);
         }
       }
-      parts[i] = i == 0 ? parts[i] : shapes.blanked(parts[i]);
+      parts[i] = i == 0 ? parts[i] : normalizer.maskNonces(parts[i]);
     }
   }
 
-  /** Whether a live request, which has no stand-ins of that kind, is this one. */
+  /** Returns whether a live request, which has no stand-ins of that kind, is this one. */
   boolean matches(RequestPattern live) {
     boolean matches = method.equals(live.method);
     for (int i = 0; matches && i < parts.length; i++) {
@@ -80,7 +85,10 @@ final class RequestPattern {
     return at == live.length() && live.startsWith(pieces.get(0));
   }
 
-  /** Each character of the text and of the result is a byte. */
+  /**
+   * Undoes the escapes of URLs, forms and JSON. Each character of the text and of the result is a
+   * byte.
+   */
   private static String unescaped(String text, char separator) {
     StringBuffer result = new StringBuffer();
     Matcher escape = ESCAPE.matcher(text);

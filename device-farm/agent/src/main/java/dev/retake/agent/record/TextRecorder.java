@@ -9,7 +9,7 @@ import android.view.View;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityNodeProvider;
 import android.widget.EditText;
-import dev.retake.agent.screen.Labels;
+import dev.retake.agent.screen.NodeLabeler;
 import dev.retake.agent.screen.Screen;
 import dev.retake.agent.screen.VirtualNodes;
 import dev.retake.port.Json;
@@ -21,18 +21,20 @@ import java.util.WeakHashMap;
  * has to tell the person's changes from the app's.
  */
 final class TextRecorder {
-  /** A virtual field that changes this soon after a touch or a key was changed by the app. */
+  /**
+   * How long after a touch or a key a change in a virtual field is taken for the app's reaction.
+   */
   private static final long REACTION_MILLIS = 500;
 
   private final Journal journal;
-  private final Labels labels;
+  private final NodeLabeler labeler;
   private final Map<EditText, Boolean> watched = new WeakHashMap<>();
   private long appMayEditUntil;
 
   /** The run of entries under way: its field, that field's node, and where the run has got to. */
   private Object runField;
 
-  private Screen.Place runPlace;
+  private Screen.NodeHandle runHandle;
   private long runLength = -1;
 
   private final Rect virtualBounds = new Rect();
@@ -41,9 +43,9 @@ final class TextRecorder {
   /** The field in which an edit of the person's has begun and not ended. */
   private EditText editing;
 
-  TextRecorder(Journal journal, Labels labels) {
+  TextRecorder(Journal journal, NodeLabeler labeler) {
     this.journal = journal;
-    this.labels = labels;
+    this.labeler = labeler;
   }
 
   void otherInput() {
@@ -54,7 +56,7 @@ final class TextRecorder {
     appMayEditUntil = 0;
   }
 
-  /** Whether all that a key does is to change the text of the focused field. */
+  /** Returns whether all that a key does is to change the text of the focused field. */
   boolean isEdit(View root, KeyEvent event) {
     View focus = root == null ? null : root.findFocus();
     int code = event.getKeyCode();
@@ -63,7 +65,7 @@ final class TextRecorder {
     return edits && !event.isCtrlPressed() && focus != null && focus.onCheckIsTextEditor();
   }
 
-  /** Called before each frame of a window. */
+  /** Watches the focused field of a window. It is called before each frame. */
   void watch(View root) {
     View focus = root.hasWindowFocus() ? root.findFocus() : null;
     if (focus instanceof EditText) {
@@ -77,7 +79,7 @@ final class TextRecorder {
     }
   }
 
-  /** Nothing announces a change in a virtual field, so each frame compares it with the last. */
+  /** Compares a virtual field with its last frame, since nothing announces a change in it. */
   private void compareVirtual(View host, AccessibilityNodeInfo field) {
     String before = virtualText;
     virtualText = field == null ? null : field.getText() == null ? "" : field.getText().toString();
@@ -93,11 +95,11 @@ final class TextRecorder {
     } else if (!before.equals(virtualText) && SystemClock.uptimeMillis() >= appMayEditUntil) {
       if (!continuesRun(host)) {
         Screen screen = journal.readScreen();
-        Screen.Place place = screen == null ? null : screen.focusedField();
-        if (place != null) {
-          Json.put(place.node, "text", field.isPassword() || before.isEmpty() ? null : before);
+        Screen.NodeHandle handle = screen == null ? null : screen.focusedField();
+        if (handle != null) {
+          Json.put(handle.node, "text", field.isPassword() || before.isEmpty() ? null : before);
         }
-        beginRun(host, screen, place);
+        beginRun(host, screen, handle);
       }
       // A virtual field gives a password as bullets.
       boolean isUnread = field.isPassword() && !virtualText.isEmpty();
@@ -109,32 +111,39 @@ final class TextRecorder {
     return field == runField && journal.length() == runLength;
   }
 
-  private void beginRun(Object field, Screen screen, Screen.Place place) {
+  private void beginRun(Object field, Screen screen, Screen.NodeHandle handle) {
     runField = field;
-    runPlace = place;
-    if (place != null) {
+    runHandle = handle;
+    if (handle != null) {
       journal.append("screen", Json.of("screen", screen.json));
     }
   }
 
-  /** The text is null for a password that cannot be read. */
+  /** Journals a field's text, which is null for a password that cannot be read. */
   private void appendText(String text, boolean password) {
-    if (runPlace != null) {
+    if (runHandle != null) {
       // The host knows a password by its node.
-      boolean isTold = !password || runPlace.node.has("password");
-      journal.append("text", Json.of("field", runPlace.reference, "text", isTold ? text : null));
+      boolean isTold = !password || runHandle.node.has("password");
+      journal.append("text", Json.of("field", runHandle.reference, "text", isTold ? text : null));
       runLength = journal.length();
     }
   }
 
   void endEdit() {
     if (editing != null) {
-      appendText(editing.getText().toString(), labels.isPassword(editing));
+      appendText(editing.getText().toString(), labeler.isPassword(editing));
       editing = null;
     }
   }
 
-  /** The person's edits come through an input connection, a key listener or the paste menu. */
+  /**
+   * Returns whether the stack shows an edit of the person's: one through an input connection, a key
+   * listener or the paste menu.
+   *
+   * <p>A {@code TextWatcher} is not told who edits. See {@code BaseInputConnection#commitText} in
+   * frameworks/base/core/java/android/view/inputmethod/BaseInputConnection.java and {@code
+   * TextView#onTextContextMenuItem} in frameworks/base/core/java/android/widget/TextView.java.
+   */
   private static boolean personIsEditing() {
     for (StackTraceElement frame : new Throwable().getStackTrace()) {
       String owner = frame.getClassName();
@@ -153,7 +162,10 @@ final class TextRecorder {
   private final class Watcher implements TextWatcher {
     private final EditText field;
 
-    /** Other watchers may edit again within an edit. Only the outermost one is journaled. */
+    /**
+     * How many edits are under way. Other watchers may edit again within an edit. Only the
+     * outermost one is journaled.
+     */
     private int depth;
 
     Watcher(EditText field) {
@@ -166,7 +178,7 @@ final class TextRecorder {
         editing = field;
         if (!continuesRun(field)) {
           Screen screen = journal.readScreen();
-          beginRun(field, screen, screen == null ? null : screen.placeOf(field));
+          beginRun(field, screen, screen == null ? null : screen.handleOf(field));
         }
       }
     }

@@ -7,22 +7,27 @@ import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityNodeInfo.AccessibilityAction;
 import android.view.accessibility.AccessibilityNodeProvider;
 import android.webkit.WebView;
-import dev.retake.agent.Reflect;
+import dev.retake.agent.util.Reflection;
 import dev.retake.port.Json;
 import java.util.ArrayList;
 import java.util.List;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** The nodes that a view describes for accessibility, which is how Compose shows its content. */
+/**
+ * Reads the nodes that a view describes for accessibility, which is how Compose shows its content.
+ */
 public final class VirtualNodes {
   private static final String TEST_TAG = "androidx.compose.ui.semantics.testTag";
   private static final String COMPAT_HINT =
       "androidx.view.accessibility.AccessibilityNodeInfoCompat.HINT_TEXT_KEY";
 
+  /** The most nodes that are searched for the focus, since that is done before every frame. */
+  private static final int MAX_SEARCHED_NODES = 5000;
+
   private VirtualNodes() {}
 
-  /** Null for a view that describes only itself. */
+  /** Returns a view's provider of nodes, or null for a view that describes only itself. */
   public static AccessibilityNodeProvider providerOf(View view) {
     return view instanceof WebView ? null : view.getAccessibilityNodeProvider();
   }
@@ -31,10 +36,17 @@ public final class VirtualNodes {
     return provider.createAccessibilityNodeInfo(AccessibilityNodeProvider.HOST_VIEW_ID);
   }
 
-  /** Without the children that are real views. A node that is not sealed hides them otherwise. */
+  /**
+   * Returns the ids of a node's virtual children, without those that are real views.
+   *
+   * <p>{@code getChild} throws for a node that no accessibility service has received, so this reads
+   * the private list. See {@code AccessibilityNodeInfo#enforceSealed} in
+   * frameworks/base/core/java/android/view/accessibility/AccessibilityNodeInfo.java, and {@code
+   * makeNodeId} for how an id is packed.
+   */
   static List<Integer> childIds(AccessibilityNodeInfo info) {
     List<Integer> ids = new ArrayList<>();
-    Object children = info == null ? null : Reflect.read(info, "mChildNodeIds");
+    Object children = info == null ? null : Reflection.read(info, "mChildNodeIds");
     try {
       for (int i = 0; children != null && i < info.getChildCount(); i++) {
         long packed = (Long) children.getClass().getMethod("get", int.class).invoke(children, i);
@@ -49,10 +61,10 @@ public final class VirtualNodes {
     return ids;
   }
 
-  /** The focused text field among a view's nodes, or null. */
+  /** Returns the focused text field among a view's nodes, or null. */
   public static AccessibilityNodeInfo focusedField(AccessibilityNodeProvider provider) {
     List<Integer> pending = childIds(host(provider));
-    for (int i = 0; i < pending.size() && i < 5000; i++) {
+    for (int i = 0; i < pending.size() && i < MAX_SEARCHED_NODES; i++) {
       AccessibilityNodeInfo info = provider.createAccessibilityNodeInfo(pending.get(i));
       if (info != null && info.isFocused() && isEditable(info)) {
         return info;
@@ -68,10 +80,10 @@ public final class VirtualNodes {
       AccessibilityNodeProvider provider,
       int id,
       AccessibilityNodeInfo info,
-      Labels labels) {
+      NodeLabeler labeler) {
     JSONObject node = Json.of("class", String.valueOf(info.getClassName()), "virtual", true);
     JSONArray scrolls = scrolls(info);
-    Json.put(node, "role", VirtualRoles.of(info, host.getResources(), labels));
+    Json.put(node, "role", VirtualRoles.of(info, host.getResources(), labeler));
     Json.put(node, "resource", info.getViewIdResourceName());
     Json.put(node, "tag", testTag(provider, id, info));
     Json.flag(node, "clickable", info.isClickable());
@@ -87,15 +99,17 @@ public final class VirtualNodes {
     Json.put(node, "rows", rows(info));
     Json.put(node, "range", range(info.getRangeInfo()));
     CharSequence text = info.isPassword() ? null : info.getText();
-    labels.put(node, host.getResources(), text, hint(info), info.getContentDescription());
+    labeler.put(node, host.getResources(), text, hint(info), info.getContentDescription());
     return node;
   }
 
   private static boolean isEditable(AccessibilityNodeInfo info) {
-    return info.isEditable() || "text_field".equals(Roles.named(info.getClassName()));
+    return info.isEditable() || "text_field".equals(ViewRoles.named(info.getClassName()));
   }
 
-  /** A lazy list that does not know its length says -1. */
+  /**
+   * Returns a list's number of items, or null. A lazy list that does not know its length says -1.
+   */
   private static Integer rows(AccessibilityNodeInfo info) {
     AccessibilityNodeInfo.CollectionInfo list = info.getCollectionInfo();
     boolean tells =

@@ -5,7 +5,7 @@ import android.os.Handler;
 import android.os.Looper;
 import android.util.Log;
 import android.widget.Toast;
-import dev.retake.agent.world.Bytes;
+import dev.retake.agent.util.Bytes;
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.FileInputStream;
@@ -25,9 +25,9 @@ import javax.net.ssl.SSLSocketFactory;
 import org.json.JSONException;
 
 /**
- * Keeps each take until the tester has agreed to it and the server has it. It speaks HTTP itself,
- * because the app's own policy on plain text, its cookies and its response cache would all apply to
- * a URL connection.
+ * Keeps each recording until the tester has agreed to it and the server has it. It speaks HTTP
+ * itself, because the app's own policy on plain text, its cookies and its response cache would all
+ * apply to a URL connection.
  */
 final class Outbox {
   private static final String UNANSWERED = ".take";
@@ -36,7 +36,10 @@ final class Outbox {
   private static final String PARTIAL = ".partial";
 
   private static final String AGREED = ".agreed";
+
+  /** How long the server may be silent. It is long because a phone's connection may be slow. */
   private static final int TIMEOUT_MILLIS = 120_000;
+
   private static final int CREATED = 201;
   private static final int TOO_LARGE = 413;
   private static final int UNREADABLE = 422;
@@ -53,7 +56,7 @@ final class Outbox {
     this.token = token;
   }
 
-  /** The file for a new take. */
+  /** Returns the file for a new recording. */
   File open() {
     return new File(folder, UUID.randomUUID() + UNANSWERED);
   }
@@ -62,33 +65,34 @@ final class Outbox {
     return url.getHost();
   }
 
-  /** The takes that the tester has neither agreed to nor declined. */
+  /** Returns the recordings that the tester has neither agreed to nor declined. */
   File[] unanswered() {
     return endingIn(UNANSWERED);
   }
 
-  /** Sends this take in the background, or failing that at a later start. */
-  void agree(final File take, final boolean withSavedData) {
+  /** Sends this recording in the background, or failing that at a later start. */
+  void agree(final File recording, final boolean withSavedData) {
     new Thread("Retake outbox") {
       @Override
       public void run() {
         try {
-          release(take, withSavedData);
+          release(recording, withSavedData);
           sendAll();
         } catch (IOException | JSONException | RuntimeException | OutOfMemoryError failure) {
-          tell("The recording was not sent, and you will be asked again: " + failure.getMessage());
+          showToast(
+              "The recording was not sent, and you will be asked again: " + failure.getMessage());
         }
       }
     }.start();
   }
 
-  /** Returns whether the take is gone. */
-  boolean delete(File take) {
-    new File(take + PARTIAL).delete();
-    return take.delete();
+  /** Deletes a recording, and returns whether it is gone. */
+  boolean delete(File recording) {
+    new File(recording + PARTIAL).delete();
+    return recording.delete();
   }
 
-  /** Sends, in the background, the takes that the tester has agreed to earlier. */
+  /** Sends, in the background, the recordings that the tester has agreed to earlier. */
   void send() {
     if (endingIn(AGREED).length == 0) {
       return;
@@ -101,7 +105,7 @@ final class Outbox {
     }.start();
   }
 
-  void tell(final String news) {
+  void showToast(final String news) {
     Log.i("Retake", news);
     new Handler(Looper.getMainLooper())
         .post(
@@ -124,16 +128,19 @@ final class Outbox {
     return found.toArray(new File[0]);
   }
 
-  /** A file gets the name of one to send only once it holds no more than was agreed to. */
-  private void release(File take, boolean withSavedData) throws IOException, JSONException {
-    File agreed = withSavedData ? take : new File(take + PARTIAL);
+  /**
+   * Marks a recording as one to send. A file gets the name of one to send only once it holds no
+   * more than was agreed to.
+   */
+  private void release(File recording, boolean withSavedData) throws IOException, JSONException {
+    File agreed = withSavedData ? recording : new File(recording + PARTIAL);
     if (!withSavedData) {
-      SavedData.leaveOut(take, agreed);
+      SavedDataFilter.leaveOut(recording, agreed);
     }
-    if (!agreed.renameTo(new File(take + AGREED))) {
+    if (!agreed.renameTo(new File(recording + AGREED))) {
       throw new IOException("its file cannot be renamed");
     }
-    delete(take);
+    delete(recording);
   }
 
   private synchronized void sendAll() {
@@ -141,7 +148,7 @@ final class Outbox {
       try {
         settle(file, post(file));
       } catch (IOException | RuntimeException failure) {
-        tell("The recording will be sent at the next start: " + failure.getMessage());
+        showToast("The recording will be sent at the next start: " + failure.getMessage());
         return;
       }
     }
@@ -149,16 +156,19 @@ final class Outbox {
 
   private void settle(File file, int status) throws IOException {
     if (status == CREATED && file.delete()) {
-      tell("The recording was sent");
+      showToast("The recording was sent");
     } else if (status == TOO_LARGE || status == UNREADABLE) {
       file.renameTo(new File(file + ".refused"));
-      tell("The server refused the recording with status " + status);
+      showToast("The server refused the recording with status " + status);
     } else {
       throw new IOException("the server answered with status " + status);
     }
   }
 
-  /** The file's name is the key that keeps a take from being stored twice. */
+  /**
+   * Uploads a file, and returns the status. Its name is the key that keeps it from being stored
+   * twice.
+   */
   private int post(File file) throws IOException {
     String boundary = UUID.randomUUID().toString();
     String opening =
@@ -175,10 +185,10 @@ final class Outbox {
             + ("Content-Length: " + (opening.length() + file.length() + closing.length()))
             + "\r\nConnection: close\r\n\r\n";
     try (Socket socket = connect();
-        InputStream take = new FileInputStream(file)) {
+        InputStream recording = new FileInputStream(file)) {
       OutputStream out = new BufferedOutputStream(socket.getOutputStream());
       out.write((head + opening).getBytes(StandardCharsets.UTF_8));
-      Bytes.copy(take, out, file.length());
+      Bytes.copy(recording, out, file.length());
       out.write(closing.getBytes(StandardCharsets.UTF_8));
       out.flush();
       return Integer.parseInt(Bytes.text(Bytes.line(socket.getInputStream())).split(" ")[1]);

@@ -1,14 +1,16 @@
 package dev.retake.device.boot;
 
 import dev.retake.device.crypto.CryptoProviders;
-import dev.retake.device.host.Death;
 import dev.retake.device.host.HostLink;
 import dev.retake.device.host.HostLink.Channel;
 import dev.retake.device.host.Logcat;
-import dev.retake.device.zygote.KeptFiles;
+import dev.retake.device.loader.ApplicationLoader;
+import dev.retake.device.probe.Probes;
+import dev.retake.device.process.ProcessExit;
+import dev.retake.device.zygote.FileSnapshot;
 import dev.retake.device.zygote.Zygote;
 import dev.retake.kernel.Clock;
-import dev.retake.kernel.ProcessEnd;
+import dev.retake.kernel.ProcessEndedError;
 import dev.retake.port.Json;
 import dev.retake.port.Message;
 import java.io.IOException;
@@ -18,72 +20,75 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import org.json.JSONObject;
 
-/** The virtual device's JVM, which is the app's process once or, with a {@link Zygote}, often. */
+/**
+ * Runs the virtual device's JVM, which is the app's process once or, with a {@link Zygote}, many
+ * times.
+ */
 public final class Main {
-  /** Of the reset that was last asked for. */
+  /** Tells whether the reset that was last asked for keeps the app's files. */
   private static volatile boolean keepsFiles;
 
   private Main() {}
 
-  private interface Work {
+  private interface Action {
     void run() throws Exception;
   }
 
-  /** The one argument is the framework's jar. */
+  /** Serves one process after another. The one argument is the framework's jar. */
   public static void main(String[] arguments) {
     guarded(
         () -> {
           CryptoProviders.install();
           HostLink.open();
-          Framework.link(Path.of(arguments[0]));
+          FrameworkBootstrap.link(Path.of(arguments[0]));
           Logcat.captureStandardStreams();
-          Device.startPlatform();
+          VirtualDevice.startPlatform();
           Zygote.remember();
           while (true) {
             JSONObject boot = HostLink.receive().json();
-            live(boot);
-            AppLoader.Loaded loaded = AppLoader.close();
-            String flaw = reset(Path.of(boot.getString("root")));
-            if (flaw == null) {
-              AppLoader.openAhead(loaded);
+            runProcess(boot);
+            ApplicationLoader.Loaded loaded = ApplicationLoader.close();
+            String spentReason = reset(Path.of(boot.getString("root")));
+            if (spentReason == null) {
+              ApplicationLoader.openForPreload(loaded, Probes::adjust);
             }
-            answer(Json.of("refused", flaw));
-            if (flaw == null) {
-              AppLoader.loadAhead(loaded, HostLink::hasRequest);
+            answer(Json.of("refused", spentReason));
+            if (spentReason == null) {
+              ApplicationLoader.preload(loaded, HostLink::hasRequest);
             }
           }
         });
   }
 
-  /** Null if another process can begin, and otherwise the reason why not. */
+  /** Resets the JVM. Returns null if another process can begin, or else why the JVM is spent. */
   private static String reset(Path root) throws IOException, InterruptedException {
-    KeptFiles files;
+    FileSnapshot files;
     try {
-      files = keepsFiles ? new KeptFiles(root) : null;
+      files = keepsFiles ? new FileSnapshot(root) : null;
     } catch (IOException | UncheckedIOException unfit) {
       return unfit.getMessage();
     }
-    String flaw = Zygote.reset();
+    String spentReason = Zygote.reset();
     if (files != null) {
       files.restore();
     }
-    return flaw;
+    return spentReason;
   }
 
-  /** The system's thread answers the host and moves time. Each process gets a new one. */
-  private static void live(JSONObject boot) throws InterruptedException {
+  /** Runs one process on a new system thread, which answers the host and moves time. */
+  private static void runProcess(JSONObject boot) throws InterruptedException {
     Thread system = new Thread(() -> guarded(() -> serve(boot)), "system");
     system.start();
     system.join();
   }
 
-  /** Returns when the host asks for a reset. */
+  /** Boots the device and answers the host, until that asks for a reset. */
   private static void serve(JSONObject boot) throws Exception {
     try {
-      Device device = new Device(boot);
+      VirtualDevice device = new VirtualDevice(boot);
       answer(new JSONObject());
       while (true) {
-        HostLink.Request request = HostLink.receive();
+        HostLink.HostRequest request = HostLink.receive();
         if (request.channel() == Channel.AGENT) {
           HostLink.send(Channel.AGENT, device.answerForAgent(request.json()));
         } else if (request.json().getString("op").equals("reset")) {
@@ -93,21 +98,21 @@ public final class Main {
           answer(device.answer(request.json()));
         }
       }
-    } catch (ProcessEnd died) {
+    } catch (ProcessEndedError died) {
       // The host has been told, and can now ask only for a reset.
       keepsFiles = HostLink.receive().json().optBoolean("keep_files");
     }
   }
 
-  private static void guarded(Work work) {
+  private static void guarded(Action work) {
     try {
       work.run();
     } catch (OutOfMemoryError full) {
-      throw Death.overLimit("the app ran out of memory");
+      throw ProcessExit.overLimit("the app ran out of memory");
     } catch (Throwable failure) {
       StringWriter stack = new StringWriter();
       failure.printStackTrace(new PrintWriter(stack));
-      throw Death.fault("the virtual device failed: " + stack);
+      throw ProcessExit.fault("the virtual device failed: " + stack);
     }
   }
 

@@ -1,22 +1,27 @@
 package dev.retake.device.boot;
 
-import dev.retake.device.link.Linker;
+import dev.retake.device.link.FrameworkLinker;
+import dev.retake.device.patch.AllPatches;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** The work that is done once for all devices: linking the framework, and unpacking its fonts. */
+/** Does the work that all devices share: linking the framework, and unpacking its fonts. */
 public final class Setup {
   private Setup() {}
 
-  /** The framework's jar; and to link it, the jar of Robolectric's shadows and the linked jar. */
+  /**
+   * Takes the framework's jar and, to link it, the jar of Robolectric's shadows and the jar to
+   * write.
+   */
   public static void main(String[] arguments) throws IOException {
     Path framework = Path.of(arguments[0]);
     if (arguments.length > 1) {
-      Linker.link(framework, Path.of(arguments[1]), Path.of(arguments[2]));
+      FrameworkLinker.link(
+          framework, Path.of(arguments[1]), AllPatches.CLASSES, Path.of(arguments[2]));
     } else {
-      Framework.link(framework);
+      FrameworkBootstrap.link(framework);
       // The fonts and ICU data stay in the temporary folder, where each device finds them.
-      Framework.loadNativeCode();
+      FrameworkBootstrap.loadNativeCode();
     }
     System.exit(0);
   }

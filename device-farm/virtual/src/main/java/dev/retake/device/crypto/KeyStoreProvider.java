@@ -5,7 +5,13 @@ import java.security.Provider;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** {@code AndroidKeyStore}, in software. Its keys are ordinary ones, and no purpose is enforced. */
+/**
+ * Provides {@code AndroidKeyStore} in software. Its keys are ordinary ones, and no purpose is
+ * enforced.
+ *
+ * <p>Android: {@code AndroidKeyStoreProvider} in
+ * frameworks/base/keystore/java/android/security/keystore2/AndroidKeyStoreProvider.java.
+ */
 public final class KeyStoreProvider extends Provider {
   private static final long serialVersionUID = 1;
   private static final String NAME = "AndroidKeyStore";
@@ -14,10 +20,10 @@ public final class KeyStoreProvider extends Provider {
     super(NAME, "1", NAME);
     add("KeyStore", NAME, SoftKeyStore::new);
     for (String algorithm : List.of("AES", "HmacSHA1", "HmacSHA256", "HmacSHA384", "HmacSHA512")) {
-      add("KeyGenerator", algorithm, () -> new SecretKeys(algorithm));
+      add("KeyGenerator", algorithm, () -> new SoftKeyGeneratorSpi(algorithm));
     }
     for (String algorithm : List.of("RSA", "EC")) {
-      add("KeyPairGenerator", algorithm, () -> new KeyPairs(algorithm));
+      add("KeyPairGenerator", algorithm, () -> new SoftKeyPairGeneratorSpi(algorithm));
     }
   }
 

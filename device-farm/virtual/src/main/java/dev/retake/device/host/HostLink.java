@@ -19,18 +19,21 @@ import org.json.JSONException;
 import org.json.JSONObject;
 
 /**
- * Standard input and output, which carry the system's messages and the agent's. Each message is a
- * channel byte, the lengths of its JSON and its blob as big-endian 32-bit numbers, and then those.
+ * Exchanges messages with the host over standard input and output. Each message is a channel byte,
+ * the lengths of its JSON and its blob as big-endian 32-bit numbers, and then those.
  */
 public final class HostLink {
   public enum Channel {
     SYSTEM,
     AGENT,
-    /** The bytes of the agent's socket on a bare device, in place of JSON. None is its end. */
+    /**
+     * Carries the bytes of the agent's socket on a bare device, in place of JSON. An empty message
+     * ends it.
+     */
     SOCKET,
   }
 
-  public record Request(Channel channel, JSONObject json) {}
+  public record HostRequest(Channel channel, JSONObject json) {}
 
   private record Received(Channel channel, String json) {}
 
@@ -49,9 +52,9 @@ public final class HostLink {
     reader.start();
   }
 
-  public static Request receive() throws InterruptedException, JSONException {
+  public static HostRequest receive() throws InterruptedException, JSONException {
     Received next = RECEIVED.take();
-    return new Request(next.channel, new JSONObject(next.json));
+    return new HostRequest(next.channel, new JSONObject(next.json));
   }
 
   public static boolean hasRequest() {

@@ -1,12 +1,12 @@
 package dev.retake.device.libcore;
 
 import android.os.Build;
-import dev.retake.device.boot.Blame;
 import dev.retake.device.host.Logcat;
+import dev.retake.device.process.AppThreadGroup;
 import java.io.IOException;
 import java.util.Map;
 
-/** {@code System} and {@code Runtime} as they are on Android. */
+/** Makes {@code System} and {@code Runtime} answer the app as they do on Android. */
 public final class AppRuntime {
   private static final int PROCESSORS = 4;
   private static final Map<String, String> PROPERTIES =
@@ -25,16 +25,19 @@ public final class AppRuntime {
   private AppRuntime() {}
 
   public static void exit(int status) {
-    throw Blame.exit("it called System.exit(" + status + ")");
+    throw AppThreadGroup.exit("it called System.exit(" + status + ")");
   }
 
   public static void exit(Runtime runtime, int status) {
     exit(status);
   }
 
-  /** Many apps load a library that they never call. A call into it is what is unsupported. */
+  /**
+   * Pretends to load a native library. Many apps load one that they never call, so only a call is
+   * unsupported.
+   */
   public static void load(String library) {
-    Logcat.note("The native library " + library + " is not loaded: this device cannot run it");
+    Logcat.info("The native library " + library + " is not loaded: this device cannot run it");
   }
 
   public static void load(Runtime runtime, String library) {
@@ -49,7 +52,7 @@ public final class AppRuntime {
     return PROPERTIES.getOrDefault(name, System.getProperty(name, fallback));
   }
 
-  /** The same on every host, since thread pools are sized by it. */
+  /** Returns the same number on every host, since thread pools are sized by it. */
   public static int availableProcessors(Runtime runtime) {
     return PROCESSORS;
   }

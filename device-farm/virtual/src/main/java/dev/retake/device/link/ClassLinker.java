@@ -27,17 +27,17 @@ final class ClassLinker {
 
   private final ClassNode type = new ClassNode();
   private final Map<String, MethodNode> methods = new HashMap<>();
-  private final Replaced replaced;
+  private final ReplacedMethods replaced;
   private final String className;
 
-  private ClassLinker(byte[] bytes, Replaced replaced) {
+  private ClassLinker(byte[] bytes, ReplacedMethods replaced) {
     this.replaced = replaced;
     new ClassReader(bytes).accept(type, 0);
     className = Type.getObjectType(type.name).getClassName();
     type.methods.forEach(method -> methods.put(method.name + method.desc, method));
   }
 
-  static byte[] link(byte[] bytes, Replaced replaced, Set<String> linkedFiles) {
+  static byte[] link(byte[] bytes, ReplacedMethods replaced, Set<String> linkedFiles) {
     ClassLinker linker = new ClassLinker(bytes, replaced);
     List.copyOf(linker.type.methods).forEach(linker::linkCalls);
     linker.linkStaticInitializer();
@@ -60,7 +60,10 @@ final class ClassLinker {
         direct = new InsnNode(Opcodes.POP);
       } else if (instruction instanceof MethodInsnNode call && isWait(call)) {
         direct =
-            call("dev/retake/kernel/Hooks", "wait", "(Ljava/lang/Object;" + call.desc.substring(1));
+            call(
+                "dev/retake/kernel/JdkHooks",
+                "wait",
+                "(Ljava/lang/Object;" + call.desc.substring(1));
       }
       if (direct != null) {
         method.instructions.set(instruction, direct);
@@ -68,7 +71,10 @@ final class ClassLinker {
     }
   }
 
-  /** Null when the site stays, or when its whole method has gone. */
+  /**
+   * Returns the direct call that replaces a site, or null if the site stays or its whole method has
+   * gone.
+   */
   private AbstractInsnNode own(MethodNode method, InvokeDynamicInsnNode site) {
     if (site.bsmArgs.length != 2
         || replaced.mayReplace(className, site.name, site.bsmArgs[1].equals(1))) {
@@ -116,7 +122,10 @@ final class ClassLinker {
     }
   }
 
-  /** A class with no shadow of its own gets its superclass's, if that has one. */
+  /**
+   * Removes the code that makes a shadow from a class that has none. It then gets its superclass's,
+   * if any.
+   */
   private void linkShadowCreation(Set<String> linkedFiles) {
     MethodNode make = methods.get(MAKE_SHADOW + "()V");
     if (make == null || replaced.hasShadow(className)) {

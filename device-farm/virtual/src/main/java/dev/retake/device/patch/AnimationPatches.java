@@ -7,11 +7,20 @@ import android.graphics.drawable.AnimatedVectorDrawable;
 import android.os.Handler;
 import android.os.Looper;
 import android.view.View;
-import dev.retake.device.link.Hidden;
-import dev.retake.device.link.Original;
-import dev.retake.device.link.Replaces;
+import dev.retake.device.reflect.HiddenApi;
+import dev.retake.device.reflect.Original;
+import dev.retake.device.reflect.Replaces;
 
-/** Animations that a phone runs on its render thread, by a real clock, run on the main one here. */
+/**
+ * Runs on the main thread the animations that a phone runs on its render thread, by a real clock.
+ *
+ * <p>Android: {@code RenderNodeAnimator} in
+ * frameworks/base/graphics/java/android/graphics/animation/RenderNodeAnimator.java; {@code
+ * RippleForeground#draw} in
+ * frameworks/base/graphics/java/android/graphics/drawable/RippleForeground.java; {@code
+ * AnimatedVectorDrawable#forceAnimationOnUI} in
+ * frameworks/base/graphics/java/android/graphics/drawable/AnimatedVectorDrawable.java.
+ */
 final class AnimationPatches {
   private static final String ANIMATOR = "android.graphics.animation.RenderNodeAnimator";
   private static final String OLD_ANIMATOR = "android.view.RenderNodeAnimator";
@@ -25,28 +34,34 @@ final class AnimationPatches {
 
   @Replaces("android.graphics.drawable.RippleForeground#draw")
   static void drawSolidRipple(Object ripple, Canvas canvas, Paint paint) {
-    Hidden.call(ripple, "pruneSwFinished");
-    Hidden.call(ripple, "drawSoftware", canvas, paint);
+    HiddenApi.call(ripple, "pruneSwFinished");
+    HiddenApi.call(ripple, "drawSoftware", canvas, paint);
   }
 
   @Replaces("android.graphics.drawable.AnimatedVectorDrawable#ensureAnimatorSet")
   static void prepareVector(AnimatedVectorDrawable drawable, Original prepare) throws Throwable {
-    if (Hidden.get(drawable, "mAnimatorSetFromXml", Object.class) == null) {
+    if (HiddenApi.get(drawable, "mAnimatorSetFromXml", Object.class) == null) {
       drawable.forceAnimationOnUI();
     }
     prepare.call();
   }
 
-  /** What is left is the circular reveal, which takes its time but shows its end at once. */
+  /**
+   * Keeps an animator off the render thread. This leaves only the circular reveal, which takes its
+   * time but shows its end at once.
+   *
+   * <p>Android: {@code RenderNodeAnimator#setTarget} in
+   * frameworks/base/graphics/java/android/graphics/animation/RenderNodeAnimator.java.
+   */
   @Replaces(value = ANIMATOR + "#setTarget", since = 30)
   static void keepOffRenderThread(Animator animator, Object target) {
-    Hidden.set(animator, "mTarget", target);
+    HiddenApi.set(animator, "mTarget", target);
   }
 
   @Replaces(value = ANIMATOR + "#moveToRunningState", since = 30)
   static void run(Animator animator) {
-    Hidden.set(animator, "mState", Hidden.get(animator, "STATE_RUNNING", Integer.class));
-    Hidden.call(animator, "notifyStartListeners");
+    HiddenApi.set(animator, "mState", HiddenApi.get(animator, "STATE_RUNNING", Integer.class));
+    HiddenApi.call(animator, "notifyStartListeners");
     new Handler(Looper.myLooper()).postDelayed(() -> end(animator), animator.getDuration());
   }
 
@@ -55,7 +70,7 @@ final class AnimationPatches {
       since = 30)
   static void end(Animator animator) {
     if (animator.isRunning()) {
-      Hidden.call(animator, "onFinished");
+      HiddenApi.call(animator, "onFinished");
     }
   }
 

@@ -8,25 +8,36 @@ import android.os.Handler;
 import android.os.IBinder;
 import android.os.SharedMemory;
 import android.util.Log;
-import dev.retake.device.boot.AppLoader;
-import dev.retake.device.boot.Blame;
+import dev.retake.device.binder.BinderDispatcher;
+import dev.retake.device.binder.ProcessRecord;
 import dev.retake.device.host.Logcat;
-import dev.retake.device.link.Hidden;
-import dev.retake.device.link.Level;
-import dev.retake.device.link.Original;
-import dev.retake.device.link.Replaces;
-import dev.retake.device.system.AppProcess;
-import dev.retake.device.system.Binders;
+import dev.retake.device.loader.ApplicationLoader;
+import dev.retake.device.process.AppThreadGroup;
+import dev.retake.device.reflect.ApiLevel;
+import dev.retake.device.reflect.HiddenApi;
+import dev.retake.device.reflect.Original;
+import dev.retake.device.reflect.Replaces;
 import dev.retake.device.system.SystemServer;
 import dev.retake.device.zygote.Zygote;
 import java.util.HashMap;
 import java.util.Map;
 import org.robolectric.RuntimeEnvironment;
 
-/** What the kernel, the zygote and the service manager are to an app's process. */
+/**
+ * Replaces what an app's process gets from the kernel, the zygote and the service manager.
+ *
+ * <p>Android: {@code ServiceManager#getService} in
+ * frameworks/base/core/java/android/os/ServiceManager.java; {@code
+ * ActivityThread#handleBindApplication} in
+ * frameworks/base/core/java/android/app/ActivityThread.java; {@code Process#myUid} in
+ * frameworks/base/core/java/android/os/Process.java.
+ */
 final class ProcessPatches {
   private static final String[] LOG_LEVELS = {"verbose", "debug", "info", "warning", "error"};
+
+  /** This is the message code {@code ActivityThread.H.RELAUNCH_ACTIVITY}. */
   private static final int RELAUNCH_ACTIVITY = 160;
+
   private static final Map<IBinder, IBinder> FROM_ROBOLECTRIC = new HashMap<>();
 
   private ProcessPatches() {}
@@ -38,23 +49,32 @@ final class ProcessPatches {
     synchronized (FROM_ROBOLECTRIC) {
       return theirs == null
           ? ours
-          : FROM_ROBOLECTRIC.computeIfAbsent(theirs, Binders::withEmptyAnswers);
+          : FROM_ROBOLECTRIC.computeIfAbsent(theirs, BinderDispatcher::withEmptyAnswers);
     }
   }
 
   /**
-   * A finalizer gives this warning whenever the collector runs, which may be in the JVM's next
-   * process. No replay could repeat it, and it would be in another app's log.
+   * Drops the warning about a leaked resource. A finalizer gives it whenever the collector runs,
+   * which may be in the JVM's next process. No replay could repeat it, and it would be in another
+   * app's log.
+   *
+   * <p>Android: {@code CloseGuard#warnIfOpen} in
+   * libcore/dalvik/src/main/java/dalvik/system/CloseGuard.java.
    */
   @Replaces("dalvik.system.CloseGuard#warnIfOpen")
   static void skipLeakWarning() {}
 
   @Replaces("android.app.ApplicationLoaders#getClassLoader")
   static ClassLoader appClassLoader(ApplicationLoaders loaders) {
-    return AppLoader.get();
+    return ApplicationLoader.get();
   }
 
-  /** Robolectric's shadows of the system services look for the application there. */
+  /**
+   * Publishes the application where Robolectric's shadows of the system services look for it.
+   *
+   * <p>Android: {@code Application#attach} in
+   * frameworks/base/core/java/android/app/Application.java.
+   */
   @Replaces("android.app.Application#attach")
   @SuppressWarnings("deprecation") // Nothing else sets it.
   static void attach(Application app, Context base, Original attach) throws Throwable {
@@ -68,19 +88,25 @@ final class ProcessPatches {
     Zygote.mainLooperIsReady();
   }
 
-  /** Android takes a token of its own process for an embedded activity's, and all of ours are. */
+  /**
+   * Relaunches an activity for {@code recreate}. Android takes a token from its own process for an
+   * embedded activity's, and here every token is one.
+   *
+   * <p>Android: {@code ActivityThread#scheduleRelaunchActivity} in
+   * frameworks/base/core/java/android/app/ActivityThread.java.
+   */
   @Replaces(value = "android.app.ActivityThread#scheduleRelaunchActivity", since = 29)
   static void recreate(ActivityThread thread, IBinder token) {
-    Object record = Hidden.get(thread, "mActivities", Map.class).get(token);
+    Object record = HiddenApi.get(thread, "mActivities", Map.class).get(token);
     if (record != null && !thread.getActivity(token).isFinishing()) {
-      Hidden.set(record, "mPreserveWindow", !Hidden.get(record, "stopped", Boolean.class));
-      Handler main = Hidden.get(thread, "mH", Handler.class);
+      HiddenApi.set(record, "mPreserveWindow", !HiddenApi.get(record, "stopped", Boolean.class));
+      Handler main = HiddenApi.get(thread, "mH", Handler.class);
       main.removeMessages(RELAUNCH_ACTIVITY, token);
       main.obtainMessage(RELAUNCH_ACTIVITY, token).sendToTarget();
     }
   }
 
-  /** Each of these sets up something of the process that belongs to the JVM here. */
+  /** Skips the setting up of process-wide things that belong to the JVM here. */
   @Replaces({
     "android.app.ActivityThread#setupGraphicsSupport",
     "android.app.ApplicationLoaders#addNative",
@@ -120,26 +146,35 @@ final class ProcessPatches {
       since = 35)
   static void skipSince35() {}
 
-  /** The system's memory that apps can read. Here there is no other process to share it with. */
+  /**
+   * Creates the memory that the system shares with apps since API 36. There is no other process to
+   * get it from.
+   */
   @Replaces(
       value = "com.android.internal.os.ApplicationSharedMemory#fromFileDescriptor",
       since = 36)
   static Object sharedMemory() {
-    return Hidden.call(Level.type("com.android.internal.os.ApplicationSharedMemory"), "create");
+    return HiddenApi.call(
+        ApiLevel.type("com.android.internal.os.ApplicationSharedMemory"), "create");
   }
 
-  /** The fonts were loaded with the native code. */
+  /**
+   * Keeps the fonts that were loaded with the native code.
+   *
+   * <p>Android: {@code Typeface#setSystemFontMap} in
+   * frameworks/base/graphics/java/android/graphics/Typeface.java.
+   */
   @Replaces(value = "android.graphics.Typeface#setSystemFontMap", since = 33)
   static void keepFonts(SharedMemory fonts) {}
 
   @Replaces("android.os.Process#myUid")
   static int uid() {
-    return AppProcess.UID;
+    return ProcessRecord.UID;
   }
 
   @Replaces("android.os.Process#myPid")
   static int pid() {
-    return AppProcess.PID;
+    return ProcessRecord.PID;
   }
 
   @Replaces(value = "android.os.Process#myProcessName", since = 33)
@@ -149,8 +184,8 @@ final class ProcessPatches {
 
   @Replaces("android.os.Process#killProcess")
   static void kill(int pid) {
-    if (pid == AppProcess.PID) {
-      throw Blame.exit("it called Process.killProcess");
+    if (pid == ProcessRecord.PID) {
+      throw AppThreadGroup.exit("it called Process.killProcess");
     }
   }
 
@@ -165,7 +200,7 @@ final class ProcessPatches {
 
   @Replaces("android.util.Log#logger_entry_max_payload_native")
   static int longestLogLine() {
-    return Logcat.MAX_MESSAGE;
+    return Logcat.MAX_MESSAGE_LENGTH;
   }
 
   @Replaces("android.util.Log#isLoggable")
@@ -173,7 +208,12 @@ final class ProcessPatches {
     return priority >= Log.INFO;
   }
 
-  /** The last character of a password would show in frames for a moment. */
+  /**
+   * Turns off "show passwords", or a password's last character would be in frames for a moment.
+   *
+   * <p>Android: {@code TextKeyListener#getPrefs} in
+   * frameworks/base/core/java/android/text/method/TextKeyListener.java.
+   */
   @Replaces("android.text.method.TextKeyListener#getPrefs")
   static int typingPreferences() {
     return 0;

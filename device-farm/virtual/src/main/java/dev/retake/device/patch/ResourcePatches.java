@@ -6,9 +6,9 @@ import android.content.res.AssetManager;
 import android.content.res.XmlResourceParser;
 import android.os.ParcelFileDescriptor;
 import dalvik.system.VMRuntime;
-import dev.retake.device.link.Hidden;
-import dev.retake.device.link.Original;
-import dev.retake.device.link.Replaces;
+import dev.retake.device.reflect.HiddenApi;
+import dev.retake.device.reflect.Original;
+import dev.retake.device.reflect.Replaces;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,13 +19,24 @@ import java.nio.file.StandardCopyOption;
 import org.robolectric.shadow.api.Shadow;
 import org.robolectric.shadows.ShadowVMRuntime;
 
-/** What Android's native resource code needs in order to run in a JVM. */
+/**
+ * Adapts Android's native resource code to running in a JVM.
+ *
+ * <p>Android: {@code AssetManager} in
+ * frameworks/base/core/java/android/content/res/AssetManager.java.
+ */
 final class ResourcePatches {
   private static ByteBuffer scratch = ByteBuffer.allocateDirect(0);
 
   private ResourcePatches() {}
 
-  /** The native code writes to the addresses of two arrays, but a JVM's arrays move. */
+  /**
+   * Resolves styled attributes through a direct buffer. The native code writes to the addresses of
+   * two arrays, but a JVM's arrays move.
+   *
+   * <p>Android: {@code AssetManager#applyStyle} in
+   * frameworks/base/core/java/android/content/res/AssetManager.java.
+   */
   @Replaces(value = "android.content.res.AssetManager#applyStyle", since = 35)
   static synchronized void applyStyle(
       AssetManager assets,
@@ -37,34 +48,44 @@ final class ResourcePatches {
       long valuesHandle,
       long indicesHandle) {
     ShadowVMRuntime runtime = Shadow.extract(VMRuntime.getRuntime());
-    int[] values = (int[]) Hidden.call(runtime, "getObjectForAddress", valuesHandle);
-    int[] indices = (int[]) Hidden.call(runtime, "getObjectForAddress", indicesHandle);
+    int[] values = (int[]) HiddenApi.call(runtime, "getObjectForAddress", valuesHandle);
+    int[] indices = (int[]) HiddenApi.call(runtime, "getObjectForAddress", indicesHandle);
     int bytes = (values.length + indices.length) * Integer.BYTES;
     if (scratch.capacity() < bytes) {
       scratch = ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
     }
-    long address = Hidden.get(scratch, "address", Long.class);
-    Hidden.call(
+    long address = HiddenApi.get(scratch, "address", Long.class);
+    HiddenApi.call(
         AssetManager.class,
         "nativeApplyStyle",
-        Hidden.get(assets, "mObject", Long.class),
+        HiddenApi.get(assets, "mObject", Long.class),
         theme,
         defaultAttribute,
         defaultStyle,
-        parser == null ? 0L : Hidden.get(parser, "mParseState", Long.class),
+        parser == null ? 0L : HiddenApi.get(parser, "mParseState", Long.class),
         attributes,
         address,
         address + (long) values.length * Integer.BYTES);
     scratch.asIntBuffer().get(values).get(indices);
   }
 
-  /** No APK changes under a running app, and the native check never returns on a host. */
+  /**
+   * Returns true: no APK changes under a running app, and the native check never returns on a host.
+   *
+   * <p>Android: {@code ApkAssets#isUpToDate} in
+   * frameworks/base/core/java/android/content/res/ApkAssets.java.
+   */
   @Replaces(value = "android.content.res.ApkAssets#isUpToDate", since = 35)
   static boolean isUpToDate() {
     return true;
   }
 
-  /** Styling needs an application, and there is none yet while the manifest is read. */
+  /**
+   * Leaves text unstyled while the manifest is read, since styling needs an application.
+   *
+   * <p>Android: {@code StringBlock#applyStyles} in
+   * frameworks/base/core/java/android/content/res/StringBlock.java.
+   */
   @Replaces(value = "android.content.res.StringBlock#applyStyles", since = 35)
   static Object applyStyles(String text, Original style) throws Throwable {
     return ActivityThread.currentApplication() == null ? text : style.call();
@@ -81,7 +102,10 @@ final class ResourcePatches {
     return copy(assets.openNonAsset(cookie, name));
   }
 
-  /** The native code cannot make a descriptor for a part of the APK. */
+  /**
+   * Copies an asset to a file, since the native code cannot make a descriptor for a part of the
+   * APK.
+   */
   private static AssetFileDescriptor copy(InputStream content) throws IOException {
     File file = File.createTempFile("asset", null);
     try (content) {

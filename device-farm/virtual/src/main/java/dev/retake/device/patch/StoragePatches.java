@@ -3,16 +3,22 @@ package dev.retake.device.patch;
 import android.os.Environment;
 import android.os.Process;
 import android.os.storage.StorageVolume;
-import dev.retake.device.link.Named;
-import dev.retake.device.link.Original;
-import dev.retake.device.link.Replaces;
+import dev.retake.device.host.Outages;
+import dev.retake.device.reflect.NamedArguments;
+import dev.retake.device.reflect.Original;
+import dev.retake.device.reflect.Replaces;
 import dev.retake.device.system.SystemServer;
 import java.io.File;
 import org.robolectric.shadows.ShadowStatFs;
 
-/** Shared storage: one mounted volume in the device's own folder. */
+/**
+ * Presents shared storage as one mounted volume in the device's own folder.
+ *
+ * <p>Android: {@code StorageManager#getVolumeList} in
+ * frameworks/base/core/java/android/os/storage/StorageManager.java.
+ */
 final class StoragePatches {
-  /** 128 GiB. */
+  /** The volume has this many blocks of 4 KiB, which is 128 GiB. */
   private static final int BLOCKS = 1 << 25;
 
   private StoragePatches() {}
@@ -21,7 +27,7 @@ final class StoragePatches {
   static StorageVolume[] volumes() {
     File root = SystemServer.running().settings.sharedStorage().toFile();
     return new StorageVolume[] {
-      Named.make(
+      NamedArguments.make(
           StorageVolume.class,
           "id",
           "emulated;0",
@@ -66,7 +72,11 @@ final class StoragePatches {
     return true;
   }
 
-  /** The same on every host, and half full. */
+  /**
+   * Reports a volume that is half full, the same on every host.
+   *
+   * <p>Android: {@code StatFs} in frameworks/base/core/java/android/os/StatFs.java.
+   */
   @Replaces("android.os.StatFs#__constructor__")
   static void measure(String path, Original measure) throws Throwable {
     ShadowStatFs.registerStats(path, BLOCKS, BLOCKS / 2, BLOCKS / 2);

@@ -9,45 +9,52 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What bears on text of all that was drawn into one render node, picture or bitmap: the text, the
- * opaque fills that may lie over it, and the other lists that were drawn into it.
+ * Records what bears on text in one render node, picture or bitmap: the text, the opaque fills that
+ * may lie over it, and the other lists that were drawn into it.
  */
 final class DisplayList {
-  /** A coordinate beyond any display, in pixels. */
-  private static final float FAR = 1e6f;
+  /** This coordinate lies beyond any display. */
+  private static final float FAR_PIXELS = 1e6f;
 
   /** A bitmap that is drawn on again and again forgets its oldest items past this many. */
   private static final int MAX_ITEMS = 20_000;
 
-  /** Where an item was drawn, in the list's own coordinates. */
-  record Place(Transform transform, RectF clip, boolean isPlain) {}
+  /** Tells where an item was drawn, in the list's own coordinates. */
+  record DrawState(Transform transform, RectF clip, boolean isPlain) {}
 
   sealed interface Item {}
 
   /**
-   * A run of text, before its place's transform.
+   * Holds a run of text, before its place's transform.
    *
    * @param edges where each code point begins and the last ends; null if they are not in a row
    */
-  record Text(Place place, String text, RectF box, float[] edges, float overhang) implements Item {}
+  record Text(DrawState place, String text, RectF box, float[] edges, float overhang)
+      implements Item {}
 
-  record Fill(Place place, RectF box) implements Item {}
+  record Fill(DrawState place, RectF box) implements Item {}
 
-  /** The node is held weakly, since it leads through its view to the node that has this list. */
-  record Node(Place place, WeakReference<Object> node) implements Item {}
+  /**
+   * Refers to a child render node. The node is held weakly, since it leads through its view to the
+   * node that has this list.
+   */
+  record Node(DrawState place, WeakReference<Object> node) implements Item {}
 
-  record Nested(Place place, List<Item> items) implements Item {}
+  record Nested(DrawState place, List<Item> items) implements Item {}
 
   private final List<Item> items = new ArrayList<>();
 
-  /** No layer and no clip by a path has been set, through which a fill would not be opaque. */
+  /**
+   * Tells that no layer and no clip by a path has been set, through which a fill would not be
+   * opaque.
+   */
   boolean isPlain = true;
 
   /** Text that is drawn now is not noted: it is the system's own, or is being noted already. */
   boolean isMuted;
 
   static RectF everywhere() {
-    return new RectF(-FAR, -FAR, FAR, FAR);
+    return new RectF(-FAR_PIXELS, -FAR_PIXELS, FAR_PIXELS, FAR_PIXELS);
   }
 
   synchronized List<Item> items() {
@@ -62,18 +69,18 @@ final class DisplayList {
   }
 
   @SuppressWarnings("deprecation") // It is right within one list, which is all that is needed.
-  Place placeOn(Canvas canvas, Transform inner) {
+  DrawState placeOn(Canvas canvas, Transform inner) {
     Transform transform = Transform.read(canvas::getMatrix);
     Rect bounds = new Rect();
     boolean isClipped = canvas.getClipBounds(bounds);
     RectF clip = isClipped ? transform.map(new RectF(bounds)) : everywhere();
     // A recording's own size is no clip: a view may draw outside its bounds.
     clip.set(
-        clip.left <= 0 ? -FAR : clip.left,
-        clip.top <= 0 ? -FAR : clip.top,
-        clip.right >= canvas.getWidth() ? FAR : clip.right,
-        clip.bottom >= canvas.getHeight() ? FAR : clip.bottom);
-    return new Place(transform.after(inner), clip, isPlain && isClipped);
+        clip.left <= 0 ? -FAR_PIXELS : clip.left,
+        clip.top <= 0 ? -FAR_PIXELS : clip.top,
+        clip.right >= canvas.getWidth() ? FAR_PIXELS : clip.right,
+        clip.bottom >= canvas.getHeight() ? FAR_PIXELS : clip.bottom);
+    return new DrawState(transform.after(inner), clip, isPlain && isClipped);
   }
 
   /** Notes text whose baseline has its anchor at that point. */
@@ -109,7 +116,9 @@ final class DisplayList {
     return Character.isSurrogatePair(text.charAt(at - 1), text.charAt(at));
   }
 
-  /** Whether its script runs from the right, or joins and reorders its letters. */
+  /**
+   * Returns whether a character's script runs from the right, or joins and reorders its letters.
+   */
   private static boolean isShaped(int c) {
     return c >= 0x590 && c < 0x1d00 || c >= 0xfb1d && c < 0xfe00 || c >= 0xfe70 && c < 0xfefd;
   }

@@ -5,31 +5,39 @@ import android.graphics.Color;
 import android.graphics.Paint;
 import android.graphics.Rect;
 
-/** The status bar and the gesture bar: the room that they take, and how they look. */
+/**
+ * Places and draws the status bar and the gesture bar.
+ *
+ * <p>Android: {@code DisplayPolicy} in
+ * frameworks/base/services/core/java/com/android/server/wm/DisplayPolicy.java.
+ */
 final class SystemBars {
-  /** The same numbers as in {@code WindowInsets.Type}, which not every release has. */
+  /** These are the same numbers as in {@code WindowInsets.Type}, which not every release has. */
   static final int STATUS = 1;
 
   static final int NAVIGATION = 2;
   static final int ALL = STATUS | NAVIGATION;
 
-  /** A phone picks the gesture handle's colour by what is behind it. This one shows on anything. */
+  /**
+   * The gesture handle has this colour, which shows on anything. A phone picks one by what is
+   * behind it.
+   */
   private static final int HANDLE = 0xff8a8d91;
 
   private SystemBars() {}
 
-  static Rect statusBar(Display display) {
+  static Rect statusBar(DisplayContent display) {
     return new Rect(0, 0, display.bounds().width(), display.statusBarHeight());
   }
 
-  static Rect navigationBar(Display display) {
+  static Rect navigationBar(DisplayContent display) {
     Rect bar = display.bounds();
     bar.top = bar.bottom - display.navigationBarHeight();
     return bar;
   }
 
-  /** The time is always the same, so that it never makes two frames differ. */
-  static void draw(Canvas canvas, Display display, Window owner) {
+  /** Draws the bars. The time is always the same, so that it never makes two frames differ. */
+  static void draw(Canvas canvas, DisplayContent display, WindowState owner) {
     int visible = owner == null ? ALL : owner.requestedBars();
     float dp = display.dpi() / 160f;
     Paint paint = new Paint(Paint.ANTI_ALIAS_FLAG);
@@ -37,7 +45,7 @@ final class SystemBars {
       Rect bar = statusBar(display);
       bar.left = display.cutout().getSafeInsetLeft();
       float middle = bar.exactCenterY();
-      paint.setColor(ink(owner != null && owner.wantsLightStatusBar()));
+      paint.setColor(iconColor(owner != null && owner.wantsLightStatusBar()));
       paint.setTextSize(14 * dp);
       canvas.drawText("9:30", bar.left + 20 * dp, middle + 5 * dp, paint);
       float x = bar.right - 28 * dp;
@@ -58,7 +66,7 @@ final class SystemBars {
     }
   }
 
-  private static int ink(boolean onLight) {
+  private static int iconColor(boolean onLight) {
     return onLight ? 0xb3000000 : Color.WHITE;
   }
 }

@@ -1,0 +1,108 @@
+package dev.retake.device.patch;
+
+import android.opengl.GLSurfaceView;
+import android.view.Surface;
+import android.view.SurfaceHolder;
+import android.view.TextureView;
+import android.view.View;
+import android.webkit.WebView;
+import android.widget.VideoView;
+import dev.retake.device.host.MissingFeatures;
+import dev.retake.device.process.ProcessExit;
+import dev.retake.device.reflect.Original;
+import dev.retake.device.reflect.Replaces;
+import dev.retake.device.window.SoftSurfaceHolder;
+import dev.retake.device.window.UnsupportedViews;
+
+/**
+ * Notes each view that this device cannot draw, so that showing one ends in "unsupported".
+ *
+ * <p>Android: {@code WebView} in frameworks/base/core/java/android/webkit/WebView.java; {@code
+ * GLSurfaceView#setRenderer} in frameworks/base/opengl/java/android/opengl/GLSurfaceView.java;
+ * {@code TextureView} in frameworks/base/core/java/android/view/TextureView.java; {@code
+ * VideoView#setVideoURI} in frameworks/base/core/java/android/widget/VideoView.java.
+ */
+final class UnsupportedViewPatches {
+  private UnsupportedViewPatches() {}
+
+  @Replaces({
+    "android.webkit.WebView#loadUrl",
+    "android.webkit.WebView#loadData",
+    "android.webkit.WebView#loadDataWithBaseURL",
+    "android.webkit.WebView#postUrl"
+  })
+  static void load(WebView view, Original load) throws Throwable {
+    note(view, "a WebView", load);
+  }
+
+  /**
+   * Lays out a WebView, which would leave even that to the browser engine.
+   *
+   * <p>Android: {@code WebView#setFrame} in frameworks/base/core/java/android/webkit/WebView.java.
+   */
+  @Replaces("android.webkit.WebView#setFrame")
+  static boolean place(WebView view, int left, int top, int right, int bottom) {
+    return view.new PrivateAccess().super_setFrame(left, top, right, bottom);
+  }
+
+  /**
+   * Skips the lens over a text selection, which needs a surface of its own. Selecting works without
+   * it.
+   *
+   * <p>Android: {@code Magnifier#show} in frameworks/base/core/java/android/widget/Magnifier.java.
+   */
+  @Replaces({"android.widget.Editor$HandleView#updateMagnifier", "android.widget.Magnifier#show"})
+  static void skipMagnifier() {}
+
+  @Replaces("android.opengl.GLSurfaceView#setRenderer")
+  static void setRenderer(GLSurfaceView view) {
+    UnsupportedViews.add(view, "OpenGL");
+  }
+
+  /** Skips the calls that would reach for the thread that a renderer starts. */
+  @Replaces({
+    "android.opengl.GLSurfaceView#setRenderMode",
+    "android.opengl.GLSurfaceView#getRenderMode",
+    "android.opengl.GLSurfaceView#requestRender",
+    "android.opengl.GLSurfaceView#queueEvent"
+  })
+  static void skipRendering() {}
+
+  @Replaces({
+    "android.opengl.EGL14#eglCreateWindowSurface",
+    "com.google.android.gles_jni.EGLImpl#eglCreateWindowSurface"
+  })
+  static void createWindowSurface() {
+    throw ProcessExit.unsupported("the app draws with OpenGL, which the virtual device lacks");
+  }
+
+  @Replaces("android.view.TextureView#setSurfaceTextureListener")
+  static void listenForTexture(TextureView view, Original listen) throws Throwable {
+    note(view, "a TextureView", listen);
+  }
+
+  @Replaces("android.media.MediaPlayer#setDisplay")
+  static void playOn(SurfaceHolder holder) {
+    if (holder instanceof SoftSurfaceHolder surface) {
+      UnsupportedViews.add(surface.view(), "video");
+    }
+  }
+
+  /** Reports video as missing, since a surface does not tell which view it belongs to. */
+  @Replaces("android.media.MediaPlayer#setSurface")
+  static void playOn(Surface surface) {
+    if (surface != null) {
+      MissingFeatures.noteAndReport("video");
+    }
+  }
+
+  @Replaces("android.widget.VideoView#setVideoURI")
+  static void setVideo(VideoView view) {
+    UnsupportedViews.add(view, "video");
+  }
+
+  private static void note(View view, String what, Original original) throws Throwable {
+    UnsupportedViews.add(view, what);
+    original.call();
+  }
+}

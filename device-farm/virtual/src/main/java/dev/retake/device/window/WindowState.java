@@ -1,0 +1,85 @@
+package dev.retake.device.window;
+
+import android.graphics.Picture;
+import android.graphics.Rect;
+import android.util.MergedConfiguration;
+import android.view.IWindow;
+import android.view.View;
+import android.view.ViewRootImpl;
+import android.view.WindowManager.LayoutParams;
+import dev.retake.device.reflect.HiddenApi;
+import java.lang.ref.WeakReference;
+
+/**
+ * Holds the system's state for one window. How it is placed, and told so, depends on the API level.
+ *
+ * <p>Android: {@code WindowState} in
+ * frameworks/base/services/core/java/com/android/server/wm/WindowState.java.
+ */
+abstract class WindowState {
+  final IWindow client;
+  final ViewRootImpl root;
+  final LayoutParams attributes = new LayoutParams();
+
+  /** This is the window that a popup hangs from, or null. */
+  final WindowState parent;
+
+  /** This is the window's activity, or null for a window of none, such as a toast. */
+  final WindowToken activity;
+
+  /** This and the next field hold what the app has been told. */
+  int configurationSeq;
+
+  boolean reportedVisible = true;
+
+  int requestedWidth = -1;
+  int requestedHeight = -1;
+
+  int viewVisibility = View.GONE;
+  boolean drawn;
+
+  /** Holds the last drawing of a window that is not hardware accelerated. */
+  Picture picture;
+
+  WindowState(IWindow client, WindowState parent, WindowToken activity) {
+    this.client = client;
+    this.parent = parent;
+    this.activity = activity;
+    root = (ViewRootImpl) HiddenApi.get(client, "mViewAncestor", WeakReference.class).get();
+  }
+
+  abstract Rect frame();
+
+  /** Works out its frames and insets, and says whether they changed. A hidden keyboard is null. */
+  abstract boolean place(DisplayContent display, int visibleBars, Rect keyboard);
+
+  abstract void reportResized(MergedConfiguration configuration);
+
+  abstract void reportFocusChanged(boolean focused);
+
+  /** Returns those of {@link SystemBars#ALL} that the window wants to show. */
+  abstract int requestedBars();
+
+  abstract boolean wantsLightStatusBar();
+
+  /** Reports that the keyboard has gone, whether or not the app asked for that. */
+  void reportKeyboardHidden() {}
+
+  boolean has(int flag) {
+    return (attributes.flags & flag) != 0;
+  }
+
+  boolean activityShows() {
+    return activity == null || activity.isShowing();
+  }
+
+  boolean isVisible() {
+    boolean parentShows = parent == null || parent.isVisible();
+    return viewVisibility == View.VISIBLE && activityShows() && parentShows;
+  }
+
+  /** Returns the window itself, or the one that it hangs from. */
+  WindowState topParent() {
+    return parent == null ? this : parent.topParent();
+  }
+}
