@@ -10,6 +10,7 @@ use retake_dex::Dex;
 use retake_recording::Recording;
 use retake_replay::{Purpose, ReplayOptions, observe};
 use retake_report::Outcome;
+use retake_verdict::Outputs;
 
 use crate::mutation::{self, OPERATORS, Site};
 use crate::raw::Raw;
@@ -18,9 +19,11 @@ use crate::{Failure, Lab, PHONE, TABLET, name_of, sites, walk};
 /// Each observable mutant is replayed on the next of these too.
 const OTHERS: [&str; 2] = [TABLET, "pixel-8,locale=de"];
 /// An app is given up after so many mutants for each observable one that is asked for.
-const TRIES_FOR_EACH: usize = 5;
+const TRIES_FOR_EACH: usize = 3;
 /// No method gives more mutants than this, so that an app's come from many.
-const MOST_OF_A_METHOD: usize = 6;
+const MOST_OF_A_METHOD: usize = 10;
+/// After so many mutants in a row that change nothing, a method is no likelier than any other.
+const MOST_MISSES: i32 = 2;
 const SEED: u64 = 18;
 
 #[derive(Default, Clone)]
@@ -56,21 +59,25 @@ pub fn measure(lab: &Lab, apk: &Path, seeds: RangeInclusive<u64>, wanted: usize)
     let mut methods: Vec<_> = std::mem::take(&mut subject.sites).into_iter().map(|sites| (sites, 0_i32)).collect();
     for (sites, _) in &mut methods {
         random.shuffle(sites);
+        sites.sort_by_key(|site| !site.is_promising);
         sites.truncate(MOST_OF_A_METHOD);
     }
-    for operator in OPERATORS.into_iter().cycle().take(wanted * TRIES_FOR_EACH) {
+    for operator in OPERATORS.into_iter().cycle().take(wanted * TRIES_FOR_EACH * OPERATORS.len()) {
         // A method goes on while its mutants are observable, up to its share. One whose are not waits for the others.
         random.shuffle(&mut methods);
         let candidates = methods.iter_mut().filter_map(|(sites, misses)| {
-            Some((sites.iter().position(|site| site.operator == operator)?, sites, misses))
+            let place = sites.iter().position(|site| site.operator == operator)?;
+            Some((*misses + if sites[place].is_promising { 0 } else { MOST_MISSES }, place, sites, misses))
         });
-        let Some((place, sites, misses)) = candidates.min_by_key(|(_, _, misses)| **misses) else { continue };
+        // An operator with nothing left that is likely to show takes one turn in several.
+        let best = candidates.min_by_key(|(rank, ..)| *rank).filter(|(rank, ..)| *rank < MOST_MISSES || random.u8(..4) == 0);
+        let Some((_, place, sites, misses)) = best else { continue };
         let (site, copy, known) =
-            (sites.swap_remove(place), tempfile::NamedTempFile::new_in(&lab.out)?, tally.own.len());
+            (sites.remove(place), tempfile::NamedTempFile::new_in(&lab.out)?, tally.own.len());
         mutation::repack(apk, Some(&mutation::mutate(&dexes, &site)?), copy.path())?;
         judge(lab, &lab.farm.prepare(copy.path(), &lab.key)?, &subject, &site, &mut tally)?;
         *misses = if tally.own.len() > known { -1 } else { *misses + 1 };
-        if tally.own.len() == wanted {
+        if tally.own.len() == wanted || tally.tried == wanted * TRIES_FOR_EACH {
             break;
         }
     }
@@ -106,11 +113,12 @@ fn subject(lab: &Lab, apk: &Path, app: &PreparedApp, dexes: &[Dex], seed: u64) -
         *calls.entry(key).or_default() += count;
     }
     let screens = recording.steps.iter().filter_map(|step| recording.screen(step.after?.screen).ok());
-    let shown: HashSet<String> = screens
+    let mut shown: HashSet<String> = screens
         .flat_map(|it| it.windows)
         .flat_map(|it| it.nodes)
         .filter_map(|node| Some(node.label()?.to_owned()))
         .collect();
+    shown.extend(Outputs::of(&recording, &Default::default())?.all.into_iter().map(|output| output.wording.text));
     let sites = sites::by_method(dexes, &app.identity.package, &calls, &shown)?;
     Ok(Subject { name, noise: baseline.differences(&again), recording, baseline, sites })
 }

@@ -24,6 +24,8 @@ pub const OPERATORS: [Operator; 5] =
 pub struct Site {
     pub operator: Operator,
     pub place: String,
+    /// Whether it is close to something that the app shows or stores, and so is tried before the others.
+    pub is_promising: bool,
     pub indices: [usize; 3],
     pub instruction: Instruction,
 }

@@ -16,6 +16,20 @@ const LEAST_SHOWN_BYTES: usize = 4;
 /// The compiler writes these, or they only check and log.
 const BOOKKEEPING: [&str; 6] = ["hashCode", "Intrinsics", "ComposerKt", "android.util.Log", "throwOnFailure", "Timber"];
 
+/// The name or the signature of a method that shows or stores something has one of these.
+const GIVING_OUT: [&str; 10] = [
+    "android.widget.",
+    "android.view.",
+    "android.graphics.",
+    "Dialog",
+    "material",
+    "androidx.compose.ui.",
+    "androidx.compose.foundation.",
+    ".setValue",
+    "SharedPreferences$Editor",
+    "ContentValues",
+];
+
 /// How often a walk has entered each method, by the key of its probe.
 pub type Calls = HashMap<i32, u32>;
 
@@ -28,6 +42,10 @@ pub fn by_method(
     shown: &HashSet<String>,
 ) -> Result<Vec<Vec<Site>>, Failure> {
     let own_prefix = package.split('.').take(2).collect::<Vec<_>>().join("/") + "/";
+    let is_seen = |text: &[u8]| {
+        let text = String::from_utf8_lossy(text);
+        text.len() >= LEAST_SHOWN_BYTES && shown.iter().any(|whole| whole.contains(&*text))
+    };
     let mut methods = Vec::new();
     for (file, dex) in dexes.iter().enumerate() {
         let count = |id| probe_key(dex, id).and_then(|key| calls.get(&key).copied());
@@ -57,11 +75,18 @@ pub fn by_method(
             }
             for (method, id, code) in run.into_iter().filter(|(_, id, _)| !is_bookkeeping(dex, *id)) {
                 let name = dex.describe_method(id)?;
-                let site = |(instruction, operator): (Instruction, Operator)| {
+                let gives_out = code.iter().filter(is_call).any(|call| is_giving_out(dex, call));
+                let site = |(instruction, operator, user): (Instruction, Operator, Option<Instruction>)| {
+                    let is_promising = match operator {
+                        Operator::String => dex.string(instruction.index).is_ok_and(is_seen),
+                        Operator::DroppedCall => is_giving_out(dex, &instruction),
+                        Operator::Constant => is_resource(instruction.literal) || user.is_some_and(|it| is_giving_out(dex, &it)),
+                        Operator::Comparison | Operator::Arithmetic => gives_out,
+                    };
                     let place = format!("{name} at {}", instruction.address);
-                    Site { operator, place, indices: [file, class, method], instruction }
+                    Site { operator, place, is_promising, indices: [file, class, method], instruction }
                 };
-                methods.push(telling(dex, &code).map(site).collect());
+                methods.push(from_source(dex, &code).map(site).collect());
             }
         }
     }
@@ -72,12 +97,12 @@ pub fn by_method(
 fn live(code: &Code, never_run: &HashSet<MethodId>) -> Vec<Instruction> {
     let all: Vec<_> = code.instructions().flatten().collect();
     let successors = |it: &Instruction| -> Vec<u32> {
-        let (next, target) = (it.address + it.units, it.target().ok());
+        let (next, target) = (it.address + it.units, || it.target().ok());
         match it.opcode {
             0x0e..=0x11 | 0x27 => Vec::new(),
-            0x28..=0x2a => Vec::from_iter(target),
+            0x28..=0x2a => Vec::from_iter(target()),
             0x2b | 0x2c => code.switch_cases(it).into_iter().flatten().map(|case| case.1).chain([next]).collect(),
-            0x32..=0x3d => target.into_iter().chain([next]).collect(),
+            0x32..=0x3d => target().into_iter().chain([next]).collect(),
             0x70 | 0x71 | 0x76 | 0x77 if never_run.contains(&it.index) => Vec::new(),
             _ => vec![next],
         }
@@ -99,11 +124,10 @@ fn reached(mut open: Vec<u32>, edges: impl Iterator<Item = (u32, u32)>) -> HashS
     seen
 }
 
-/// The instructions of one method that came from its source, each with its operator.
-fn telling<'a>(dex: &'a Dex, code: &'a [Instruction]) -> impl Iterator<Item = (Instruction, Operator)> + 'a {
+/// The instructions of one method that came from its source, each with its operator and the call that uses it.
+fn from_source<'a>(dex: &'a Dex, code: &'a [Instruction]) -> impl Iterator<Item = (Instruction, Operator, Option<Instruction>)> + 'a {
     // Compose's compiler gives each composable a key, and fills it with tests and masks that only decide what is skipped.
     let is_composable = code.iter().any(|it| it.opcode == 0x14 && is_group_key(it.literal));
-    let is_call = |it: &&Instruction| matches!(it.opcode, 0x6e..=0x72 | 0x74..=0x78);
     // Kotlin's null checks and Compose's markers keep this shape when they are minified.
     let is_check = move |call: &Instruction| {
         let descriptor = dex.method(call.index).and_then(|method| dex.method_descriptor(method.proto));
@@ -114,7 +138,7 @@ fn telling<'a>(dex: &'a Dex, code: &'a [Instruction]) -> impl Iterator<Item = (I
         let operator = operator(dex, &instruction)?;
         let user =
             code[place..].iter().filter(is_call).find(|call| call.arguments.iter().any(|it| it == instruction.a));
-        let is_telling = match operator {
+        let is_from_source = match operator {
             Operator::DroppedCall => {
                 !is_check(&instruction) && (!is_composable || instruction.arguments.iter().len() > 2)
             }
@@ -128,8 +152,19 @@ fn telling<'a>(dex: &'a Dex, code: &'a [Instruction]) -> impl Iterator<Item = (I
             Operator::Arithmetic => !is_composable || instruction.info.name.contains("float"),
             Operator::Comparison => !is_composable,
         };
-        is_telling.then_some((instruction, operator))
+        is_from_source.then_some((instruction, operator, user.copied()))
     })
+}
+
+fn is_call(instruction: &&Instruction) -> bool {
+    matches!(instruction.opcode, 0x6e..=0x72 | 0x74..=0x78)
+}
+
+/// Whether the call is to something that shows or stores. A minified composable is known by its many arguments.
+fn is_giving_out(dex: &Dex, call: &Instruction) -> bool {
+    let name = dex.describe_method(call.index).unwrap_or_default();
+    let is_composable = matches!(call.opcode, 0x71 | 0x77) && call.arguments.iter().len() > 2 && name.ends_with("I)V");
+    is_composable || (GIVING_OUT.iter().any(|word| name.contains(word)) && !name.contains("Listener"))
 }
 
 fn is_resource(literal: i64) -> bool {
