@@ -30,6 +30,9 @@ pub struct Step {
     /// The checksums of the frame that calibration found steady after it, in hexadecimal.
     #[serde(default, skip_serializing_if = "is_default")]
     pub checksums: Option<String>,
+    /// The rows of those checksums that follow the clock or the seed, counted from the top.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub volatile_rows: Vec<usize>,
 }
 
 /// What a step led to.
@@ -154,7 +157,16 @@ const LONG_PRESS_MS: u64 = 400;
 
 impl Step {
     pub fn new(at: u64, action: Action) -> Self {
-        Self { at, action, target: None, before: None, after: None, amendments: Vec::new(), checksums: None }
+        Self {
+            at,
+            action,
+            target: None,
+            before: None,
+            after: None,
+            amendments: Vec::new(),
+            checksums: None,
+            volatile_rows: Vec::new(),
+        }
     }
 
     /// When its last input was given.

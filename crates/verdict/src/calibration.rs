@@ -3,6 +3,7 @@
 use retake_recording::{Amendment, Cause, ExpectationKind as Kind, Recording};
 
 use crate::pattern::{ANY, fits, generalize};
+use crate::pixels::{ROW_DIGITS, UNSTEADY};
 use crate::{End, Finding, Pixels, Status, Trace, Verdict, Waiver};
 
 /// The amendments that the two verdicts call for, each with its step.
@@ -47,14 +48,33 @@ pub fn learn(plain: &Verdict, shifted: &Verdict, is_recorded_build: bool) -> Vec
     learnt
 }
 
-/// For each step, the checksums of its frame in the plain replay, if the recording or the shifted replay has the same.
-pub fn steady_checksums(recording: &Recording, plain: &Trace, shifted: &Trace) -> Vec<Option<String>> {
-    let of = |trace: &Trace, step: usize| trace.steps.get(step).and_then(|step| step.pixels.checksums.clone());
-    let recorded = |step: usize| recording.frame_after(step).map(|frame| Pixels::checksums_of(&frame));
-    let steady = |step| {
-        of(plain, step).filter(|own| of(shifted, step).as_ref() == Some(own) || recorded(step).as_ref() == Some(own))
-    };
-    (0..recording.steps.len()).map(steady).collect()
+/// Gives each step the checksums of its frame in the plain replay, row by row.
+///
+/// A row that the shifted replay draws otherwise is volatile. If the recording does too, it is unsteady and is left out.
+pub fn learn_frames(recording: &mut Recording, plain: &Trace, shifted: &Trace) {
+    for index in 0..recording.steps.len() {
+        let of = |trace: &Trace| trace.steps.get(index).and_then(|step| step.pixels.checksums.clone());
+        let (own, shifted) = (of(plain).unwrap_or_default(), of(shifted).unwrap_or_default());
+        let recorded = (own != shifted).then(|| recording.frame_after(index)).flatten();
+        let recorded = recorded.map(|frame| Pixels::checksums_of(&frame)).unwrap_or_default();
+        let (checksums, volatile_rows) = steady_rows(&own, &shifted, &recorded);
+        let step = &mut recording.steps[index];
+        (step.checksums, step.volatile_rows) = (checksums, volatile_rows);
+    }
+}
+
+/// The checksums without their unsteady rows, unless none is left, and the numbers of the volatile rows.
+fn steady_rows(plain: &str, shifted: &str, recorded: &str) -> (Option<String>, Vec<usize>) {
+    let (mut checksums, mut volatile) = (String::new(), Vec::new());
+    for (number, start) in (0..plain.len()).step_by(ROW_DIGITS).enumerate() {
+        let [own, shifted, recorded] = [plain, shifted, recorded].map(|all| all.get(start..start + ROW_DIGITS));
+        match own.filter(|_| own == shifted || own == recorded) {
+            Some(row) => checksums.push_str(row),
+            None => checksums.push_str(&UNSTEADY.repeat(ROW_DIGITS)),
+        }
+        volatile.extend((own != shifted && own == recorded).then_some(number));
+    }
+    (checksums.contains(|digit: char| digit.is_ascii_hexdigit()).then_some(checksums), volatile)
 }
 
 /// How many steps tell something: once a replay has gone another way, all differs.
@@ -85,5 +105,18 @@ fn pattern(texts: [Option<&String>; 3], finding: &Finding) -> Option<String> {
             .flatten()
             .cloned()
             .reduce(|pattern, text| if fits(&pattern, &text) { pattern } else { generalize(&pattern, &text) }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_that_changes_by_itself_frees_no_other_row() {
+        let frame = |rows: &str| String::from_iter(rows.chars().map(|row| row.to_string().repeat(ROW_DIGITS)));
+        assert_eq!(steady_rows(&frame("abc"), &frame("a12"), &frame("ab3")), (Some(frame("ab-")), vec![1]));
+        assert_eq!(steady_rows(&frame("ab"), "", &frame("ab")), (Some(frame("ab")), vec![0, 1]));
+        assert_eq!(steady_rows(&frame("ab"), &frame("12"), ""), (None, vec![]));
     }
 }

@@ -18,7 +18,7 @@ mod tolerance;
 mod trace;
 mod verdict;
 
-pub use calibration::{learn, steady_checksums};
+pub use calibration::{learn, learn_frames};
 pub use conclusion::Conclusion;
 pub use crash::is_same_crash;
 pub use finding::{Contradiction, Finding, Status, Unobservable, Waiver};

@@ -14,6 +14,12 @@ use crate::{Contradiction, Judge, Status, Unobservable, Waiver};
 
 /// A frame has a checksum for each of so many columns and rows. On a phone a cell is a little smaller than a button.
 const FRAME_GRID: [i32; 2] = [12, 24];
+/// How many hexadecimal digits the checksum of one cell has.
+pub(crate) const CELL_DIGITS: usize = 4;
+/// How many digits the checksums of one row have.
+pub(crate) const ROW_DIGITS: usize = CELL_DIGITS * FRAME_GRID[0] as usize;
+/// What stands for each digit of a row that differs from run to run.
+pub(crate) const UNSTEADY: &str = "-";
 /// A drawing is compared as the mean colours of such cells, so that its density does not matter.
 const VIEW_GRID: [i32; 2] = [16, 16];
 /// Of 255. Smoothed edges stay below it, and a line that crosses a cell does not.
@@ -125,17 +131,22 @@ impl Comparison<'_> {
         let is_redesigned =
             is_new_version && !recorded.all().map(|at| &recorded[at].class).eq(live.all().map(|at| &live[at].class));
         let is = self.trace.pixels.checksums.as_ref().filter(|_| judge.is_calibrated() && !is_redesigned);
-        let changed = is.map(|is| changed_area([was, is], recorded, &judge.setup.ignored));
+        let changed_beside = |free: &[Rect]| is.map(|is| changed_area([was, is], recorded, &judge.setup.ignored, free));
+        let changed = changed_beside(&[]);
+        // What follows neither the clock nor the seed must be as recorded even in a replay that is late.
+        let is_comparable = judge.reproduces() && recorded.screen().windows == live.screen().windows;
+        let lasting =
+            changed_beside(&changing_areas(recorded, &step.volatile_rows)).flatten().filter(|_| is_comparable);
         let status = match changed {
             None => Status::Unobservable(Unobservable::OtherPixels),
             Some(None) => Status::Confirmed,
-            Some(Some(_)) if self.is_exact => Status::Contradicted(Contradiction::Differs),
+            Some(Some(_)) if self.is_exact || lasting.is_some() => Status::Contradicted(Contradiction::Differs),
             Some(Some(_)) if !judge.is_on_time(self.trace) => Status::Unobservable(Unobservable::OutOfTime),
             Some(Some(_)) => Status::Waived(Waiver::Volatile),
         };
-        let name = changed.flatten().map(|area| name_at(live, area));
+        let name = lasting.or(changed.flatten()).map(|area| name_at(live, area));
         self.add(Kind::Frame, "", [Some("as recorded"), name.as_deref().or(Some("as recorded"))], status);
-        status == Status::Confirmed
+        status == Status::Confirmed && !was.contains(UNSTEADY)
     }
 
     fn drawings<'f>(&mut self, frame: &dyn Fn() -> Option<&'f Frame>) {
@@ -229,15 +240,32 @@ pub fn part_of(inner: Rect, whole: Rect) -> Part {
 }
 
 /// The box around the cells whose checksums differ. What covers a secret is as wide as that is, so it is left out.
-fn changed_area([was, is]: [&String; 2], tree: &Tree, ignored: &[retake_recording::world::Ignored]) -> Option<Rect> {
+fn changed_area(
+    [was, is]: [&String; 2],
+    tree: &Tree,
+    ignored: &[retake_recording::world::Ignored],
+    free: &[Rect],
+) -> Option<Rect> {
     let is_private = |text: &String| text.contains("${") || text.contains(HIDDEN);
     let private = tree.nodes().filter(|(_, node)| node.password || node.text.iter().any(is_private));
     let rows = private.map(|(_, node)| Rect { left: 0, right: tree.width, ..node.bounds });
-    let left_out: Vec<_> = rows.chain(ignored_areas(tree, ignored)).collect();
-    let sums = was.as_bytes().chunks(4).zip(is.as_bytes().chunks(4));
-    let changed = cells(tree.display(), FRAME_GRID).zip(sums).filter(|(_, (was, is))| was != is).map(|(cell, _)| cell);
+    let left_out: Vec<_> = rows.chain(ignored_areas(tree, ignored)).chain(free.iter().copied()).collect();
+    let sums = was.as_bytes().chunks(CELL_DIGITS).zip(is.as_bytes().chunks(CELL_DIGITS));
+    let changed = cells(tree.display(), FRAME_GRID)
+        .zip(sums)
+        .filter(|(_, (was, is))| was != is && !was.starts_with(UNSTEADY.as_bytes()))
+        .map(|(cell, _)| cell);
     let changed = changed.filter(|&cell| left_out.iter().all(|area| area.intersection(cell).is_none()));
     changed.reduce(|a, b| Rect { left: a.left.min(b.left), right: a.right.max(b.right), bottom: b.bottom, ..a })
+}
+
+/// The parts of a frame that may change with time: its volatile rows, and the field in which a cursor blinks.
+fn changing_areas(tree: &Tree, volatile_rows: &[usize]) -> Vec<Rect> {
+    let rows = cells(tree.display(), [1, FRAME_GRID[1]]).enumerate().filter(|(row, _)| volatile_rows.contains(row));
+    let fields = tree.nodes().filter(|(_, node)| node.editable && node.focused).map(|(_, node)| node.bounds);
+    // The cursor's handle hangs below the field, and fades after a while.
+    let with_handle = |field: Rect| Rect { bottom: field.bottom.saturating_add(field.height()), ..field };
+    rows.map(|(_, row)| row).chain(fields.map(with_handle)).collect()
 }
 
 /// What to call a part of the screen: by the smallest view with a name that it has in its middle.

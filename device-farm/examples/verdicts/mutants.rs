@@ -70,10 +70,10 @@ pub fn measure(lab: &Lab, apk: &Path, seeds: RangeInclusive<u64>, wanted: usize)
             Some((*misses + if sites[place].is_promising { 0 } else { MOST_MISSES }, place, sites, misses))
         });
         // An operator with nothing left that is likely to show takes one turn in several.
-        let best = candidates.min_by_key(|(rank, ..)| *rank).filter(|(rank, ..)| *rank < MOST_MISSES || random.u8(..4) == 0);
+        let best =
+            candidates.min_by_key(|(rank, ..)| *rank).filter(|(rank, ..)| *rank < MOST_MISSES || random.u8(..4) == 0);
         let Some((_, place, sites, misses)) = best else { continue };
-        let (site, copy, known) =
-            (sites.remove(place), tempfile::NamedTempFile::new_in(&lab.out)?, tally.own.len());
+        let (site, copy, known) = (sites.remove(place), tempfile::NamedTempFile::new_in(&lab.out)?, tally.own.len());
         mutation::repack(apk, Some(&mutation::mutate(&dexes, &site)?), copy.path())?;
         judge(lab, &lab.farm.prepare(copy.path(), &lab.key)?, &subject, &site, &mut tally)?;
         *misses = if tally.own.len() > known { -1 } else { *misses + 1 };

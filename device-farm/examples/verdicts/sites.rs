@@ -64,7 +64,7 @@ pub fn by_method(
                 run.filter_map(|(index, it)| Some((index, it.id, live(it.code.as_ref()?, &never_run)))).collect();
             let name = String::from_utf8_lossy(dex.class_name(contents.ty)?);
             let names_the_apps = |instruction: &Instruction| match instruction.opcode {
-                0x14 => is_resource(instruction.literal) && !name.contains('/'),
+                0x14 => is_resource(instruction.literal) && name.matches('/').count() < 2,
                 0x1a => dex.string(instruction.index).is_ok_and(|text| {
                     text.len() >= LEAST_SHOWN_BYTES && shown.contains(&*String::from_utf8_lossy(text))
                 }),
@@ -80,7 +80,9 @@ pub fn by_method(
                     let is_promising = match operator {
                         Operator::String => dex.string(instruction.index).is_ok_and(is_seen),
                         Operator::DroppedCall => is_giving_out(dex, &instruction),
-                        Operator::Constant => is_resource(instruction.literal) || user.is_some_and(|it| is_giving_out(dex, &it)),
+                        Operator::Constant => {
+                            is_resource(instruction.literal) || user.is_some_and(|it| is_giving_out(dex, &it))
+                        }
                         Operator::Comparison | Operator::Arithmetic => gives_out,
                     };
                     let place = format!("{name} at {}", instruction.address);
@@ -125,9 +127,13 @@ fn reached(mut open: Vec<u32>, edges: impl Iterator<Item = (u32, u32)>) -> HashS
 }
 
 /// The instructions of one method that came from its source, each with its operator and the call that uses it.
-fn from_source<'a>(dex: &'a Dex, code: &'a [Instruction]) -> impl Iterator<Item = (Instruction, Operator, Option<Instruction>)> + 'a {
+fn from_source<'a>(
+    dex: &'a Dex,
+    code: &'a [Instruction],
+) -> impl Iterator<Item = (Instruction, Operator, Option<Instruction>)> + 'a {
     // Compose's compiler gives each composable a key, and fills it with tests and masks that only decide what is skipped.
-    let is_composable = code.iter().any(|it| it.opcode == 0x14 && is_group_key(it.literal));
+    let is_composable = code.iter().any(|it| it.opcode == 0x14 && is_group_key(it.literal))
+        || code.iter().any(|it| calls_a_composable(dex, it));
     // Kotlin's null checks and Compose's markers keep this shape when they are minified.
     let is_check = move |call: &Instruction| {
         let descriptor = dex.method(call.index).and_then(|method| dex.method_descriptor(method.proto));
@@ -160,11 +166,18 @@ fn is_call(instruction: &&Instruction) -> bool {
     matches!(instruction.opcode, 0x6e..=0x72 | 0x74..=0x78)
 }
 
-/// Whether the call is to something that shows or stores. A minified composable is known by its many arguments.
+/// Whether the call is to something that shows or stores.
 fn is_giving_out(dex: &Dex, call: &Instruction) -> bool {
     let name = dex.describe_method(call.index).unwrap_or_default();
-    let is_composable = matches!(call.opcode, 0x71 | 0x77) && call.arguments.iter().len() > 2 && name.ends_with("I)V");
-    is_composable || (GIVING_OUT.iter().any(|word| name.contains(word)) && !name.contains("Listener"))
+    calls_a_composable(dex, call) || (GIVING_OUT.iter().any(|word| name.contains(word)) && !name.contains("Listener"))
+}
+
+/// Whether it calls what looks like a composable, even minified: a static method that ends with a composer and masks.
+fn calls_a_composable(dex: &Dex, instruction: &Instruction) -> bool {
+    let ends_with_masks = |name: String| [";I)V", ";II)V", ";III)V"].iter().any(|end| name.ends_with(end));
+    matches!(instruction.opcode, 0x71 | 0x77)
+        && instruction.arguments.iter().len() > 3
+        && dex.describe_method(instruction.index).is_ok_and(ends_with_masks)
 }
 
 fn is_resource(literal: i64) -> bool {

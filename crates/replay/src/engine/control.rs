@@ -7,7 +7,7 @@ use retake_privacy::Redactor;
 use retake_recording::world::ScheduleMode;
 use retake_recording::{Cause, ExpectationKind, Recording};
 use retake_report::ReplayReport;
-use retake_verdict::{Conclusion, Judge, RecordedScreens, Setup, Trace, Verdict, learn, steady_checksums};
+use retake_verdict::{Conclusion, Judge, RecordedScreens, Setup, Trace, Verdict, learn, learn_frames};
 
 use super::{Cancelled, Purpose, summary, traced};
 use crate::options::{Pace, ReplayOptions};
@@ -165,8 +165,7 @@ pub fn calibrate(
         Ok(shifted) => shifted,
         Err(why) => return Ok(Calibration::Failed(why)),
     };
-    let (learnt, checksums) =
-        (learn(&plain.verdict, &shifted.verdict, true), steady_checksums(recording, &plain.trace, &shifted.trace));
+    let learnt = learn(&plain.verdict, &shifted.verdict, true);
     // Offline, an app that misses its server shows an error each time, which is nothing that changes by itself.
     if recording.lacks_traffic() && learn(&plain.verdict, &shifted.verdict, false).len() < learnt.len() {
         return Ok(Calibration::Failed(
@@ -176,9 +175,9 @@ pub fn calibrate(
     let count = |cause| learnt.iter().filter(|(_, amendment)| amendment.cause == cause).count();
     let doubt = plain.trace.gaps.first().map(|gap| plain.redactor.prose(gap));
     let calibration = Calibration::Done { volatile: count(Cause::Volatile), unsteady: count(Cause::Unsteady), doubt };
-    for ((step, checksums), earlier) in recording.steps.iter_mut().zip(checksums).zip(edits) {
-        (step.checksums, step.amendments) =
-            (checksums, earlier.into_iter().filter(|one| one.cause == Cause::Edited).collect());
+    learn_frames(recording, &plain.trace, &shifted.trace);
+    for (step, earlier) in recording.steps.iter_mut().zip(edits) {
+        step.amendments = earlier.into_iter().filter(|one| one.cause == Cause::Edited).collect();
     }
     learnt.into_iter().for_each(|(step, amendment)| recording.steps[step].amendments.push(amendment));
     recording.header.calibrated_on = plain.trace.setup.revision;

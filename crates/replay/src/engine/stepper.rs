@@ -8,7 +8,7 @@ use retake_align::{Content, Fit};
 use retake_device::Until;
 use retake_privacy::Redactor;
 use retake_recording::step::GestureKind;
-use retake_recording::{Action, BlobId, Check, Recording, Selector, Step, Target, Tree, UserPattern};
+use retake_recording::{Action, BlobId, Check, ExpectationKind, Recording, Selector, Step, Target, Tree, UserPattern};
 use retake_verdict::{Judge, Pixels, RecordedScreens, Setup, Status, StepTrace, Waiver, Wanted, part_of};
 
 use crate::options::{Pace, ReplayOptions};
@@ -123,7 +123,10 @@ impl<'a> Stepper<'a> {
             doing.skipped = played?;
             return Ok(false);
         }
-        let due = self.keeps_time(index).then(|| self.device_time(step.at));
+        // The time of a launch or a turn is when it was done, and it must begin as long before that as it did.
+        let marker = session.staging.as_ref().and_then(|staging| staging.cue(index));
+        let begins = marker.map_or(step.at, |marker| step.at.min(marker.at.max(0) as u64));
+        let due = self.keeps_time(index).then(|| self.device_time(begins));
         let is_ahead = !session.is_simulated() && step.target.is_some() && !matches!(step.action, Action::Check(_));
         session.due = due.filter(|_| is_ahead);
         due.map(|due| session.wait_until(due.saturating_sub(if is_ahead { LEAD } else { 0 }))).transpose()?;
@@ -205,7 +208,8 @@ impl<'a> Stepper<'a> {
                 true => Vec::new(),
                 false => self.judge(session.redactor()).step(&self.trace, session.has_fresh_random())?,
             };
-            let is_contradicted = findings.iter().any(|finding| finding.is_contradicted());
+            // The frame is that of the recorded instant, which no wait can mend.
+            let is_contradicted = findings.iter().any(|it| it.is_contradicted() && it.kind != ExpectationKind::Frame);
             let is_awaited = findings
                 .iter()
                 .any(|it| it.status == Status::Waived(Waiver::Upgrade) && it.is_effect && it.found.is_none());
@@ -214,6 +218,8 @@ impl<'a> Stepper<'a> {
             }
             session.wait(pause.min(deadline - session.now()))?;
             pause = (pause * 2).min(500);
+            // A build that is only slower had not yet drawn this screen at the recorded instant.
+            self.trace[index].pixels.checksums = None;
         };
         self.observe_pixels(session, index, doing, wanted)?;
         self.has_drifted |= !session.is_simulated() && is_scroll(step);

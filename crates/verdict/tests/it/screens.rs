@@ -120,6 +120,30 @@ fn a_toggle_that_is_flipped_or_a_button_that_is_disabled_is_never_green() {
 }
 
 #[test]
+fn a_frame_that_differs_is_never_green_even_in_a_replay_that_is_late_or_has_new_random_numbers() {
+    let mut fixture = Fixture::open("sample", DEVICES[0]);
+    let (was, row_digits) = ("0".repeat(12 * 24 * 4), 12 * 4);
+    fixture.recording.steps[1].checksums = Some(was.clone());
+    fixture.recording.steps[1].volatile_rows = vec![3];
+    let is_green = |row: usize, lag_ms, has_fresh_random| {
+        let trace = fixture.mutated(|trace| {
+            let is = trace.steps[1].pixels.checksums.insert(was.clone());
+            is.replace_range(row * row_digits..=row * row_digits, "f");
+            (trace.steps[1].lag_ms, trace.has_fresh_random) = (lag_ms, has_fresh_random);
+        });
+        matches!(fixture.conclusion(&trace), Conclusion::Passed { .. })
+    };
+    for (lag_ms, has_fresh_random) in [(0, false), (33, false), (0, true)] {
+        assert!(!is_green(20, lag_ms, has_fresh_random), "{lag_ms} ms late");
+        assert_eq!(
+            is_green(3, lag_ms, has_fresh_random),
+            lag_ms > 0 || has_fresh_random,
+            "only the volatile row is free"
+        );
+    }
+}
+
+#[test]
 fn a_field_that_holds_other_text_is_never_green() {
     none_is_green(2, |fixture| {
         of_each_node(fixture, |screen, at| {
