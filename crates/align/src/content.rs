@@ -81,7 +81,10 @@ impl Content {
                 let is_view = is_known && tree.is_leaf(at) && !matches!(node.role, Role::Group | Role::Link);
                 match &place.text {
                     Some(_) if counts => labels.push(at),
-                    None if counts && is_view && !node.role.holds_content() => views.push(at),
+                    // An empty list is as good as none, but a page has no nodes whatever it shows.
+                    None if counts && is_view && (node.role == Role::Web || !node.role.holds_content()) => {
+                        views.push(at)
+                    }
                     _ => {}
                 }
                 places.push(place);

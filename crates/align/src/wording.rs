@@ -122,9 +122,11 @@ fn numbers(text: &str) -> (Vec<&str>, bool) {
     (all, is_negative(text))
 }
 
-/// A single letter is a unit or a part of a currency's sign.
+/// The words of a text, sorted. Beside a number, a single letter is a unit or a part of a currency's sign.
 fn words(text: &str) -> Vec<&str> {
-    let mut all: Vec<_> = text.split(|c: char| !c.is_alphabetic()).filter(|word| word.chars().count() > 1).collect();
+    let least = if text.contains(char::is_numeric) { 2 } else { 1 };
+    let mut all: Vec<_> =
+        text.split(|c: char| !c.is_alphabetic()).filter(|word| word.chars().count() >= least).collect();
     all.sort_unstable();
     all
 }
@@ -182,6 +184,7 @@ mod tests {
         let of = |was, is| Wording::new(was).translation(&Wording::new(is));
         assert_eq!([of("$1,234.50", "1 234,50 €"), of("Item 3", "item ٣")], [Same; 2]);
         assert_eq!([of("$4.50", "-4,50 €"), of("Status: saved", "Status: failed")], [Different; 2]);
+        assert_eq!(of("Plan A", "Plan B"), Different);
         assert_eq!([of("1/15/26", "15.01.26"), of("No mail", "Aucun message")], [LocalFormat, Untraced]);
     }
 

@@ -19,7 +19,7 @@ const MAX_BODY_BYTES: usize = 32 << 10;
 /// Pairing what is left of one table costs the square of its number, and so many differences already tell the verdict.
 const MAX_PAIRED: usize = 300;
 /// What a request that changes nothing is said to be of.
-const READ: &str = "read";
+pub(crate) const READ: &str = "read";
 /// An HTTP client sets these by itself, and its next version may set them otherwise.
 const CLIENT_HEADERS: [&str; 9] = [
     "Accept-Encoding",

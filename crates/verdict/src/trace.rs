@@ -111,7 +111,7 @@ impl Trace {
         head.gaps.iter_mut().for_each(|gap| *gap = redactor.prose(gap));
         match &mut head.end {
             End::Crashed { crash } => *crash = crash.redacted(redactor),
-            End::Stuck { why } | End::Device { why } => *why = redactor.prose(why),
+            End::Stuck { why } | End::Device { why } | End::NotFlipped { why } => *why = redactor.prose(why),
             _ => {}
         }
         line(serde_json::to_string(&head))?;

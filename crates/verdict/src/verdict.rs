@@ -7,6 +7,7 @@ use retake_recording::journal::Crash;
 use retake_recording::{Action, Amendment, ExpectationKind as Kind, NodeRef};
 
 use crate::amending::waive;
+use crate::outputs::READ;
 use crate::{End, Finding, Judge, Status, Trace};
 
 /// The findings of a replay, with all else that its [`crate::Conclusion`] follows from.
@@ -76,7 +77,8 @@ impl Verdict {
         for earlier in self.findings.iter_mut().filter(is_owed).filter(|earlier| shown.contains(&about(earlier))) {
             earlier.status = Status::Confirmed;
         }
-        self.confirmed.extend(confirmed.into_iter().map(key));
+        // A text that is only as good as the recorded one, as a translation is, may hide what a control sees.
+        self.confirmed.extend(confirmed.into_iter().filter(|it| it.found == it.expected).map(key));
         self.findings.extend(findings.into_iter().filter(|it| it.is_effect || it.status != Status::Confirmed));
     }
 
@@ -120,7 +122,7 @@ impl Verdict {
     pub fn settle(&mut self, control: &Self) {
         let is_open = |finding: &&Finding| {
             // This replay would have seen such an output of its own, but for a read.
-            let is_seen = finding.kind.is_output() && finding.expected.is_none() && finding.of != "read";
+            let is_seen = finding.kind.is_output() && finding.expected.is_none() && finding.of != READ;
             finding.is_contradicted() && !is_seen && !self.confirmed.contains(&key(finding))
         };
         let seen_on = Some(control.facts.device.clone());

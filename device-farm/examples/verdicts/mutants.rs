@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use retake_device::{Bench, Probes, Setup};
-use retake_device_farm::PreparedApp;
+use retake_device_farm::{Farm, FarmSettings, PreparedApp};
 use retake_dex::Dex;
 use retake_recording::Recording;
 use retake_replay::{Purpose, ReplayOptions, observe};
@@ -102,8 +102,10 @@ fn subject(lab: &Lab, apk: &Path, app: &PreparedApp, dexes: &[Dex], seed: u64) -
     let (baseline, again) = (passing(&lab.farm.prepare(copy.path(), &lab.key)?, PHONE)?, passing(app, PHONE)?);
 
     let profile = PHONE.parse()?;
+    // A JVM keeps classes with probes by their names, so it must not have run another app.
+    let unshared = Farm::open(FarmSettings::default())?;
     let mut device =
-        lab.farm.bench(app, &profile, Some(&lab.key), &lab.cancel).device(Setup::Probed(Probes::Methods))?;
+        unshared.bench(app, &profile, Some(&lab.key), &lab.cancel).device(Setup::Probed(Probes::Methods))?;
     let mut calls = HashMap::new();
     for (key, count) in observe(device.as_mut(), &recording, &ReplayOptions::default(), Purpose::Verdict)?
         .probed

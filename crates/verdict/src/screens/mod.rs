@@ -1,5 +1,6 @@
 //! Holds the screen after a step to the recorded one: its activity, labels, views, states, order and preferences.
 
+mod attributes;
 mod labels;
 mod preferences;
 mod states;
@@ -98,6 +99,7 @@ impl<'a> Comparison<'a> {
         recorded.all().filter(|&at| recorded.counts(at)).for_each(|at| self.states(at));
         recorded.all().filter(|&at| recorded[at].role.scrolls()).for_each(|list| self.order(list));
         live.labels.iter().chain(&live.views).for_each(|&at| self.unexpected(at));
+        self.attributes();
         self.preferences();
         self.drawn_toasts();
     }

@@ -144,6 +144,25 @@ fn a_frame_that_differs_is_never_green_even_in_a_replay_that_is_late_or_has_new_
 }
 
 #[test]
+fn a_view_that_takes_taps_no_more_or_is_read_out_otherwise_is_never_green_on_the_recordings_own_device() {
+    let on_its_own = |change: fn(&mut Screen, NodeRef) -> Option<()>| {
+        move |fixture: &Fixture| {
+            if fixture.name.ends_with(DEVICES[0]) { of_each_node(fixture, change) } else { Vec::new() }
+        }
+    };
+    let ignore_taps = |screen: &mut Screen, at: NodeRef| {
+        let nodes = &mut screen.windows[at.window].nodes;
+        nodes[at.node].clickable.then(|| nodes.iter_mut().for_each(|node| node.clickable = false))
+    };
+    let describe = |screen: &mut Screen, at: NodeRef| {
+        let node = node(screen, at);
+        (node.text.is_some() && !node.editable).then(|| node.description = Some("Something else".to_owned()))
+    };
+    none_is_green(20, on_its_own(ignore_taps));
+    none_is_green(100, on_its_own(describe));
+}
+
+#[test]
 fn a_field_that_holds_other_text_is_never_green() {
     none_is_green(2, |fixture| {
         of_each_node(fixture, |screen, at| {

@@ -1,0 +1,55 @@
+//! Findings about what a view does and says beside its label, such as whether it takes taps. No pixel shows most of these.
+//!
+//! Each layout and each version of Android sets them in its own way, so they are compared only on the recording's own device.
+
+use retake_align::Content;
+use retake_recording::{ExpectationKind as Kind, Identity, Node, NodeRef};
+
+use super::Comparison;
+use crate::{Contradiction, Status};
+
+impl Comparison<'_> {
+    /// Adds a finding about each label or view that has another attribute than the recorded one.
+    pub fn attributes(&mut self) {
+        let (recorded, live) = (self.alignment.recorded, self.alignment.live);
+        // Calibration must compare them too, or it would not learn which change by themselves.
+        if !(self.judge.reproduces() && (self.judge.is_calibrated() || self.judge.is_recorded_build()))
+            || recorded.screen() == live.screen()
+        {
+            return;
+        }
+        for &at in recorded.labels.iter().chain(&recorded.views) {
+            let Some(partner) = self.partner(at).filter(|_| !self.is_ignored(recorded, at)) else { continue };
+            let mut pairs = attributes(recorded, at).into_iter().zip(attributes(live, partner));
+            // A description that follows a volatile text is not worth a second finding.
+            let is_same_label = recorded[at].label() == live[partner].label();
+            if let Some((was, is)) = pairs.find(|(was, is)| is_same_label && was != is) {
+                let (name, status) = (Identity::of(recorded, at).name(), Status::Contradicted(Contradiction::Differs));
+                let finding = self.add(Kind::State, &name, [Some(&was), Some(&is)], status);
+                (finding.node, finding.is_effect) = (Some(at), false);
+            }
+        }
+    }
+}
+
+/// Returns a node's attributes, each in the words that follow the view's name in a report.
+///
+/// It makes no difference to a person whether a view or one around it handles a touch.
+fn attributes(screen: &Content, at: NodeRef) -> [String; 5] {
+    let node = &screen[at];
+    let takes = |handles: fn(&Node) -> bool, what: &str| {
+        let is_handled = screen.lineage(at).any(|outer| handles(&screen[outer]));
+        format!("takes {}{what}", if is_handled { "" } else { "no " })
+    };
+    let has = |what: &str, text: &Option<String>| match text.as_deref().filter(|_| node.text.is_some()) {
+        Some(text) => format!("has the {what} \"{text}\""),
+        None => format!("has no {what}"),
+    };
+    [
+        takes(|node| node.clickable, "taps"),
+        takes(|node| node.long_clickable, "long presses"),
+        format!("is {} password field", if node.password { "a" } else { "no" }),
+        has("description", &node.description),
+        has("hint", &node.hint),
+    ]
+}
