@@ -3,7 +3,7 @@
 use retake_align::Content;
 use retake_align::wording::plain;
 use retake_privacy::HIDDEN;
-use retake_recording::{Action, ExpectationKind as Kind, Identity, NodeRef, RecordingError, Rect, Role, Tree};
+use retake_recording::{Action, ExpectationKind as Kind, Identity, Node, NodeRef, RecordingError, Rect, Role, Tree};
 use retake_screen::Frame;
 use retake_screen::pixels::cells;
 use serde::{Deserialize, Serialize};
@@ -115,6 +115,8 @@ impl Comparison<'_> {
         if !self.whole_frame() {
             self.drawings(&|| frame.as_ref());
             self.contrast(&|| frame.as_ref());
+        } else if self.is_exact {
+            self.bounds();
         }
     }
 
@@ -246,8 +248,7 @@ fn changed_area(
     ignored: &[retake_recording::world::Ignored],
     free: &[Rect],
 ) -> Option<Rect> {
-    let is_private = |text: &String| text.contains("${") || text.contains(HIDDEN);
-    let private = tree.nodes().filter(|(_, node)| node.password || node.text.iter().any(is_private));
+    let private = tree.nodes().filter(|(_, node)| is_private(node));
     let rows = private.map(|(_, node)| Rect { left: 0, right: tree.width, ..node.bounds });
     let left_out: Vec<_> = rows.chain(ignored_areas(tree, ignored)).chain(free.iter().copied()).collect();
     let sums = was.as_bytes().chunks(CELL_DIGITS).zip(is.as_bytes().chunks(CELL_DIGITS));
@@ -322,6 +323,11 @@ fn unreadable_texts(frame: &Frame) -> Vec<String> {
     let (flat, read): (Vec<_>, Vec<_>) = runs.partition(|run| is_flat(frame, &run.visible));
     // A second copy of a text may lie under a sheet or the keyboard.
     flat.into_iter().filter(|run| read.iter().all(|other| other.text != run.text)).map(|run| run.text.clone()).collect()
+}
+
+/// Returns whether the node shows a secret or a credential, which a frame has covered.
+pub(crate) fn is_private(node: &Node) -> bool {
+    node.password || node.text.iter().any(|text| text.contains("${") || text.contains(HIDDEN))
 }
 
 fn is_flat(frame: &Frame, parts: &[Rect]) -> bool {

@@ -6,9 +6,10 @@ use retake_align::Content;
 use retake_recording::{ExpectationKind as Kind, Identity, Node, NodeRef};
 
 use super::Comparison;
+use crate::pixels::is_private;
 use crate::{Contradiction, Status};
 
-impl Comparison<'_> {
+impl<'a> Comparison<'a> {
     /// Adds a finding about each label or view that has another attribute than the recorded one.
     pub fn attributes(&mut self) {
         let (recorded, live) = (self.alignment.recorded, self.alignment.live);
@@ -28,6 +29,29 @@ impl Comparison<'_> {
                 let finding = self.add(Kind::State, &name, [Some(&was), Some(&is)], status);
                 (finding.node, finding.is_effect) = (Some(at), false);
             }
+        }
+    }
+
+    /// Adds a finding about the first view that has other bounds, on a screen that is otherwise just the recorded one.
+    ///
+    /// No pixel shows a touch area that has shrunk, or what has moved in the part of a page that is scrolled away.
+    pub fn bounds(&mut self) {
+        let (recorded, live) = (self.alignment.recorded, self.alignment.live);
+        let shape = |screen: &'a Content| screen.all().map(move |at| (at, &screen[at].class, screen[at].label()));
+        if !shape(recorded).eq(shape(live)) {
+            return;
+        }
+        let has_moved = |&at: &NodeRef| recorded[at].bounds != live[at].bounds;
+        // What covers a secret is as wide as that is, and an ignored view may be of any size.
+        let is_fixed = self.judge.setup.ignored.is_empty() && !recorded.all().any(|at| is_private(&recorded[at]));
+        if let Some(at) = recorded.all().find(has_moved).filter(|_| is_fixed) {
+            let [was, is] = [recorded, live].map(|screen| {
+                let bounds = screen[at].bounds;
+                format!("is {} by {} pixels at {},{}", bounds.width(), bounds.height(), bounds.left, bounds.top)
+            });
+            let (name, status) = (Identity::of(recorded, at).name(), Status::Contradicted(Contradiction::Differs));
+            let finding = self.add(Kind::State, &name, [Some(&was), Some(&is)], status);
+            (finding.node, finding.is_effect) = (Some(at), false);
         }
     }
 }

@@ -163,6 +163,24 @@ fn a_view_that_takes_taps_no_more_or_is_read_out_otherwise_is_never_green_on_the
 }
 
 #[test]
+fn a_view_with_other_bounds_is_never_green_even_if_no_pixel_differs() {
+    let mut fixture = Fixture::open("sample", DEVICES[0]);
+    let checksums = Some("0".repeat(12 * 24 * 4));
+    fixture.recording.steps[1].checksums.clone_from(&checksums);
+    fixture.trace.steps[1].pixels.checksums = checksums;
+    let mutants = of_each_node(&fixture, |screen, at| {
+        node(screen, at).bounds.right -= 1;
+        Some(())
+    });
+    let conclusions =
+        mutants.iter().filter(|(what, _)| what.starts_with("after step 2,")).map(|it| fixture.conclusion(&it.1));
+    let conclusions: Vec<_> = conclusions.collect();
+    let names_the_bounds =
+        |it: &Conclusion| matches!(it, Conclusion::Diverged { why, .. } if why.contains("pixels at"));
+    assert!(conclusions.len() > 3 && conclusions.iter().all(names_the_bounds), "{conclusions:?}");
+}
+
+#[test]
 fn a_field_that_holds_other_text_is_never_green() {
     none_is_green(2, |fixture| {
         of_each_node(fixture, |screen, at| {
