@@ -11,9 +11,7 @@ use retake_recording::step::GestureKind;
 use retake_recording::{Action, BlobId, ExpectationKind, Node, Recording, RecordingError, Role, Step, Tree};
 
 use crate::pattern::{fits, is_same_but_for_credentials};
-use crate::{
-    Contradiction, Finding, Outputs, Setup, Status, StepTrace, Trace, Unobservable, Verdict, Waiver, tolerance,
-};
+use crate::{Contradiction, Setup, Status, StepTrace, Unobservable, Waiver, tolerance};
 
 /// A step's screens are asked for several times, and a recording's are too many to keep.
 const KEPT_SCREENS: usize = 4;
@@ -35,28 +33,7 @@ pub struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    /// `recorded` are the recording's outputs.
-    pub fn verdict(&self, recorded: &Outputs, trace: &Trace) -> Result<Verdict, RecordingError> {
-        let mut verdict = Verdict::new(self, trace);
-        for index in 0..trace.steps.len().min(self.recording.steps.len()) {
-            verdict.add_step(self.step(&trace.steps[..=index], trace.has_fresh_random)?);
-        }
-        let mut outputs = self.outputs(recorded, trace);
-        let is_exact = trace.steps.iter().all(|step| self.is_exact(step, trace.has_fresh_random));
-        self.amend(&mut outputs, is_exact);
-        verdict.add_outputs(outputs);
-        verdict.redact(self.redactor);
-        Ok(verdict)
-    }
-
-    /// What became of the expectations about the screen after the last of these steps.
-    pub fn step(&self, steps: &[StepTrace], has_fresh_random: bool) -> Result<Vec<Finding>, RecordingError> {
-        let is_exact = steps.last().is_some_and(|step| self.is_exact(step, has_fresh_random));
-        let mut findings = self.screen_findings(steps, is_exact)?;
-        self.amend(&mut findings, is_exact);
-        Ok(findings)
-    }
-
+    /// Reads a recorded screen, redacted as this replay's are.
     pub fn screen(&self, id: BlobId) -> Result<Rc<Content>, RecordingError> {
         let kept = &mut *self.screens.0.borrow_mut();
         if let Some((_, content)) = kept.iter().find(|(own, _)| *own == id) {
@@ -120,6 +97,11 @@ impl Judge<'_> {
     /// Whether nothing but Retake itself can have changed since the recording was known to replay.
     pub fn is_only_upgraded(&self) -> bool {
         self.reproduces() && self.is_recorded_build() && !self.is_calibrated() && self.recording.is_self_contained()
+    }
+
+    /// Whether the recording's agent told of toasts and intents, as those of formats 1 and 2 did not.
+    pub(crate) fn reports_toasts(&self) -> bool {
+        self.recording.header.streams && !self.recording.header.redaction.has_bullets
     }
 
     /// Whether a live label that reads otherwise stands for a recorded one of this step's target.

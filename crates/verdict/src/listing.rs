@@ -155,7 +155,7 @@ fn expectations(recording: &Recording) -> Result<Vec<(String, Finding)>, Listing
     let outputs = Outputs::of(recording, &Secrets::default())?;
     let trace =
         Trace { setup: setup.clone(), steps, outputs, gaps: Vec::new(), has_fresh_random: false, end: End::Finished };
-    all.extend(judge.outputs(&trace.outputs, &trace));
+    all.extend(judge.output_findings(&trace.outputs, &trace));
     all.sort_by_key(|finding| finding.step);
     let named = all.chunk_by(|a, b| a.step == b.step).flat_map(|own| (1..).zip(own));
     Ok(named.map(|(number, one)| (format!("{}.{number} {}", one.step + 1, one.kind.name()), one.clone())).collect())

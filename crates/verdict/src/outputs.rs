@@ -1,25 +1,19 @@
 //! What an app gives out, whatever its layout: toasts, requests, intents, and the data that it stores.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
-use retake_align::wording::{Wording, digits};
+use retake_align::wording::Wording;
 use retake_privacy::{HIDDEN, Redactor, Secrets};
 use retake_recording::world::{BodyDecoder, Kind as Event, StreamEvent};
 use retake_recording::{ExpectationKind as Kind, Recording, RecordingError};
 use serde::{Deserialize, Serialize};
 
-use crate::ignoring::{is_ignored_text, is_of_a_library};
-use crate::pattern::{is_binary, is_same_but_for_credentials, words};
-use crate::{Contradiction, End, Finding, Judge, Status, Trace, Unobservable, Waiver, tolerance};
-
 /// So many outputs of one run are kept, and so many bytes of their texts.
 const MAX_OUTPUTS: usize = 50_000;
 const MAX_BYTES: usize = 32 << 20;
 const MAX_BODY_BYTES: usize = 32 << 10;
-/// Pairing what is left of one table costs the square of its number, and so many differences already tell the verdict.
-const MAX_PAIRED: usize = 300;
-/// What a request that changes nothing is said to be of.
-const READ: &str = "read";
+/// The `of` of a request that changes nothing.
+pub(crate) const READ: &str = "read";
 /// An HTTP client sets these by itself, and its next version may set them otherwise.
 const CLIENT_HEADERS: [&str; 9] = [
     "Accept-Encoding",
@@ -170,162 +164,4 @@ fn request_text(event: &StreamEvent) -> String {
 /// The bytes as text, with `\xNN` for each that is not UTF-8, so that no two values read alike.
 fn escaped(bytes: &[u8]) -> String {
     bytes.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
-}
-
-impl Judge<'_> {
-    /// Whether the recording's agent told of toasts and intents, as those of formats 1 and 2 did not.
-    pub(crate) fn reports_toasts(&self) -> bool {
-        self.recording.header.streams && !self.recording.header.redaction.has_bullets
-    }
-
-    /// Outputs are compared once a replay has ended, since one may come a step later on another device.
-    pub(crate) fn outputs(&self, recorded: &Outputs, trace: &Trace) -> Vec<Finding> {
-        let (recording, live) = (self.recording, &trace.outputs);
-        if trace.end != End::Finished || !recording.header.streams || recording.header.flip.is_some() {
-            return Vec::new();
-        } else if recorded.is_cut || live.is_cut {
-            let status = Status::Unobservable(Unobservable::OverLimit);
-            return vec![Finding::new(
-                recording.steps.len() - 1,
-                Kind::Request,
-                "",
-                [Some("all that it did"), None],
-                status,
-            )];
-        }
-        // A recording that ends early does not tell what its last step would have done.
-        let is_whole = recording.complete && recording.crash.is_none();
-        // Calibration must compare all that an exact replay will, or it would not learn what is unsteady there.
-        let is_exact = self.reproduces()
-            && (self.is_calibrated() || self.is_recorded_build())
-            && trace.steps.iter().all(|step| self.is_on_time(step));
-        let is_compared = |output: &&Output| {
-            let is_known = match output.kind {
-                Kind::Stored => {
-                    let package = &recording.header.app.package;
-                    let mut names =
-                        output.of.split('/').chain(output.of.ends_with('/').then_some(&*output.wording.text));
-                    is_whole
-                        && recorded.stored_at.and(live.stored_at).is_some()
-                        && (is_exact || output.until.is_none())
-                        // Analytics keep what they know of the device in hidden files.
-                        && !names.any(|name| is_of_a_library(name, package) || (!is_exact && name.starts_with('.')))
-                }
-                Kind::Request => true,
-                _ => self.reports_toasts(),
-            };
-            is_known
-                && (is_whole || output.step + 1 < recording.steps.len())
-                && ![&output.of, &output.wording.text].iter().any(|text| is_ignored_text(text, &self.setup.ignored))
-        };
-        let [recorded, live] = [recorded, live].map(|outputs| outputs.redacted(self.redactor));
-        let mut groups = BTreeMap::<_, [Vec<&Output>; 2]>::new();
-        for (side, outputs) in [&recorded, &live].into_iter().enumerate() {
-            let mut reads = HashSet::new();
-            // A read that is made again, as a cache decides, asks for nothing new.
-            for output in
-                outputs.all.iter().filter(is_compared).filter(|it| it.of != READ || reads.insert(&it.wording.text))
-            {
-                groups.entry((output.kind, &output.of, output.until.is_some())).or_default()[side].push(output);
-            }
-        }
-        let pairs = groups.into_values().flat_map(|[recorded, live]| pair(recorded, live));
-        pairs.map(|(was, is)| self.output_finding(was, is, trace)).collect()
-    }
-
-    fn output_finding(&self, was: Option<&Output>, is: Option<&Output>, trace: &Trace) -> Finding {
-        let own = was.or(is).expect("a pair has a side");
-        let last = self.recording.steps.len() - 1;
-        let status = match (was, is) {
-            (Some(was), Some(is)) if was.kind == Kind::Toast => {
-                let status = self.compare(&was.wording, &is.wording);
-                self.allowing_for_position(status, [&was.wording.text, &is.wording.text], last)
-            }
-            (Some(was), Some(is)) => self.compare_data(was.kind, [&was.wording.text, &is.wording.text], last),
-            (Some(_), None) => Status::Contradicted(Contradiction::Missing),
-            (None, _) => Status::Contradicted(Contradiction::Unexpected),
-        };
-        let is_skipped = was.is_some_and(|was| trace.steps.get(was.step).is_some_and(|step| step.is_skipped));
-        let status = match status {
-            // Which pictures and pages are fetched depends on what fits, and the screen shows what came of them.
-            Status::Contradicted(_) if own.of == READ && !(self.is_own_device() && self.setup.keeps_pace) => {
-                Status::Unobservable(Unobservable::OtherLayout)
-            }
-            Status::Contradicted(_) if is.is_some_and(|is| is.is_speculative) => {
-                Status::Unobservable(Unobservable::Speculative)
-            }
-            Status::Contradicted(_) if was.zip(is).is_some_and(|(was, is)| self.describes_the_device([was, is])) => {
-                Status::Waived(Waiver::Device)
-            }
-            Status::Contradicted(_) if is_skipped => Status::Unobservable(Unobservable::Skipped),
-            status => status,
-        };
-        Finding::new(own.step.min(last), own.kind, &own.of, [was, is].map(|it| it.map(|it| &*it.wording.text)), status)
-    }
-
-    /// Whether both are binary and name their own devices. What else they say of those has no words to compare.
-    fn describes_the_device(&self, outputs: [&Output; 2]) -> bool {
-        let Some(own) = self.recording.header.device.as_ref().filter(|own| own.name != self.setup.device.name) else {
-            return false;
-        };
-        outputs.iter().zip([own, &self.setup.device]).all(|(output, device)| {
-            let text = &output.wording.text;
-            is_binary(text) && tolerance::names_the_model(text, device)
-        })
-    }
-
-    /// How a text that no screen shows stands to the recorded one.
-    pub(crate) fn compare_data(&self, kind: Kind, texts: [&str; 2], index: usize) -> Status {
-        match self.waiver(texts) {
-            _ if texts[0] == texts[1] || is_same_but_for_credentials(texts[0], texts[1]) => Status::Confirmed,
-            Some(waiver) => Status::Waived(waiver),
-            None if self.is_translated() && may_be_translated(kind, texts) => {
-                Status::Unobservable(Unobservable::LocalFormat)
-            }
-            None => self.allowing_for_position(Status::Contradicted(Contradiction::Differs), texts, index),
-        }
-    }
-}
-
-/// Whether two outputs differ only in words, as when an app stores or sends a name that it has translated.
-///
-/// An app may also keep a number as it has shown it. A server cannot read "4,50" for "4.50", so a request may not.
-fn may_be_translated(kind: Kind, texts: [&str; 2]) -> bool {
-    let numbers = |text| Vec::from_iter(words(text).into_iter().filter(|word| word.contains(char::is_numeric)));
-    digits(texts[0]) == digits(texts[1]) && (kind != Kind::Request || numbers(texts[0]) == numbers(texts[1]))
-}
-
-type Pair<'a> = (Option<&'a Output>, Option<&'a Output>);
-
-/// Equal texts go together, and then those that have the most words in common.
-fn pair<'a>(recorded: Vec<&'a Output>, live: Vec<&'a Output>) -> Vec<Pair<'a>> {
-    let mut by_text = HashMap::<&str, Vec<usize>>::new();
-    live.iter()
-        .enumerate()
-        .rev()
-        .for_each(|(index, output)| by_text.entry(&output.wording.text).or_default().push(index));
-    let (mut live, mut pairs, mut left) = (Vec::from_iter(live.into_iter().map(Some)), Vec::new(), Vec::new());
-    for was in recorded {
-        match by_text.get_mut(&*was.wording.text).and_then(Vec::pop) {
-            Some(index) => pairs.push((Some(was), live[index].take())),
-            None => left.push(Some(was)),
-        }
-    }
-    live.retain(Option::is_some);
-    let bags = |outputs: &[Option<&'a Output>]| -> Vec<HashSet<&'a str>> {
-        let bag =
-            |output: &&'a Output| words(&output.wording.text).into_iter().chain(output.wording.resources()).collect();
-        outputs.iter().flatten().take(MAX_PAIRED).map(bag).collect()
-    };
-    let (ours, theirs) = (bags(&left), bags(&live));
-    let mut candidates: Vec<_> = (0..ours.len()).flat_map(|was| (0..theirs.len()).map(move |is| (was, is))).collect();
-    candidates.sort_by_cached_key(|&(was, is)| (ours[was].symmetric_difference(&theirs[is]).count(), was.abs_diff(is)));
-    for (was, is) in candidates {
-        if left[was].is_some() && live[is].is_some() {
-            pairs.push((left[was].take(), live[is].take()));
-        }
-    }
-    pairs.extend(left.into_iter().flatten().map(|was| (Some(was), None)));
-    pairs.extend(live.into_iter().flatten().map(|is| (None, Some(is))));
-    pairs
 }

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use retake_privacy::Redactor;
 use retake_recording::journal::Crash;
-use retake_recording::{Action, Amendment, ExpectationKind as Kind, NodeRef};
+use retake_recording::{Action, Amendment, ExpectationKind as Kind, NodeRef, RecordingError};
 
 use crate::amending::waive;
-use crate::{End, Finding, Judge, Status, Trace};
+use crate::{End, Finding, Judge, Outputs, Status, StepTrace, Trace};
 
 /// The findings of a replay, with all else that its [`crate::Conclusion`] follows from.
 #[derive(Debug, Clone)]
@@ -40,8 +40,32 @@ pub(crate) struct Circumstances {
     pub unsettled: Option<String>,
 }
 
+impl Judge<'_> {
+    /// Judges a whole trace. `recorded` are the recording's outputs.
+    pub fn verdict(&self, recorded: &Outputs, trace: &Trace) -> Result<Verdict, RecordingError> {
+        let mut verdict = Verdict::new(self, trace);
+        for index in 0..trace.steps.len().min(self.recording.steps.len()) {
+            verdict.add_step(self.step(&trace.steps[..=index], trace.has_fresh_random)?);
+        }
+        let mut outputs = self.output_findings(recorded, trace);
+        let is_exact = trace.steps.iter().all(|step| self.is_exact(step, trace.has_fresh_random));
+        self.amend(&mut outputs, is_exact);
+        verdict.add_outputs(outputs);
+        verdict.redact(self.redactor);
+        Ok(verdict)
+    }
+
+    /// What became of the expectations about the screen after the last of these steps.
+    pub fn step(&self, steps: &[StepTrace], has_fresh_random: bool) -> Result<Vec<Finding>, RecordingError> {
+        let is_exact = steps.last().is_some_and(|step| self.is_exact(step, has_fresh_random));
+        let mut findings = self.screen_findings(steps, is_exact)?;
+        self.amend(&mut findings, is_exact);
+        Ok(findings)
+    }
+}
+
 impl Verdict {
-    pub(crate) fn new(judge: &Judge, trace: &Trace) -> Self {
+    fn new(judge: &Judge, trace: &Trace) -> Self {
         let (recording, setup) = (judge.recording, judge.setup);
         let last = trace.steps.len().checked_sub(1).and_then(|last| recording.steps.get(last));
         let facts = Circumstances {
@@ -67,7 +91,7 @@ impl Verdict {
         Self { findings: Vec::new(), steps: trace.steps.len(), end, facts, confirmed: HashSet::new() }
     }
 
-    pub(crate) fn add_step(&mut self, findings: Vec<Finding>) {
+    fn add_step(&mut self, findings: Vec<Finding>) {
         let confirmed: Vec<_> = findings.iter().filter(|finding| finding.status == Status::Confirmed).collect();
         // What was out of sight is confirmed by a later screen that shows it.
         let shown: HashSet<_> =
@@ -80,14 +104,14 @@ impl Verdict {
         self.findings.extend(findings.into_iter().filter(|it| it.is_effect || it.status != Status::Confirmed));
     }
 
-    pub(crate) fn add_outputs(&mut self, findings: Vec<Finding>) {
+    fn add_outputs(&mut self, findings: Vec<Finding>) {
         self.confirmed.extend(findings.iter().filter(|finding| finding.status == Status::Confirmed).map(key));
         self.findings.extend(findings);
         self.findings.sort_by_key(|finding| finding.step);
     }
 
     /// What is expected comes from the recording, which has no secrets. What was found comes from the live screen.
-    pub(crate) fn redact(&mut self, redactor: &Redactor) {
+    fn redact(&mut self, redactor: &Redactor) {
         let live = self.findings.iter_mut().filter(|finding| finding.found != finding.expected);
         for finding in live {
             finding.found = finding.found.as_deref().map(|found| redactor.reported_text(found));

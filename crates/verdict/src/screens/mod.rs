@@ -1,5 +1,6 @@
 //! Holds the screen after a step to the recorded one: its activity, labels, views, states, order and preferences.
 
+mod drawings;
 mod labels;
 mod preferences;
 mod states;
@@ -9,6 +10,8 @@ use std::sync::Arc;
 use retake_align::{Alignment, Change, Content, Fit};
 use retake_recording::step::GestureKind;
 use retake_recording::{Action, ExpectationKind as Kind, Identity, NodeRef, RecordingError, Tree};
+
+pub use drawings::Wanted;
 
 use crate::ignoring::is_ignored_view;
 use crate::{Contradiction, Finding, Judge, Status, StepTrace, Unobservable};

@@ -1,0 +1,224 @@
+//! Findings about pixels: the frame as a whole, what a view draws by itself, and whether a text can be read.
+
+use retake_align::Content;
+use retake_align::wording::plain;
+use retake_privacy::HIDDEN;
+use retake_recording::{Action, ExpectationKind as Kind, Identity, NodeRef, RecordingError, Rect, Role, Tree};
+use retake_screen::Frame;
+use retake_screen::pixels::cells;
+
+use super::Comparison;
+use crate::ignoring::ignored_areas;
+use crate::pixels::{FRAME_GRID, VIEW_GRID, is_drawn, is_flat};
+use crate::{Contradiction, Judge, Part, Status, Unobservable, Waiver, part_of};
+
+/// Of 255. Smoothed edges stay below it, and a line that crosses a cell does not.
+const COLOUR_TOLERANCE: u8 = 24;
+/// At another density an edge may fall in the next cell, which changes both by up to this much.
+const RESCALED_COLOUR_TOLERANCE: u8 = 96;
+/// Views whose sides differ by no more than this part are of one size.
+const SIZE_TOLERANCE: f32 = 0.02;
+/// What a step redraws in a view of another size may lie this far from the recorded place, as a part of the view.
+const PLACE_TOLERANCE: f32 = 0.15;
+/// It may be this many times smaller, since a pen keeps its width on a larger canvas.
+const SHRINK_TOLERANCE: f32 = 25.0;
+
+/// Which of the costlier summaries of a frame a verdict can use.
+#[derive(Debug, Clone, Copy)]
+pub struct Wanted {
+    pub checksums: bool,
+    pub drawings: bool,
+}
+
+impl Judge<'_> {
+    /// The recorded build on its own device can only draw what it did.
+    pub fn wanted_pixels(&self) -> Wanted {
+        let may_differ = !(self.reproduces() && self.is_recorded_build()) || self.setup.strict;
+        Wanted { checksums: may_differ && self.is_own_device() && self.is_calibrated(), drawings: may_differ }
+    }
+
+    /// The part of its target that a step redrew in the recording, if no tree shows any effect of it.
+    pub fn redrawn_part(&self, index: usize) -> Result<Option<Part>, RecordingError> {
+        let step = &self.recording.steps[index];
+        let is_canvas = |role| matches!(role, Role::View | Role::Surface | Role::Image);
+        let target =
+            step.target.as_ref().filter(|it| is_canvas(it.identity.role) && matches!(step.action, Action::Gesture(_)));
+        let (Some(target), Some(before), Some(after), 1..) = (target, step.before, step.after, index) else {
+            return Ok(None);
+        };
+        let (before, after, area) = (self.screen(before)?, self.screen(after.screen)?, target.on_display());
+        // A toast that goes changes pixels too.
+        let is_under_toast = before.toast_nodes().any(|at| before[at].bounds.intersection(area).is_some());
+        if is_under_toast || !retake_align::Change::new(&before, &after).is_empty() {
+            return Ok(None);
+        }
+        let frames = self.recording.frame_after(index - 1).zip(self.recording.frame_after(index));
+        Ok(frames.and_then(|(before, after)| before.changed_part(&after, area)).map(|changed| part_of(changed, area)))
+    }
+}
+
+impl Comparison<'_> {
+    pub(crate) fn of_pixels(&mut self) {
+        let frame = std::cell::LazyCell::new({
+            let (recording, index) = (self.judge.recording, self.index);
+            move || recording.frame_after(index)
+        });
+        self.redrawing();
+        if !self.whole_frame() {
+            self.drawings(&|| frame.as_ref());
+            self.contrast(&|| frame.as_ref());
+        }
+    }
+
+    /// Gives whether it is confirmed, which leaves nothing else to compare.
+    fn whole_frame(&mut self) -> bool {
+        let (judge, recorded, live) = (self.judge, self.alignment.recorded, self.alignment.live);
+        let step = &judge.recording.steps[self.index];
+        let Some(was) = step.checksums.as_ref().filter(|_| !matches!(step.action, Action::Check(_))) else {
+            return false;
+        };
+        let version = |app: &retake_recording::AppIdentity| (app.version_code, app.version_name.clone());
+        let is_new_version =
+            judge.setup.build.as_ref().is_some_and(|build| version(build) != version(&judge.recording.header.app));
+        let is_redesigned =
+            is_new_version && !recorded.all().map(|at| &recorded[at].class).eq(live.all().map(|at| &live[at].class));
+        let is = self.trace.pixels.checksums.as_ref().filter(|_| judge.is_calibrated() && !is_redesigned);
+        let changed = is.map(|is| changed_area([was, is], recorded, &judge.setup.ignored));
+        let status = match changed {
+            None => Status::Unobservable(Unobservable::OtherPixels),
+            Some(None) => Status::Confirmed,
+            Some(Some(_)) if self.is_exact => Status::Contradicted(Contradiction::Differs),
+            Some(Some(_)) if !judge.is_on_time(self.trace) => Status::Unobservable(Unobservable::OutOfTime),
+            Some(Some(_)) => Status::Waived(Waiver::Volatile),
+        };
+        let name = changed.flatten().map(|area| name_at(live, area));
+        self.add(Kind::Frame, "", [Some("as recorded"), name.as_deref().or(Some("as recorded"))], status);
+        status == Status::Confirmed
+    }
+
+    fn drawings<'f>(&mut self, frame: &dyn Fn() -> Option<&'f Frame>) {
+        let (recorded, live, header) = (self.alignment.recorded, self.alignment.live, &self.judge.recording.header);
+        // The options of a profile say its theme, language, font and version of Android.
+        let options = |name: &str| name.split_once(',').map(|(_, options)| options.to_owned());
+        let is_same_look =
+            header.device.as_ref().is_some_and(|own| options(&own.name) == options(&self.judge.setup.device.name))
+                && self.judge.was_simulated() == self.judge.setup.is_simulated;
+        for (is, colours) in
+            self.trace.pixels.drawings.iter().filter(|(is, _)| is_same_look && live.node(*is).is_some())
+        {
+            let Some(was) =
+                self.alignment.origin(*is).filter(|&was| is_drawn(recorded, was) && !self.is_ignored(recorded, was))
+            else {
+                continue;
+            };
+            // With other room, a scrim or one of Android's own handles has something else behind it.
+            let is_the_apps = recorded[was].resource.as_ref().is_some_and(|id| !id.starts_with("android:"));
+            if !self.fit.same_room
+                && !is_the_apps
+                && recorded[was].label().is_none()
+                && recorded[was].role != Role::Image
+            {
+                continue;
+            }
+            let Some((area, frame)) =
+                comparable_area([recorded, live], [was, *is]).and_then(|area| Some((area, frame()?)))
+            else {
+                continue;
+            };
+            let tolerance = if recorded.dpi == live.dpi { COLOUR_TOLERANCE } else { RESCALED_COLOUR_TOLERANCE };
+            let (old, new) = (frame.mean_colours(area, VIEW_GRID), hex::decode(colours).unwrap_or_default());
+            let differs = old.iter().zip(&new).any(|(old, new)| old.abs_diff(*new) > tolerance);
+            let status = if differs { Status::Contradicted(Contradiction::Differs) } else { Status::Confirmed };
+            let found = if differs { colours.as_str() } else { "as recorded" };
+            let finding = self.add(
+                Kind::Drawing,
+                &Identity::of(recorded, was).name(),
+                [Some("as recorded"), Some(found)],
+                status,
+            );
+            (finding.node, finding.is_effect) = (Some(was), false);
+        }
+    }
+
+    fn redrawing(&mut self) {
+        let Some(is) = self.trace.pixels.redrawn else { return };
+        let Ok(Some(was)) = self.judge.redrawn_part(self.index) else { return };
+        let size = |[left, top, right, bottom]: Part| (right - left) * (bottom - top);
+        let overlaps = (0..2)
+            .all(|side| is[side] <= was[side + 2] + PLACE_TOLERANCE && was[side] <= is[side + 2] + PLACE_TOLERANCE);
+        let (found, status) = match () {
+            () if size(is) == 0.0 => (None, Status::Contradicted(Contradiction::Missing)),
+            () if overlaps && size(is) * SHRINK_TOLERANCE >= size(was) => (Some("redrawn"), Status::Confirmed),
+            () => (Some("redrawn elsewhere"), Status::Contradicted(Contradiction::Differs)),
+        };
+        let target = self.judge.recording.steps[self.index].target.iter().map(|target| target.identity.name());
+        self.add(Kind::Drawing, &target.collect::<String>(), [Some("redrawn"), found], status);
+    }
+
+    /// Text that cannot be read did not appear.
+    fn contrast<'f>(&mut self, frame: &dyn Fn() -> Option<&'f Frame>) {
+        let (recorded, live) = (self.alignment.recorded, self.alignment.live);
+        for text in &self.trace.pixels.unreadable {
+            let says = |content: &Content, at: NodeRef, run: &str| {
+                content.text(at).is_some_and(|label| label.contains(&plain(run)))
+            };
+            let shown =
+                live.labels.iter().filter(|&&at| live.is_open(at) && is_in_the_open(live, at) && says(live, at, text));
+            let was = shown.filter_map(|&at| self.alignment.origin(at)).find(|&was| !self.is_ignored(recorded, was));
+            let was_read = |was: NodeRef| {
+                frame().is_some_and(|frame| {
+                    let mut runs = frame.text.iter().flatten().filter(|run| says(recorded, was, &run.text)).peekable();
+                    runs.peek().is_some() && runs.all(|run| !is_flat(frame, &run.visible))
+                })
+            };
+            if let Some(was) = was.filter(|&was| was_read(was)) {
+                self.add(Kind::Label, "", [None, Some(text)], Status::Contradicted(Contradiction::Unreadable)).node =
+                    Some(was);
+            }
+        }
+    }
+}
+
+/// The box around the cells whose checksums differ. What covers a secret is as wide as that is, so it is left out.
+fn changed_area([was, is]: [&String; 2], tree: &Tree, ignored: &[retake_recording::world::Ignored]) -> Option<Rect> {
+    let is_private = |text: &String| text.contains("${") || text.contains(HIDDEN);
+    let private = tree.nodes().filter(|(_, node)| node.password || node.text.iter().any(is_private));
+    let rows = private.map(|(_, node)| Rect { left: 0, right: tree.width, ..node.bounds });
+    let left_out: Vec<_> = rows.chain(ignored_areas(tree, ignored)).collect();
+    let sums = was.as_bytes().chunks(4).zip(is.as_bytes().chunks(4));
+    let changed = cells(tree.display(), FRAME_GRID).zip(sums).filter(|(_, (was, is))| was != is).map(|(cell, _)| cell);
+    let changed = changed.filter(|&cell| left_out.iter().all(|area| area.intersection(cell).is_none()));
+    changed.reduce(|a, b| Rect { left: a.left.min(b.left), right: a.right.max(b.right), bottom: b.bottom, ..a })
+}
+
+/// What to call a part of the screen: by the smallest view with a name that it has in its middle.
+fn name_at(tree: &Tree, area: Rect) -> String {
+    let (x, y) = area.center();
+    let is_named = |&at: &NodeRef| tree[at].label().is_some() || (tree[at].id().is_some() && tree.is_leaf(at));
+    let near = tree.open_nodes().filter(is_named).filter(|&at| tree.shown(at).is_some_and(|part| part.contains(x, y)));
+    let view = near.min_by_key(|&at| tree[at].bounds.area()).map(|at| Identity::of(tree, at).name());
+    view.map_or("the screen".to_owned(), |name| format!("the screen around {name}"))
+}
+
+/// Where the recorded view is, if the same part of both shows and they are of one size.
+fn comparable_area([recorded, live]: [&Content; 2], [was, is]: [NodeRef; 2]) -> Option<Rect> {
+    let (then, now) = recorded.shown(was).zip(live.shown(is))?;
+    let sides = |area: Rect, tree: &Tree| [area.width(), area.height()].map(|side| side as f32 / tree.density());
+    let is_one_size =
+        sides(then, recorded).into_iter().zip(sides(now, live)).all(|(a, b)| (a - b).abs() <= a * SIZE_TOLERANCE);
+    let is_whole = |area: Rect, tree: &Tree, at: NodeRef| {
+        area == tree[at].bounds && area.intersection(tree.touchable()) == Some(area)
+    };
+    let is_unmoved = recorded[was].bounds == live[is].bounds && then == now && recorded.dpi == live.dpi;
+    (is_unmoved || (is_one_size && is_whole(then, recorded, was) && is_whole(now, live, is))).then_some(then)
+}
+
+/// Whether all of the node is clear of the keyboard, the bars and the edges of whatever scrolls it.
+fn is_in_the_open(tree: &Tree, at: NodeRef) -> bool {
+    let bounds = tree[at].bounds;
+    let is_inside = |outer: Rect| outer.top < bounds.top && bounds.bottom < outer.bottom;
+    let mut scrollers = tree.lineage(at).filter(|&outer| !tree[outer].scrolls.is_empty());
+    tree[at].visible == Some(bounds)
+        && bounds.intersection(tree.touchable()) == Some(bounds)
+        && scrollers.all(|outer| !tree[at].is_virtual || is_inside(tree[outer].bounds))
+}
