@@ -5,8 +5,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use retake_apk::Apk;
-use retake_device::{Cancel, Choice, HostPattern, Profile, StandIn};
+use retake_device::{Cancel, DeviceChoice, Profile};
 use retake_device_farm::{Farm, FarmSettings, PreparedApp};
+use retake_network::{HostOverride, HostPattern};
 use retake_recording::{Recording, UserPattern};
 use retake_script::Env;
 
@@ -39,10 +40,17 @@ pub struct Running {
     private_host: Vec<HostPattern>,
     /// Send the app's connections for a host to a server of yours: api.example.com=localhost:8000
     #[arg(long, value_name = "HOST=SERVER:PORT")]
-    stand_in: Vec<StandIn>,
+    stand_in: Vec<HostOverride>,
     /// Have the device trust the certificates in this PEM file too
     #[arg(long, value_name = "FILE", value_parser = certificates)]
     trust: Vec<String>,
+    #[command(flatten)]
+    pub devices: LocalDevices,
+}
+
+/// How this machine's devices run an app, apart from its network.
+#[derive(clap::Args)]
+pub struct LocalDevices {
     /// On a real device of this machine, remove an installed copy of the app with its data, instead of stopping
     #[arg(long)]
     replace_app: bool,
@@ -73,6 +81,12 @@ pub struct Adb {
     /// The adb server whose devices may be used, as PORT or HOST:PORT, or `off` [default: the one that adb uses]
     #[arg(long, env = "RETAKE_ADB", value_name = "ADDR")]
     adb: Option<String>,
+}
+
+impl LocalDevices {
+    fn settings(&self) -> FarmSettings {
+        FarmSettings { replaces_apps: self.replace_app, trusts_apps: self.isolation.trust_apps, ..self.adb.settings() }
+    }
 }
 
 impl Adb {
@@ -118,6 +132,12 @@ fn pair(flag: &str, given: &str) -> Result<(String, String), Failure> {
     Ok((name.to_owned(), value))
 }
 
+/// Reads the credential for a server from the environment.
+pub fn token() -> Option<String> {
+    std::env::var("RETAKE_TOKEN").ok().map(|token| token.trim().to_owned()).filter(|token| !token.is_empty())
+}
+
+/// A file of the user's patterns, with its text for a server.
 #[derive(Clone)]
 pub struct Patterns {
     pub text: String,
@@ -149,18 +169,18 @@ fn certificates(path: &str) -> anyhow::Result<String> {
     Ok(certificates)
 }
 
-pub fn choice(name: &str) -> Result<Choice, Failure> {
+pub fn choice(name: &str) -> Result<DeviceChoice, Failure> {
     name.parse().map_err(|error| Failure::bad_input("unknown_device", error))
 }
 
 /// The virtual device that it was made on, or else the usual phone.
-pub fn virtual_choice_of(recording: &Recording) -> Choice {
-    let own = recording.header.device.as_ref().and_then(|device| device.name.parse::<Choice>().ok());
+pub fn virtual_choice_of(recording: &Recording) -> DeviceChoice {
+    let own = recording.header.device.as_ref().and_then(|device| device.name.parse::<DeviceChoice>().ok());
     own.filter(|choice| choice.profile.is_some()).unwrap_or_else(|| "pixel-8".parse().expect("it is a profile"))
 }
 
 /// It is refused at once if there is no such device.
-pub fn profile(farm: &Farm, choice: &Choice, app: &PreparedApp, cancel: &Cancel) -> Result<Profile, Failure> {
+pub fn profile(farm: &Farm, choice: &DeviceChoice, app: &PreparedApp, cancel: &Cancel) -> Result<Profile, Failure> {
     farm.resolve(choice, app, cancel).map_err(|why| Failure::bad_input("unknown_device", why))
 }
 
@@ -172,30 +192,42 @@ pub fn recording(path: &Path, env: &Env) -> Result<Recording, Failure> {
     retake_script::load(path, env).map_err(|error| Failure::bad_input(error.code(), error).about(path))
 }
 
-/// Rewrites the app, and then makes sure that each choice has a device. Gives the first choice's.
+/// Rewrites the app, and then makes sure that each choice has a device. Returns the first choice's profile too.
 pub fn prepare(
     path: &Path,
     running: &Running,
-    choices: &[Choice],
+    choices: &[DeviceChoice],
     status: &Status,
     cancel: &Cancel,
 ) -> Result<(Farm, PreparedApp, Profile), Failure> {
     let (private_hosts, stand_ins, certificates) =
         (running.private_host.clone(), running.stand_in.clone(), running.trust.clone());
-    let farm = status
-        .farm(FarmSettings {
-            private_hosts,
-            stand_ins,
-            certificates,
-            replaces_apps: running.replace_app,
-            trusts_apps: running.isolation.trust_apps,
-            ..running.adb.settings()
-        })?
-        .allowing(&running.allow_host);
+    let settings = FarmSettings { private_hosts, stand_ins, certificates, ..running.devices.settings() };
+    prepare_on(status.farm(settings)?.allowing(&running.allow_host), path, &running.devices.signing, choices, cancel)
+}
+
+/// Does as [`prepare`] does, for an app that gets no network.
+pub fn prepare_offline(
+    path: &Path,
+    devices: &LocalDevices,
+    choices: &[DeviceChoice],
+    status: &Status,
+    cancel: &Cancel,
+) -> Result<(Farm, PreparedApp, Profile), Failure> {
+    prepare_on(status.farm(devices.settings())?, path, &devices.signing, choices, cancel)
+}
+
+fn prepare_on(
+    farm: Farm,
+    path: &Path,
+    signing: &Signing,
+    choices: &[DeviceChoice],
+    cancel: &Cancel,
+) -> Result<(Farm, PreparedApp, Profile), Failure> {
     if choices.iter().any(|choice| choice.profile.is_some()) {
         farm.check_isolation()?;
     }
-    let app = farm.prepare(path, &running.signing.read(&farm)?).map_err(|error| Failure::from(error).about(path))?;
+    let app = farm.prepare(path, &signing.read(&farm)?).map_err(|error| Failure::from(error).about(path))?;
     let mut profiles =
         choices.iter().map(|choice| profile(&farm, choice, &app, cancel)).collect::<Result<Vec<_>, _>>()?;
     if profiles.iter().any(|profile| profile.serial.is_none()) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use retake_device::{Cancel, DeviceError, Profile};
 use retake_device_farm::{Farm, PreparedApp};
-use retake_recording::world::AppState;
+use retake_recording::state::AppState;
 use retake_recording::{Recording, Secrets};
 use retake_replay::{ReplayOptions, check_state, outcome_of};
 use retake_script::Env;

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::BufReader;
 
 use actix_web::{HttpRequest, HttpResponse, post, web};
-use retake_device::Plan;
-use retake_device::take::{self, TakeError};
+use retake_device::StreamPlan;
 use retake_recording::AppIdentity;
 use retake_store::{BuildId, Content, NewRecording, Tags, Tenant, TesterLink};
+use retake_tester::UploadError;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
@@ -56,12 +56,12 @@ impl App {
 
     pub(crate) fn tester_app(&self, secret: &str, origin: &str) -> Result<Rewritten> {
         let (tenant, link) = self.store.open_tester_link(secret)?;
-        let plan = Plan {
+        let plan = StreamPlan {
             record: true,
             observe: true,
             snapshots: true,
             private_names: retake_privacy::VARYING_NAMES,
-            ..Plan::default()
+            ..StreamPlan::default()
         };
         let settings =
             json!({"url": format!("{origin}/takes/v1"), "token": self.store.upload_token(secret), "plan": plan});
@@ -102,9 +102,9 @@ pub async fn receive_take(request: HttpRequest, payload: web::Payload) -> Result
             sha256: Some(build.sha256),
         };
         let file = scratch.path().join("take.retake");
-        let sealed = take::seal(BufReader::new(File::open(upload.path())?), identity, scratch.path(), &file);
+        let sealed = retake_tester::seal(BufReader::new(File::open(upload.path())?), identity, scratch.path(), &file);
         let recording = sealed.map_err(|error| match error {
-            TakeError::Recording(error) => error.into(),
+            UploadError::Recording(error) => error.into(),
             error => Problem::refused("not_a_take", error),
         })?;
         let model: String = recording

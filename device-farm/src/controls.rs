@@ -1,37 +1,17 @@
 //! Control replays: those that calibrate a recording, and those that a verdict on another device needs.
 
-use std::collections::VecDeque;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError};
 
-use retake_device::{Cancel, Device, DeviceError, Network, Profile};
+use retake_device::{Cancel, Device, DeviceError, Profile};
+use retake_network::NetworkPolicy;
 use retake_recording::{Recording, RecordingError, Secrets};
 use retake_replay::{Calibration, Cancelled, Control, ReplayOptions, Verdict};
 
 use crate::{Farm, PreparedApp, cache};
 
-/// The devices of a matrix come within so many recordings of each other.
-const KEPT_CONTROLS: usize = 64;
 /// What calibrates a recording whose own device is a real one.
-const STAND_IN: &str = "pixel-8";
-
-/// Empty until its control has run. It is locked meanwhile, so that the other devices of a matrix wait for it.
-type Slot = Arc<Mutex<Option<Arc<Verdict>>>>;
-
-/// The verdicts of the latest controls, each by all that it follows from.
-#[derive(Default)]
-pub(crate) struct RecentControls(Mutex<VecDeque<(String, Slot)>>);
-
-impl RecentControls {
-    fn slot(&self, key: String) -> Slot {
-        let recent = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = recent.iter().position(|(own, _)| *own == key).and_then(|place| recent.remove(place));
-        let (key, slot) = known.unwrap_or((key, Slot::default()));
-        recent.truncate(KEPT_CONTROLS - 1);
-        recent.push_front((key, Arc::clone(&slot)));
-        slot
-    }
-}
+const FALLBACK_PROFILE: &str = "pixel-8";
 
 impl Farm {
     /// Calibrates the recording in `file`, which was made with `app`, and saves it again. `None` if it is of a real device.
@@ -67,12 +47,12 @@ impl Farm {
         cancel: &Cancel,
     ) -> Result<Result<Arc<Verdict>, String>, Cancelled> {
         let inputs = serde_json::to_vec(&(&recording.header, &recording.steps, options)).expect("they are plain data");
-        let slot = self.host.controls.slot(cache::key(&[app.key().as_bytes(), &inputs, &[control as u8]]));
+        let slot = self.controls.slot(cache::key(&[app.key().as_bytes(), &inputs, &[control as u8]]));
         let known = &mut *slot.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(verdict) = known {
             return Ok(Ok(Arc::clone(verdict)));
         }
-        let profile = own_profile(recording).unwrap_or_else(|| STAND_IN.parse().expect("it is a profile"));
+        let profile = own_profile(recording).unwrap_or_else(|| FALLBACK_PROFILE.parse().expect("it is a profile"));
         let verdict = match self.offline_device(app, &profile, cancel) {
             Ok(mut device) => retake_replay::control(device.as_mut(), recording, options, control)?,
             Err(DeviceError::Cancelled) => return Err(Cancelled),
@@ -92,7 +72,7 @@ impl Farm {
         cancel: &Cancel,
     ) -> Result<Box<dyn Device + Send>, DeviceError> {
         let mut device =
-            self.allowing(&[]).keeping_warm().virtual_device(profile.clone(), Network::default(), cancel)?;
+            self.allowing(&[]).keeping_warm().virtual_device(profile.clone(), NetworkPolicy::default(), cancel)?;
         device.install(&app.apk)?;
         Ok(Box::new(device))
     }

@@ -2,25 +2,28 @@ use std::path::Path;
 use std::sync::Arc;
 
 use retake_apk::SigningKey;
-use retake_device::{Cancel, DEFAULT_API_LEVEL, Device, DeviceError, HostPattern, Network, Profile, RealFilter};
-use retake_record::{Person, RecordError, RecordOptions, Recorded};
-use retake_recording::world::AppState;
+use retake_device::{Cancel, DEFAULT_API_LEVEL, Device, DeviceError, Profile, RealFilter};
+use retake_network::{HostPattern, NetworkPolicy};
+use retake_record::{LiveUser, RecordError, RecordOptions, Recorded};
+use retake_recording::state::AppState;
 use retake_recording::{Flow, Recording};
 use retake_replay::{Cancelled, ReplayOptions};
 use retake_report::ReplayReport;
 
-use crate::adb_device::Rack;
+use crate::adb_device::AdbDevicePool;
 use crate::cache::Cache;
-use crate::doctor::{self, Check};
+use crate::control_cache::ControlCache;
+use crate::doctor::{self, HealthCheck};
 use crate::error::FarmError;
-use crate::prepare::{self, Extras, PreparedApp};
+use crate::prepare::{self, PreparedApp, RewriteExtras};
 use crate::settings::FarmSettings;
-use crate::virtual_device::{BareDevice, Host, VirtualDevice};
+use crate::virtual_device::{BareDevice, VirtualBackend, VirtualDevice};
 
 /// This machine's devices. Every call blocks, and any number of threads may call at once.
 pub struct Farm {
-    pub(crate) host: Arc<Host>,
-    pub(crate) rack: Option<Arc<Rack>>,
+    pub(crate) backend: Arc<VirtualBackend>,
+    pub(crate) adb_pool: Option<Arc<AdbDevicePool>>,
+    pub(crate) controls: Arc<ControlCache>,
     allowed_hosts: Vec<HostPattern>,
     keeps_warm: bool,
 }
@@ -29,13 +32,26 @@ impl Farm {
     /// Needs no JDK and downloads nothing: that waits until a device is needed.
     pub fn open(settings: FarmSettings) -> Result<Self, FarmError> {
         let cache = Cache::at(settings.cache_dir.as_deref())?;
-        let rack = settings.adb.clone().map(|server| Arc::new(Rack::new(server, cache.root().join("adb"))));
-        Ok(Self { host: Arc::new(Host::new(settings, cache)), rack, allowed_hosts: Vec::new(), keeps_warm: false })
+        let adb_pool =
+            settings.adb.clone().map(|server| Arc::new(AdbDevicePool::new(server, cache.root().join("adb"))));
+        Ok(Self {
+            backend: Arc::new(VirtualBackend::new(settings, cache)),
+            adb_pool,
+            controls: Arc::default(),
+            allowed_hosts: Vec::new(),
+            keeps_warm: false,
+        })
     }
 
     /// The same devices, whose apps may reach these hosts.
     pub fn allowing(&self, hosts: &[HostPattern]) -> Self {
-        Self { host: Arc::clone(&self.host), rack: self.rack.clone(), allowed_hosts: hosts.to_vec(), ..*self }
+        Self {
+            backend: Arc::clone(&self.backend),
+            adb_pool: self.adb_pool.clone(),
+            controls: Arc::clone(&self.controls),
+            allowed_hosts: hosts.to_vec(),
+            ..*self
+        }
     }
 
     /// The same devices, whose JVMs are reset and used again. That pays from an app's second start.
@@ -45,32 +61,32 @@ impl Farm {
 
     /// How many JVMs wait to be used again.
     pub fn warm_devices(&self) -> usize {
-        self.host.warm_devices()
+        self.backend.warm_devices()
     }
 
     /// How many of those have run only our own app.
     pub fn spare_devices(&self) -> usize {
-        self.host.spare_devices()
+        self.backend.spare_devices()
     }
 
     /// Fails if no app may run on a virtual device here, because there is no sandbox and apps are not trusted.
     pub fn check_isolation(&self) -> Result<(), FarmError> {
-        self.host.check_isolation()
+        self.backend.check_isolation()
     }
 
     /// Finds a JDK, and on first use fetches and sets up what devices run on.
     pub fn ready(&self, cancel: &Cancel) -> Result<(), FarmError> {
-        self.host.runtime(DEFAULT_API_LEVEL, cancel).map(drop)
+        self.backend.runtime(DEFAULT_API_LEVEL, cancel).map(drop)
     }
 
     /// How many devices callers should run at once.
     pub fn capacity(&self) -> usize {
-        self.host.settings.capacity()
+        self.backend.settings.capacity()
     }
 
     /// What this machine has and lacks. It changes nothing.
-    pub fn doctor(&self) -> Vec<Check> {
-        doctor::examine(&self.host)
+    pub fn doctor(&self) -> Vec<HealthCheck> {
+        doctor::examine(&self.backend)
     }
 
     /// The local user's lasting signing key, made on first use.
@@ -80,11 +96,16 @@ impl Farm {
 
     /// Adds the agent to an app and signs it, or finds that done before.
     pub fn prepare(&self, apk: &Path, key: &SigningKey) -> Result<PreparedApp, FarmError> {
-        self.prepare_with(apk, key, Extras::default())
+        self.prepare_with(apk, key, RewriteExtras::default())
     }
 
-    pub fn prepare_with(&self, apk: &Path, key: &SigningKey, extras: Extras<'_>) -> Result<PreparedApp, FarmError> {
-        prepare::prepare(&self.host.cache, apk, key, extras, &self.host.settings.apk_limits)
+    pub fn prepare_with(
+        &self,
+        apk: &Path,
+        key: &SigningKey,
+        extras: RewriteExtras<'_>,
+    ) -> Result<PreparedApp, FarmError> {
+        prepare::prepare(&self.backend.cache, apk, key, extras, &self.backend.settings.apk_limits)
     }
 
     /// A device of its own with the app installed. Dropping it ends the app, and wipes its data.
@@ -110,21 +131,21 @@ impl Farm {
     }
 
     /// What an app on a virtual device may reach.
-    pub(crate) fn network(&self) -> Network {
-        Network {
+    pub(crate) fn network(&self) -> NetworkPolicy {
+        NetworkPolicy {
             allowed: self.allowed_hosts.clone(),
-            private: self.host.settings.private_hosts.clone(),
-            stand_ins: self.host.settings.stand_ins.clone(),
+            private: self.backend.settings.private_hosts.clone(),
+            overrides: self.backend.settings.stand_ins.clone(),
         }
     }
 
     pub(crate) fn virtual_device(
         &self,
         profile: Profile,
-        network: Network,
+        network: NetworkPolicy,
         cancel: &Cancel,
     ) -> Result<VirtualDevice, DeviceError> {
-        VirtualDevice::new(Arc::clone(&self.host), profile, network, self.keeps_warm, cancel.clone())
+        VirtualDevice::new(Arc::clone(&self.backend), profile, network, self.keeps_warm, cancel.clone())
     }
 
     /// Gives the file of an app that another machine has rewritten, which `fetch` writes unless `key` has been seen.
@@ -136,7 +157,7 @@ impl Farm {
     ) -> Result<std::path::PathBuf, FarmError> {
         let name = crate::cache::key(&[key.as_bytes()]);
         let fill = |entry: &Path| crate::error::At::at(fetch(&entry.join("app.apk")), entry);
-        Ok(self.host.cache.get_or_fill("apps", &name, cancel, fill)?.join("app.apk"))
+        Ok(self.backend.cache.get_or_fill("apps", &name, cancel, fill)?.join("app.apk"))
     }
 
     /// The report's paths are relative to `out_dir`.
@@ -209,7 +230,7 @@ impl Farm {
         &self,
         app: &PreparedApp,
         profile: &Profile,
-        person: &Person<'_>,
+        person: &LiveUser<'_>,
         options: &RecordOptions,
         out_file: &Path,
         cancel: &Cancel,

@@ -1,48 +1,48 @@
 //! The farm's real devices, and the way of a replay from a virtual one to them.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use retake_device::{Cancel, Choice, Device, DeviceError, Profile, RealFilter};
+use retake_apk::ApkInfo;
+use retake_device::{AppRequirements, Cancel, Device, DeviceChoice, DeviceError, Profile, RealFilter};
 use retake_recording::Recording;
 use retake_replay::{Cancelled, ReplayOptions};
 use retake_report::{Outcome, ReplayReport};
 
-use crate::adb_device::{AdbDevice, Attached, Lease};
+use crate::adb_device::{AdbDevice, AttachedDevice, Lease};
 use crate::{Farm, PreparedApp};
 
-const ATTEMPTS: usize = 3;
+const MAX_ATTEMPTS: usize = 3;
 
 impl Farm {
     /// What adb lists now. The error says why it cannot be asked.
-    pub fn attached(&self, cancel: &Cancel) -> Result<Vec<Attached>, String> {
-        self.rack.as_ref().ok_or("adb is off")?.survey(cancel).map_err(|error| error.to_string())
+    pub fn attached(&self, cancel: &Cancel) -> Result<Vec<AttachedDevice>, String> {
+        self.adb_pool.as_ref().ok_or("adb is off")?.list(cancel).map_err(|error| error.to_string())
     }
 
     /// From now on it uses only real devices that no other organization has used, and marks each as this one's.
     pub fn reserve_for(&self, organization: &str) {
-        self.rack.iter().for_each(|rack| rack.reserve_for(organization));
+        self.adb_pool.iter().for_each(|adb_pool| adb_pool.reserve_for(organization));
     }
 
     /// The virtual device of a choice, or else a real one that is attached. The error says why there is neither.
-    pub fn resolve(&self, choice: &Choice, app: &PreparedApp, cancel: &Cancel) -> Result<Profile, String> {
+    pub fn resolve(&self, choice: &DeviceChoice, app: &PreparedApp, cancel: &Cancel) -> Result<Profile, String> {
         choice.profile.clone().map_or_else(|| self.resolve_real(choice, app, cancel), Ok)
     }
 
-    fn resolve_real(&self, choice: &Choice, app: &PreparedApp, cancel: &Cancel) -> Result<Profile, String> {
+    fn resolve_real(&self, choice: &DeviceChoice, app: &PreparedApp, cancel: &Cancel) -> Result<Profile, String> {
         let filter = choice.real.as_ref().ok_or_else(|| choice.unserved(""))?;
-        let (mut attached, needs) = (self.attached(cancel).unwrap_or_default(), app.report.app.needs());
+        let (mut attached, needs) = (self.attached(cancel).unwrap_or_default(), requirements(&app.report.app));
         attached.sort_by_key(|it| it.trouble.is_some());
         let devices = || attached.iter().filter_map(|it| it.device.as_ref());
         if let Some(device) = devices().find(|device| device.serves(filter, &needs)) {
-            return Ok(device.profile(filter));
+            return Ok(device.profile(&filter.options));
         }
-        let mute = attached
+        let silent = attached
             .iter()
             .filter(|it| it.device.is_none() && filter.serial.as_ref().is_none_or(|own| *own == it.serial));
-        let mute = mute.filter_map(|it| Some(format!("{}: {}", it.serial, it.trouble.as_ref()?)));
+        let silent = silent.filter_map(|it| Some(format!("{}: {}", it.serial, it.trouble.as_ref()?)));
         let whys: Vec<_> =
-            filter.shortfall(devices(), &needs).into_iter().filter(|why| !why.is_empty()).chain(mute).collect();
+            filter.shortfall(devices(), &needs).into_iter().filter(|why| !why.is_empty()).chain(silent).collect();
         Err(choice.unserved(&whys.join("; ")))
     }
 
@@ -51,7 +51,7 @@ impl Farm {
     pub fn replay_anywhere(
         &self,
         app: &PreparedApp,
-        [first, choice]: [&Choice; 2],
+        [first, choice]: [&DeviceChoice; 2],
         recording: &Recording,
         options: &ReplayOptions,
         out_dir: &Path,
@@ -69,7 +69,7 @@ impl Farm {
         }
         let attempt = || self.replay_real(app, choice, recording, options, out_dir, cancel);
         let (mut report, mut failures) = (attempt()?, Vec::new());
-        while report.outcome == Outcome::Error && report.ran_on.is_some() && failures.len() + 1 < ATTEMPTS {
+        while report.outcome == Outcome::Error && report.ran_on.is_some() && failures.len() + 1 < MAX_ATTEMPTS {
             discard(&mut report);
             failures.push(format!("an earlier attempt ended in an error: {}", report.reason.unwrap_or_default()));
             report = attempt()?;
@@ -81,14 +81,21 @@ impl Farm {
     pub fn replay_virtual(
         &self,
         app: &PreparedApp,
-        [first, choice]: [&Choice; 2],
+        [first, choice]: [&DeviceChoice; 2],
         recording: &Recording,
         options: &ReplayOptions,
         out_dir: &Path,
         cancel: &Cancel,
     ) -> Result<ReplayReport, Cancelled> {
         let Some(profile) = &choice.profile else {
-            return self.replay_on((&choice.name, Err(neither("virtual"))), app, recording, options, out_dir, cancel);
+            return self.replay_on(
+                (&choice.name, Err(no_such_device("virtual"))),
+                app,
+                recording,
+                options,
+                out_dir,
+                cancel,
+            );
         };
         let profiles = [first.profile.as_ref().unwrap_or(profile), profile];
         let report = self.replay_from(app, profiles, recording, options, out_dir, cancel)?;
@@ -100,17 +107,17 @@ impl Farm {
     pub fn replay_real(
         &self,
         app: &PreparedApp,
-        choice: &Choice,
+        choice: &DeviceChoice,
         recording: &Recording,
         options: &ReplayOptions,
         out_dir: &Path,
         cancel: &Cancel,
     ) -> Result<ReplayReport, Cancelled> {
         let mut ran_on = None;
-        let device = choice.real.as_ref().ok_or_else(|| neither("real")).and_then(|filter| {
+        let device = choice.real.as_ref().ok_or_else(|| no_such_device("real")).and_then(|filter| {
             let lease = self.lease(filter, app, cancel)?;
             ran_on = Some(lease.device.title());
-            let profile = lease.device.profile(filter);
+            let profile = lease.device.profile(&filter.options);
             self.real_device(lease, app, profile)
         });
         let report = self.replay_on((&choice.name, device), app, recording, options, out_dir, cancel)?;
@@ -118,7 +125,11 @@ impl Farm {
     }
 
     pub(crate) fn lease(&self, filter: &RealFilter, app: &PreparedApp, cancel: &Cancel) -> Result<Lease, DeviceError> {
-        self.rack.as_ref().ok_or_else(|| neither("real"))?.lease(filter, &app.report.app.needs(), cancel)
+        self.adb_pool.as_ref().ok_or_else(|| no_such_device("real"))?.lease(
+            filter,
+            &requirements(&app.report.app),
+            cancel,
+        )
     }
 
     pub(crate) fn real_device(
@@ -127,12 +138,22 @@ impl Farm {
         app: &PreparedApp,
         profile: Profile,
     ) -> Result<Box<dyn Device + Send>, DeviceError> {
-        let mut device = AdbDevice::open(Arc::clone(&self.host), lease, profile)?;
+        let mut device = AdbDevice::open(self.backend.settings.clone(), lease, profile)?;
         device.install(&app.apk)?;
         Ok(Box::new(device))
     }
 }
 
-fn neither(kind: &str) -> DeviceError {
+fn no_such_device(kind: &str) -> DeviceError {
     DeviceError::Fault(format!("there is no such {kind} device here"))
+}
+
+/// Returns what a real device must have to run an app.
+fn requirements(app: &ApkInfo) -> AppRequirements {
+    AppRequirements {
+        min_api: app.min_sdk,
+        abis: app.native_libraries.keys().cloned().collect(),
+        features: app.required_features.clone(),
+        libraries: app.required_libraries.clone(),
+    }
 }

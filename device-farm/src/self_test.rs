@@ -2,29 +2,31 @@
 
 use std::path::Path;
 
-use retake_device::{Cancel, Change, Device, DeviceError, Event, Launch, Orientation, Profile, Theme, Until};
+use retake_device::{
+    Cancel, Device, DeviceChange, DeviceError, Event, LaunchOptions, Orientation, Profile, Theme, Until,
+};
 use retake_record::RecordOptions;
 use retake_recording::Recording;
 use retake_replay::ReplayOptions;
 use retake_report::Outcome;
 use retake_script::Env;
 
-use crate::doctor::{Check, Health};
+use crate::doctor::{Health, HealthCheck};
 use crate::{Farm, PreparedApp};
 
-const REST: Until = Until::Settled { quiet: 400, limit: 3000 };
+const UNTIL_SETTLED: Until = Until::Settled { quiet: 400, limit: 3000 };
 /// It taps, types, presses Back and scrolls.
 const FLOW: &str = include_str!("../../sample/flow.yaml");
 
-type Found = Result<String, String>;
-type Trial = fn(&mut dyn Device) -> Found;
+type TestResult = Result<String, String>;
+type Test = fn(&mut dyn Device) -> TestResult;
 
 /// Each leaves the app running. A replay needs the first three.
-const TRIALS: [(&str, Trial); 8] = [
+const TESTS: [(&str, Test); 8] = [
     ("start", |device| {
         device
-            .launch(&Launch::default())
-            .and_then(|()| device.advance(REST))
+            .launch(&LaunchOptions::default())
+            .and_then(|()| device.advance(UNTIL_SETTLED))
             .map(|()| "the agent answers".to_owned())
             .map_err(text)
     }),
@@ -38,14 +40,20 @@ const TRIALS: [(&str, Trial); 8] = [
     ("theme", theme),
     ("home", home),
 ];
-const ESSENTIAL: usize = 3;
+const ESSENTIAL_TESTS: usize = 3;
 
 impl Farm {
     /// `sample` is the sample app. Each check is given to `done` as soon as it is known.
-    pub fn self_test(&self, sample: &PreparedApp, profile: &Profile, cancel: &Cancel, mut done: impl FnMut(Check)) {
-        let mut check = |name, found: Found, otherwise| {
+    pub fn self_test(
+        &self,
+        sample: &PreparedApp,
+        profile: &Profile,
+        cancel: &Cancel,
+        mut done: impl FnMut(HealthCheck),
+    ) {
+        let mut check = |name, found: TestResult, otherwise| {
             let health = if found.is_ok() { Health::Good } else { otherwise };
-            done(Check { name, health, detail: found.unwrap_or_else(|why| why) });
+            done(HealthCheck { name, health, detail: found.unwrap_or_else(|why| why) });
             health != Health::Bad && !cancel.is_cancelled()
         };
         let mut device = match self.device(sample, profile, cancel) {
@@ -56,8 +64,9 @@ impl Farm {
             }
         };
         check("install", Ok(format!("{}, API level {}", profile.model, profile.api)), Health::Bad);
-        for (index, (name, trial)) in TRIALS.into_iter().enumerate() {
-            if !check(name, trial(device.as_mut()), if index < ESSENTIAL { Health::Bad } else { Health::Warning }) {
+        for (index, (name, test)) in TESTS.into_iter().enumerate() {
+            if !check(name, test(device.as_mut()), if index < ESSENTIAL_TESTS { Health::Bad } else { Health::Warning })
+            {
                 return;
             }
         }
@@ -74,12 +83,12 @@ impl Farm {
         }
     }
 
-    fn settings(&self, sample: &PreparedApp, usual: &Profile, cancel: &Cancel) -> Found {
+    fn settings(&self, sample: &PreparedApp, usual: &Profile, cancel: &Cancel) -> TestResult {
         let mut profile = usual.clone();
         (profile.size, profile.dpi) = ((usual.size.0 / 4 * 3, usual.size.1 / 4 * 3), usual.dpi / 4 * 3);
         (profile.font_scale, profile.locale) = (1.3, "de-DE".to_owned());
         let mut device = self.device(sample, &profile, cancel).map_err(text)?;
-        let screen = device.launch(&Launch::default()).and_then(|()| device.screen()).map_err(text)?;
+        let screen = device.launch(&LaunchOptions::default()).and_then(|()| device.screen()).map_err(text)?;
         let has = ((screen.width.unsigned_abs(), screen.height.unsigned_abs()), screen.dpi);
         let detail = "it takes a size, a density, a font scale and a language; the app saw the first two";
         expect(
@@ -90,27 +99,27 @@ impl Farm {
     }
 }
 
-fn tree(device: &mut dyn Device) -> Found {
+fn tree(device: &mut dyn Device) -> TestResult {
     let nodes: usize = device.screen().map_err(text)?.windows.iter().map(|window| window.nodes.len()).sum();
     expect(nodes > 1, &format!("{nodes} views"), "the app shows no window; is the device locked?")
 }
 
-fn frame(device: &mut dyn Device) -> Found {
+fn frame(device: &mut dyn Device) -> TestResult {
     let frame = device.frame().map_err(text)?;
     let is_blank = frame.rgba().chunks(4).all(|pixel| *pixel == frame.rgba()[..4]);
     expect(!is_blank, &format!("{}x{}", frame.width(), frame.height()), "the screenshot is blank")
 }
 
-fn log(device: &mut dyn Device) -> Found {
+fn log(device: &mut dyn Device) -> TestResult {
     let lines = device.take_events().iter().filter(|event| matches!(event, Event::Log(_))).count();
     expect(lines > 0, &format!("{lines} lines of the app's"), "logcat gives none of the app's lines")
 }
 
-fn rotation(device: &mut dyn Device) -> Found {
+fn rotation(device: &mut dyn Device) -> TestResult {
     let mut is_wide_when = |orientation| {
         let screen = device
-            .configure(&Change::Rotate { orientation })
-            .and_then(|()| device.advance(REST))
+            .configure(&DeviceChange::Rotate { orientation })
+            .and_then(|()| device.advance(UNTIL_SETTLED))
             .and_then(|()| device.screen());
         screen.map(|screen| screen.width > screen.height).map_err(text)
     };
@@ -118,23 +127,23 @@ fn rotation(device: &mut dyn Device) -> Found {
     expect(turns, "it turns both ways", "it does not turn")
 }
 
-fn theme(device: &mut dyn Device) -> Found {
+fn theme(device: &mut dyn Device) -> TestResult {
     let usual = device.profile().theme;
     let other = if usual == Theme::Dark { Theme::Light } else { Theme::Dark };
-    [other, usual].into_iter().try_for_each(|theme| device.configure(&Change::Theme { theme })).map_err(text)?;
+    [other, usual].into_iter().try_for_each(|theme| device.configure(&DeviceChange::Theme { theme })).map_err(text)?;
     Ok("it takes light and dark".to_owned())
 }
 
-fn home(device: &mut dyn Device) -> Found {
+fn home(device: &mut dyn Device) -> TestResult {
     let in_front = |device: &mut dyn Device, done: Result<(), DeviceError>| {
-        done.and_then(|()| device.advance(REST))
+        done.and_then(|()| device.advance(UNTIL_SETTLED))
             .and_then(|()| device.screen())
             .map(|it| it.activity.is_some())
             .map_err(text)
     };
-    let went = device.configure(&Change::Home);
+    let went = device.configure(&DeviceChange::Home);
     let has_left = !in_front(device, went)?;
-    let came = device.launch(&Launch::default());
+    let came = device.launch(&LaunchOptions::default());
     expect(in_front(device, came)? && has_left, "the app leaves and returns", "the app does not leave and return")
 }
 
@@ -147,7 +156,7 @@ fn record(device: &mut dyn Device, sample: &PreparedApp, folder: &Path) -> Resul
     retake_script::load(&file, &Env::default()).map_err(text)
 }
 
-fn replay(device: &mut dyn Device, sample: &PreparedApp, recording: &Recording, folder: &Path) -> Found {
+fn replay(device: &mut dyn Device, sample: &PreparedApp, recording: &Recording, folder: &Path) -> TestResult {
     device.install(&sample.apk).map_err(text)?;
     let report = retake_replay::replay(device, recording, &ReplayOptions::default(), &folder.join("out"));
     let report = report.map_err(|_| "cancelled")?;
@@ -155,7 +164,7 @@ fn replay(device: &mut dyn Device, sample: &PreparedApp, recording: &Recording, 
     expect(report.outcome == Outcome::Passed, &alike, &report.reason.unwrap_or_default())
 }
 
-fn expect(holds: bool, good: &str, bad: &str) -> Found {
+fn expect(holds: bool, good: &str, bad: &str) -> TestResult {
     if holds { Ok(good.to_owned()) } else { Err(bad.to_owned()) }
 }
 

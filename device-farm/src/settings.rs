@@ -19,8 +19,8 @@ pub struct FarmSettings {
     /// Run apps with this user's rights where there is no sandbox. By default none is run there.
     pub trusts_apps: bool,
     /// Hosts that a job may allow its app although their addresses are not public.
-    pub private_hosts: Vec<retake_device::HostPattern>,
-    pub stand_ins: Vec<retake_device::StandIn>,
+    pub private_hosts: Vec<retake_network::HostPattern>,
+    pub stand_ins: Vec<retake_network::HostOverride>,
     /// The texts of PEM files that devices trust besides the usual authorities.
     pub certificates: Vec<String>,
     /// The server whose devices may be used. With none, there are only virtual ones.
@@ -77,7 +77,7 @@ impl FarmSettings {
     }
 
     /// How many JVMs may wait to be used. There is always room for those that have just been.
-    pub(crate) fn most_waiting(&self) -> usize {
+    pub(crate) fn max_idle_jvms(&self) -> usize {
         let (devices, fitting) = (self.capacity(), crate::memory::total_bytes().map(|total| total / USUAL_JVM_BYTES));
         let room = fitting.map_or(devices, |fitting| (fitting as usize).saturating_sub(devices));
         room.clamp(devices, devices * WAITING_FOR_EACH_DEVICE)
@@ -90,7 +90,7 @@ impl FarmSettings {
     }
 }
 
-pub(crate) fn too_long(limit: Duration) -> retake_device::DeviceError {
+pub(crate) fn time_limit_error(limit: Duration) -> retake_device::DeviceError {
     let seconds = limit.as_secs();
     retake_device::DeviceError::OverLimit(format!("the replay took longer than the time limit of {seconds} seconds"))
 }

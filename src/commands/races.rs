@@ -1,19 +1,18 @@
 use std::path::PathBuf;
 
-use retake_device::Choice;
+use retake_client::NewSearch;
+use retake_device::DeviceChoice;
 use retake_replay::ReplayOptions;
+use retake_runner::{DEFAULT_FLIPS, Search};
 use retake_store::{SearchKind, SearchOptions};
 
-use super::Exit;
-use super::searching::Searching;
-use crate::failure::Failure;
+use super::searching::{Searching, on_server};
+use crate::failure::{Exit, Failure};
 use crate::files::{Names, Reports};
 use crate::inputs;
 use crate::interrupt::on_interrupt;
 use crate::output::Output;
 use crate::progress::Status;
-use crate::search::{DEFAULT_FLIPS, Search};
-use crate::server::remote_search::RemoteSearch;
 
 const MAX_REPORT_BYTES: u64 = 64 << 20;
 
@@ -65,7 +64,7 @@ fn search(args: &Args, reports: &mut Reports, output: Output) -> Exit {
         .check(&recording, &info.package)
         .map_err(|error| Failure::bad_input(error.code(), error).about(&args.recording))?;
     let choice = args.device.as_deref().map_or_else(|| Ok(inputs::virtual_choice_of(&recording)), inputs::choice)?;
-    if let Choice { profile: None, name, .. } = &choice {
+    if let DeviceChoice { profile: None, name, .. } = &choice {
         return Err(Failure::bad_input(
             "unknown_device",
             format!("{name} is no virtual device, and only those can trace an app"),
@@ -74,17 +73,17 @@ fn search(args: &Args, reports: &mut Reports, output: Output) -> Exit {
     let (start, status) = (common.start.read(&info.package, &env, &replay.secrets)?, Status::default());
     start.saved().into_iter().for_each(|state| recording.start_from(state));
     let folder;
-    let (searched, url) = match &common.remote.server {
+    let (searched, url) = match &common.server {
         Some(server) => {
             folder = reports.folder_for(Names::Races)?;
-            let search = RemoteSearch {
+            let search = NewSearch {
                 kind: SearchKind::Races,
                 apk: &args.apk,
                 recording: Some(&recording),
                 devices: &[choice.name],
                 options: &options,
             };
-            search.run(server, &folder, &status, &cancel).map(|(searched, url)| (searched, Some(url)))?
+            on_server(server, &search, &folder, &status, &cancel).map(|(searched, url)| (searched, Some(url)))?
         }
         None => {
             let (farm, app, profile) = inputs::prepare(&args.apk, &common.running, &[choice], &status, &cancel)?;

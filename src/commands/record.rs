@@ -5,18 +5,18 @@ use std::process::ExitCode;
 use std::sync::mpsc::Receiver;
 
 use retake_api::{Recorder, Subject};
-use retake_device::live::Wish;
 use retake_device::{Cancel, DeviceError};
-use retake_record::{Person, RecordError, RecordOptions, Recorded};
-use retake_recording::world::{Feed, FeedKind, Watch};
+use retake_live::LiveCommand;
+use retake_record::{LiveUser, RecordError, RecordOptions, Recorded};
+use retake_recording::feed::{Feed, FeedKind};
+use retake_recording::streams::Watch;
 use retake_recording::{Flow, Recording};
 use retake_replay::outcome_of;
 use retake_report::Outcome;
 use retake_script::Env;
 use serde_json::json;
 
-use super::Exit;
-use crate::failure::Failure;
+use crate::failure::{Exit, Failure};
 use crate::files::{self, Files, Kind};
 use crate::inputs::{self, Running, SecretValues, Variables};
 use crate::interrupt::on_interrupt;
@@ -123,7 +123,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
             let name = app.identity.label.clone().unwrap_or(package);
             let (page, wishes) =
                 open_page(Subject { app: name, device: profile.name.clone(), folds: profile.folded_size.is_some() })?;
-            let person = Person { wishes, watcher: page.watcher() };
+            let person = LiveUser { commands: wishes, watcher: page.watcher() };
             let recorded = farm.record_live(&app, &profile, &person, &options, &args.output, &cancel).map_err(explain);
             let recorded = recorded.and_then(calibrated);
             page.end(&recorded.as_ref().map_or_else(Failure::to_string, |recorded| summary(recorded, &args.output)));
@@ -156,7 +156,7 @@ fn feed(given: &str) -> anyhow::Result<GivenFeed> {
     }
 }
 
-fn open_page(subject: Subject) -> anyhow::Result<(Recorder, Receiver<Wish>)> {
+fn open_page(subject: Subject) -> anyhow::Result<(Recorder, Receiver<LiveCommand>)> {
     let (page, wishes) = Recorder::start(subject, TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?)?;
     note(&format!("Use the app at {}", page.url()));
     // On Linux with no desktop, the default browser would take over this terminal.

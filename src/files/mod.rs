@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use retake_apk::Apk;
 use retake_device_farm::{sha256_of, user_folder};
-use retake_recording::world::AppState;
+use retake_recording::state::AppState;
 use retake_recording::{Recording, RecordingError};
 
 use crate::failure::Failure;

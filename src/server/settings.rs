@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use retake_api::{IpNet, Limits, OidcProvider};
+use retake_client::http::parse_origin;
 use retake_device_farm::{DeviceLimits, FarmSettings};
 use retake_store::{Quotas, S3Settings, Store};
 use tracing_subscriber::EnvFilter;
@@ -97,7 +98,7 @@ pub struct DeviceArgs {
     pub drain_seconds: u64,
     /// A host that a run may allow its app although its address is private
     #[arg(long, env = "RETAKE_PRIVATE_HOST", value_name = "HOST", value_delimiter = ',')]
-    private_host: Vec<retake_device::HostPattern>,
+    private_host: Vec<retake_network::HostPattern>,
 }
 
 impl DeviceArgs {
@@ -162,7 +163,7 @@ impl FileLimitArgs {
 #[command(next_help_heading = "API")]
 pub struct ApiArgs {
     /// The address that people reach the server at, through a proxy [default: the server's own]
-    #[arg(long, env = "RETAKE_PUBLIC_URL", value_name = "URL", value_parser = origin)]
+    #[arg(long, env = "RETAKE_PUBLIC_URL", value_name = "URL", value_parser = parse_origin)]
     pub public_url: Option<String>,
     /// An address or network whose X-Forwarded-For is believed [default: with --public-url, one proxy nearby]
     #[arg(long, env = "RETAKE_TRUSTED_PROXY", value_name = "CIDR", value_parser = network, value_delimiter = ',')]
@@ -268,14 +269,6 @@ pub fn size(text: &str) -> Result<u64, String> {
 fn network(text: &str) -> Result<IpNet, &'static str> {
     let network = text.trim().parse().or_else(|_| text.trim().parse().map(|address: IpAddr| address.into()));
     network.map_err(|_| "expected an address or a network, like 10.0.0.5 or 10.0.0.0/8")
-}
-
-/// A server's address, without the slash at its end.
-pub fn origin(text: &str) -> Result<String, String> {
-    let url =
-        reqwest::Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/");
-    let expected = || "expected an address with no path, like https://retake.example.com".to_owned();
-    url.map(|url| url.origin().ascii_serialization()).ok_or_else(expected)
 }
 
 #[cfg(test)]

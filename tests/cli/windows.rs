@@ -1,7 +1,7 @@
 //! Toasts, and the windows of an app whose libraries watch them too.
 
 use retake_recording::Recording;
-use retake_recording::world::Kind;
+use retake_recording::streams::EventKind;
 
 use crate::*;
 
@@ -55,8 +55,8 @@ fn toasts_are_recorded_take_no_taps_and_replay_elsewhere() {
     assert!(steps.last().unwrap().contains("Tapped"), "{steps:?}");
 
     let mut shown = Vec::new();
-    let note = |event: retake_recording::world::StreamEvent| {
-        shown.extend((event.stream == "toasts" && event.kind == Kind::Shown).then_some((event.key, event.data)));
+    let note = |event: retake_recording::streams::StreamEvent| {
+        shown.extend((event.stream == "toasts" && event.kind == EventKind::Shown).then_some((event.key, event.data)));
         Ok(())
     };
     Recording::open(&desk.path("all.retake")).unwrap().each_event(note).unwrap();

@@ -89,8 +89,8 @@ struct Setting {
 }
 
 impl Setting {
-    fn new(apk: &str) -> Option<Self> {
-        let mut site = Site::with_organization()?;
+    fn new(apk: &str) -> Self {
+        let mut site = Site::with_organization();
         let server = site.serve("--public-url http://retake.test");
         let address = site.origin.trim_start_matches("http://").to_owned();
         let connect = move || TcpStream::connect(&address).and_then(|server| Ok((server.try_clone()?, server)));
@@ -108,7 +108,7 @@ impl Setting {
         phone.install(&site.path("tester.apk")).unwrap();
         let data = phone.data_folder().unwrap().join("user/0").join(text(&build["package"]));
         let tester = Tester { phone, log: String::new() };
-        Some(Self { tester, network, build: build["id"].take(), page, data, _farm: farm, _server: server, site })
+        Self { tester, network, build: build["id"].take(), page, data, _farm: farm, _server: server, site }
     }
 }
 
@@ -119,7 +119,7 @@ fn takes_on_the_phone(data: &Path) -> Vec<PathBuf> {
 #[test]
 fn a_take_leaves_the_phone_only_if_the_tester_agrees_and_with_saved_data_only_if_they_include_it() {
     const NOTE: &str = "a private note";
-    let Some(Setting { tester, site, data, .. }) = &mut Setting::new("sample/sample.apk") else { return };
+    let Setting { tester, site, data, .. } = &mut Setting::new("sample/sample.apk");
     tester.opens_the_app();
     ["Venus", "Add a note", "What did you see?"].iter().for_each(|words| tester.taps(words).unwrap());
     tester.does(&json!({"op": "type", "text": NOTE})).and_then(|()| tester.taps("Save")).unwrap();
@@ -153,10 +153,7 @@ fn a_take_leaves_the_phone_only_if_the_tester_agrees_and_with_saved_data_only_if
 
 #[test]
 fn a_tester_records_with_no_cable_and_a_crash_arrives_at_the_next_start() {
-    let Some(Setting { tester, network, build, page, data, site, .. }) = &mut Setting::new("tests/apps/basics.apk")
-    else {
-        return;
-    };
+    let Setting { tester, network, build, page, data, site, .. } = &mut Setting::new("tests/apps/basics.apk");
     assert!(page.contains("A QR code") && page.contains("was given network access"), "{page}");
     tester.opens_the_app();
 
@@ -180,7 +177,7 @@ fn a_tester_records_with_no_cable_and_a_crash_arrives_at_the_next_start() {
     if std::env::var_os("RETAKE_UPDATE").is_some() {
         std::fs::copy(
             &takes_on_the_phone(data)[0],
-            in_checkout(&format!("crates/device/tests/fixtures/v{}.take", retake_device::take::VERSION)),
+            in_checkout(&format!("crates/tester/tests/fixtures/v{}.take", retake_tester::VERSION)),
         )
         .unwrap();
     }

@@ -13,7 +13,7 @@ use retake_store::{Job, PendingDelivery, Result, Tenant, Time};
 use serde_json::{Value, json};
 
 use crate::Context;
-use retake_device::is_public;
+use retake_network::is_public;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// Each wait is four times the last: with the default delay, the last attempt is half a day after the first.

@@ -8,7 +8,7 @@ use actix_web::web::{Bytes, Payload};
 use actix_web::{HttpRequest, HttpResponse};
 use actix_ws::{AggregatedMessage as Message, AggregatedMessageStream, Closed, Session};
 use retake_device::Input;
-use retake_device::live::{Next, Status, Watcher, Wish};
+use retake_live::{LiveCommand, LiveStatus, LiveView, NextPage};
 use retake_recording::journal::{Phase, Touch};
 use retake_store::Tenant;
 use tokio::sync::watch;
@@ -32,18 +32,18 @@ const CHECK_ACCESS_EVERY: Duration = Duration::from_millis(250);
 /// The device's end. Dropping it hangs up.
 pub struct Feed {
     pictures: watch::Sender<Bytes>,
-    statuses: watch::Sender<Status>,
+    statuses: watch::Sender<LiveStatus>,
 }
 
 /// The browsers' end.
 #[derive(Clone)]
 pub struct Remote {
-    wishes: SyncSender<Wish>,
+    wishes: SyncSender<LiveCommand>,
     pictures: watch::Receiver<Bytes>,
-    statuses: watch::Receiver<Status>,
+    statuses: watch::Receiver<LiveStatus>,
 }
 
-pub fn open() -> (Feed, Remote, Receiver<Wish>) {
+pub fn open() -> (Feed, Remote, Receiver<LiveCommand>) {
     let (wishes, granted) = mpsc::sync_channel(MAX_WAITING_WISHES);
     let feed = Feed { pictures: watch::Sender::default(), statuses: watch::Sender::default() };
     let remote = Remote { wishes, pictures: feed.pictures.subscribe(), statuses: feed.statuses.subscribe() };
@@ -51,7 +51,7 @@ pub fn open() -> (Feed, Remote, Receiver<Wish>) {
 }
 
 impl Feed {
-    pub fn end(&self, how: &str, next: Option<Next>) {
+    pub fn end(&self, how: &str, next: Option<NextPage>) {
         self.statuses.send_modify(|status| (status.ending, status.next) = (Some(how.to_owned()), next));
     }
 
@@ -61,19 +61,19 @@ impl Feed {
     }
 }
 
-impl Watcher for Feed {
+impl LiveView for Feed {
     fn picture(&self, png: Vec<u8>) {
         self.pictures.send_replace(png.into());
     }
 
-    fn status(&self, status: &Status) {
+    fn status(&self, status: &LiveStatus) {
         self.statuses.send_replace(status.clone());
     }
 }
 
 impl Remote {
     pub fn stop(&self) {
-        self.wishes.try_send(Wish::Stop).ok();
+        self.wishes.try_send(LiveCommand::Stop).ok();
     }
 
     /// Only a page of `own_origin` may connect. On a server, it stays connected while `member` has access.
@@ -94,7 +94,7 @@ impl Remote {
         let access = Access { member, page: request.path().trim_end_matches("/socket").to_owned() };
         actix_web::rt::spawn(async move {
             let _ = self.converse(&mut session, messages, &access).await;
-            let _ = self.wishes.try_send(Wish::Left);
+            let _ = self.wishes.try_send(LiveCommand::Left);
             session.close(None).await
         });
         Ok(response)
@@ -123,7 +123,7 @@ impl Remote {
                         room = room.checked_sub(json.len()).ok_or(Closed)?;
                         let wish = serde_json::from_str(&json).map_err(|_| Closed)?;
                         // A finger moves too often to ask the database each time, and it came down with access.
-                        if !matches!(wish, Wish::Input { input: Input::Touch(Touch { phase: Phase::Move, .. }), .. }) {
+                        if !matches!(wish, LiveCommand::Input { input: Input::Touch(Touch { phase: Phase::Move, .. }), .. }) {
                             access.check(session).await?;
                         }
                         self.wishes.try_send(wish).map_err(|_| Closed)?;
@@ -153,10 +153,10 @@ impl Access {
         let Some(member) = &self.member else { return Ok(()) };
         let Err(problem) = on(member.clone(), Tenant::check_access).await else { return Ok(()) };
         if problem.status == StatusCode::FORBIDDEN {
-            let status = Status {
+            let status = LiveStatus {
                 ending: Some("You are signed out, or may no longer record. The steps until now are kept.".to_owned()),
-                next: Some(Next { label: "Sign in and go on", path: self.page.clone(), is_automatic: false }),
-                ..Status::default()
+                next: Some(NextPage { label: "Sign in and go on", path: self.page.clone(), is_automatic: false }),
+                ..LiveStatus::default()
             };
             session.text(serde_json::to_string(&status).map_err(|_| Closed)?).await?;
         }

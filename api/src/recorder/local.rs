@@ -7,19 +7,19 @@ use std::sync::mpsc::Receiver;
 use actix_web::web::{self, Data, Payload};
 use actix_web::{HttpRequest, HttpResponse, HttpServer};
 use askama::Template;
-use retake_device::Cancel;
-use retake_device::live::{Watcher, Wish};
+use retake_live::{LiveCommand, LiveView};
 
 use super::link::{self, Feed, Remote};
 use super::{RecorderPage, Subject};
+use crate::html::html;
+use crate::http_thread::HttpThread;
 use crate::problem::Result;
-use crate::{Server, portal};
 
 pub struct Recorder {
     url: String,
     /// It is dropped before the server, which ends the sockets that the server would wait for.
     feed: Feed,
-    _server: Server,
+    _server: HttpThread,
 }
 
 struct Shared {
@@ -28,7 +28,7 @@ struct Shared {
 }
 
 impl Recorder {
-    pub fn start(subject: Subject, listener: TcpListener) -> io::Result<(Self, Receiver<Wish>)> {
+    pub fn start(subject: Subject, listener: TcpListener) -> io::Result<(Self, Receiver<LiveCommand>)> {
         let secret = u128::from_le_bytes(retake_store::random()?);
         let (path, address) = (format!("/{secret:032x}"), listener.local_addr()?);
         let (url, (feed, remote, wishes)) = (format!("http://{address}{path}"), link::open());
@@ -37,7 +37,7 @@ impl Recorder {
             let routes = web::scope(&path).route("", web::get().to(show)).route("/socket", web::get().to(connect));
             actix_web::App::new().app_data(shared.clone()).service(routes)
         };
-        let server = Server::spawn(address, Cancel::default(), async move |stopped| {
+        let server = HttpThread::spawn(async move |stopped| {
             let server =
                 HttpServer::new(routes).workers(1).tcp_nodelay(true).shutdown_signal(async { drop(stopped.await) });
             server.shutdown_timeout(1).listen(listener)?.run().await
@@ -49,7 +49,7 @@ impl Recorder {
         &self.url
     }
 
-    pub fn watcher(&self) -> &dyn Watcher {
+    pub fn watcher(&self) -> &dyn LiveView {
         &self.feed
     }
 
@@ -59,7 +59,7 @@ impl Recorder {
 }
 
 async fn show(shared: Data<Shared>) -> HttpResponse {
-    portal::html(shared.page.clone())
+    html(shared.page.clone())
 }
 
 async fn connect(request: HttpRequest, shared: Data<Shared>, payload: Payload) -> Result<HttpResponse> {

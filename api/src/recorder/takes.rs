@@ -8,8 +8,9 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use actix_web::http::StatusCode;
-use retake_device::live::{Next, Watcher, Wish};
-use retake_device::{Cancel, HostPattern, Profile};
+use retake_device::{Cancel, Profile};
+use retake_live::{LiveCommand, LiveView, NextPage};
+use retake_network::HostPattern;
 use retake_store::{Build, DraftFolder, NewRun, OrgId, RunOptions, Store, StoredFile, Tenant};
 
 use super::Subject;
@@ -28,7 +29,7 @@ pub trait Studio: Send + Sync {
     fn capacity(&self) -> usize;
 
     /// Returns when the person stops or the app crashes.
-    fn record(&self, take: &Take<'_>, wishes: Receiver<Wish>, watcher: &dyn Watcher) -> Result<(), Unfinished>;
+    fn record(&self, take: &Take<'_>, wishes: Receiver<LiveCommand>, watcher: &dyn LiveView) -> Result<(), Unfinished>;
 
     /// Hears of each new build, with its organization's key as PEM text. It must return at once.
     fn expect(&self, _apk: StoredFile, _signing_key: String) {}
@@ -153,15 +154,15 @@ impl Order {
         &self,
         studio: &dyn Studio,
         store: &Store,
-        wishes: Receiver<Wish>,
+        wishes: Receiver<LiveCommand>,
         feed: &Feed,
-    ) -> Result<(String, Next)> {
+    ) -> Result<(String, NextPage)> {
         let (tenant, scratch) = (&self.tenant, store.scratch()?);
         let take = Take {
             apk: &tenant.build_file(&self.build.id)?.local(&scratch.path().join("app"))?,
             signing_key: &tenant.signing_key()?,
             profile: &self.profile,
-            allowed_hosts: &crate::rest::devices::checked_hosts(&self.allowed_hosts)?,
+            allowed_hosts: &crate::device_names::checked_hosts(&self.allowed_hosts)?,
             out: &self.folder.recording_file(),
         };
         let (file, trouble) = match studio.record(&take, wishes, feed) {
@@ -176,7 +177,7 @@ impl Order {
             Problem::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", detail)
         };
         let id = self.folder.keep(&made, &file).map_err(postponed)?.id;
-        let next = |label, is_automatic| Next { label, path: format!("/recordings/{id}"), is_automatic };
+        let next = |label, is_automatic| NextPage { label, path: format!("/recordings/{id}"), is_automatic };
         let Some(ended_by) = made.crash else {
             return Ok(match trouble {
                 Some(reason) => (
@@ -198,7 +199,7 @@ impl Order {
         // A replay that needs a password cannot start before the person has given it.
         let run = tenant
             .create_run(&NewRun { build: self.build.id.clone(), replays, options, origin: self.origin.clone() }, None);
-        let share = |run: retake_store::Run| Next {
+        let share = |run: retake_store::Run| NextPage {
             path: format!("/runs/{}/share", run.id),
             ..next("Get a link to this crash", false)
         };

@@ -4,6 +4,7 @@ use actix_web::web::{self, Json, Path, Query};
 use actix_web::{HttpRequest, HttpResponse, delete, get, post, put};
 use proguard::{ProguardMapping, ProguardRecord};
 use retake_apk::Apk;
+use retake_device::AppRequirements;
 use retake_store::{Build, BuildFilter, Content, ListKind, NewBuild, Page, PageRequest, Scope, Tenant};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -65,7 +66,12 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
             Ok::<_, Problem>((Content::of(&icon_path)?, icon.media_type.trim_start_matches("image/")))
         });
         let new = NewBuild {
-            needs: info.needs(),
+            needs: AppRequirements {
+                min_api: info.min_sdk,
+                abis: info.native_libraries.keys().cloned().collect(),
+                features: info.required_features.clone(),
+                libraries: info.required_libraries.clone(),
+            },
             package: info.package,
             label: info.label,
             version_name: info.version_name,

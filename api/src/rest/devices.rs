@@ -1,14 +1,12 @@
 use actix_web::get;
 use actix_web::web::Json;
-use retake_device::{Choice, FormFactor, HostPattern, Profile, ProfileError};
+use retake_device::{FormFactor, Profile};
 use retake_store::{KnownDevice, Page, Scope, Tenant};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::auth::Caller;
-use crate::problem::{Problem, Result};
-
-const MAX_DEVICE_BYTES: usize = 200;
+use crate::problem::Result;
 
 #[derive(Serialize, ToSchema)]
 pub struct Device {
@@ -67,25 +65,4 @@ impl Device {
 #[get("/devices")]
 pub async fn list_devices(caller: Caller) -> Result<Json<Page<Device>>> {
     Ok(Json(Page { items: caller.with(Scope::Read, Device::all).await?, next: None }))
-}
-
-/// The name as a choice prints it. A serial must be that of a device which the tenant may use.
-pub fn checked_device(tenant: &Tenant, name: &str) -> Result<String> {
-    if name.len() > MAX_DEVICE_BYTES {
-        return Err(Problem::refused("unknown_device", format!("a device's name may have {MAX_DEVICE_BYTES} bytes")));
-    }
-    let choice = name.parse::<Choice>().map_err(|error| match error {
-        ProfileError::UnknownDevice(_) => Problem::refused("unknown_device", error),
-        _ => Problem::refused("invalid_device_option", error),
-    })?;
-    match choice.real.as_ref().and_then(|filter| filter.serial.as_ref()) {
-        Some(serial) if tenant.real_devices()?.iter().all(|known| known.device.serial != *serial) => {
-            Err(Problem::refused("unknown_device", choice.unserved("")))
-        }
-        _ => Ok(choice.name),
-    }
-}
-
-pub fn checked_hosts(hosts: &[String]) -> Result<Vec<HostPattern>> {
-    hosts.iter().map(|host| host.parse().map_err(|error| Problem::refused("invalid_host", error))).collect()
 }

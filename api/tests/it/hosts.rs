@@ -10,7 +10,8 @@ use retake_store::Time;
 use serde_json::{Value, json};
 
 use crate::client::{Answer, Answered, Client, text};
-use crate::world::{World, eventually, on_each_store, on_each_store_with};
+use crate::stores::{StoreKind, on_each_store};
+use crate::world::{World, eventually};
 
 fn tablet() -> Value {
     json!({
@@ -46,9 +47,9 @@ fn shared_host(world: &World, name: &str) -> Client {
     world.anonymous.with_token(&world.store.create_host_key(name).unwrap())
 }
 
-#[test]
-fn a_host_reaches_only_its_own_organization_and_the_job_that_it_has_leased() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_host_reaches_only_its_own_organization_and_the_job_that_it_has_leased(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, other) = (world.organization("acme"), world.organization("other"));
         let (own, foreign, shared) = (acme.scoped(&["host"]), other.scoped(&["host"]), shared_host(world, "pool"));
         let run = acme.start(&["passes"], &["pixel", "nexus-7"]);
@@ -78,9 +79,9 @@ fn a_host_reaches_only_its_own_organization_and_the_job_that_it_has_leased() {
     });
 }
 
-#[test]
-fn jobs_go_to_the_real_devices_that_can_serve_them_and_end_when_those_are_gone() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn jobs_go_to_the_real_devices_that_can_serve_them_and_end_when_those_are_gone(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, other) = (world.organization("acme"), world.organization("other"));
         let ask = |client: &Client, device: &str| {
             client.post(
@@ -147,31 +148,33 @@ fn lease_together(world: &World, hosts: usize, organizations: usize, jobs_each: 
     jobs as f64 / began.elapsed().as_secs_f64()
 }
 
-fn with_long_leases(test: impl Fn(&World)) {
+fn with_long_leases(store_kind: StoreKind, test: impl Fn(&World)) {
     let work = retake_workers::Settings { lease: Duration::from_secs(3600), ..Default::default() };
-    on_each_store_with(&retake_api::Settings { work, ..Default::default() }, test);
+    store_kind.serve_with(&retake_api::Settings { work, ..Default::default() }, test);
+}
+
+#[apply(on_each_store)]
+fn among_200_hosts_no_job_is_leased_twice(store_kind: StoreKind) {
+    with_long_leases(store_kind, |world| _ = lease_together(world, 200, 2, 200));
 }
 
 #[test]
-fn among_200_hosts_no_job_is_leased_twice() {
-    with_long_leases(|world| _ = lease_together(world, 200, 2, 200));
-}
-
-#[test]
-#[ignore = "it is a benchmark"]
-fn leases_a_second() {
-    let rates = |hosts| {
-        with_long_leases(|world| {
-            let store = if world.place.postgres.is_some() { "PostgreSQL" } else { "SQLite" };
-            println!("{store}, {hosts} hosts: {:.0} leases a second", lease_together(world, hosts, 8, 500));
+#[ignore = "is a benchmark"]
+fn on_demand_leases_a_second() {
+    let rate = |store_kind, hosts| {
+        with_long_leases(store_kind, |world| {
+            println!("{store_kind:?}, {hosts} hosts: {:.0} leases a second", lease_together(world, hosts, 8, 500));
         })
     };
-    [1, 200].into_iter().for_each(rates);
+    for hosts in [1, 200] {
+        rate(StoreKind::SqliteAndDisk, hosts);
+        rate(StoreKind::PostgresAndS3, hosts);
+    }
 }
 
-#[test]
-fn the_token_in_a_testers_app_can_only_send_takes_and_ends_with_its_link() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn the_token_in_a_testers_app_can_only_send_takes_and_ends_with_its_link(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let link = acme.post(&format!("builds/{}/tester-links", acme.build()), json!({})).ok();
         let secret = text(&link["url"]).rsplit('/').next().unwrap();
@@ -181,7 +184,7 @@ fn the_token_in_a_testers_app_can_only_send_takes_and_ends_with_its_link() {
             let request = app.request("POST", "/takes/v1").header("idempotency-key", key);
             request.multipart(Form::new().part("file", Part::bytes(take))).answer()
         };
-        let take = include_bytes!("../../../crates/device/tests/fixtures/v1.take");
+        let take = include_bytes!("../../../crates/tester/tests/fixtures/v1.take");
         assert_eq!([send(take, "a").status, send(take, "a").status], [201; 2]);
         assert_eq!(acme.get("recordings").ok()["items"].as_array().unwrap().len(), 1);
         send(b"nonsense", "b").refused(422, "not_a_take");

@@ -8,15 +8,16 @@ use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use retake_api::{Studio, Take, Unfinished};
-use retake_device::live::{Status, Watcher, Wish};
-use retake_recording::step::{Launch, SystemAct};
+use retake_live::{LiveCommand, LiveStatus, LiveView};
+use retake_recording::step::{Launch, SystemAction};
 use retake_recording::{Draft, Header};
 use retake_store::{Quotas, Store, Time};
 use serde_json::{Value, json};
 
 use crate::accounts::join;
 use crate::client::{Answered, Client, each, text};
-use crate::world::{World, on_each_store};
+use crate::stores::{StoreKind, on_each_store};
+use crate::world::World;
 
 /// A device on which each change is a press of Home.
 #[derive(Default)]
@@ -26,7 +27,7 @@ struct Phone {
 
 fn launched(recording: &std::path::Path) -> Draft {
     let mut draft = Draft::create(&recording.with_extension("draft"), &Header::default(), Default::default()).unwrap();
-    draft.system(1, &SystemAct::Launch(Launch::default())).unwrap();
+    draft.system(1, &SystemAction::Launch(Launch::default())).unwrap();
     draft
 }
 
@@ -35,13 +36,13 @@ impl Studio for Phone {
         8
     }
 
-    fn record(&self, take: &Take<'_>, wishes: Receiver<Wish>, watcher: &dyn Watcher) -> Result<(), Unfinished> {
+    fn record(&self, take: &Take<'_>, wishes: Receiver<LiveCommand>, watcher: &dyn LiveView) -> Result<(), Unfinished> {
         let mut draft = launched(take.out);
-        for wish in wishes.iter().take_while(|wish| *wish != Wish::Stop) {
-            if matches!(wish, Wish::Change(_)) {
+        for wish in wishes.iter().take_while(|wish| *wish != LiveCommand::Stop) {
+            if matches!(wish, LiveCommand::Change(_)) {
                 let presses = self.presses.fetch_add(1, Ordering::SeqCst) + 1;
-                draft.system(1 + 1000 * presses as u64, &SystemAct::Home).unwrap();
-                watcher.status(&Status { steps: vec!["Home".to_owned()], ..Status::default() });
+                draft.system(1 + 1000 * presses as u64, &SystemAction::Home).unwrap();
+                watcher.status(&LiveStatus { steps: vec!["Home".to_owned()], ..LiveStatus::default() });
             }
         }
         draft.end(true).unwrap();
@@ -101,9 +102,9 @@ fn recordings(client: &Client, field: &str) -> Vec<String> {
     each(&client.get("recordings").ok()["items"], field)
 }
 
-#[test]
-fn any_loss_of_access_ends_control_of_a_recorder_and_keeps_the_earlier_steps() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn any_loss_of_access_ends_control_of_a_recorder_and_keeps_the_earlier_steps(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, phone, home) =
             (world.organization("acme"), Arc::new(Phone::default()), json!({"wish": "change", "change": "home"}));
         world.server.offer(phone.clone());
@@ -133,9 +134,9 @@ fn any_loss_of_access_ends_control_of_a_recorder_and_keeps_the_earlier_steps() {
     });
 }
 
-#[test]
-fn a_recording_is_stored_though_the_storage_fills_up_meanwhile() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_recording_is_stored_though_the_storage_fills_up_meanwhile(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         world.server.offer(Arc::new(Phone::default()));
         let mut socket = Socket::open(&acme, &start(&acme, "last"));
@@ -151,12 +152,12 @@ fn drafts_on_disk(world: &World) -> usize {
     std::fs::read_dir(world.place.data.join("drafts")).unwrap().count()
 }
 
-#[test]
-fn a_draft_is_stored_once_when_its_process_has_gone_and_never_before() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_draft_is_stored_once_when_its_process_has_gone_and_never_before(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, tenant) = (world.organization("acme"), world.store.tenant_named("acme").unwrap());
         let [unsealed, sealed, empty] = ["unsealed", "sealed", "empty"].map(|name| tenant.begin_draft(name).unwrap());
-        launched(&unsealed.recording_file()).system(1000, &SystemAct::Home).unwrap();
+        launched(&unsealed.recording_file()).system(1000, &SystemAction::Home).unwrap();
         launched(&sealed.recording_file()).end(true).unwrap();
         Draft::seal(&sealed.recording_file().with_extension("draft"), &sealed.recording_file()).unwrap();
         Store::open(&world.place).unwrap().recover_drafts().unwrap();
@@ -171,9 +172,9 @@ fn a_draft_is_stored_once_when_its_process_has_gone_and_never_before() {
     });
 }
 
-#[test]
-fn an_edit_of_a_copy_deletes_nothing() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn an_edit_of_a_copy_deletes_nothing(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let mut page = format!("/recordings/{}", acme.recording("login"));
         for _ in 0..3 {

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use crate::accounts::{PASSWORD, join};
 use crate::client::{Answered, Client, each, form, text};
-use crate::world::{World, on_each_store};
+use crate::stores::{StoreKind, on_each_store};
+use crate::world::World;
 
 /// All that an owner can leave behind. Each but the first is made through the first, which is a token.
 struct Legacy {
@@ -56,10 +57,10 @@ impl Legacy {
     }
 }
 
-#[test]
-fn what_a_member_made_shrinks_with_their_role_and_ends_with_them() {
+#[apply(on_each_store)]
+fn what_a_member_made_shrinks_with_their_role_and_ends_with_them(store_kind: StoreKind) {
     const ALL: [&str; 8] = ["read", "admin", "host", "browse", "manage", "share", "tester", "invitation"];
-    on_each_store(|world| {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let [(stays, _), (leaves, id)] =
             ["stays", "leaves"].map(|name| join(&acme, &format!("{name}@acme.example"), "owner"));
@@ -98,9 +99,9 @@ fn what_a_member_made_shrinks_with_their_role_and_ends_with_them() {
     });
 }
 
-#[test]
-fn a_request_that_began_with_access_changes_nothing_once_that_has_ended() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_request_that_began_with_access_changes_nothing_once_that_has_ended(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         join(&acme, "stays@acme.example", "owner");
         let (leaves, id) = join(&acme, "leaves@acme.example", "owner");
@@ -112,9 +113,9 @@ fn a_request_that_began_with_access_changes_nothing_once_that_has_ended() {
     });
 }
 
-#[test]
-fn a_stream_of_events_ends_with_its_token() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_stream_of_events_ends_with_its_token(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let (run, token) =
             (acme.start(&["passes"], &["pixel"]), acme.post("tokens", json!({"name": "ci", "scopes": ["read"]})).ok());
@@ -127,15 +128,15 @@ fn a_stream_of_events_ends_with_its_token() {
     });
 }
 
-#[test]
-fn turning_links_off_closes_tester_links_and_their_apps_until_it_is_undone() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn turning_links_off_closes_tester_links_and_their_apps_until_it_is_undone(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, anyone) = (world.organization("acme"), &world.anonymous);
         let build = acme.build();
         let make = || acme.post(&format!("builds/{build}/tester-links"), json!({}));
         let link = text(&make().ok()["url"]).to_owned();
         let app = anyone.with_token(&world.store.upload_token(link.rsplit('/').next().unwrap()));
-        let take = std::fs::read(retake_testkit::checkout().join("crates/device/tests/fixtures/v1.take")).unwrap();
+        let take = std::fs::read(retake_testkit::checkout().join("crates/tester/tests/fixtures/v1.take")).unwrap();
         let statuses = |allowed: bool| {
             acme.send("PUT", "organization/policy", json!({"retention_days": null, "allow_shares": allowed})).ok();
             assert_eq!(acme.get(&format!("/builds/{build}")).text().contains("Make a link"), allowed);
@@ -147,9 +148,9 @@ fn turning_links_off_closes_tester_links_and_their_apps_until_it_is_undone() {
     });
 }
 
-#[test]
-fn a_reader_gets_no_requests_or_stored_values_in_a_replay() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_reader_gets_no_requests_or_stored_values_in_a_replay(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, _workers) = (world.organization("acme"), world.workers());
         let run = acme.ended(&acme.start(&["diverges"], &["pixel"]));
         let (id, replay) = (text(&run["id"]), text(&run["replays"][0]["id"]));

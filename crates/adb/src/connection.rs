@@ -2,11 +2,10 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream, ToSocketAddrs};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use retake_device::Cancel;
-
-use crate::{Error, Result, excerpt};
+use crate::{CancelFlag, Error, Result, excerpt};
 
 /// How often a wait looks whether it has been cancelled.
 const TICK: Duration = Duration::from_millis(100);
@@ -15,13 +14,13 @@ const CONNECT_TIME: Duration = Duration::from_secs(2);
 #[derive(Debug)]
 pub struct Connection {
     stream: TcpStream,
-    cancel: Cancel,
+    cancel: CancelFlag,
     /// Absent for a stream that may stay silent for as long as its reader lives.
     deadline: Option<(Instant, Duration)>,
 }
 
 impl Connection {
-    pub(crate) fn open(address: &str, time: Duration, cancel: &Cancel) -> Result<Self> {
+    pub(crate) fn open(address: &str, time: Duration, cancel: &CancelFlag) -> Result<Self> {
         let mut addresses = address.to_socket_addrs().into_iter().flatten();
         let stream = addresses.find_map(|address| TcpStream::connect_timeout(&address, CONNECT_TIME).ok());
         let stream = stream.ok_or_else(|| Error::NoServer(address.to_owned()))?;
@@ -30,12 +29,12 @@ impl Connection {
     }
 
     /// From now on, in place of the deadline before.
-    pub fn allow(&mut self, time: Option<Duration>) {
+    pub fn set_timeout(&mut self, time: Option<Duration>) {
         self.deadline = time.map(|time| (Instant::now(), time));
     }
 
     /// Another end of it, for another thread.
-    pub fn twin(&self) -> Result<Self> {
+    pub fn try_clone(&self) -> Result<Self> {
         Ok(Self { stream: self.stream.try_clone()?, cancel: self.cancel.clone(), deadline: self.deadline })
     }
 
@@ -74,9 +73,9 @@ impl Connection {
         if block.len() == length { Ok(block) } else { Err(Error::Lost) }
     }
 
-    fn patiently<T>(&mut self, mut attempt: impl FnMut(&mut TcpStream) -> io::Result<T>) -> io::Result<T> {
+    fn retry_until_deadline<T>(&mut self, mut attempt: impl FnMut(&mut TcpStream) -> io::Result<T>) -> io::Result<T> {
         loop {
-            if self.cancel.is_cancelled() {
+            if self.cancel.load(Ordering::Relaxed) {
                 return Err(io::Error::other(Error::Cancelled));
             }
             if let Some((_, time)) = self.deadline.filter(|(since, time)| since.elapsed() > *time) {
@@ -96,13 +95,13 @@ fn not_adb() -> Error {
 
 impl Read for Connection {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.patiently(|stream| stream.read(buffer))
+        self.retry_until_deadline(|stream| stream.read(buffer))
     }
 }
 
 impl Write for Connection {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.patiently(|stream| stream.write(bytes))
+        self.retry_until_deadline(|stream| stream.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {

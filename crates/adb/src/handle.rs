@@ -1,27 +1,29 @@
+//! A handle on one device, through which its services are reached.
+
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use retake_device::Cancel;
-
-use crate::{Connection, Result, Server};
+use crate::{CancelFlag, Connection, Result};
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
 
 /// One device. It holds no connection, so it outlasts the device's being unplugged.
 #[derive(Debug, Clone)]
-pub struct Handle {
-    pub(crate) server: Server,
+pub struct DeviceHandle {
+    /// The `HOST:PORT` of the adb server that it is attached to.
+    pub(crate) address: String,
     pub serial: String,
-    pub(crate) cancel: Cancel,
+    pub(crate) cancel: CancelFlag,
 }
 
-impl Handle {
+impl DeviceHandle {
     /// For tidying up after work that was cancelled.
     pub fn uncancellable(&self) -> Self {
-        Self { cancel: Cancel::default(), ..self.clone() }
+        Self { cancel: CancelFlag::default(), ..self.clone() }
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.cancel.is_cancelled()
+        self.cancel.load(Ordering::Relaxed)
     }
 
     /// A socket that an app listens on. It is refused while nothing does.
@@ -30,7 +32,7 @@ impl Handle {
     }
 
     pub(crate) fn service(&self, service: &str, time: Duration) -> Result<Connection> {
-        let mut connection = Connection::open(&self.server.address, time, &self.cancel)?;
+        let mut connection = Connection::open(&self.address, time, &self.cancel)?;
         connection.request(&format!("host:transport:{}", self.serial))?;
         connection.request(service)?;
         Ok(connection)

@@ -1,7 +1,5 @@
 //! Crashes, ANRs and native crashes, as Android writes of them in its log and in its reports.
 
-use retake_recording::journal::Crash;
-
 use crate::logcat::Line;
 
 const MAX_STACK_LINES: usize = 400;
@@ -11,8 +9,18 @@ pub struct Incident {
     /// The name of the process, which for an app's main one is its package.
     pub process: String,
     pub pid: u32,
-    /// Its exception is a class, `ANR`, or a signal's name.
     pub crash: Crash,
+}
+
+/// What a process died of.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Crash {
+    /// The class of the innermost cause, `ANR`, or a signal's name.
+    pub exception: String,
+    pub message: Option<String>,
+    pub thread: String,
+    /// The stack as Java prints one, even for an ANR or a native crash.
+    pub stack: String,
 }
 
 /// Those that a log tells of, in order. Other processes may write in between.

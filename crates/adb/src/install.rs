@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::sync::{PIECE_TIME, in_pieces};
-use crate::{Error, Handle, Result, command_line, excerpt};
+use crate::{DeviceHandle, Error, Result, command_line, excerpt};
 
 /// Android verifies and compiles the app before it answers.
 const VERDICT_TIME: Duration = Duration::from_secs(600);
@@ -20,7 +20,7 @@ pub struct Rejection {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Cause {
+pub enum RejectionCause {
     /// The app and this device do not fit, and never will.
     Unfit,
     /// A copy of the app is in the way.
@@ -30,8 +30,8 @@ pub enum Cause {
 }
 
 /// The ends of codes, with their causes and what they mean.
-const MEANINGS: [(&str, Cause, &str); 17] = {
-    use Cause::{InstalledCopy, Other, Unfit};
+const MEANINGS: [(&str, RejectionCause, &str); 17] = {
+    use RejectionCause::{InstalledCopy, Other, Unfit};
     [
         ("UPDATE_INCOMPATIBLE", InstalledCopy, "the device has this app, signed with another key"),
         ("VERSION_DOWNGRADE", InstalledCopy, "the device has a later version of this app"),
@@ -69,12 +69,12 @@ impl Rejection {
         Some(Self { code: excerpt(code), detail: excerpt(detail) })
     }
 
-    fn meaning(&self) -> Option<&(&str, Cause, &str)> {
+    fn meaning(&self) -> Option<&(&str, RejectionCause, &str)> {
         MEANINGS.iter().find(|meaning| self.code.ends_with(meaning.0))
     }
 
-    pub fn cause(&self) -> Cause {
-        self.meaning().map_or(Cause::Other, |meaning| meaning.1)
+    pub fn cause(&self) -> RejectionCause {
+        self.meaning().map_or(RejectionCause::Other, |meaning| meaning.1)
     }
 }
 
@@ -86,7 +86,7 @@ impl std::fmt::Display for Rejection {
     }
 }
 
-impl Handle {
+impl DeviceHandle {
     /// Installs a base APK and its splits together, with the flags of `pm install`. Their names must differ.
     pub fn install(&self, apks: &[PathBuf], flags: &[&str]) -> Result<std::result::Result<(), Rejection>> {
         let open = |path: &PathBuf| File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
@@ -120,13 +120,13 @@ impl Handle {
         let mut connection = self.service(&format!("exec:cmd package {}", command_line(words)?), PIECE_TIME)?;
         let written = input.map_or(Ok(()), |file| {
             in_pieces(file, |piece| {
-                connection.allow(Some(PIECE_TIME));
+                connection.set_timeout(Some(PIECE_TIME));
                 Ok(connection.write_all(piece)?)
             })
         });
         // Android may have hung up because it has something to say.
         written.or_else(|error| if error == Error::Lost { Ok(()) } else { Err(error) })?;
-        connection.allow(Some(VERDICT_TIME));
+        connection.set_timeout(Some(VERDICT_TIME));
         let mut answer = Vec::new();
         connection.take(MAX_ANSWER).read_to_end(&mut answer)?;
         if answer.is_empty() { Err(Error::Lost) } else { Ok(String::from_utf8_lossy(&answer).into_owned()) }

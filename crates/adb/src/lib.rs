@@ -14,9 +14,12 @@ mod server;
 mod shell;
 mod sync;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 pub use connection::Connection;
-pub use handle::Handle;
-pub use server::{Listed, Server};
+pub use handle::DeviceHandle;
+pub use server::{ListedDevice, Server};
 pub use shell::{Lines, Output, command_line};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -38,13 +41,10 @@ pub enum Error {
     Cancelled,
 }
 
-pub type Result<T> = std::result::Result<T, Error>;
+/// A flag that another thread sets to make every call that was given it fail with [`Error::Cancelled`].
+pub type CancelFlag = Arc<AtomicBool>;
 
-impl From<Error> for retake_device::DeviceError {
-    fn from(error: Error) -> Self {
-        if error == Error::Cancelled { Self::Cancelled } else { Self::Fault(error.to_string()) }
-    }
-}
+pub type Result<T> = std::result::Result<T, Error>;
 
 /// Text from a device, short and on one line, for a message.
 fn excerpt(text: &str) -> String {

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use retake_device::LogLevel;
 
 static FORMATS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
     [
@@ -13,12 +12,23 @@ static FORMATS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
     .map(|format| Regex::new(format).expect("it is valid"))
 });
 
+/// The priority of a log entry. Fatal entries and assertions count as errors.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Level {
+    Verbose,
+    Debug,
+    Info,
+    Warning,
+    Error,
+}
+
+/// One entry of the log.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Line {
     /// By the device's own calendar, if the format has it.
     pub time: Option<String>,
     pub pid: u32,
-    pub level: LogLevel,
+    pub level: Level,
     pub tag: String,
     pub message: String,
 }
@@ -29,11 +39,11 @@ impl Line {
         let found = FORMATS.iter().find_map(|format| format.captures(line.trim_end_matches('\r')))?;
         let part = |name| found.name(name).map(|part| part.as_str().to_owned());
         let level = match &found["level"] {
-            "V" => LogLevel::Verbose,
-            "D" => LogLevel::Debug,
-            "I" => LogLevel::Info,
-            "W" => LogLevel::Warning,
-            _ => LogLevel::Error,
+            "V" => Level::Verbose,
+            "D" => Level::Debug,
+            "I" => Level::Info,
+            "W" => Level::Warning,
+            _ => Level::Error,
         };
         let (tag, message) = (part("tag")?, part("message").unwrap_or_default());
         Some(Self { time: part("time"), pid: found["pid"].parse().ok()?, level, tag, message })

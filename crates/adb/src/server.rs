@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use retake_device::Cancel;
-
-use crate::{Connection, Handle, Result};
+use crate::{CancelFlag, Connection, DeviceHandle, Result};
 
 const DEFAULT_PORT: &str = "5037";
 const ANSWER_TIME: Duration = Duration::from_secs(10);
@@ -16,7 +14,7 @@ pub struct Server {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Listed {
+pub struct ListedDevice {
     pub serial: String,
     /// `device` once it can be used.
     pub state: String,
@@ -38,18 +36,18 @@ impl Server {
         Self { address: if address.contains(':') { address.to_owned() } else { format!("127.0.0.1:{address}") } }
     }
 
-    pub fn devices(&self, cancel: &Cancel) -> Result<Vec<Listed>> {
+    pub fn devices(&self, cancel: &CancelFlag) -> Result<Vec<ListedDevice>> {
         let mut connection = Connection::open(&self.address, ANSWER_TIME, cancel)?;
         connection.request("host:devices-l")?;
-        Ok(Listed::all(&connection.text()?))
+        Ok(ListedDevice::all(&connection.text()?))
     }
 
-    pub fn device(&self, serial: &str, cancel: &Cancel) -> Handle {
-        Handle { server: self.clone(), serial: serial.to_owned(), cancel: cancel.clone() }
+    pub fn device(&self, serial: &str, cancel: &CancelFlag) -> DeviceHandle {
+        DeviceHandle { address: self.address.clone(), serial: serial.to_owned(), cancel: cancel.clone() }
     }
 }
 
-impl Listed {
+impl ListedDevice {
     /// Reads `adb devices -l`.
     pub fn all(text: &str) -> Vec<Self> {
         let lines = text.lines().filter(|line| !line.starts_with("List of devices") && !line.starts_with('*'));

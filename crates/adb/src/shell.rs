@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use crate::{Connection, Error, Handle, Result, excerpt, outputs};
+use crate::{Connection, DeviceHandle, Error, Result, excerpt, outputs};
 
 const COMMAND_TIME: Duration = Duration::from_secs(60);
 const MAX_OUTPUT: usize = 32 << 20;
@@ -41,7 +41,7 @@ pub fn command_line(words: &[&str]) -> Result<String> {
     Ok(words.iter().map(quoted).collect::<Vec<_>>().join(" "))
 }
 
-impl Handle {
+impl DeviceHandle {
     pub fn try_run(&self, words: &[&str]) -> Result<Output> {
         let (mut connection, mut bytes) = (self.start(words)?, Vec::new());
         loop {
@@ -68,8 +68,8 @@ impl Handle {
 
     pub fn follow(&self, words: &[&str]) -> Result<Lines> {
         let connection = self.start(words)?;
-        let (mut reader, (sender, lines)) = (connection.twin()?, mpsc::sync_channel(WAITING_LINES));
-        reader.allow(None);
+        let (mut reader, (sender, lines)) = (connection.try_clone()?, mpsc::sync_channel(WAITING_LINES));
+        reader.set_timeout(None);
         std::thread::spawn(move || {
             let mut rest = Vec::new();
             while let Ok((STDOUT | STDERR, data)) = packet(&mut reader) {

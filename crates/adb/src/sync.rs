@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::time::Duration;
 
-use crate::{Connection, Error, Handle, Result, excerpt};
+use crate::{Connection, DeviceHandle, Error, Result, excerpt};
 
 /// For each piece, so that a large file has as long as it needs while it moves.
 pub(crate) const PIECE_TIME: Duration = Duration::from_secs(60);
@@ -12,7 +12,7 @@ const MAX_PULLED: usize = 1 << 20;
 /// A plain file that everyone may read.
 const MODE: u32 = 0o100_644;
 
-impl Handle {
+impl DeviceHandle {
     /// Makes the folders that `path` needs.
     pub fn push(&self, content: impl Read, path: &str) -> Result<()> {
         let mut connection = self.service("sync:", PIECE_TIME)?;
@@ -48,7 +48,7 @@ pub(crate) fn in_pieces(mut content: impl Read, mut each: impl FnMut(&[u8]) -> R
 }
 
 fn send(connection: &mut Connection, kind: &[u8; 4], data: &[u8]) -> Result<()> {
-    connection.allow(Some(PIECE_TIME));
+    connection.set_timeout(Some(PIECE_TIME));
     Ok(connection.write_all(&[kind, &(data.len() as u32).to_le_bytes()[..], data].concat())?)
 }
 

@@ -1,10 +1,12 @@
+//! Opens an app, and reads its facts, its icon and its code.
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::output::Output;
-use crate::part::{Budget, Part, dex_name};
+use crate::part::{Budget, DexFile, Part, dex_name};
 use crate::zip::{Archive, Entry, Source};
-use crate::{ApkInfo, Error, Limits, Result, container, hazards, sign, splits};
+use crate::{ApkInfo, Error, Limits, Result, container, hazards, originals, sign, splits};
 
 const LARGEST_ICON: u64 = 4 << 20;
 
@@ -14,17 +16,6 @@ pub struct Apk {
     pub(crate) parts: Vec<Part>,
     pub(crate) limits: Limits,
     info: ApkInfo,
-}
-
-/// One dex file of an app.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct DexFile {
-    /// The split that holds it, or `None` for the base APK.
-    pub split: Option<String>,
-    /// Such as `classes2.dex`.
-    pub name: String,
-    pub bytes: Vec<u8>,
 }
 
 /// An app's icon, in a format that browsers show and that cannot hold a script.
@@ -64,7 +55,7 @@ impl Apk {
         }
         let mut info = splits::combine(&mut parts)?;
         info.signer = sign::read_signer(&parts[0].archive);
-        warnings.extend(hazards::in_app(&info, &parts));
+        warnings.extend(hazards::in_app(&info, parts.iter().map(|part| &part.archive)));
         info.warnings.extend(warnings);
         Ok(Self { parts, limits: *limits, info })
     }
@@ -90,12 +81,12 @@ impl Apk {
 
     /// The app's code as it was before any rewrite.
     pub fn own_dex_files(&self) -> Result<Vec<DexFile>> {
-        self.read_dex(&self.parts.iter().map(crate::rewrite::app_dex).collect::<Result<Vec<_>>>()?)
+        self.read_dex(&self.parts.iter().map(originals::app_dex).collect::<Result<Vec<_>>>()?)
     }
 
     pub(crate) fn info_with_code(&self, files: &[DexFile]) -> ApkInfo {
         let mut info = self.info.clone();
-        info.warnings.extend(hazards::in_code(files));
+        info.warnings.extend(hazards::in_code(&files.iter().map(|file| file.bytes.as_slice()).collect::<Vec<_>>()));
         info
     }
 

@@ -7,8 +7,8 @@ use retake_dex::opcode::Pool;
 use retake_dex::{Class, Dex, Method, mutf8};
 
 use crate::manifest::{Manifest, PREVIEW_SDK, attr};
-use crate::part::Part;
-use crate::{ApkInfo, DexFile, Warning};
+use crate::zip::Archive;
+use crate::{ApkInfo, Warning};
 
 const OWN_KEY: &str = "sign with the app's own key";
 
@@ -75,8 +75,8 @@ pub(crate) fn in_manifest(manifest: Manifest) -> Vec<Warning> {
     warnings
 }
 
-pub(crate) fn in_app(info: &ApkInfo, parts: &[Part]) -> Vec<Warning> {
-    let paths = parts.iter().flat_map(|part| part.archive.entries()).map(|entry| entry.name.as_slice());
+pub(crate) fn in_app<'a>(info: &ApkInfo, archives: impl Iterator<Item = &'a Archive>) -> Vec<Warning> {
+    let paths = archives.flat_map(Archive::entries).map(|entry| entry.name.as_slice());
     let paths = paths.filter(|path| path.starts_with(b"lib/") || path.starts_with(b"assets/"));
     let mut names: Vec<_> = paths.filter_map(|path| path.rsplit(|&byte| byte == b'/').next()).collect();
     names.extend(info.application_class.as_deref().map(str::as_bytes));
@@ -94,8 +94,8 @@ pub(crate) fn in_app(info: &ApkInfo, parts: &[Part]) -> Vec<Warning> {
     warnings
 }
 
-pub(crate) fn in_code(files: &[DexFile]) -> Vec<Warning> {
-    let mentions = |file: &DexFile, text: &str| memmem::find(&file.bytes, text.as_bytes()).is_some();
+pub(crate) fn in_code(files: &[&[u8]]) -> Vec<Warning> {
+    let mentions = |file: &[u8], text: &str| memmem::find(file, text.as_bytes()).is_some();
     let mut warnings = Vec::new();
     for service in found(&ATTESTATION, |marker| files.iter().any(|file| mentions(file, marker))) {
         let message = format!("the app includes {service}, which does not vouch for a rewritten build");
@@ -105,8 +105,7 @@ pub(crate) fn in_code(files: &[DexFile]) -> Vec<Warning> {
     let suspects = files
         .iter()
         .filter(|file| mentions(file, "Landroid/content/pm/Sign") || mentions(file, "hasSigningCertificate"));
-    let readers =
-        suspects.filter_map(|file| Dex::parse(&file.bytes).ok()).flatten().flat_map(|dex| signature_readers(&dex));
+    let readers = suspects.filter_map(|file| Dex::parse(file).ok()).flatten().flat_map(|dex| signature_readers(&dex));
     if let Some(classes) = some_of(readers.collect()) {
         let message = format!("app signatures are read in {classes}; if that checks the app's own, {OWN_KEY}");
         warnings.push(Warning::new("signature_check", message));

@@ -76,18 +76,6 @@ pub struct DeclaredIntent {
     pub mime_type: Option<String>,
 }
 
-impl ApkInfo {
-    /// What a real device must have.
-    pub fn needs(&self) -> retake_device::Needs {
-        retake_device::Needs {
-            min_api: self.min_sdk,
-            abis: self.native_libraries.keys().cloned().collect(),
-            features: self.required_features.clone(),
-            libraries: self.required_libraries.clone(),
-        }
-    }
-}
-
 impl Activity {
     /// The class that runs.
     pub fn class(&self) -> &str {

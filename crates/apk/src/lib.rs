@@ -14,18 +14,21 @@ mod hazards;
 mod info;
 mod limits;
 mod manifest;
+mod originals;
 mod output;
 mod part;
 mod res;
 mod rewrite;
 mod sign;
+mod split_needs;
 mod splits;
 mod zip;
 
-pub use apk::{Apk, DexFile, Icon};
+pub use apk::{Apk, Icon};
 pub use error::{Error, Result};
 pub use info::{Activity, ApkInfo, DeclaredIntent, Warning};
 pub use limits::Limits;
+pub use part::DexFile;
 pub use rewrite::{
     AGENT_INSTRUMENTATION, AGENT_PROVIDER, DexChange, DexTransform, FORMAT_VERSION, MIN_SDK, RewriteOptions,
     RewriteReport, Transformed, rewrite,

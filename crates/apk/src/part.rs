@@ -3,7 +3,7 @@
 use crate::manifest::{Manifest, attr};
 use crate::res::ResourceTable;
 use crate::res::xml::{self, Element};
-use crate::splits::SplitNeeds;
+use crate::split_needs::SplitNeeds;
 use crate::zip::{Archive, Entry};
 use crate::{ApkInfo, Error, Limits, Result, hazards};
 
@@ -20,6 +20,17 @@ pub(crate) struct Part {
     pub has_code: bool,
     /// Android runs the code straight from the APK, so it must not be compressed.
     pub embedded_dex: bool,
+}
+
+/// One dex file of an app.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DexFile {
+    /// The split that holds it, or `None` for the base APK.
+    pub split: Option<String>,
+    /// Such as `classes2.dex`.
+    pub name: String,
+    pub bytes: Vec<u8>,
 }
 
 impl Part {

@@ -2,42 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::manifest::{Manifest, attr, sharpest_file};
+use crate::manifest::{attr, sharpest_file};
 use crate::part::{Part, resource_table};
 use crate::res::xml::Value;
 use crate::res::{ResourceTable, kind};
 use crate::{ApkInfo, Error, Result, Warning};
-
-/// What one APK asks of the others, and offers them.
-pub(crate) struct SplitNeeds {
-    any_split: bool,
-    /// Only the Play Store's own check would object.
-    store_expects_splits: bool,
-    required_splits: Vec<String>,
-    required_types: Vec<String>,
-    types: Vec<String>,
-}
-
-impl SplitNeeds {
-    pub fn of(manifest: Manifest) -> Self {
-        let root = manifest.root;
-        let list = |attribute| {
-            let text = manifest.text(root, attribute).unwrap_or_default();
-            text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect()
-        };
-        let mut required_splits = manifest.names(root.named("uses-split"));
-        required_splits.extend(root.plain("configForSplit").filter(|name| !name.is_empty()).map(str::to_owned));
-        let store_entry = manifest.meta_data("com.android.vending.splits.required");
-        Self {
-            any_split: manifest.flag(root, attr::IS_SPLIT_REQUIRED) == Some(true)
-                || manifest.application_flag(attr::IS_SPLIT_REQUIRED) == Some(true),
-            store_expects_splits: store_entry.and_then(|entry| manifest.flag(entry, attr::VALUE)) == Some(true),
-            required_splits,
-            required_types: list(attr::REQUIRED_SPLIT_TYPES),
-            types: list(attr::SPLIT_TYPES),
-        }
-    }
-}
 
 /// Puts the base first and the splits in order of name, as Android loads them, and gives the facts of the whole.
 pub(crate) fn combine(parts: &mut [Part]) -> Result<ApkInfo> {

@@ -1,3 +1,5 @@
+//! Cancelling work that runs on other threads.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -8,6 +10,11 @@ pub struct Cancel(Arc<AtomicBool>);
 impl Cancel {
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Returns the shared flag, for a library that watches one.
+    pub fn flag(&self) -> &Arc<AtomicBool> {
+        &self.0
     }
 
     pub fn is_cancelled(&self) -> bool {

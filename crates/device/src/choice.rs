@@ -3,9 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{API_LEVELS, DEFAULT_API_LEVEL, FormFactor, Profile, ProfileError, RealDevice};
+use crate::{FormFactor, Profile, ProfileError, RealFilter};
 
 const LONGEST_SERIAL: usize = 128;
 
@@ -13,62 +11,14 @@ const LONGEST_SERIAL: usize = 128;
 ///
 /// It has a real side only if its name says so, by a serial, `real` or `or-real`.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Choice {
+pub struct DeviceChoice {
     /// It parses back to the same choice.
     pub name: String,
     pub profile: Option<Profile>,
     pub real: Option<RealFilter>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct RealFilter {
-    pub serial: Option<String>,
-    pub form_factor: Option<FormFactor>,
-    pub min_api: Option<u32>,
-    pub max_api: Option<u32>,
-    /// To set on the device, as names and values.
-    pub options: Vec<(String, String)>,
-}
-
-impl RealFilter {
-    pub fn admits(&self, device: &RealDevice) -> bool {
-        self.serial.as_ref().is_none_or(|serial| *serial == device.serial)
-            && self.form_factor.is_none_or(|kind| kind == device.form_factor)
-            && self.admits_level(device.api)
-    }
-
-    fn admits_level(&self, api: u32) -> bool {
-        (self.min_api.unwrap_or(0)..=self.max_api.unwrap_or(u32::MAX)).contains(&api)
-    }
-
-    fn set(&mut self, option: &str, value: &str) -> Result<(), ProfileError> {
-        let bad = |expected| ProfileError::BadValue { option: option.to_owned(), value: value.to_owned(), expected };
-        let level = || value.parse().map(Some).map_err(|_| bad("an API level, like 34"));
-        match option {
-            "api" => (self.min_api, self.max_api) = (level()?, level()?),
-            "min-api" => self.min_api = level()?,
-            "max-api" => self.max_api = level()?,
-            _ => {
-                Profile::typical(FormFactor::Foldable).set(option, value)?;
-                self.options.push((option.to_owned(), value.to_owned()));
-            }
-        }
-        Ok(())
-    }
-
-    /// The virtual device that fits, if one does.
-    fn profile(&self) -> Result<Option<Profile>, ProfileError> {
-        let levels = [DEFAULT_API_LEVEL].into_iter().chain(API_LEVELS.into_iter().rev());
-        let Some(api) = levels.into_iter().find(|&api| self.admits_level(api)) else { return Ok(None) };
-        let level = (api != DEFAULT_API_LEVEL).then(|| format!(",api={api}"));
-        let options = self.options.iter().map(|(option, value)| format!(",{option}={value}"));
-        let model = Profile::typical(self.form_factor.unwrap_or(FormFactor::Phone)).name;
-        (model + &level.into_iter().chain(options).collect::<String>()).parse().map(Some)
-    }
-}
-
-impl Choice {
+impl DeviceChoice {
     /// The error for a choice that no device serves. A word that is no device's serial is most likely a mistyped model.
     pub fn unserved(&self, why: &str) -> String {
         match self.real.as_ref().and_then(|filter| filter.serial.clone()).filter(|_| why.is_empty()) {
@@ -79,7 +29,7 @@ impl Choice {
     }
 }
 
-impl FromStr for Choice {
+impl FromStr for DeviceChoice {
     type Err = ProfileError;
 
     fn from_str(text: &str) -> Result<Self, ProfileError> {
@@ -120,12 +70,12 @@ impl FromStr for Choice {
     }
 }
 
-pub(crate) fn is_serial(text: &str) -> bool {
+fn is_serial(text: &str) -> bool {
     (1..=LONGEST_SERIAL).contains(&text.len())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "._-:[]%".contains(c))
 }
 
-impl fmt::Display for Choice {
+impl fmt::Display for DeviceChoice {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.name)
     }
@@ -155,7 +105,7 @@ mod tests {
             ("192.0.2.7:5555,font-scale=1.3", None, true),
             ("another-serial", None, false),
         ] {
-            let choice: Choice = text.parse().unwrap();
+            let choice: DeviceChoice = text.parse().unwrap();
             assert_eq!(choice.profile.as_ref().map(|profile| profile.name.as_str()), profile, "{text}");
             assert_eq!(choice.real.as_ref().is_some_and(|filter| filter.admits(&phone())), admits_the_phone, "{text}");
             assert_eq!(choice.name.parse(), Ok(choice));
@@ -174,7 +124,7 @@ mod tests {
             ("phone,api=31", "add `real`"),
             ("real,virtual", "28, 33, 35 or 36"),
         ] {
-            let message = text.parse::<Choice>().unwrap_err().to_string();
+            let message = text.parse::<DeviceChoice>().unwrap_err().to_string();
             assert!(message.contains(expected), "{text}: {message}");
         }
     }

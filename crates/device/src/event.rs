@@ -3,7 +3,7 @@
 use std::fmt;
 
 use retake_recording::journal::Entry;
-use retake_recording::world::StreamEvent;
+use retake_recording::streams::StreamEvent;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -11,7 +11,7 @@ pub enum Event {
     Log(LogLine),
     Journal(Entry),
     Stream(StreamEvent),
-    Probed(crate::Probed),
+    Probed(crate::ProbeReport),
     /// The app has met something that the device lacks, and may go on by another path than on a phone.
     Gap(String),
 }

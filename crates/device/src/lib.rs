@@ -2,40 +2,37 @@
 //!
 //! Replay, exploration and recording know a device only through [`Device`].
 
-mod address;
 mod cancel;
 mod choice;
 mod event;
+mod filter;
 mod input;
-pub mod live;
-mod network;
 mod probe;
 mod profile;
 pub mod protocol;
 mod real;
-pub mod take;
+mod streams;
 pub mod wire;
-mod world;
 mod writes;
 
 use std::path::Path;
 
 use retake_recording::Screen;
-use retake_recording::world::{AppState, Feed};
+use retake_recording::feed::Feed;
+use retake_recording::state::AppState;
 use serde::{Deserialize, Serialize};
 
-pub use address::is_public;
 pub use cancel::Cancel;
-pub use choice::{Choice, RealFilter};
+pub use choice::DeviceChoice;
 pub use event::{Event, LogLevel, LogLine};
+pub use filter::RealFilter;
 pub use input::{Input, TimedInput};
-pub use network::{BadHost, HostPattern, Network, StandIn};
-pub use probe::{Act, Bench, Direct, Probed, Probes, Setup, Sight};
+pub use probe::{DeviceFactory, HandlerCall, Interaction, InteractionResult, ProbeReport, ProbeSetup, Probes};
 pub use profile::{API_LEVELS, DEFAULT_API_LEVEL, FormFactor, Orientation, Profile, ProfileError, Theme};
-pub use real::{Needs, RealDevice};
+pub use real::{AppRequirements, RealDevice};
 pub use retake_screen::Frame;
-pub use world::{Cue, FlipPlan, Plan, World};
-pub use writes::{Withheld, Writes};
+pub use streams::{FlipPlan, StepMarker, StreamConfig, StreamPlan};
+pub use writes::{WithheldWrites, WritePolicy};
 
 /// A phone or tablet, virtual or real. Times are milliseconds of its uptime.
 ///
@@ -54,7 +51,7 @@ pub trait Device {
     fn install(&mut self, apk: &Path) -> Result<(), DeviceError>;
 
     /// Starts the app, and returns once its first activity has been resumed.
-    fn launch(&mut self, launch: &Launch) -> Result<(), DeviceError>;
+    fn launch(&mut self, launch: &LaunchOptions) -> Result<(), DeviceError>;
 
     /// The time at the end of the last call.
     fn now(&self) -> u64;
@@ -80,15 +77,15 @@ pub trait Device {
     fn advance(&mut self, until: Until) -> Result<(), DeviceError>;
 
     /// Changes the device under the running app, as a person or the system would.
-    fn configure(&mut self, change: &Change) -> Result<(), DeviceError>;
+    fn configure(&mut self, change: &DeviceChange) -> Result<(), DeviceError>;
 
     /// Sets what the agent does with the app's sources, from the next launch on.
-    fn stage(&mut self, _world: &World) -> Result<(), DeviceError> {
+    fn configure_streams(&mut self, _world: &StreamConfig) -> Result<(), DeviceError> {
         Err(no_streams())
     }
 
     /// Returns once the step may begin.
-    fn cue(&mut self, _cue: &Cue) -> Result<(), DeviceError> {
+    fn begin_step(&mut self, _cue: &StepMarker) -> Result<(), DeviceError> {
         Err(no_streams())
     }
 
@@ -96,17 +93,17 @@ pub trait Device {
         Err(no_streams())
     }
 
-    fn act(&mut self, _act: &Act) -> Result<Sight, DeviceError> {
+    fn interact(&mut self, _act: &Interaction) -> Result<InteractionResult, DeviceError> {
         Err(DeviceError::Unsupported("this device cannot call an app's handlers".to_owned()))
     }
 
     /// Changes how writes are treated from now on, if this device guards them.
-    fn treat_writes(&mut self, _how: Writes) -> Result<(), DeviceError> {
+    fn treat_writes(&mut self, _how: WritePolicy) -> Result<(), DeviceError> {
         Ok(())
     }
 
-    fn withheld(&self) -> Withheld {
-        Withheld::default()
+    fn withheld(&self) -> WithheldWrites {
+        WithheldWrites::default()
     }
 
     /// The running app's private data.
@@ -124,20 +121,20 @@ fn no_streams() -> DeviceError {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Capability {
-    /// It has [`Device::stage`] and what goes with that.
+    /// It has [`Device::configure_streams`] and what goes with that.
     Streams,
     /// Waiting costs no real time.
     SimulatedTime,
     NativeCode,
     WebView,
-    /// It has [`Change::KillProcess`].
+    /// It has [`DeviceChange::KillProcess`].
     ProcessDeath,
-    /// It has [`Change::Interrupt`] and the changes after that.
+    /// It has [`DeviceChange::Interrupt`] and the changes after that.
     SystemEvents,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Launch {
+pub struct LaunchOptions {
     /// End the app's process first, if it runs. Otherwise a running app is only brought to the front.
     pub stop: bool,
     /// Wipe the app's data first, which ends its process.
@@ -165,7 +162,7 @@ pub enum Until {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "change", rename_all = "snake_case")]
-pub enum Change {
+pub enum DeviceChange {
     /// Turn the device. An app that fixes its orientation keeps it.
     Rotate {
         orientation: Orientation,

@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 use crate::{Device, DeviceError};
 
 /// Gives one app a device of one kind, with no data, as often as it is asked.
-pub trait Bench: Sync {
-    fn device(&self, setup: Setup) -> Result<Box<dyn Device + Send>, DeviceError>;
+pub trait DeviceFactory: Sync {
+    fn device(&self, setup: ProbeSetup) -> Result<Box<dyn Device + Send>, DeviceError>;
 
-    /// Whether its devices have a network, and keep [`crate::Writes`] from it. An unhooked app then gets none.
+    /// Whether its devices have a network, and keep [`crate::WritePolicy`] from it. An unhooked app then gets none.
     fn guards_writes(&self) -> bool;
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Setup {
+pub enum ProbeSetup {
     Plain,
     /// The app has the agent, but none of its calls is intercepted.
     Unhooked,
@@ -35,7 +35,7 @@ pub enum Probes {
 
 /// What the probes have seen since their last report.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
-pub struct Probed {
+pub struct ProbeReport {
     /// A key for each place in the code, and how often it was passed.
     pub hits: Vec<(i32, u32)>,
     /// The system's broadcasts that the app listens for now.
@@ -46,8 +46,8 @@ pub struct Probed {
 
 /// Does something or nothing, waits for the screen and for work in the background, and reads the screen.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Act {
-    pub direct: Option<Direct>,
+pub struct Interaction {
+    pub direct: Option<HandlerCall>,
     /// Turn animations off, for the rest of the process.
     pub still: bool,
     /// As in [`crate::Until::Settled`].
@@ -55,10 +55,10 @@ pub struct Act {
     pub limit: u64,
 }
 
-/// A call of the app's handler. A node is one of the screen that the last [`Act`] gave.
+/// A call of the app's handler. A node is one of the screen that the last [`Interaction`] gave.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(tag = "verb", rename_all = "snake_case")]
-pub enum Direct {
+pub enum HandlerCall {
     Click { node: NodeRef },
     LongClick { node: NodeRef },
     SetText { node: NodeRef, text: String },
@@ -71,7 +71,7 @@ pub enum Direct {
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Sight {
+pub struct InteractionResult {
     pub screen: Screen,
     /// The window, index and `android.text.InputType` of each text field that is a view.
     pub input_types: Vec<(usize, usize, i32)>,

@@ -3,17 +3,16 @@
 //! The host asks one thing at a time. Whatever has an `event` field is no answer, and may come at any moment.
 
 use retake_recording::Screen;
+use retake_recording::feed::Feed;
 use retake_recording::journal::{Crash, Entry};
-use retake_recording::world::{Feed, StreamEvent};
+use retake_recording::streams::StreamEvent;
 use retake_screen::DrawnText;
 use serde::{Deserialize, Serialize};
 
-use crate::{Act, Cue, DeviceError, TimedInput, Until};
+use crate::{DeviceError, Interaction, StepMarker, TimedInput, Until};
 
 /// The versions that this host speaks. An agent lives on in the APKs that it was put into, so old ones stay.
-pub const VERSIONS: std::ops::RangeInclusive<u32> = 1..=4;
-/// The first version that has cues, feeds and states.
-pub const STREAMS_SINCE: u32 = 2;
+pub const VERSIONS: std::ops::RangeInclusive<u32> = 3..=4;
 /// The first version whose agent tells what password fields hold, and leaves all redacting to the host.
 pub const PASSWORDS_SINCE: u32 = 4;
 
@@ -32,10 +31,9 @@ pub enum Request<'a> {
         batch: &'a [TimedInput],
     },
     Advance(Until),
-    /// From version 3 on.
-    Act(&'a Act),
+    Act(&'a Interaction),
     Cue {
-        cue: &'a Cue,
+        cue: &'a StepMarker,
     },
     Feed {
         feed: &'a Feed,
@@ -77,8 +75,7 @@ pub enum AgentEvent {
     Hello {
         oldest: u32,
         newest: u32,
-        /// Of the app's process. Zero from an old agent.
-        #[serde(default)]
+        /// The id of the app's process.
         pid: u32,
     },
     Journal {
@@ -88,8 +85,7 @@ pub enum AgentEvent {
     Stream(StreamEvent),
     Crash {
         crash: Crash,
-        /// Zero from an old agent.
-        #[serde(default)]
+        /// The device's uptime in milliseconds.
         time: u64,
     },
     /// The agent has missed something, so the journal cannot be trusted from here on.
@@ -110,9 +106,16 @@ pub fn negotiate(oldest: u32, newest: u32) -> Result<u32, DeviceError> {
     let version = newest.min(*VERSIONS.end());
     if version >= oldest && VERSIONS.contains(&version) {
         Ok(version)
+    } else if newest < *VERSIONS.start() {
+        Err(agent_too_old())
     } else {
         Err(DeviceError::Unsupported("the app was rewritten by a newer Retake; rewrite it with this one".to_owned()))
     }
+}
+
+/// Returns the error for an app whose agent is older than any that this host can drive.
+pub fn agent_too_old() -> DeviceError {
+    DeviceError::Unsupported("the app was rewritten by an older Retake; rewrite it with this one".to_owned())
 }
 
 #[cfg(test)]
@@ -121,7 +124,7 @@ mod tests {
     use crate::Input;
 
     #[test]
-    fn requests_are_what_agents_of_version_1_read() {
+    fn requests_are_what_every_agent_reads() {
         let batch = [TimedInput { after: 5, input: Input::Type { text: "é".to_owned() } }];
         for (request, json) in [
             (Request::Send { batch: &batch }, r#"{"op":"send","batch":[{"after":5,"type":"type","text":"é"}]}"#),
@@ -135,5 +138,11 @@ mod tests {
     fn a_newer_agent_is_met_halfway_or_refused() {
         assert_eq!(negotiate(1, 7), Ok(4));
         assert!(matches!(negotiate(6, 7), Err(DeviceError::Unsupported(_))));
+    }
+
+    #[test]
+    fn the_oldest_released_agent_is_the_oldest_that_is_driven() {
+        assert_eq!(negotiate(1, 3), Ok(3));
+        assert_eq!(negotiate(1, 2), Err(agent_too_old()));
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{FormFactor, Profile, RealFilter, Theme};
+use crate::{FormFactor, Profile, Theme};
 
 /// A phone, a tablet or an emulator, as it is set by itself. Its texts are the device's own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub struct RealDevice {
 /// What an app's manifest and files demand of a device.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Needs {
+pub struct AppRequirements {
     pub min_api: u32,
     /// Any one will do. Empty for an app with no native code.
     pub abis: Vec<String>,
@@ -38,7 +38,7 @@ pub struct Needs {
 
 impl RealDevice {
     /// Why it cannot run such an app, if it cannot.
-    pub fn lacks(&self, needs: &Needs) -> Option<String> {
+    pub fn lacks(&self, needs: &AppRequirements) -> Option<String> {
         let missing = |needed: &[String], had: &[String]| needed.iter().find(|name| !had.contains(name)).cloned();
         let has_abi = needs.abis.is_empty() || needs.abis.iter().any(|abi| self.abis.contains(abi));
         let lack = (self.api < needs.min_api).then(|| format!("API level {}", needs.min_api));
@@ -49,17 +49,13 @@ impl RealDevice {
         lack.map(|lack| format!("{} lacks {lack}", self.serial))
     }
 
-    pub fn serves(&self, filter: &RealFilter, needs: &Needs) -> bool {
-        filter.admits(self) && self.lacks(needs).is_none()
-    }
-
     /// `Pixel 7 (1A2B3C, API 34)`.
     pub fn title(&self) -> String {
         format!("{} ({}, API {})", self.model, self.serial, self.api)
     }
 
-    /// How it is to be set for a filter that admits it.
-    pub fn profile(&self, filter: &RealFilter) -> Profile {
+    /// Returns the profile that it has once the options of a [`crate::RealFilter`] are set on it.
+    pub fn profile(&self, options: &[(String, String)]) -> Profile {
         let mut profile = Profile {
             name: self.serial.clone(),
             model: lasting(&self.model),
@@ -74,20 +70,12 @@ impl RealDevice {
             serial: Some(self.serial.clone()),
             ..Profile::typical(self.form_factor)
         };
-        for (option, value) in &filter.options {
+        for (option, value) in options {
             if profile.set(option, value).is_ok() {
                 profile.name += &format!(",{option}={value}");
             }
         }
         Profile { wall_clock: true, ..profile }
-    }
-}
-
-impl RealFilter {
-    /// Unless one of the devices serves: why those that it admits do not, which is empty if it admits none.
-    pub fn shortfall<'a>(&self, devices: impl IntoIterator<Item = &'a RealDevice>, needs: &Needs) -> Option<String> {
-        let lacks = devices.into_iter().filter(|device| self.admits(device)).map(|device| device.lacks(needs));
-        lacks.collect::<Option<Vec<_>>>().map(|lacks| lacks.join("; "))
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 /// cannot read is never sent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Writes {
+pub enum WritePolicy {
     /// It fails, as with no network.
     Refused,
     /// It is never answered, as by a slow server.
@@ -19,9 +19,9 @@ pub enum Writes {
 
 /// What a device has kept from servers, each in words: `POST to api.example.com`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Withheld(BTreeSet<String>);
+pub struct WithheldWrites(BTreeSet<String>);
 
-impl Withheld {
+impl WithheldWrites {
     /// An app chooses the words, so both their number and their length in characters are bounded.
     const MOST: usize = 200;
 

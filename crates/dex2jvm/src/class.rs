@@ -2,12 +2,13 @@
 
 use retake_dex::{Field, Method, Value, access, mutf8};
 
-use crate::annotations::primitive;
 use crate::code::{self, Body};
 use crate::jvm::{self, Kind, List, Output};
 use crate::link::Linker;
 use crate::pool::{MAX_CLASS_SIZE, MAX_TEXT};
-use crate::program::{Program, Source};
+use crate::program::Program;
+use crate::source::Source;
+use crate::values::primitive;
 use crate::{Fault, Translated};
 
 /// The last version in which, as on ART, any method of a class may write its final fields.

@@ -5,6 +5,7 @@
 mod annotations;
 mod class;
 mod code;
+mod digest;
 mod jvm;
 mod link;
 mod nesting;
@@ -12,6 +13,8 @@ mod outline;
 mod pool;
 mod program;
 mod redirects;
+mod source;
+mod values;
 
 use std::io::{Seek, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -22,8 +25,9 @@ use sha2::{Digest, Sha256};
 use zip::write::SimpleFileOptions;
 
 use crate::outline::Outlines;
-use crate::program::{Program, Source};
+use crate::program::Program;
 pub use crate::redirects::{Redirects, RedirectsError};
+use crate::source::Source;
 
 /// How many classes are held in memory before they are written.
 const BATCH: usize = 1024;

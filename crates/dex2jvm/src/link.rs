@@ -3,11 +3,12 @@
 use retake_dex::opcode::Dispatch;
 use retake_dex::{Dex, FieldId, HandleKind, MethodHandleId, MethodId, TypeId, Value, access};
 
-use crate::annotations::primitive;
 use crate::jvm::{self, Output};
 use crate::pool::{OwnerKind, Pool};
-use crate::program::{MAX_SUPERTYPES, Program, Source};
+use crate::program::{MAX_SUPERTYPES, Program};
 use crate::redirects::{Rule, RuleKind};
+use crate::source::Source;
+use crate::values::primitive;
 use crate::{Fault, Translated};
 
 /// An instruction that uses a member.

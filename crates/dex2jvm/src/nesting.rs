@@ -7,11 +7,11 @@ use foldhash::HashMap;
 use retake_dex::{MethodId, Value};
 
 use crate::Translated;
-use crate::annotations::system;
+use crate::digest::Facts;
 use crate::jvm::{List, Output};
-use crate::outline::Facts;
 use crate::pool::Pool;
-use crate::program::{Program, Source};
+use crate::source::Source;
+use crate::values::system;
 
 #[derive(Default)]
 pub struct Nesting<'a> {
@@ -28,7 +28,7 @@ struct Inner<'a> {
 }
 
 impl<'a> Inner<'a> {
-    fn of(source: &Source<'a>, program: &Program) -> Option<Self> {
+    fn of(source: &Source<'a>, is_defined: &dyn Fn(&[u8]) -> bool) -> Option<Self> {
         let element = |annotation, name| system(source.dex, &source.class.annotations, annotation, name);
         let &Value::Int(flags) = element("InnerClass", "accessFlags")? else { return None };
         let simple_name = match element("InnerClass", "name") {
@@ -41,7 +41,7 @@ impl<'a> Inner<'a> {
             _ => (None, None),
         };
         let outer = outer.and_then(|ty| source.dex.class_name(ty).ok());
-        let outer = outer.filter(|&outer| outer != source.name && program.find(outer).is_some());
+        let outer = outer.filter(|&outer| outer != source.name && is_defined(outer));
         Some(Self { simple_name, flags: flags as u16, outer, method })
     }
 
@@ -51,10 +51,11 @@ impl<'a> Inner<'a> {
 }
 
 impl<'a> Nesting<'a> {
-    pub fn new(program: &Program<'a>) -> Self {
+    /// Reads the nesting of an app's classes. `is_defined` tells whether one of them has a name.
+    pub fn new(classes: &[Source<'a>], is_defined: &dyn Fn(&[u8]) -> bool) -> Self {
         let mut nesting = Self::default();
-        for source in &program.classes {
-            if let Some(inner) = Inner::of(source, program) {
+        for source in classes {
+            if let Some(inner) = Inner::of(source, is_defined) {
                 if let Some(outer) = inner.outer {
                     nesting.children.entry(outer).or_default().push(source.name);
                 }

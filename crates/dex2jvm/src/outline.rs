@@ -5,26 +5,10 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use retake_dex::Dex;
-use sha2::{Digest as _, Sha256};
 
-use crate::program::{Program, Source};
-
-type Digest = [u8; 32];
-
-#[derive(Default)]
-pub struct Facts(Sha256);
-
-impl Facts {
-    pub fn add(&mut self, fact: impl AsRef<[u8]>) -> &mut Self {
-        self.0.update(fact.as_ref().len().to_le_bytes());
-        self.0.update(fact);
-        self
-    }
-
-    fn digest(self) -> Digest {
-        self.0.finalize().into()
-    }
-}
+use crate::digest::{Digest, Facts};
+use crate::program::Program;
+use crate::source::Source;
 
 /// Each class without its code.
 pub struct Outlines<'a> {

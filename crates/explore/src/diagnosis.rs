@@ -2,38 +2,40 @@
 
 use std::fs;
 
-use retake_device::{DeviceError, Setup, Withheld, Writes};
+use retake_device::{DeviceError, ProbeSetup, WithheldWrites, WritePolicy};
 use retake_recording::Recording;
 use retake_recording::journal::Crash;
-use retake_recording::world::ScheduleMode;
+use retake_recording::streams::ScheduleMode;
 use retake_replay::{Purpose, ReplayOptions, observe};
 use retake_report::search::{CrashVerdict, Finding};
 use retake_script::ExportFormat;
 
-use crate::hands::Mode;
+use crate::options::ExecutionMode;
 use crate::slicing::{remove_what_can_go, shrink};
-use crate::trial::{Outcome, Trace, Trial};
-use crate::{Subject, unwritable};
+use crate::trial::{ActionTrace, Trial, TrialOutcome};
+use crate::{ExploreContext, unwritable};
 
 /// How often a trace is done again before its crash is put down to chance.
-const TRIES: usize = 3;
-const SHORT_ENOUGH: usize = 8;
+const MAX_TRIES: usize = 3;
+const SHORT_ENOUGH_STEPS: usize = 8;
 const CANCELLED: &str = "the search was cancelled before it was proved";
 
 /// `crashes` are ways to one crash. The first that is verified and short settles it.
 pub(crate) fn diagnose(
-    subject: Subject<'_>,
-    crashes: &[(Trace, Crash)],
+    context: ExploreContext<'_>,
+    crashes: &[(ActionTrace, Crash)],
     number: usize,
 ) -> Result<Finding, DeviceError> {
     let mut surest: Option<Finding> = None;
     for (way, (trace, crash)) in crashes.iter().enumerate() {
         let name = format!("crash-{number:02}{}", if way == 0 { String::new() } else { format!("-{}", way + 1) });
-        let case = || Case { subject, trace: trace.clone(), crash, name: name.clone() };
-        let finding = match case().diagnose() {
-            Err(DeviceError::Cancelled) => {
-                case().finding(CrashVerdict::Unverified, CANCELLED.to_owned(), &Vec::from_iter(0..trace.actions.len()))
-            }
+        let diagnosis = || Diagnosis { context, trace: trace.clone(), crash, name: name.clone() };
+        let finding = match diagnosis().diagnose() {
+            Err(DeviceError::Cancelled) => diagnosis().finding(
+                CrashVerdict::Unverified,
+                CANCELLED.to_owned(),
+                &Vec::from_iter(0..trace.actions.len()),
+            ),
             finding => finding?,
         };
         let rank = |finding: &Finding| (finding.verdict, finding.steps.len());
@@ -42,53 +44,53 @@ pub(crate) fn diagnose(
             known => (finding, known),
         };
         let files = other.into_iter().flat_map(|other| other.recording.into_iter().chain(other.flow));
-        files.map(|name| subject.out.join(name)).try_for_each(fs::remove_file).map_err(unwritable)?;
-        if rank(surest.insert(best)) <= (CrashVerdict::Verified, SHORT_ENOUGH) {
+        files.map(|name| context.out.join(name)).try_for_each(fs::remove_file).map_err(unwritable)?;
+        if rank(surest.insert(best)) <= (CrashVerdict::Verified, SHORT_ENOUGH_STEPS) {
             break;
         }
     }
     surest.ok_or_else(|| DeviceError::Fault("a crash has no trace".to_owned()))
 }
 
-struct Case<'a> {
-    subject: Subject<'a>,
-    trace: Trace,
+struct Diagnosis<'a> {
+    context: ExploreContext<'a>,
+    trace: ActionTrace,
     crash: &'a Crash,
     /// Of its files.
     name: String,
 }
 
-impl Case<'_> {
+impl Diagnosis<'_> {
     fn diagnose(mut self) -> Result<Finding, DeviceError> {
-        let (mode, all) = (self.subject.options.mode, (0..self.trace.actions.len()).collect::<Vec<_>>());
+        let (mode, all) = (self.context.options.mode, (0..self.trace.actions.len()).collect::<Vec<_>>());
         let mut recurs = false;
-        let mut shortest = shrink(&self.trace.clues, |kept| {
+        let mut shortest = shrink(&self.trace.hints, |kept| {
             self.fails(kept, mode, None).inspect(|failed| recurs |= failed.is_some())
         })?;
-        for _ in 0..TRIES {
+        for _ in 0..MAX_TRIES {
             recurs = recurs || self.fails(&all, mode, None)?.is_some();
         }
         if !recurs {
-            return Ok(self.finding(CrashVerdict::Pruned, format!("it did not recur in {TRIES} tries"), &all));
+            return Ok(self.finding(CrashVerdict::Pruned, format!("it did not recur in {MAX_TRIES} tries"), &all));
         }
         let found = self.trace.clone();
         if self.simplify(&shortest)? {
-            shortest = remove_what_can_go(&self.trace.clues, shortest, |kept| self.fails(kept, mode, None))?;
+            shortest = remove_what_can_go(&self.trace.hints, shortest, |kept| self.fails(kept, mode, None))?;
         }
         if let Some(finding) = self.prove(&shortest)? {
             return Ok(finding);
         }
         // What was cut out may be just what real input needs.
         let plain = std::mem::replace(&mut self.trace, found);
-        if shortest != all && self.fails(&all, Mode::Faithful, None)?.is_some() {
-            let shortest = shrink(&self.trace.clues, |kept| self.fails(kept, Mode::Faithful, None))?;
+        if shortest != all && self.fails(&all, ExecutionMode::Faithful, None)?.is_some() {
+            let shortest = shrink(&self.trace.hints, |kept| self.fails(kept, ExecutionMode::Faithful, None))?;
             if let Some(finding) = self.prove(&shortest)? {
                 return Ok(finding);
             }
         }
         self.trace = plain;
         for &index in shortest.iter().filter(|&&index| self.trace.actions[index].has_shortcut()) {
-            if self.fails(&shortest, Mode::Approximate, Some(index))?.is_none() {
+            if self.fails(&shortest, ExecutionMode::Approximate, Some(index))?.is_none() {
                 let reason = format!("it goes away when this is done for real: {}", self.trace.actions[index]);
                 return Ok(self.finding(CrashVerdict::Pruned, reason, &shortest));
             }
@@ -103,7 +105,7 @@ impl Case<'_> {
         for &index in kept {
             for plainer in self.trace.actions[index].plainer() {
                 let original = std::mem::replace(&mut self.trace.actions[index], plainer);
-                if self.fails(kept, self.subject.options.mode, None)?.is_some() {
+                if self.fails(kept, self.context.options.mode, None)?.is_some() {
                     has_changed = true;
                     break;
                 }
@@ -113,37 +115,42 @@ impl Case<'_> {
         Ok(has_changed)
     }
 
-    fn trial<'t>(&'t self, kept: &'t [usize], mode: Mode, but: Option<usize>) -> Trial<'t> {
+    fn trial<'t>(&'t self, kept: &'t [usize], mode: ExecutionMode, faithful_index: Option<usize>) -> Trial<'t> {
         Trial {
-            subject: self.subject,
+            context: self.context,
             actions: &self.trace.actions,
             kept,
             mode,
-            but,
+            faithful_index,
             hangs: self.crash.exception == "ANR",
-            writes: Writes::Refused,
+            writes: WritePolicy::Refused,
         }
     }
 
-    fn fails(&self, kept: &[usize], mode: Mode, but: Option<usize>) -> Result<Option<Vec<usize>>, DeviceError> {
-        self.trial(kept, mode, but).run().map(|outcome| self.is_in(&outcome).then_some(outcome.done))
+    fn fails(
+        &self,
+        kept: &[usize],
+        mode: ExecutionMode,
+        faithful_index: Option<usize>,
+    ) -> Result<Option<Vec<usize>>, DeviceError> {
+        self.trial(kept, mode, faithful_index).run().map(|outcome| self.is_in(&outcome).then_some(outcome.done))
     }
 
-    fn is_in(&self, outcome: &Outcome) -> bool {
+    fn is_in(&self, outcome: &TrialOutcome) -> bool {
         outcome.crash.as_ref().is_some_and(|crash| crash.signature() == self.crash.signature())
     }
 
     /// `None` unless real input brings it about.
     fn prove(&self, kept: &[usize]) -> Result<Option<Finding>, DeviceError> {
         let [recording_name, flow_name] = ["retake", "yaml"].map(|extension| format!("{}.{extension}", self.name));
-        let file = self.subject.out.join(&recording_name);
-        let outcome = self.trial(kept, Mode::Faithful, None).record(&file)?;
+        let file = self.context.out.join(&recording_name);
+        let outcome = self.trial(kept, ExecutionMode::Faithful, None).record(&file)?;
         let (true, Some(crash)) = (self.is_in(&outcome), &outcome.crash) else {
             fs::remove_file(file).ok();
             return Ok(None);
         };
         let recording = Recording::open(&file).map_err(unwritable)?;
-        let checked = match self.subject.bench.guards_writes() {
+        let checked = match self.context.device_factory.guards_writes() {
             true => self.without_failed_writes(kept, &outcome.withheld),
             false => self.without_hooks(&recording),
         };
@@ -157,7 +164,7 @@ impl Case<'_> {
         }
         let flow = retake_script::export(&recording, ExportFormat::Maestro).map_err(unwritable)?;
         let losses: String = flow.losses.iter().map(|loss| format!("# It lacks {loss}.\n")).collect();
-        fs::write(self.subject.out.join(&flow_name), losses + &flow.text).map_err(unwritable)?;
+        fs::write(self.context.out.join(&flow_name), losses + &flow.text).map_err(unwritable)?;
         let (recording, flow) = (Some(recording_name), Some(flow_name));
         Ok(Some(Finding {
             recording,
@@ -172,9 +179,10 @@ impl Case<'_> {
     fn without_failed_writes(
         &self,
         kept: &[usize],
-        withheld: &Withheld,
+        withheld: &WithheldWrites,
     ) -> Result<(CrashVerdict, String), DeviceError> {
-        let stalled = Trial { writes: Writes::Stalled, ..self.trial(kept, Mode::Faithful, None) }.run()?;
+        let stalled =
+            Trial { writes: WritePolicy::Stalled, ..self.trial(kept, ExecutionMode::Faithful, None) }.run()?;
         Ok(match (self.is_in(&stalled), withheld.notices().next()) {
             (true, _) => (
                 CrashVerdict::Verified,
@@ -188,12 +196,12 @@ impl Case<'_> {
     fn without_hooks(&self, recording: &Recording) -> Result<(CrashVerdict, String), DeviceError> {
         let options = ReplayOptions {
             expect_crash: true,
-            secrets: self.subject.options.secrets.clone(),
+            secrets: self.context.options.secrets.clone(),
             live: "all".parse().into_iter().collect(),
             schedule: ScheduleMode::Off,
             ..ReplayOptions::default()
         };
-        let mut device = self.subject.bench.device(Setup::Unhooked)?;
+        let mut device = self.context.device_factory.device(ProbeSetup::Unhooked)?;
         let report =
             observe(device.as_mut(), recording, &options, Purpose::Verdict).map_err(|_| DeviceError::Cancelled)?.report;
         Ok(match report.outcome {
@@ -224,7 +232,7 @@ impl Case<'_> {
             flow: None,
             steps: kept.iter().map(|&index| self.trace.actions[index].to_string()).collect(),
             found_after: self.trace.actions.len(),
-            devices: vec![self.subject.device.to_owned()],
+            devices: vec![self.context.device.to_owned()],
         }
     }
 }

@@ -1,20 +1,20 @@
 //! Finds an app's crashes, proves them, and cuts them down to a few steps. docs/exploring.md describes how.
 
 mod action;
-mod control;
+mod candidates;
 mod diagnosis;
 mod explorer;
-mod hands;
 mod intents;
 mod minimize;
 mod model;
-mod offers;
 mod options;
 mod paths;
+mod performer;
 mod slicing;
 mod strategy;
 mod trial;
 mod values;
+mod widget;
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -22,19 +22,18 @@ use std::path::Path;
 use std::time::Instant;
 
 use retake_apk::ApkInfo;
-use retake_device::{Bench, DeviceError};
+use retake_device::{DeviceError, DeviceFactory};
 use retake_recording::AppIdentity;
 use retake_report::search::{Activities, Exploration, SearchProgress, Tour};
 
-pub use hands::Mode;
 pub use minimize::{Minimized, minimize};
-pub use options::{BadRule, ExploreOptions, InputRule, Pattern, StrategyName};
-pub use strategy::{Guide, Move};
+pub use options::{BadRule, ExecutionMode, ExploreOptions, InputRule, StrategyName, TextPattern};
+pub use strategy::{Decision, Guide};
 
 /// An app on one kind of device, and where its results go.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
-    pub bench: &'a dyn Bench,
+pub struct ExploreContext<'a> {
+    pub device_factory: &'a dyn DeviceFactory,
     pub device: &'a str,
     pub app: &'a ApkInfo,
     pub identity: &'a AppIdentity,
@@ -46,28 +45,28 @@ pub struct Subject<'a> {
 
 /// A `guide` chooses each action in place of the options' strategy. An error is one that ended it before it began. After
 /// a cancellation it gives what it has found until then.
-pub fn explore(subject: Subject<'_>, guide: Option<&mut dyn Guide>) -> Result<Exploration, DeviceError> {
+pub fn explore(context: ExploreContext<'_>, guide: Option<&mut dyn Guide>) -> Result<Exploration, DeviceError> {
     let began = Instant::now();
-    fs::create_dir_all(subject.out).map_err(unwritable)?;
-    let mut found = explorer::explore(subject, guide)?;
-    if !subject.options.proves {
+    fs::create_dir_all(context.out).map_err(unwritable)?;
+    let mut found = explorer::explore(context, guide)?;
+    if !context.options.proves {
         (found.crashes, found.arrivals) = Default::default();
     }
     let exploring_ms = began.elapsed().as_millis() as u64;
 
-    let tell = |doing: &str, done, total| (subject.progress)(SearchProgress { doing: doing.to_owned(), done, total });
+    let tell = |doing: &str, done, total| (context.progress)(SearchProgress { doing: doing.to_owned(), done, total });
     let mut findings = Vec::new();
     for (index, crashes) in found.crashes.values().enumerate() {
         tell("Verifying crashes", index, found.crashes.len());
-        findings.push(diagnosis::diagnose(subject, crashes, index + 1)?);
+        findings.push(diagnosis::diagnose(context, crashes, index + 1)?);
     }
     findings.sort_by_key(|finding| finding.verdict);
 
-    let mut missed = intents::activities(subject.app);
+    let mut missed = intents::activities(context.app);
     let (total, mut paths) = (missed.len(), Vec::new());
     for (index, (activity, traces)) in found.arrivals.iter().enumerate() {
         tell("Recording a way to each activity", index, found.arrivals.len());
-        match paths::record(subject, activity, traces, paths.len() + 1) {
+        match paths::record(context, activity, traces, paths.len() + 1) {
             Err(DeviceError::Cancelled) => break,
             path => paths.extend(path?),
         }

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use retake_device::{Bench, DeviceError, Setup};
+use retake_device::{DeviceError, DeviceFactory, ProbeSetup};
 use retake_recording::{Action, Recording, Step};
 use retake_replay::{Purpose, ReplayOptions, observe};
 use retake_report::{Outcome, ReplayReport};
 
-use crate::control::Control;
 use crate::key_of;
-use crate::slicing::{Clue, shrink};
+use crate::slicing::{SlicingHint, shrink};
+use crate::widget::Widget;
 
 pub enum Minimized {
     /// The recording now has only the steps of these indices.
@@ -20,7 +20,7 @@ pub enum Minimized {
 
 /// `tried` hears of each replay, with its number of steps.
 pub fn minimize(
-    bench: &dyn Bench,
+    device_factory: &dyn DeviceFactory,
     recording: &mut Recording,
     options: &ReplayOptions,
     tried: impl Fn(usize),
@@ -28,7 +28,7 @@ pub fn minimize(
     let options = ReplayOptions { expect_crash: true, ..options.clone() };
     let replay = |recording: &Recording| {
         tried(recording.steps.len());
-        let mut device = bench.device(Setup::Plain)?;
+        let mut device = device_factory.device(ProbeSetup::Plain)?;
         let observed = observe(device.as_mut(), recording, &options, Purpose::Verdict);
         observed.map(|observed| (observed.report, device.withheld())).map_err(|_| DeviceError::Cancelled)
     };
@@ -39,8 +39,8 @@ pub fn minimize(
             None => Ok(Minimized::NoCrash(Box::new(whole))),
         };
     }
-    let (clues, steps) = (clues(recording), recording.steps.clone());
-    let kept = shrink(&clues, |kept| {
+    let (hints, steps) = (hints(recording), recording.steps.clone());
+    let kept = shrink(&hints, |kept| {
         recording.replace_steps(only(&steps, kept));
         let (report, withheld) = replay(recording)?;
         // A step that the replay has to make up for is needed by whoever follows the rest.
@@ -56,29 +56,29 @@ pub fn minimize(
 
 /// Once a step has been left out, the later ones no longer have to show what they did.
 fn only(steps: &[Step], kept: &[usize]) -> Vec<Step> {
-    let step = |(place, &index): (usize, &usize)| Step {
-        after: steps[index].after.filter(|_| place == index),
+    let step = |(position, &index): (usize, &usize)| Step {
+        after: steps[index].after.filter(|_| position == index),
         ..steps[index].clone()
     };
     kept.iter().enumerate().map(step).collect()
 }
 
-fn clues(recording: &Recording) -> Vec<Clue> {
+fn hints(recording: &Recording) -> Vec<SlicingHint> {
     let mut first_seen = HashMap::new();
-    let clue = |(index, step): (usize, &Step)| {
+    let hint = |(index, step): (usize, &Step)| {
         let earlier = index.saturating_sub(1);
         let Some(tree) = step.before.and_then(|id| recording.tree(id).ok()) else {
-            return Clue { enabler: earlier, state: index as u64, ..Clue::default() };
+            return SlicingHint { enabler: earlier, state: index as u64, ..SlicingHint::default() };
         };
-        let (place, controls) = (key_of((&tree.activity, tree.lasting_windows())), Control::all(&tree));
-        let mut enabler = *first_seen.entry(place).or_insert(earlier);
-        for (node, control) in &controls {
-            let since = *first_seen.entry(key_of((place, control))).or_insert(earlier);
+        let (page, widgets) = (key_of((&tree.activity, tree.lasting_windows())), Widget::all(&tree));
+        let mut enabler = *first_seen.entry(page).or_insert(earlier);
+        for (node, widget) in &widgets {
+            let since = *first_seen.entry(key_of((page, widget))).or_insert(earlier);
             if step.target.as_ref().is_some_and(|target| target.node == *node) {
                 enabler = since;
             }
         }
-        Clue { enabler, place, state: key_of(step.before), is_edit: matches!(step.action, Action::Text { .. }) }
+        SlicingHint { enabler, page, state: key_of(step.before), is_edit: matches!(step.action, Action::Text { .. }) }
     };
-    recording.steps.iter().enumerate().map(clue).collect()
+    recording.steps.iter().enumerate().map(hint).collect()
 }

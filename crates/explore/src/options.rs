@@ -2,11 +2,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use regex::{Regex, RegexBuilder};
-use retake_recording::world::AppState;
+use retake_recording::state::AppState;
 use retake_recording::{Flow, Secrets};
 use serde::{Deserialize, Serialize};
-
-use crate::Mode;
 
 #[derive(Debug, Clone)]
 pub struct ExploreOptions {
@@ -15,7 +13,7 @@ pub struct ExploreOptions {
     pub time: Option<Duration>,
     pub seed: u64,
     pub strategy: StrategyName,
-    pub mode: Mode,
+    pub mode: ExecutionMode,
     /// Verify the crashes, and record the ways to the activities. Without it, only coverage is measured.
     pub proves: bool,
     /// The data that each start of the app finds.
@@ -24,7 +22,7 @@ pub struct ExploreOptions {
     pub script: Option<Flow>,
     pub inputs: Vec<InputRule>,
     /// Controls, activities and actions that are never to be used.
-    pub avoid: Vec<Pattern>,
+    pub avoid: Vec<TextPattern>,
     pub secrets: Secrets,
 }
 
@@ -33,6 +31,15 @@ impl Default for ExploreOptions {
         let (time, seed, strategy, mode, state, script, inputs, avoid, secrets) = Default::default();
         Self { actions: 1000, proves: true, time, seed, strategy, mode, state, script, inputs, avoid, secrets }
     }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum ExecutionMode {
+    /// Handlers are called directly, and animations are off.
+    #[default]
+    Approximate,
+    /// Real input, and the real lifecycle.
+    Faithful,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,12 +54,12 @@ pub enum StrategyName {
 
 /// A regular expression that is looked for in any part of a text, in either case.
 #[derive(Debug, Clone)]
-pub struct Pattern(Regex);
+pub struct TextPattern(Regex);
 
 /// What to type in the fields whose id, hint or label fits.
 #[derive(Debug, Clone)]
 pub struct InputRule {
-    pub field: Pattern,
+    pub field: TextPattern,
     pub text: String,
 }
 
@@ -60,13 +67,13 @@ pub struct InputRule {
 #[error("{0}")]
 pub struct BadRule(String);
 
-impl Pattern {
+impl TextPattern {
     pub(crate) fn is_in(&self, text: &str) -> bool {
         self.0.is_match(text)
     }
 }
 
-impl FromStr for Pattern {
+impl FromStr for TextPattern {
     type Err = BadRule;
 
     fn from_str(text: &str) -> Result<Self, BadRule> {

@@ -2,28 +2,28 @@
 
 use std::path::Path;
 
-use retake_device::{DeviceError, Setup, Withheld, Writes};
+use retake_device::{DeviceError, ProbeSetup, WithheldWrites, WritePolicy};
 use retake_record::{Driver, RecordError, RecordOptions, drive, record_driven};
 use retake_recording::journal::Crash;
-use retake_replay::{Going, Stop};
+use retake_replay::{SessionError, SessionResult};
 
 use crate::action::Action;
-use crate::hands::{Hands, Mode};
-use crate::options::ExploreOptions;
-use crate::slicing::Clue;
-use crate::{Subject, unwritable};
+use crate::options::{ExecutionMode, ExploreOptions};
+use crate::performer::ActionPerformer;
+use crate::slicing::SlicingHint;
+use crate::{ExploreContext, unwritable};
 
 /// How long after the last action a crash may come, in milliseconds.
-const AFTERMATH: u64 = 2000;
+const CRASH_TIMEOUT_MS: u64 = 2000;
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Trace {
+pub(crate) struct ActionTrace {
     pub actions: Vec<Action>,
-    pub clues: Vec<Clue>,
+    pub hints: Vec<SlicingHint>,
 }
 
 #[derive(Default)]
-pub(crate) struct Outcome {
+pub(crate) struct TrialOutcome {
     /// The indices of the actions that could be done, until the end.
     pub done: Vec<usize>,
     pub crash: Option<Crash>,
@@ -31,19 +31,19 @@ pub(crate) struct Outcome {
     /// The device could not go on.
     pub gap: Option<String>,
     /// Only a trial that is recorded tells it.
-    pub withheld: Withheld,
+    pub withheld: WithheldWrites,
 }
 
 pub(crate) struct Trial<'a> {
-    pub subject: Subject<'a>,
+    pub context: ExploreContext<'a>,
     pub actions: &'a [Action],
     pub kept: &'a [usize],
-    pub mode: Mode,
+    pub mode: ExecutionMode,
     /// This one is done faithfully in any case.
-    pub but: Option<usize>,
+    pub faithful_index: Option<usize>,
     /// The last action is expected to hang the app.
     pub hangs: bool,
-    pub writes: Writes,
+    pub writes: WritePolicy,
 }
 
 pub(crate) fn record_options(options: &ExploreOptions) -> RecordOptions {
@@ -51,22 +51,24 @@ pub(crate) fn record_options(options: &ExploreOptions) -> RecordOptions {
 }
 
 impl Trial<'_> {
-    pub fn run(&self) -> Result<Outcome, DeviceError> {
-        let (mut device, mut outcome) = (self.subject.bench.device(Setup::Plain)?, Outcome::default());
-        match drive(device.as_mut(), &record_options(self.subject.options), |driver| self.play(driver, &mut outcome)) {
-            Ok(()) | Err(Stop::Diverged(_)) => Ok(outcome),
-            Err(Stop::Device(error)) => outcome.ended_by(error),
+    pub fn run(&self) -> Result<TrialOutcome, DeviceError> {
+        let (mut device, mut outcome) =
+            (self.context.device_factory.device(ProbeSetup::Plain)?, TrialOutcome::default());
+        match drive(device.as_mut(), &record_options(self.context.options), |driver| self.play(driver, &mut outcome)) {
+            Ok(()) | Err(SessionError::Diverged(_)) => Ok(outcome),
+            Err(SessionError::Device(error)) => outcome.ended_by(error),
         }
     }
 
     /// The file is there afterwards unless the outcome has a gap.
-    pub fn record(&self, file: &Path) -> Result<Outcome, DeviceError> {
-        let (mut device, mut outcome) = (self.subject.bench.device(Setup::Plain)?, Outcome::default());
-        let options = record_options(self.subject.options);
-        let (error, partial) = match record_driven(device.as_mut(), self.subject.identity, &options, file, |driver| {
+    pub fn record(&self, file: &Path) -> Result<TrialOutcome, DeviceError> {
+        let (mut device, mut outcome) =
+            (self.context.device_factory.device(ProbeSetup::Plain)?, TrialOutcome::default());
+        let options = record_options(self.context.options);
+        let (error, partial) = match record_driven(device.as_mut(), self.context.identity, &options, file, |driver| {
             self.play(driver, &mut outcome)
         }) {
-            Ok(recorded) => return Ok(Outcome { crash: recorded.crash, withheld: device.withheld(), ..outcome }),
+            Ok(recorded) => return Ok(TrialOutcome { crash: recorded.crash, withheld: device.withheld(), ..outcome }),
             Err(RecordError::Device { error, partial }) => (error, partial),
             Err(RecordError::Diverged { reason, partial }) => (DeviceError::Refused(reason), partial),
             Err(error) => return Err(unwritable(error)),
@@ -76,34 +78,36 @@ impl Trial<'_> {
     }
 
     /// What cannot be done is left out, since what it needed may have been.
-    fn play(&self, driver: &mut Driver, outcome: &mut Outcome) -> Going<()> {
-        let mut hands = Hands::new(driver, self.subject.options, self.mode);
-        hands.writes = self.writes;
+    fn play(&self, driver: &mut Driver, outcome: &mut TrialOutcome) -> SessionResult<()> {
+        let mut performer = ActionPerformer::new(driver, self.context.options, self.mode);
+        performer.writes = self.writes;
         for &index in self.kept {
             outcome.done.push(index);
             if self.hangs && self.kept.last() == Some(&index) {
-                hands.driver.be_impatient();
+                performer.driver.provoke_anr();
             }
-            match hands.perform(&self.actions[index], if self.but == Some(index) { Mode::Faithful } else { self.mode })
-            {
-                Ok(sight) => outcome.activities.extend(sight.activities),
-                Err(Stop::Diverged(_)) if index > 0 => {
+            match performer.perform(
+                &self.actions[index],
+                if self.faithful_index == Some(index) { ExecutionMode::Faithful } else { self.mode },
+            ) {
+                Ok(result) => outcome.activities.extend(result.activities),
+                Err(SessionError::Diverged(_)) if index > 0 => {
                     outcome.done.pop();
                     // A search for its target has moved the screen on.
-                    if self.mode == Mode::Approximate
-                        && (self.but == Some(index) || !self.actions[index].has_shortcut())
+                    if self.mode == ExecutionMode::Approximate
+                        && (self.faithful_index == Some(index) || !self.actions[index].has_shortcut())
                     {
-                        hands.rest(None)?;
+                        performer.settle(None)?;
                     }
                 }
                 Err(stop) => return Err(stop),
             }
         }
-        hands.driver.wait(AFTERMATH)
+        performer.driver.wait(CRASH_TIMEOUT_MS)
     }
 }
 
-impl Outcome {
+impl TrialOutcome {
     fn ended_by(self, error: DeviceError) -> Result<Self, DeviceError> {
         match error {
             DeviceError::Crashed(crash) => Ok(Self { crash: Some(crash), ..self }),

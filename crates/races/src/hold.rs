@@ -2,18 +2,18 @@
 //!
 //! It is always a place where a phone could be slow by itself, so a flip never makes an order that cannot be.
 
-use retake_recording::world::{Flip, Hold, SchedulePoint};
+use retake_recording::streams::{Flip, Hold, SchedulePoint};
 
 use crate::graph::{Graph, Mark, Task};
-use crate::trace::Kind;
+use crate::trace::TaskKind;
 
 /// How much longer than in the trace the second access may take to come, in milliseconds.
-const SLACK: u64 = 2000;
+const SLACK_MS: u64 = 2000;
 /// Dwells are multiples of this, so that flips share their unflipped replays.
-const DWELL: u64 = 4000;
+const DWELL_STEP_MS: u64 = 4000;
 
 /// A flip, with the indices of its two marks.
-pub(crate) struct Plan {
+pub(crate) struct HoldPlan {
     pub marks: [usize; 2],
     pub flip: Flip,
 }
@@ -21,7 +21,7 @@ pub(crate) struct Plan {
 /// Whether anything that leads to the first access, and not to the second, can be slow.
 pub(crate) fn can_be_late(graph: &Graph, accesses: [usize; 2]) -> bool {
     let [first, second] = accesses.map(|access| graph.accesses[access].node);
-    let is_slow = |task: &&Task| !task.is_main || task.kind == Kind::Source || task.kind == Kind::Step;
+    let is_slow = |task: &&Task| !task.is_main || task.kind == TaskKind::Source || task.kind == TaskKind::Step;
     let separates = |task: &Task| graph.order.reaches(task.first, first) && !graph.order.reaches(task.last, second);
     graph.tasks.iter().filter(is_slow).any(separates) || place_to_hold(graph, accesses).is_some()
 }
@@ -38,8 +38,8 @@ fn place_to_hold(graph: &Graph, accesses: [usize; 2]) -> Option<(usize, &Mark)> 
     let has_slack = |&(index, mark): &(usize, &Mark)| {
         task_of(mark).is_some_and(|task| match task.kind {
             _ if !task.is_main => true,
-            Kind::Step => true,
-            Kind::Source => mark.opens_task,
+            TaskKind::Step => true,
+            TaskKind::Source => mark.opens_task,
             _ => is_timer(mark) && last_needed_timer < Some(index),
         })
     };
@@ -48,7 +48,7 @@ fn place_to_hold(graph: &Graph, accesses: [usize; 2]) -> Option<(usize, &Mark)> 
     candidates().find(has_slack).or_else(|| candidates().find(stops_main))
 }
 
-pub(crate) fn plan(graph: &Graph, accesses: [usize; 2]) -> Option<Plan> {
+pub(crate) fn plan(graph: &Graph, accesses: [usize; 2]) -> Option<HoldPlan> {
     let [first, second] = accesses.map(|access| graph.accesses[access]);
     let (order, later) = (&graph.order, graph.task(accesses[1]));
     let task_of = |mark: &Mark| mark.task.map(|task| &graph.tasks[task]);
@@ -67,15 +67,15 @@ pub(crate) fn plan(graph: &Graph, accesses: [usize; 2]) -> Option<Plan> {
             name,
         }
     };
-    let limit = passed.time.saturating_sub(held.time) + SLACK;
+    let limit = passed.time.saturating_sub(held.time) + SLACK_MS;
     let rest = graph.marks.get(first.marks).map_or(0, |next| next.time.saturating_sub(held.time));
     let hold = Hold { launch: graph.launch, at: point(at, &|_| true), until: point(until, &is_free), limit };
     let flip = Flip {
         hold: Some(hold),
         free_from: held.step,
         step: passed.step,
-        dwell: (rest.div_ceil(DWELL) + 1) * DWELL,
+        dwell: (rest.div_ceil(DWELL_STEP_MS) + 1) * DWELL_STEP_MS,
         ..Flip::default()
     };
-    Some(Plan { marks: [at, until], flip })
+    Some(HoldPlan { marks: [at, until], flip })
 }

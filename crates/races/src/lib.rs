@@ -18,14 +18,14 @@ use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use retake_device::{Bench, DeviceError, Probes};
+use retake_device::{DeviceError, DeviceFactory, Probes};
 use retake_recording::journal::Crash;
 use retake_recording::{RecordedCrash, Recording};
 use retake_replay::{Purpose, ReplayOptions};
 use retake_report::search::{Race, RaceReport, SearchProgress};
 use retake_report::{Outcome, ReplayReport};
 
-use flips::Judged;
+use flips::JudgedPair;
 use graph::Graph;
 pub use import::{BadReport, parse_report};
 use verify::{Harm, Verifier};
@@ -43,8 +43,8 @@ pub struct RaceOptions {
 
 /// An app on a virtual device, and where its results go.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
-    pub bench: &'a dyn Bench,
+pub struct RaceContext<'a> {
+    pub device_factory: &'a dyn DeviceFactory,
     /// The names of the packages that hold the app's own code.
     pub packages: &'a [String],
     pub options: &'a RaceOptions,
@@ -68,21 +68,21 @@ impl From<trace::BadTrace> for RaceError {
     }
 }
 
-impl Subject<'_> {
+impl RaceContext<'_> {
     fn is_own(&self, place: &str) -> bool {
         self.packages.iter().any(|package| place.strip_prefix(package).is_some_and(|rest| rest.starts_with('.')))
     }
 }
 
 /// After a cancellation it gives the verdicts that it has, and leaves the other races undecided.
-pub fn find_races(subject: Subject<'_>, mut recording: Recording) -> Result<RaceReport, RaceError> {
+pub fn find_races(context: RaceContext<'_>, mut recording: Recording) -> Result<RaceReport, RaceError> {
     let began = Instant::now();
-    fs::create_dir_all(subject.out).map_err(unwritable)?;
-    (subject.progress)(SearchProgress { doing: "Tracing".to_owned(), done: 0, total: 1 });
+    fs::create_dir_all(context.out).map_err(unwritable)?;
+    (context.progress)(SearchProgress { doing: "Tracing".to_owned(), done: 0, total: 1 });
     (recording.crash, recording.header.flip) = (None, None);
-    let verifier = Verifier::new(subject, &recording);
+    let verifier = Verifier::new(context, &recording);
     let (device, graphs) = trace(&verifier, Vec::new())?;
-    let mut judged = flips::judge_all(subject, &verifier, &graphs)?;
+    let mut judged = flips::judge_all(context, &verifier, &graphs)?;
     judged.sort_by_key(|one| (one.judgement.verdict, !one.is_own));
 
     let harmful = || judged.iter().filter(|one| one.judgement.harm.is_some());
@@ -93,7 +93,7 @@ pub fn find_races(subject: Subject<'_>, mut recording: Recording) -> Result<Race
     };
     let flips = verifier.flips.load(Ordering::Relaxed);
     let mut races = Vec::new();
-    for Judged { process, pair, judgement, is_own } in &judged {
+    for JudgedPair { process, pair, judgement, is_own } in &judged {
         let graph = &graphs[*process];
         let mut race = describe::race(graph, pair, judgement, *is_own);
         if let Some(harm) = &judgement.harm {
@@ -104,12 +104,12 @@ pub fn find_races(subject: Subject<'_>, mut recording: Recording) -> Result<Race
                 access.stack = again.and_then(|again| again.stacks.get(&index).cloned());
             }
             race.graph = describe::causes(graph, pair, &recording);
-            keep_harm(&mut race, harm, &mut recording, subject.out, races.len() + 1)?;
+            keep_harm(&mut race, harm, &mut recording, context.out, races.len() + 1)?;
         }
         races.push(race);
     }
     Ok(RaceReport {
-        imported: subject.options.imported.iter().map(|location| import::verdict_on(location, &races)).collect(),
+        imported: context.options.imported.iter().map(|location| import::verdict_on(location, &races)).collect(),
         races,
         device,
         events: graphs.iter().map(|graph| graph.tasks.len()).sum(),

@@ -4,19 +4,19 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use retake_device::{DeviceError, Frame, Probes, Setup, Withheld};
+use retake_device::{DeviceError, Frame, ProbeSetup, Probes, WithheldWrites};
 use retake_recording::Recording;
-use retake_recording::world::Flip;
-use retake_replay::{FlipState, Observed, Purpose, observe};
+use retake_recording::streams::Flip;
+use retake_replay::{FlipState, ObservedReplay, Purpose, observe};
 use retake_report::search::RaceVerdict;
 use retake_report::{CrashReport, Outcome};
 
-use crate::Subject;
+use crate::RaceContext;
 
 /// What is merely late has come after so many more milliseconds.
-const LONG_DWELL: u64 = 20_000;
+const LONG_DWELL_MS: u64 = 20_000;
 
-type Replayed = Result<Arc<Observed>, DeviceError>;
+type Replayed = Result<Arc<ObservedReplay>, DeviceError>;
 type ReplayedOnce = Arc<OnceLock<Replayed>>;
 
 #[derive(Clone)]
@@ -36,12 +36,12 @@ pub(crate) struct Harm {
 }
 
 pub(crate) struct Verifier<'a> {
-    subject: Subject<'a>,
+    context: RaceContext<'a>,
     recording: &'a Recording,
     /// By step and dwell.
     unflipped: Mutex<HashMap<(usize, u64), ReplayedOnce>>,
     /// What the first replay that passed could do without.
-    usually_withheld: OnceLock<Withheld>,
+    usually_withheld: OnceLock<WithheldWrites>,
     pub flips: AtomicUsize,
 }
 
@@ -52,9 +52,9 @@ impl Judgement {
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(subject: Subject<'a>, recording: &'a Recording) -> Self {
+    pub fn new(context: RaceContext<'a>, recording: &'a Recording) -> Self {
         Self {
-            subject,
+            context,
             recording,
             unflipped: Mutex::default(),
             usually_withheld: OnceLock::new(),
@@ -62,14 +62,15 @@ impl<'a> Verifier<'a> {
         }
     }
 
-    pub fn replay(&self, probes: Probes, purpose: Purpose) -> Result<Observed, DeviceError> {
-        let mut device = self.subject.bench.device(Setup::Probed(probes))?;
-        let observed = observe(device.as_mut(), self.recording, &self.subject.options.replay, purpose);
+    pub fn replay(&self, probes: Probes, purpose: Purpose) -> Result<ObservedReplay, DeviceError> {
+        let mut device = self.context.device_factory.device(ProbeSetup::Probed(probes))?;
+        let observed = observe(device.as_mut(), self.recording, &self.context.options.replay, purpose);
         let mut observed = observed.map_err(|_| DeviceError::Cancelled)?;
         let (report, withheld) = (&mut observed.report, device.withheld());
         if report.outcome == Outcome::Passed {
             self.usually_withheld.get_or_init(|| withheld);
-        } else if let Some(notice) = withheld.beyond(self.usually_withheld.get().unwrap_or(&Withheld::default())) {
+        } else if let Some(notice) = withheld.beyond(self.usually_withheld.get().unwrap_or(&WithheldWrites::default()))
+        {
             let reason = format!("it went wrong after {notice}");
             (report.outcome, report.reason, report.crash) = (Outcome::Unsupported, Some(reason), None);
         }
@@ -136,9 +137,14 @@ impl<'a> Verifier<'a> {
     }
 
     /// Does both orders again, with more time. `None` if what differed was only late, or differs anyway.
-    fn confirm(&self, flip: &Flip, usual: &Observed, first: &Observed) -> Result<Option<Judgement>, DeviceError> {
+    fn confirm(
+        &self,
+        flip: &Flip,
+        usual: &ObservedReplay,
+        first: &ObservedReplay,
+    ) -> Result<Option<Judgement>, DeviceError> {
         let has_crashed = first.report.outcome == Outcome::Crashed;
-        let flip = Flip { dwell: flip.dwell + if has_crashed { 0 } else { LONG_DWELL }, ..flip.clone() };
+        let flip = Flip { dwell: flip.dwell + if has_crashed { 0 } else { LONG_DWELL_MS }, ..flip.clone() };
         let unflipped = self.replay(Probes::Counts, Purpose::Flip(&Flip { hold: None, ..flip.clone() }))?;
         let flipped = self.replay(Probes::Counts, Purpose::Flip(&flip))?;
         let undecided = |why: &str| Some(Judgement::new(RaceVerdict::Undecided, why));
@@ -165,9 +171,9 @@ impl<'a> Verifier<'a> {
 }
 
 /// How `flipped` is worse than `unflipped`, but for what `usual` differs in too.
-fn harm(usual: &Observed, unflipped: &Observed, flipped: &Observed, flip: &Flip) -> Option<Harm> {
+fn harm(usual: &ObservedReplay, unflipped: &ObservedReplay, flipped: &ObservedReplay, flip: &Flip) -> Option<Harm> {
     let frame =
-        |of: &Observed, moment: usize| of.checkpoints.get(moment).and_then(|checkpoint| checkpoint.frame.clone());
+        |of: &ObservedReplay, moment: usize| of.checkpoints.get(moment).and_then(|checkpoint| checkpoint.frame.clone());
     let mut harm = Harm {
         flip: flip.clone(),
         crash: None,
@@ -192,7 +198,7 @@ fn harm(usual: &Observed, unflipped: &Observed, flipped: &Observed, flip: &Flip)
             return Some(Harm { frames: [frame(unflipped, moment), frame(flipped, moment)], ..harm });
         }
     }
-    let gets_further = |other: &&Observed| {
+    let gets_further = |other: &&ObservedReplay| {
         other.report.outcome == Outcome::Passed || other.report.steps.len() > flipped.report.steps.len()
     };
     harm.differences.extend(flipped.report.reason.clone());
@@ -200,7 +206,7 @@ fn harm(usual: &Observed, unflipped: &Observed, flipped: &Observed, flip: &Flip)
 }
 
 /// One of the two events has left an access out, or code has run that otherwise does not.
-fn takes_other_branch(usual: &Observed, flipped: &Observed, sites: &BTreeSet<i32>) -> bool {
+fn takes_other_branch(usual: &ObservedReplay, flipped: &ObservedReplay, sites: &BTreeSet<i32>) -> bool {
     let [before, after] = [usual, flipped].map(|observed| {
         let mut counts = HashMap::<i32, u64>::new();
         observed

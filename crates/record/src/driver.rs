@@ -3,27 +3,27 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use retake_device::{Act, Capability, Device, Frame, Input, Probed, Profile, Sight, TimedInput};
-use retake_recording::screen::Side;
-use retake_recording::step::SystemAct;
-use retake_recording::{AppIdentity, Flow, NodeRef, Secrets, Tree};
-
-use crate::record::{self, RecordError, RecordOptions, Recorded};
 use retake_adapt::aim::{Aim, is_behind_drawer};
 use retake_adapt::finger::Point;
 use retake_adapt::scroll;
 use retake_align::{Found, Goal};
-use retake_replay::Staging;
-use retake_replay::{Going, Session};
-use retake_replay::{Need, Search};
+use retake_device::{
+    Capability, Device, Frame, Input, Interaction, InteractionResult, ProbeReport, Profile, TimedInput,
+};
+use retake_recording::screen::Side;
+use retake_recording::step::SystemAction;
+use retake_recording::{AppIdentity, Flow, NodeRef, Secrets, Tree};
+use retake_replay::{DeviceSession, Requirement, SessionResult, StreamSetup, TargetSearch};
+
+use crate::record::{self, RecordError, RecordOptions, Recorded};
 
 /// The app has come to rest before each action, so a target is seldom late.
-const PATIENCE: u64 = 2000;
+const TARGET_TIMEOUT_MS: u64 = 2000;
 
-pub struct Driver<'s, 'd>(&'s mut Session<'d>);
+pub struct Driver<'s, 'd>(&'s mut DeviceSession<'d>);
 
 /// Something on the screen, which may have to be scrolled to.
-pub struct Wanted<'a> {
+pub struct TargetQuery<'a> {
     pub find: &'a dyn Fn(&Tree) -> Option<NodeRef>,
     /// Where in its list it is expected.
     pub row: Option<u32>,
@@ -32,10 +32,11 @@ pub struct Wanted<'a> {
 pub fn drive<T>(
     device: &mut dyn Device,
     options: &RecordOptions,
-    work: impl FnOnce(&mut Driver) -> Going<T>,
-) -> Going<T> {
-    let mut session = Session::new(device, options.secrets.clone());
-    session.staging = options.state.as_ref().map(|state| Staging::to_restore(state, &options.secrets)).transpose()?;
+    work: impl FnOnce(&mut Driver) -> SessionResult<T>,
+) -> SessionResult<T> {
+    let mut session = DeviceSession::new(device, options.secrets.clone());
+    session.streams =
+        options.state.as_ref().map(|state| StreamSetup::for_restore(state, &options.secrets)).transpose()?;
     work(&mut Driver(&mut session))
 }
 
@@ -44,7 +45,7 @@ pub fn record_driven(
     app: &AppIdentity,
     options: &RecordOptions,
     out_file: &Path,
-    work: impl FnOnce(&mut Driver) -> Going<()>,
+    work: impl FnOnce(&mut Driver) -> SessionResult<()>,
 ) -> Result<Recorded, RecordError> {
     record::record_with(device, app, options, out_file, |session| work(&mut Driver(session)))
 }
@@ -57,12 +58,12 @@ pub fn is_reachable(tree: &Tree, node: NodeRef) -> bool {
 
 /// Where a finger would land on it as the screen is now.
 pub fn touch_point(tree: &Tree, node: NodeRef) -> Option<Point> {
-    Aim { children_count: false, ..Aim::MIDDLE }.point(tree, node).or_else(|| Aim::MIDDLE.point(tree, node))
+    Aim { may_hit_child: false, ..Aim::MIDDLE }.point(tree, node).or_else(|| Aim::MIDDLE.point(tree, node))
 }
 
 /// The ends of a drag that shows most of a page more on `side`.
 pub fn scroll_stroke(tree: &Tree, scroller: NodeRef, side: Side) -> Option<(Point, Point)> {
-    scroll::stroke(tree, scroller, side, None)
+    scroll::drag_ends(tree, scroller, side, None)
 }
 
 impl Driver<'_, '_> {
@@ -80,44 +81,44 @@ impl Driver<'_, '_> {
     }
 
     /// The sight's screen is in [`Self::tree`].
-    pub fn rest(&mut self, act: &Act) -> Going<Sight> {
-        self.0.rest(act)
+    pub fn interact(&mut self, act: &Interaction) -> SessionResult<InteractionResult> {
+        self.0.interact(act)
     }
 
-    pub fn system(&mut self, act: &SystemAct) -> Going<()> {
+    pub fn system(&mut self, act: &SystemAction) -> SessionResult<()> {
         self.0.system(act)
     }
 
-    pub fn send(&mut self, batch: Vec<TimedInput>) -> Going<()> {
+    pub fn send(&mut self, batch: Vec<TimedInput>) -> SessionResult<()> {
         self.0.send(batch)
     }
 
-    pub fn press(&mut self, input: Input) -> Going<()> {
+    pub fn press(&mut self, input: Input) -> SessionResult<()> {
         self.0.press(input)
     }
 
     /// Follows each input with a touch that does nothing, which shows whether the app hangs.
-    pub fn be_impatient(&mut self) {
-        self.0.is_impatient = true;
+    pub fn provoke_anr(&mut self) {
+        self.0.set_provokes_anr(true);
     }
 
-    pub fn treat_writes(&mut self, how: retake_device::Writes) -> Going<()> {
+    pub fn treat_writes(&mut self, how: retake_device::WritePolicy) -> SessionResult<()> {
         Ok(self.0.device.treat_writes(how)?)
     }
 
-    pub fn wait(&mut self, duration: u64) -> Going<()> {
+    pub fn wait(&mut self, duration: u64) -> SessionResult<()> {
         self.0.wait(duration)
     }
 
-    pub fn play(&mut self, flow: &Flow) -> Going<()> {
+    pub fn play(&mut self, flow: &Flow) -> SessionResult<()> {
         record::play(self.0, flow)
     }
 
-    pub fn preview(&mut self, shrink: u32) -> Going<Option<Frame>> {
-        self.0.small_frame(shrink)
+    pub fn preview(&mut self, shrink: u32) -> SessionResult<Option<Frame>> {
+        self.0.redacted_preview(shrink)
     }
 
-    pub fn take_probed(&mut self) -> Vec<Probed> {
+    pub fn take_probed(&mut self) -> Vec<ProbeReport> {
         std::mem::take(&mut self.0.probed)
     }
 
@@ -126,21 +127,21 @@ impl Driver<'_, '_> {
     }
 
     /// Closes the keyboard and scrolls as needed. The node is one of [`Self::tree`].
-    pub fn reach(&mut self, wanted: &Wanted) -> Going<(NodeRef, Point)> {
-        let search = Search {
-            goal: wanted,
-            need: Need::Touch { aim: Aim::MIDDLE, enabled: true },
-            patience: PATIENCE,
-            clues: None,
+    pub fn reach(&mut self, query: &TargetQuery) -> SessionResult<(NodeRef, Point)> {
+        let search = TargetSearch {
+            goal: query,
+            need: Requirement::Touchable { aim: Aim::MIDDLE, enabled: true },
+            timeout: TARGET_TIMEOUT_MS,
+            hints: None,
         };
         let spot = search.run(self.0)?;
         Ok((spot.node, touch_point(&spot.tree, spot.node).unwrap_or(spot.point)))
     }
 
     /// Fills the focused field. Unless the text stands for a secret, a recording keeps it even as a password.
-    pub fn set_text(&mut self, text: &str) -> Going<()> {
+    pub fn set_text(&mut self, text: &str) -> SessionResult<()> {
         let secret = self.secrets().names().find(|name| Secrets::placeholder(name) == text).map(str::to_owned);
-        match (secret, &mut self.0.draft) {
+        match (secret, self.0.draft_mut()) {
             (Some(name), _) => self.0.announce_secret(&name),
             (None, Some(draft)) => draft.disclose(text),
             (None, None) => {}
@@ -149,7 +150,7 @@ impl Driver<'_, '_> {
     }
 }
 
-impl Goal for Wanted<'_> {
+impl Goal for TargetQuery<'_> {
     fn name(&self) -> String {
         "its target".to_owned()
     }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use retake_device::{Capability, Device, DeviceError};
+use retake_recording::feed::Feed;
 use retake_recording::journal::Crash;
-use retake_recording::world::{AppState, Feed, Watch};
+use retake_recording::state::AppState;
+use retake_recording::streams::Watch;
 use retake_recording::{AppIdentity, Clock, Draft, Flow, Header, RecordingError, Redaction, Secrets};
-
-use retake_replay::Player;
-use retake_replay::Staging;
-use retake_replay::{AFTERMATH, Going, Session, Stop};
-use retake_replay::{InputError, check_app, check_state};
+use retake_replay::{
+    DeviceSession, InputError, Player, SessionError, SessionResult, StreamSetup, TAIL_MS, check_app, check_state,
+};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct RecordOptions {
@@ -100,39 +100,40 @@ pub(crate) fn record_with(
     app: &AppIdentity,
     options: &RecordOptions,
     out_file: &Path,
-    drive: impl FnOnce(&mut Session) -> Going<()>,
+    drive: impl FnOnce(&mut DeviceSession) -> SessionResult<()>,
 ) -> Result<Recorded, RecordError> {
     let folder = unused(out_file, "draft");
     let secrets = options.state.as_ref().map_or(options.secrets.clone(), |state| state.with_known(&options.secrets));
     let mut draft = Draft::create(&folder, &header(device, app, options), secrets).map_err(RecordingError::from)?;
-    let mut session = Session::new(device, Secrets::default());
+    let mut session = DeviceSession::new(device, Secrets::default());
     options.state.iter().try_for_each(|state| draft.start_from(state)).map_err(RecordingError::from)?;
     if session.device.supports(Capability::Streams) {
-        session.staging = Some(
-            Staging::to_record(&options.feeds, &options.watch, options.state.as_ref(), &options.secrets)
+        session.streams = Some(
+            StreamSetup::for_record(&options.feeds, &options.watch, options.state.as_ref(), &options.secrets)
                 .map_err(RecordingError::from)?,
         );
     }
-    session.draft = Some(draft);
+    session.start_recording(draft);
 
     let mut state = None;
-    let driven = drive(&mut session).and_then(|()| session.wait(AFTERMATH)).and_then(|()| {
+    let driven = drive(&mut session).and_then(|()| session.wait(TAIL_MS)).and_then(|()| {
         session.read_storage(true)?;
         state = options.saves_state.then(|| session.save_state()).transpose()?;
         Ok(())
     });
-    let result = match (driven, &mut session.draft) {
-        (Err(Stop::Device(DeviceError::Crashed(crash))), Some(draft)) => {
-            draft.crashed(session.device.now(), &crash).map_err(Stop::from)
+    let now = session.now();
+    let result = match (driven, session.draft_mut()) {
+        (Err(SessionError::Device(DeviceError::Crashed(crash))), Some(draft)) => {
+            draft.crashed(now, &crash).map_err(SessionError::from)
         }
         (result, _) => result,
     };
-    let ended = session.draft.as_mut().map_or(Ok(()), |draft| draft.end(result.is_ok()));
+    let ended = session.draft_mut().map_or(Ok(()), |draft| draft.end(result.is_ok()));
     let result = result.and_then(|()| Ok(ended?));
     let path = if result.is_ok() { out_file.to_owned() } else { out_file.with_extension("incomplete.retake") };
     let recording = Draft::seal(&folder, &path)?;
     fs::remove_dir_all(&folder).map_err(RecordingError::from)?;
-    let Err(stop) = result else {
+    let Err(error) = result else {
         let (steps, crash) = (recording.steps.len(), recording.crash.map(|recorded| recorded.crash));
         let notices = recording.header.gaps.into_iter().chain(recording.notices).collect();
         return Ok(Recorded {
@@ -145,20 +146,22 @@ pub(crate) fn record_with(
         });
     };
     let partial = if recording.steps.is_empty() { fs::remove_file(&path).ok().and(None) } else { Some(path) };
-    Err(match stop {
-        Stop::Diverged(reason) => RecordError::Diverged { reason: session.redactor().reported_text(&reason), partial },
-        Stop::Device(error) => RecordError::Device { error, partial },
+    Err(match error {
+        SessionError::Diverged(reason) => {
+            RecordError::Diverged { reason: session.redactor().reported_text(&reason.to_string()), partial }
+        }
+        SessionError::Device(error) => RecordError::Device { error, partial },
     })
 }
 
-pub(crate) fn play(session: &mut Session, flow: &Flow) -> Going<()> {
+pub(crate) fn play(session: &mut DeviceSession, flow: &Flow) -> SessionResult<()> {
     let mut player = Player::default();
     let times = flow.commands.iter().skip(1).map(|next| next.at).chain([None]);
     flow.commands.iter().zip(times).try_for_each(|(command, next)| match player.play(session, command, next) {
-        Err(Stop::Diverged(why)) => {
+        Err(SessionError::Diverged(why)) => {
             // The failed check ends the partial recording, which so shows the failure when it is replayed.
             player.failed_check.take().map(|check| session.note_check(&check)).transpose()?;
-            Err(Stop::Diverged(format!("{}: {why}", command.source)))
+            Err(why.in_command(&command.source).into())
         }
         result => result.map(drop),
     })

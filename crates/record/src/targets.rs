@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use retake_device::Device;
-use retake_recording::flow::{Command, Op, Place};
-use retake_recording::{Action, AppIdentity, Recording, Step, StepsSoFar};
+use retake_recording::flow::{Command, Op, TouchLocation};
+use retake_recording::{Action, AppIdentity, Recording, Step, StepFollower};
+use retake_replay::Player;
 
 use crate::record::{RecordError, RecordOptions, record_with};
-use retake_replay::Player;
 
 pub fn lacks_targets(script: &Recording) -> bool {
     script.to_flow().is_some_and(|flow| flow.commands.iter().any(has_only_coordinates))
@@ -26,9 +26,9 @@ pub fn with_targets(
     // How many steps had been recorded before each command.
     let mut counts = Vec::new();
     let played = record_with(device, app, options, file, |session| {
-        let (mut player, mut so_far) = (Player::default(), StepsSoFar::default());
+        let (mut player, mut so_far) = (Player::default(), StepFollower::default());
         for (index, command) in flow.commands.iter().enumerate() {
-            counts.push(session.draft.as_ref().map_or(Ok(0), |draft| so_far.read(draft).map(|steps| steps.len()))?);
+            counts.push(session.draft().map_or(Ok(0), |draft| so_far.read(draft).map(|steps| steps.len()))?);
             player.play(session, command, flow.commands.get(index + 1).and_then(|next| next.at))?;
         }
         Ok(())
@@ -71,7 +71,7 @@ fn is_tap(command: &Command) -> bool {
 }
 
 fn has_only_coordinates(command: &Command) -> bool {
-    let is_bare = |place: &Place| place.selector.is_none() && place.point.is_some();
+    let is_bare = |place: &TouchLocation| place.selector.is_none() && place.point.is_some();
     !command.optional
         && match &command.op {
             Op::Tap { place, .. } | Op::LongPress { place, .. } | Op::Swipe { from: place, .. } => is_bare(place),

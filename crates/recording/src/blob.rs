@@ -1,7 +1,12 @@
+//! Blobs: the screens and frames of a recording, each stored once under its hash.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+
+use crate::error::{RecordingError, parse_json};
+use crate::screen::Screen;
 
 /// The SHA-256 of a screen or a frame, which is also its name in a recording.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -44,4 +49,11 @@ impl TryFrom<String> for BlobId {
         let mut bytes = [0; 32];
         hex::decode_to_slice(text, &mut bytes).map(|()| Self(bytes))
     }
+}
+
+/// Reads a blob that holds a screen, and validates that screen.
+pub(crate) fn parse_screen(json: &[u8]) -> Result<Screen, RecordingError> {
+    let screen: Screen = parse_json("a screen", json)?;
+    screen.validate().map_err(|error| RecordingError::Damaged(error.to_string()))?;
+    Ok(screen)
 }

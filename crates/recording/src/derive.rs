@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use crate::Secrets;
-use crate::archive::RecordingError;
 use crate::blob::BlobId;
-use crate::draft::Line;
+use crate::error::RecordingError;
 use crate::geometry::Rect;
 use crate::header::Header;
 use crate::journal::{Entry, Key, Observation, Phase, Touch};
+use crate::journal_line::JournalLine;
 use crate::recording::{RecordedCrash, Recording};
 use crate::screen::{NodeRef, Role, Screen};
-use crate::step::{Action, After, Edit, Gesture, GestureKind, Step, Timed};
+use crate::step::{Action, After, Gesture, GestureKind, Step, TextEdit, Timed};
 use crate::target::Target;
 use crate::tree::Tree;
 
@@ -53,13 +53,13 @@ struct Fingers {
 }
 
 impl Deriver {
-    pub(crate) fn push(&mut self, line: Line, load: Load) -> Result<(), RecordingError> {
+    pub(crate) fn push(&mut self, line: JournalLine, load: Load) -> Result<(), RecordingError> {
         let see = |id| {
             let tree = Tree::new(load(id)?).map_err(|error| RecordingError::Damaged(error.to_string()))?;
             Ok::<_, RecordingError>(Seen { id, tree: Rc::new(tree) })
         };
         match line {
-            Line::Screen { time, screen } => {
+            JournalLine::Screen { time, screen } => {
                 self.tick(time);
                 self.lift_fingers();
                 if let Some(step) = self.steps.last_mut() {
@@ -67,23 +67,23 @@ impl Deriver {
                 }
                 (self.screen, self.screen_is_new) = (Some(see(screen)?), true);
             }
-            Line::Input(Entry { time, observation }) => {
+            JournalLine::Input(Entry { time, observation }) => {
                 self.tick(time);
                 self.observe(observation);
             }
-            Line::System { time, act } => {
+            JournalLine::System { time, act } => {
                 self.tick(time);
                 self.lift_fingers();
                 self.begin(Action::System(act), self.settled.clone(), None);
             }
-            Line::Check { time, check, screen } => {
+            JournalLine::Check { time, check, screen } => {
                 self.tick(time);
                 self.lift_fingers();
                 let seen = see(screen)?;
                 let node = check.selector().find(&seen.tree).first().copied();
                 self.begin(Action::Check(check), Some(seen), node);
             }
-            Line::Settled { time, screen, frame } => {
+            JournalLine::Settled { time, screen, frame } => {
                 self.tick(time);
                 self.lift_fingers();
                 if let Some(step) = self.steps.last_mut() {
@@ -91,13 +91,13 @@ impl Deriver {
                 }
                 self.settled = Some(see(screen)?);
             }
-            Line::Secret { name } => self.secrets.push(name),
-            Line::Crash { time, crash } => {
+            JournalLine::Secret { name } => self.secrets.push(name),
+            JournalLine::Crash { time, crash } => {
                 self.tick(time);
                 self.lift_fingers();
                 self.crash = Some(RecordedCrash { at: self.now, crash });
             }
-            Line::End => self.complete = true,
+            JournalLine::End => self.complete = true,
         }
         Ok(())
     }
@@ -115,7 +115,7 @@ impl Deriver {
     pub(crate) fn finish(self, mut header: Header) -> Recording {
         let texts = self.steps.iter().flat_map(|step| match &step.action {
             Action::Text { edits } => edits.iter().map(|edit| edit.value.text.as_str()).collect(),
-            Action::System(crate::step::SystemAct::Launch(launch)) => launch.link.as_deref().into_iter().collect(),
+            Action::System(crate::step::SystemAction::Launch(launch)) => launch.link.as_deref().into_iter().collect(),
             _ => Vec::new(),
         });
         let is_used = |name: &String| texts.clone().any(|text| text.contains(&Secrets::placeholder(name)));
@@ -167,7 +167,7 @@ impl Deriver {
     }
 
     fn text(&mut self, field: NodeRef, text: String) {
-        let edit = Edit { text };
+        let edit = TextEdit { text };
         let mut before = self.screen.clone();
         if !self.screen_is_new
             && let Some(Step { at, action: Action::Text { edits }, target: Some(target), .. }) = self.steps.last_mut()

@@ -2,7 +2,6 @@
 //!
 //! Whatever stops the recorder, [`Draft::seal`] can finish it.
 
-mod line;
 mod passwords;
 mod revision;
 
@@ -13,17 +12,20 @@ use std::path::{Path, PathBuf};
 use retake_privacy::{Redactor, Secrets};
 use retake_screen::Frame;
 
-use crate::archive::{self, HEADER, JOURNAL, RecordingError, STATE, STREAMS};
-use crate::blob::BlobId;
+use crate::blob::{BlobId, parse_screen};
 use crate::check::Check;
 use crate::derive::Deriver;
-use crate::header::Header;
+use crate::error::{RecordingError, damaged};
+use crate::file;
+use crate::format::{HEADER, JOURNAL, STATE, STREAMS};
+use crate::header::{Header, header_json, parse_header};
 use crate::journal::{Crash, Entry, Observation};
+use crate::journal_line::JournalLine;
 use crate::recording::Recording;
 use crate::screen::Screen;
-use crate::step::{Step, SystemAct};
-use crate::world::{self, AppState, BodyDecoder, Kind, StreamEvent};
-pub(crate) use line::Line;
+use crate::state::AppState;
+use crate::step::{Step, SystemAction};
+use crate::streams::{self, BodyDecoder, EventKind, StreamEvent};
 use passwords::Passwords;
 
 /// A draft. All that it writes passes its redactor first, and again when that has learnt more.
@@ -45,13 +47,13 @@ pub struct Draft {
 
 /// Follows the steps of a draft as it grows.
 #[derive(Default)]
-pub struct StepsSoFar {
+pub struct StepFollower {
     deriver: Deriver,
     bytes_read: u64,
     revision: u32,
 }
 
-impl StepsSoFar {
+impl StepFollower {
     pub fn read(&mut self, draft: &Draft) -> Result<&[Step], RecordingError> {
         if self.revision != draft.revision {
             *self = Self { revision: draft.revision, ..Self::default() };
@@ -59,8 +61,8 @@ impl StepsSoFar {
         let (mut journal, mut new) = (File::open(draft.folder.join(JOURNAL))?, Vec::new());
         journal.seek(SeekFrom::Start(self.bytes_read))?;
         self.bytes_read += journal.read_to_end(&mut new)? as u64;
-        for line in Line::parse_all(&new) {
-            self.deriver.push(line, &|id| archive::parse_screen(&fs::read(draft.folder.join(id.path()))?))?;
+        for line in JournalLine::parse_all(&new) {
+            self.deriver.push(line, &|id| parse_screen(&fs::read(draft.folder.join(id.path()))?))?;
         }
         Ok(self.deriver.steps())
     }
@@ -71,7 +73,7 @@ impl Draft {
     pub fn create(folder: &Path, header: &Header, secrets: Secrets) -> io::Result<Self> {
         fs::create_dir(folder)?;
         fs::create_dir(folder.join("blobs"))?;
-        fs::write(folder.join(HEADER), archive::header_json(header)?)?;
+        fs::write(folder.join(HEADER), header_json(header)?)?;
         let mut redactor = Redactor::new(secrets);
         if header.redaction.keeps_credentials {
             redactor.keep_credentials();
@@ -120,11 +122,11 @@ impl Draft {
                 self.passwords.end_typing(&mut self.redactor);
                 let id = self.put_screen(screen.clone())?;
                 self.screen = screen;
-                return self.append(&Line::Screen { time, screen: id });
+                return self.append(&JournalLine::Screen { time, screen: id });
             }
             other => other,
         };
-        self.append(&Line::Input(Entry { time, observation }))
+        self.append(&JournalLine::Input(Entry { time, observation }))
     }
 
     pub fn start_from(&mut self, state: &AppState) -> io::Result<()> {
@@ -143,7 +145,7 @@ impl Draft {
         }
         if let Some(last) = decoded.last().filter(|_| self.redactor.is_full() && !was_full) {
             let key = "the app has more credentials than can be replaced; keep this recording private".to_owned();
-            decoded.push(StreamEvent { key, ..StreamEvent::new(last.at, "network", Kind::Notice) });
+            decoded.push(StreamEvent { key, ..StreamEvent::new(last.at, "network", EventKind::Notice) });
         }
         for event in decoded {
             self.redacted(event)?.write(None, &mut self.streams)?;
@@ -153,17 +155,17 @@ impl Draft {
     }
 
     /// `time` is when the device had done it.
-    pub fn system(&mut self, time: u64, act: &SystemAct) -> io::Result<()> {
-        if let SystemAct::Launch(crate::step::Launch { link: Some(link), .. }) = act {
+    pub fn system(&mut self, time: u64, act: &SystemAction) -> io::Result<()> {
+        if let SystemAction::Launch(crate::step::Launch { link: Some(link), .. }) = act {
             self.redactor.learn_data(retake_privacy::Direction::Received, link.as_bytes());
         }
-        let line = self.redacted_line(Line::System { time, act: act.clone() })?;
+        let line = self.redacted_line(JournalLine::System { time, act: act.clone() })?;
         self.append(&line)
     }
 
     pub fn check(&mut self, time: u64, check: &Check, screen: &Screen) -> io::Result<()> {
         let screen = self.put_screen(screen.clone())?;
-        let line = self.redacted_line(Line::Check { time, check: check.clone(), screen })?;
+        let line = self.redacted_line(JournalLine::Check { time, check: check.clone(), screen })?;
         self.append(&line)
     }
 
@@ -172,46 +174,44 @@ impl Draft {
         let id = self.put_screen(screen.clone())?;
         frame.iter_mut().for_each(|frame| self.redactor.frame(frame, screen));
         let frame = frame.map(|frame| self.put(&frame.to_png())).transpose()?;
-        self.append(&Line::Settled { time, screen: id, frame })?;
+        self.append(&JournalLine::Settled { time, screen: id, frame })?;
         self.revise_if_late()
     }
 
     pub fn crashed(&mut self, time: u64, crash: &Crash) -> io::Result<()> {
-        self.append(&Line::Crash { time, crash: crash.redacted(&self.redactor) })
+        self.append(&JournalLine::Crash { time, crash: crash.redacted(&self.redactor) })
     }
 
     /// Makes it ready to be sealed. Unless it `is_complete`, it seals as one that was interrupted.
     pub fn end(&mut self, is_complete: bool) -> io::Result<()> {
         self.passwords.end_typing(&mut self.redactor);
         self.redactor.has_learnt().then(|| self.revise()).transpose()?;
-        if is_complete { self.append(&Line::End) } else { Ok(()) }
+        if is_complete { self.append(&JournalLine::End) } else { Ok(()) }
     }
 
     /// Derives the steps of the draft in `folder`, and writes it as a `.retake` file.
     pub fn seal(folder: &Path, path: &Path) -> Result<Recording, RecordingError> {
-        let header = archive::parse_header(&fs::read(folder.join(HEADER))?)?;
+        let header = parse_header(&fs::read(folder.join(HEADER))?)?;
         let journal = fs::read(folder.join(JOURNAL))?;
         let blob = |id: BlobId| Ok(fs::read(folder.join(id.path()))?);
         let mut deriver = Deriver::default();
         let mut whole = Vec::new();
-        for line in Line::parse_all(&journal) {
+        for line in JournalLine::parse_all(&journal) {
             whole.extend(line.to_json().map_err(io::Error::from)?);
-            deriver.push(line, &|id| archive::parse_screen(&blob(id)?))?;
+            deriver.push(line, &|id| parse_screen(&blob(id)?))?;
         }
         let origin = deriver.origin() as i64;
         let mut recording = deriver.finish(header);
         if folder.join(STATE).exists() {
-            recording.start_from(
-                AppState::new(fs::read(folder.join(STATE))?).map_err(|error| archive::damaged(STATE, error))?,
-            );
+            recording.start_from(AppState::new(fs::read(folder.join(STATE))?).map_err(|error| damaged(STATE, error))?);
         }
-        let streams = |visit: world::Visit| {
+        let streams = |visit: streams::Visit| {
             let mut from = BufReader::new(File::open(folder.join(STREAMS))?);
-            world::read_all(&mut from, true, &mut |event| {
+            streams::read_all(&mut from, true, &mut |event| {
                 visit(StreamEvent { at: event.at.saturating_sub(origin), ..event })
             })
         };
-        archive::write(&recording, &whole, blob, streams, path)?;
+        file::write(&recording, &whole, blob, streams, path)?;
         Recording::open(path)
     }
 
@@ -241,7 +241,7 @@ impl Draft {
     }
 
     fn write_header(&self) -> io::Result<()> {
-        self.replace(HEADER, |file| file.write_all(&archive::header_json(&self.header)?))
+        self.replace(HEADER, |file| file.write_all(&header_json(&self.header)?))
     }
 
     fn write_state(&self) -> io::Result<()> {
@@ -278,7 +278,7 @@ impl Draft {
         Ok(id)
     }
 
-    fn append(&mut self, line: &Line) -> io::Result<()> {
+    fn append(&mut self, line: &JournalLine) -> io::Result<()> {
         self.journal.write_all(&line.to_json()?)
     }
 }

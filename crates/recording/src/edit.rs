@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::Secrets;
-use crate::archive::RecordingError;
 use crate::check::Check;
+use crate::error::RecordingError;
 use crate::recording::Recording;
 use crate::step::{Action, Step};
 

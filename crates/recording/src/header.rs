@@ -1,13 +1,18 @@
 //! What a recording says of itself before its first step.
 
+use std::io;
+
 use retake_privacy::ShownCredential;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{RecordingError, damaged, parse_json};
+use crate::format::{FORMAT_VERSION, HEADER};
+use crate::streams::{Flip, Watch};
 use crate::text::is_default;
-use crate::world::{Flip, Watch};
 
-/// The newest version of the format.
-pub const FORMAT_VERSION: u32 = 3;
+const FORMAT: &str = "retake";
+/// The version in which a script is written, since no later one has changed anything that a script holds.
+const SCRIPT_VERSION: u32 = 2;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Header {
@@ -95,4 +100,42 @@ pub enum StartState {
     Clean,
     /// The recording holds the data.
     Saved,
+}
+
+/// A header as it is stored, after the name and the version of the format.
+#[derive(Serialize, Deserialize)]
+struct Versioned<H> {
+    format: String,
+    version: u64,
+    #[serde(flatten)]
+    header: H,
+}
+
+/// Reads `header.json` of any released version, and upgrades it to the newest.
+pub(crate) fn parse_header(json: &[u8]) -> Result<Header, RecordingError> {
+    #[derive(Deserialize)]
+    struct Anything {}
+    let Versioned { format, version, header: Anything {} } = parse_json(HEADER, json)?;
+    match version {
+        _ if format != FORMAT => Err(RecordingError::NotARecording),
+        0 => Err(damaged(HEADER, "there is no version 0")),
+        1 | 2 => {
+            let header = parse_json::<Versioned<Header>>(HEADER, json)?.header;
+            let has_run = header.device.is_some();
+            Ok(Header {
+                redaction: Redaction { keeps_credentials: has_run, has_bullets: has_run, shown: Vec::new() },
+                ..header
+            })
+        }
+        3 => Ok(parse_json::<Versioned<Header>>(HEADER, json)?.header),
+        _ => Err(RecordingError::Newer(version)),
+    }
+}
+
+/// Writes `header.json` in the oldest version that can hold it.
+pub(crate) fn header_json(header: &Header) -> io::Result<Vec<u8>> {
+    // A server knows a flow by the hash of its sealed file, and keeps its baselines by that.
+    let is_script = header.device.is_none() && !header.streams && header.start == StartState::Clean;
+    let version = if is_script { SCRIPT_VERSION } else { FORMAT_VERSION };
+    Ok(serde_json::to_vec_pretty(&Versioned { format: FORMAT.to_owned(), version: version.into(), header })?)
 }

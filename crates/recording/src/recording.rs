@@ -1,17 +1,21 @@
+//! A recording in memory, and what can be asked of it.
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Secrets;
-use crate::archive::{self, Archive, Limits, RecordingError};
-use crate::blob::BlobId;
+use crate::archive::Archive;
+use crate::blob::{BlobId, parse_screen};
+use crate::error::RecordingError;
 use crate::header::{Header, StartState};
 use crate::journal::Crash;
 use crate::screen::Screen;
-use crate::step::{Action, QUICK, Step};
+use crate::state::AppState;
+use crate::step::{Action, QUICK_SEQUENCE_MS, Step};
+use crate::streams::StreamEvent;
 use crate::tree::Tree;
-use crate::world::{AppState, StreamEvent};
 
 /// The steps are held in memory. Screens and frames stay in the file, and are read when asked for.
 #[derive(Debug)]
@@ -65,27 +69,6 @@ impl Recording {
         }
     }
 
-    /// Opens a `.retake` file, and checks all of it.
-    pub fn open(path: &Path) -> Result<Self, RecordingError> {
-        Self::open_with(path, &Limits::default())
-    }
-
-    pub fn open_with(path: &Path, limits: &Limits) -> Result<Self, RecordingError> {
-        archive::read(path, limits).map(|recording| recording.named_after(path))
-    }
-
-    /// Writes a `.retake` file. Whatever was at `path` stays until the new file is whole.
-    pub fn save(&self, path: &Path) -> Result<(), RecordingError> {
-        let journal = self.archive.as_ref().filter(|_| !self.is_edited).map(Archive::journal).transpose()?;
-        archive::write(
-            self,
-            journal.as_deref().unwrap_or_default(),
-            |id| self.blob(id),
-            |visit| self.each_event(visit),
-            path,
-        )
-    }
-
     /// The app's data at the first launch. `None` is a clean install.
     pub fn state(&self) -> Option<&AppState> {
         self.state.as_ref()
@@ -116,7 +99,8 @@ impl Recording {
     pub fn is_hurried(&self, index: usize) -> bool {
         let is_input = |step: &Step| !matches!(step.action, Action::Check(_) | Action::Command(_) | Action::System(_));
         let (step, next) = (&self.steps[index], self.steps.get(index + 1));
-        is_input(step) && next.is_some_and(|next| is_input(next) && next.at.saturating_sub(step.end()) < QUICK)
+        is_input(step)
+            && next.is_some_and(|next| is_input(next) && next.at.saturating_sub(step.end()) < QUICK_SEQUENCE_MS)
     }
 
     pub fn blob(&self, id: BlobId) -> Result<Vec<u8>, RecordingError> {
@@ -129,7 +113,7 @@ impl Recording {
     }
 
     pub fn screen(&self, id: BlobId) -> Result<Screen, RecordingError> {
-        archive::parse_screen(&self.blob(id)?)
+        parse_screen(&self.blob(id)?)
     }
 
     pub fn tree(&self, id: BlobId) -> Result<Tree, RecordingError> {

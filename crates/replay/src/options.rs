@@ -1,4 +1,5 @@
-use retake_recording::world::{AppState, Ignored, ScheduleMode, StreamName};
+use retake_recording::state::AppState;
+use retake_recording::streams::{Ignored, ScheduleMode, StreamName};
 use retake_recording::{Action, AppIdentity, Recording, Secrets, UserPattern, quote};
 use serde::{Deserialize, Serialize};
 

@@ -2,22 +2,23 @@
 
 use std::sync::Arc;
 
-use retake_adapt::aim::{Aim, Spot};
+use retake_adapt::aim::{Aim, TouchTarget};
 use retake_adapt::gesture::{self, Mapping};
-use retake_adapt::patterns::{self, Clues, Relief, Taken};
+use retake_adapt::patterns::{self, RecordedStep, SearchHints, StepOverride};
 use retake_adapt::{arrival, finger, scroll};
 use retake_align::wording::share_a_string;
 use retake_align::{Alignment, Change, Content, Fit, Found, Goal, Matcher};
 use retake_device::{DeviceError, Input, TimedInput};
-use retake_recording::step::{Gesture, GestureKind, SystemAct};
+use retake_recording::step::{Gesture, GestureKind, SystemAction};
 use retake_recording::{Action, Check, Identity, Node, Rect, Selector, Step, Target, Tree, UserPattern};
 
-use crate::player::failure;
-use crate::reveal::{Need, Search};
-use crate::session::{Going, Session, Stop};
+use crate::divergence::{Divergence, Obstacle};
+use crate::error::{SessionError, SessionResult};
+use crate::reveal::{Requirement, TargetSearch};
+use crate::session::DeviceSession;
 
 /// A recorded step with its screens, and how the replay differs from the recording.
-pub(crate) struct Task<'a> {
+pub(crate) struct StepPerformer<'a> {
     pub step: &'a Step,
     pub before: Option<&'a Content>,
     pub after: Option<&'a Content>,
@@ -26,7 +27,7 @@ pub(crate) struct Task<'a> {
     pub agrees: &'a dyn Fn(&Node, &Node) -> bool,
     /// The size of the recording's display.
     pub display: Option<Rect>,
-    pub patience: u64,
+    pub timeout: u64,
     /// For a check in another language: the string resources behind the text that it names.
     pub strings: &'a [String],
     /// The replay may be scrolled differently from the recording by now.
@@ -40,9 +41,9 @@ pub(crate) struct Task<'a> {
 
 /// How a step was done.
 #[derive(Default)]
-pub(crate) struct Doing {
+pub(crate) struct StepExecution {
     /// Why it needed no doing.
-    pub skipped: Option<String>,
+    pub skip_reason: Option<String>,
     pub target: Option<Rect>,
     pub matched: Option<String>,
     /// The screen that it found, before any adaptation.
@@ -54,64 +55,64 @@ pub(crate) struct Doing {
     pub wants_frame: bool,
 }
 
-impl Doing {
-    fn begin(&mut self, session: &mut Session) -> Going<()> {
+impl StepExecution {
+    fn begin(&mut self, session: &mut DeviceSession) -> SessionResult<()> {
         session.end_speculation()?;
         if self.wants_frame {
             self.frame = session.frame()?;
         }
-        session.cue()?;
+        session.begin_step()?;
         self.began = Some((session.now(), Arc::clone(&session.latest)));
         Ok(())
     }
 
-    fn send(&mut self, session: &mut Session, batch: Vec<TimedInput>) -> Going<()> {
+    fn send(&mut self, session: &mut DeviceSession, batch: Vec<TimedInput>) -> SessionResult<()> {
         self.begin(session)?;
-        session.act(batch)
+        session.send_step_input(batch)
     }
 
-    fn press(&mut self, session: &mut Session, input: Input) -> Going<()> {
+    fn press(&mut self, session: &mut DeviceSession, input: Input) -> SessionResult<()> {
         self.send(session, vec![TimedInput { after: 0, input }])
     }
 
-    fn skip(&mut self, why: &str) -> Going<()> {
-        self.skipped = Some(why.to_owned());
+    fn skip(&mut self, why: &str) -> SessionResult<()> {
+        self.skip_reason = Some(why.to_owned());
         Ok(())
     }
 }
 
-impl Task<'_> {
-    pub fn perform(&self, session: &mut Session, doing: &mut Doing) -> Going<()> {
+impl StepPerformer<'_> {
+    pub fn perform(&self, session: &mut DeviceSession, execution: &mut StepExecution) -> SessionResult<()> {
         session.is_speculating = true;
-        let result = self.act(session, doing);
+        let result = self.act(session, execution);
         session.is_speculating = false;
         result
     }
 
-    fn act(&self, session: &mut Session, doing: &mut Doing) -> Going<()> {
+    fn act(&self, session: &mut DeviceSession, execution: &mut StepExecution) -> SessionResult<()> {
         match &self.step.action {
-            Action::System(act) => self.system(session, act, doing),
-            Action::Check(check) => self.check(session, check, doing),
-            Action::Gesture(gesture) => self.gesture(session, gesture, doing),
+            Action::System(act) => self.system(session, act, execution),
+            Action::Check(check) => self.check(session, check, execution),
+            Action::Gesture(gesture) => self.gesture(session, gesture, execution),
             Action::Text { edits } => {
-                self.focus(session, doing)?;
+                self.focus(session, execution)?;
                 let set = |text: &String| Input::SetText { text: text.clone() };
-                doing.send(
+                execution.send(
                     session,
                     edits.iter().map(|edit| TimedInput { after: edit.after, input: set(&edit.value.text) }).collect(),
                 )
             }
             &Action::EditorAction { action } => {
-                self.focus(session, doing)?;
-                doing.press(session, Input::EditorAction { action: Some(action) })
+                self.focus(session, execution)?;
+                execution.press(session, Input::EditorAction { action: Some(action) })
             }
             Action::Keys { keys } => {
-                session.look()?;
-                doing.send(session, finger::keys(keys))
+                session.read_tree()?;
+                execution.send(session, finger::keys(keys))
             }
-            Action::Back => self.back(session, doing),
-            Action::HideKeyboard if session.look()?.keyboard.is_none() => doing.skip("no keyboard is showing"),
-            Action::HideKeyboard => doing.press(session, Input::HideKeyboard),
+            Action::Back => self.back(session, execution),
+            Action::HideKeyboard if session.read_tree()?.keyboard.is_none() => execution.skip("no keyboard is showing"),
+            Action::HideKeyboard => execution.press(session, Input::HideKeyboard),
             Action::Command(_) => Err(DeviceError::Fault("a command is not a recorded step".to_owned()).into()),
         }
     }
@@ -128,14 +129,19 @@ impl Task<'_> {
         !is_unchanged && self.change().is_some_and(|change| arrival::is_already_there(&change, &live, self.fit))
     }
 
-    fn system(&self, session: &mut Session, act: &SystemAct, doing: &mut Doing) -> Going<()> {
-        if let (&SystemAct::Rotate { landscape }, Some(before)) = (act, self.before) {
+    fn system(
+        &self,
+        session: &mut DeviceSession,
+        act: &SystemAction,
+        execution: &mut StepExecution,
+    ) -> SessionResult<()> {
+        if let (&SystemAction::Rotate { landscape }, Some(before)) = (act, self.before) {
             let is_that_way = |tree: &Tree| (tree.width > tree.height) == landscape;
             // What a turn does to an app matters more than how the device ends up.
-            if !is_that_way(&before.tree) && is_that_way(&*session.look()?) {
-                session.system(&SystemAct::Rotate { landscape: !landscape })?;
+            if !is_that_way(&before.tree) && is_that_way(&*session.read_tree()?) {
+                session.system(&SystemAction::Rotate { landscape: !landscape })?;
                 session.settle()?;
-                session.adapt(
+                session.note_adaptation(
                     "rotate",
                     "Turned the device the other way first, since it was already held this way".to_owned(),
                 );
@@ -143,19 +149,19 @@ impl Task<'_> {
         }
         session.end_speculation()?;
         let result = session.system(act);
-        doing.began = Some((session.now(), Arc::clone(&session.latest)));
+        execution.began = Some((session.now(), Arc::clone(&session.latest)));
         result
     }
 
-    fn back(&self, session: &mut Session, doing: &mut Doing) -> Going<()> {
-        let live = session.look()?;
+    fn back(&self, session: &mut DeviceSession, execution: &mut StepExecution) -> SessionResult<()> {
+        let live = session.read_tree()?;
         if self.is_already_there(&live) {
-            return doing.skip("where it leads is already showing");
+            return execution.skip("where it leads is already showing");
         }
         if live.keyboard.is_some() {
             session.press(Input::HideKeyboard)?;
             session.settle()?;
-            session.adapt("keyboard", "Closed the keyboard, which would have taken the Back".to_owned());
+            session.note_adaptation("keyboard", "Closed the keyboard, which would have taken the Back".to_owned());
         }
         // One Back leaves both of the recording's panes, which are a screen each here.
         if let Some((before, after)) = self.before.zip(self.after).map(|(before, after)| (&before.tree, &after.tree))
@@ -164,33 +170,39 @@ impl Task<'_> {
         {
             session.press(Input::Back)?;
             session.settle()?;
-            session.adapt("panes", "Went back to the other pane first".to_owned());
+            session.note_adaptation("panes", "Went back to the other pane first".to_owned());
         }
-        doing.press(session, Input::Back)
+        execution.press(session, Input::Back)
     }
 
-    fn matcher<'t>(&'t self, target: &'t Target) -> Going<(Matcher<'t>, &'t Tree)> {
+    fn matcher<'t>(&'t self, target: &'t Target) -> SessionResult<(Matcher<'t>, &'t Tree)> {
         let before = self.before.ok_or_else(|| DeviceError::Fault("a target has no screen".to_owned()))?;
         Ok((Matcher::new(target, &before.tree, self.fit.translated).allowing(self.agrees), &before.tree))
     }
 
     /// On the very screen that was recorded the target is where it was, even if nothing names it or all of it is covered.
-    fn is_as_recorded(&self, live: &Arc<Tree>, target: &Target, matcher: &Matcher, doing: &mut Doing) -> bool {
+    fn is_as_recorded(
+        &self,
+        live: &Arc<Tree>,
+        target: &Target,
+        matcher: &Matcher,
+        execution: &mut StepExecution,
+    ) -> bool {
         let content = Content::new(Arc::clone(live));
         let alignment = self.before.map(|before| Alignment::new(before, &content)).filter(Alignment::is_identical);
         let Some(alignment) = alignment else { return false };
         let own = alignment.partner(target.node);
-        doing.target = Some(target.on_display());
-        doing.matched = Some(match matcher.find(live) {
+        execution.target = Some(target.on_display());
+        execution.matched = Some(match matcher.find(live) {
             Found::One(node) if own == Some(node) => matcher.explain(live, node),
             _ => format!("{}, in its place on the recorded screen", matcher.name()),
         });
         true
     }
 
-    fn clues(&self) -> Clues<'_> {
+    fn hints(&self) -> SearchHints<'_> {
         let recorded = self.before.zip(self.step.target.as_ref()).map(|(before, target)| (&*before.tree, target.node));
-        Clues {
+        SearchHints {
             recorded,
             left_behind: self.left_behind,
             same_layout: self.fit.same_layout,
@@ -198,27 +210,33 @@ impl Task<'_> {
         }
     }
 
-    fn reach(&self, session: &mut Session, matcher: &Matcher, need: Need, doing: &mut Doing) -> Going<Spot> {
-        let search = Search { goal: matcher, need, patience: self.patience, clues: Some(self.clues()) };
+    fn reach(
+        &self,
+        session: &mut DeviceSession,
+        matcher: &Matcher,
+        need: Requirement,
+        execution: &mut StepExecution,
+    ) -> SessionResult<TouchTarget> {
+        let search = TargetSearch { goal: matcher, need, timeout: self.timeout, hints: Some(self.hints()) };
         let will_show = self.change().is_some_and(|change| !change.is_empty());
         let spot = match search.run(session) {
-            Err(Stop::Diverged(why)) if will_show && matches!(matcher.find(&session.latest), Found::None) => {
+            Err(SessionError::Diverged(why)) if will_show && matches!(matcher.find(&session.latest), Found::None) => {
                 matcher.allow_inference();
-                search.look_around(session)?.ok_or(Stop::Diverged(why))?
+                search.search_screen(session)?.ok_or(why)?
             }
             result => result?,
         };
-        (doing.target, doing.matched) =
+        (execution.target, execution.matched) =
             (Some(spot.tree[spot.node].bounds), Some(matcher.explain(&spot.tree, spot.node)));
         Ok(spot)
     }
 
     /// Gives the step's field the focus, if it lacks it.
-    fn focus(&self, session: &mut Session, doing: &mut Doing) -> Going<()> {
-        let live = session.look()?;
+    fn focus(&self, session: &mut DeviceSession, execution: &mut StepExecution) -> SessionResult<()> {
+        let live = session.read_tree()?;
         let Some(target) = &self.step.target else { return Ok(()) };
         let (matcher, recorded) = self.matcher(target)?;
-        if recorded[target.node].focused && self.is_as_recorded(&live, target, &matcher, doing) {
+        if recorded[target.node].focused && self.is_as_recorded(&live, target, &matcher, execution) {
             return Ok(());
         }
         let focused = |tree: &Tree| match matcher.find(tree) {
@@ -226,67 +244,81 @@ impl Task<'_> {
             _ => None,
         };
         if let Some(node) = focused(&live) {
-            (doing.target, doing.matched) = (Some(live[node].bounds), Some(matcher.explain(&live, node)));
+            (execution.target, execution.matched) = (Some(live[node].bounds), Some(matcher.explain(&live, node)));
             return Ok(());
         }
-        let spot = self.reach(session, &matcher, Need::Touch { aim: Aim::MIDDLE, enabled: true }, doing)?;
+        let spot =
+            self.reach(session, &matcher, Requirement::Touchable { aim: Aim::MIDDLE, enabled: true }, execution)?;
         if !spot.tree[spot.node].focused {
             session.send(finger::tap(spot.point))?;
             session.settle()?;
-            session.adapt("focus", format!("Tapped {} to give it the focus", matcher.name()));
+            session.note_adaptation("focus", format!("Tapped {} to give it the focus", matcher.name()));
         }
-        let has_focus = session.poll(self.patience, |tree| focused(tree))?;
-        has_focus.map(drop).ok_or_else(|| Stop::Diverged(format!("{} does not take the focus", matcher.name())))
+        let has_focus = session.poll(self.timeout, |tree| focused(tree))?;
+        has_focus.map(drop).ok_or_else(|| Divergence::NoFocus { target: matcher.name() }.into())
     }
 
-    fn gesture(&self, session: &mut Session, gesture: &Gesture, doing: &mut Doing) -> Going<()> {
-        let live = session.look()?;
+    fn gesture(
+        &self,
+        session: &mut DeviceSession,
+        gesture: &Gesture,
+        execution: &mut StepExecution,
+    ) -> SessionResult<()> {
+        let live = session.read_tree()?;
         let Some(target) = &self.step.target else {
             let mapping = Mapping::of_displays(self.display.unwrap_or(live.display()), &live);
-            return doing.send(session, gesture::timed(gesture, &live, |_, point| mapping.apply(point)));
+            return execution.send(session, gesture::timed(gesture, &live, |_, point| mapping.apply(point)));
         };
         let (matcher, recorded) = self.matcher(target)?;
-        if self.is_as_recorded(&live, target, &matcher, doing) {
+        if self.is_as_recorded(&live, target, &matcher, execution) {
             let Rect { left, top, .. } = target.on_display();
-            return doing.send(session, gesture::timed(gesture, &live, |_, (x, y)| (x + left as f32, y + top as f32)));
+            return execution
+                .send(session, gesture::timed(gesture, &live, |_, (x, y)| (x + left as f32, y + top as f32)));
         }
         match gesture.kind {
-            GestureKind::Scroll => return self.scroll(session, gesture, target, doing),
-            GestureKind::TapOutside if self.is_already_there(&live) => return doing.skip("the window is not showing"),
+            GestureKind::Scroll => return self.scroll(session, gesture, target, execution),
+            GestureKind::TapOutside if self.is_already_there(&live) => {
+                return execution.skip("the window is not showing");
+            }
             GestureKind::TapOutside => {
                 let Some(point) = gesture::beside_top_window(&live) else {
-                    return self.leave(session, "up", "Pressed Back, since the window fills this screen", doing);
+                    return self.leave(session, "up", "Pressed Back, since the window fills this screen", execution);
                 };
-                return doing.send(session, gesture::timed(gesture, &live, |_, _| point));
+                return execution.send(session, gesture::timed(gesture, &live, |_, _| point));
             }
             _ => {}
         }
-        match self.relief(&live, target, &matcher) {
-            Some((_, Relief::Skip(why))) => return doing.skip(why),
-            Some((kind, Relief::Back(words))) => return self.leave(session, kind, words, doing),
-            Some((kind, Relief::Tab(tab))) => {
+        match self.step_override(&live, target, &matcher) {
+            Some((_, StepOverride::Skip(why))) => return execution.skip(why),
+            Some((kind, StepOverride::PressBack(words))) => return self.leave(session, kind, words, execution),
+            Some((kind, StepOverride::TapTab(tab))) => {
                 let name = Identity::of(&live, tab).name();
-                session.adapt(kind, format!("Tapped the tab {name}, since these pages cannot be swiped"));
-                let point =
-                    Aim::MIDDLE.point(&live, tab).ok_or_else(|| Stop::Diverged(format!("{name} is covered")))?;
-                return doing.send(session, finger::tap(point));
+                session.note_adaptation(kind, format!("Tapped the tab {name}, since these pages cannot be swiped"));
+                let point = Aim::MIDDLE
+                    .point(&live, tab)
+                    .ok_or(Divergence::Unreachable { target: name, obstacle: Obstacle::Covered })?;
+                return execution.send(session, finger::tap(point));
             }
             None => {}
         }
-        let need = Need::Touch { aim: gesture::aim(gesture, target), enabled: !recorded[target.node].disabled };
-        let spot = self.reach(session, &matcher, need, doing)?;
+        let need =
+            Requirement::Touchable { aim: gesture::aim(gesture, target), enabled: !recorded[target.node].disabled };
+        let spot = self.reach(session, &matcher, need, execution)?;
         let second = gesture.second.as_deref().map(|second| match self.matcher(second)?.0.find(&spot.tree) {
             Found::One(node) if spot.tree.shown(node).is_some() => Ok(Mapping::new(second, recorded, &spot.tree, node)),
-            _ => Err(Stop::Diverged(format!("{} is not showing beside {}", second.identity.name(), matcher.name()))),
+            _ => Err(SessionError::from(Divergence::SecondTargetHidden {
+                target: matcher.name(),
+                second: second.identity.name(),
+            })),
         });
         let mapping = Mapping::new(target, recorded, &spot.tree, spot.node);
-        doing.send(session, gesture::carry(gesture, target, &mapping, &spot, second.transpose()?.as_ref()))
+        execution.send(session, gesture::map_touches(gesture, target, &mapping, &spot, second.transpose()?.as_ref()))
     }
 
     /// What becomes of a step that only led somewhere, on another layout, with the pattern that says so.
-    fn relief(&self, live: &Arc<Tree>, target: &Target, matcher: &Matcher) -> Option<(&str, Relief)> {
+    fn step_override(&self, live: &Arc<Tree>, target: &Target, matcher: &Matcher) -> Option<(&str, StepOverride)> {
         let change = self.change()?;
-        let step = Taken {
+        let step = RecordedStep {
             recorded: change.before,
             node: target.node,
             is_drag: matches!(&self.step.action, Action::Gesture(gesture) if gesture.kind == GestureKind::Drag),
@@ -296,53 +328,65 @@ impl Task<'_> {
             is_missing: matches!(matcher.find(live), Found::None),
             next: self.next,
         };
-        patterns::all(self.user_patterns).find_map(|pattern| Some((pattern.name(), pattern.relief(&step)?)))
+        patterns::all(self.user_patterns).find_map(|pattern| Some((pattern.name(), pattern.step_override(&step)?)))
     }
 
     /// Back stands in for the step.
-    fn leave(&self, session: &mut Session, kind: &str, words: &str, doing: &mut Doing) -> Going<()> {
-        session.adapt(kind, words.to_owned());
-        self.back(session, doing)
+    fn leave(
+        &self,
+        session: &mut DeviceSession,
+        kind: &str,
+        words: &str,
+        execution: &mut StepExecution,
+    ) -> SessionResult<()> {
+        session.note_adaptation(kind, words.to_owned());
+        self.back(session, execution)
     }
 
     /// A scroll only serves to reach what comes next, so a screen that needs none may leave it out.
-    fn scroll(&self, session: &mut Session, gesture: &Gesture, target: &Target, doing: &mut Doing) -> Going<()> {
+    fn scroll(
+        &self,
+        session: &mut DeviceSession,
+        gesture: &Gesture,
+        target: &Target,
+        execution: &mut StepExecution,
+    ) -> SessionResult<()> {
         let (matcher, recorded) = self.matcher(target)?;
         let more = gesture.heading().opposite();
         let must_scroll = self.fit.same_room && !self.has_drifted;
         let ready = |tree: &Arc<Tree>| {
             let Found::One(node) = matcher.find(tree) else { return None };
             let is_mirrored = !more.is_vertical() && tree[node].rtl != recorded[target.node].rtl;
-            let (point, _) = scroll::stroke(tree, node, if is_mirrored { more.opposite() } else { more }, None)?;
-            Some(Spot { tree: Arc::clone(tree), node, point })
+            let (point, _) = scroll::drag_ends(tree, node, if is_mirrored { more.opposite() } else { more }, None)?;
+            Some(TouchTarget { tree: Arc::clone(tree), node, point })
         };
-        let Some(spot) = session.poll(if must_scroll { self.patience } else { 0 }, ready)? else {
-            let why = format!("{} has nothing further {more}", matcher.name());
-            return if must_scroll { Err(Stop::Diverged(why)) } else { doing.skip(&why) };
+        let Some(spot) = session.poll(if must_scroll { self.timeout } else { 0 }, ready)? else {
+            let why = Divergence::EndOfList { target: matcher.name(), side: more };
+            return if must_scroll { Err(why.into()) } else { execution.skip(&why.to_string()) };
         };
-        doing.target = Some(spot.tree[spot.node].bounds);
+        execution.target = Some(spot.tree[spot.node].bounds);
         let mapping = Mapping::new(target, recorded, &spot.tree, spot.node);
-        doing.send(session, gesture::carry(gesture, target, &mapping, &spot, None))
+        execution.send(session, gesture::map_touches(gesture, target, &mapping, &spot, None))
     }
 
-    fn check(&self, session: &mut Session, check: &Check, doing: &mut Doing) -> Going<()> {
+    fn check(&self, session: &mut DeviceSession, check: &Check, execution: &mut StepExecution) -> SessionResult<()> {
         let check = session.redacted_check(check);
-        let goal = Checked { check: &check, strings: self.strings };
+        let goal = CheckGoal { check: &check, strings: self.strings };
         if let Check::Visible(_) = check {
             // What lies in a menu or on another tab is not visible, so no pattern is tried.
-            let search = Search { goal: &goal, need: Need::Sight, patience: self.patience, clues: None };
+            let search = TargetSearch { goal: &goal, need: Requirement::Visible, timeout: self.timeout, hints: None };
             // On the very same screen, something that is no longer scrolled into view is a failure.
-            let spot = match search.spot(&session.look()?) {
+            let spot = match search.spot(&session.read_tree()?) {
                 None if self.fit.same_room && !self.has_drifted => search.wait(session)?,
                 None => search
                     .run(session)
                     .map(Some)
-                    .or_else(|stop| if let Stop::Diverged(_) = stop { Ok(None) } else { Err(stop) })?,
+                    .or_else(|error| if let SessionError::Diverged(_) = error { Ok(None) } else { Err(error) })?,
                 spot => spot,
             };
-            let spot = spot.ok_or_else(|| Stop::Diverged(failure(&check)))?;
-            doing.target = Some(spot.tree[spot.node].bounds);
-            return doing.begin(session);
+            let spot = spot.ok_or_else(|| Divergence::CheckFailed(Box::new(check.clone())))?;
+            execution.target = Some(spot.tree[spot.node].bounds);
+            return execution.begin(session);
         }
         // Lying below the fold of a smaller screen is not being gone, unless the recording had it so too.
         let was_gone = self.before.is_some_and(|before| matches!(goal.find(&before.tree), Found::None));
@@ -352,18 +396,18 @@ impl Task<'_> {
             .then_some(()),
             _ => Some(()),
         };
-        session.poll(self.patience, is_gone)?.ok_or_else(|| Stop::Diverged(failure(&check)))?;
-        doing.begin(session)
+        session.poll(self.timeout, is_gone)?.ok_or_else(|| Divergence::CheckFailed(Box::new(check.clone())))?;
+        execution.begin(session)
     }
 }
 
 /// What a check names, in whichever language the screen is.
-struct Checked<'a> {
+struct CheckGoal<'a> {
     check: &'a Check,
     strings: &'a [String],
 }
 
-impl Goal for Checked<'_> {
+impl Goal for CheckGoal<'_> {
     fn name(&self) -> String {
         self.check.selector().to_string()
     }

@@ -2,18 +2,18 @@
 
 use std::fmt;
 
-use retake_recording::flow::Source;
+use retake_recording::flow::SourceLocation;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ScriptError {
-    pub at: Source,
+    pub at: SourceLocation,
     pub message: String,
     code: &'static str,
 }
 
 impl ScriptError {
     pub(crate) fn new(line: usize, message: impl Into<String>) -> Self {
-        Self { at: Source { file: None, line }, message: message.into(), code: "bad_script" }
+        Self { at: SourceLocation { file: None, line }, message: message.into(), code: "bad_script" }
     }
 
     /// For what is valid in its format, but that we will not or cannot do.
@@ -42,7 +42,7 @@ impl std::error::Error for ScriptError {}
 
 impl fmt::Display for ScriptError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.at == Source::default() {
+        if self.at == SourceLocation::default() {
             out.write_str(&self.message)
         } else {
             write!(out, "{}: {}", self.at, self.message)

@@ -3,6 +3,7 @@
 
 mod error;
 mod export;
+mod file;
 mod import;
 mod listing;
 mod load;

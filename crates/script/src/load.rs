@@ -1,11 +1,11 @@
 //! Opens whatever a user gives in place of a recording, going by its content.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use retake_recording::{Flow, Limits, Recording, RecordingError};
 
+use crate::file::read_start;
 use crate::{Env, ScriptError, import};
 
 #[derive(Debug, thiserror::Error)]
@@ -57,11 +57,4 @@ fn open(path: &Path, env: &Env, limits: &Limits, folder: Option<&Path>) -> Resul
         Err(_) if path.extension().is_some_and(|end| end == "retake") => Err(RecordingError::NotARecording.into()),
         Err(error) => Err(error.into()),
     }
-}
-
-/// The whole file, or enough of it to see that it passes the limit.
-pub(crate) fn read_start(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let mut start = Vec::new();
-    File::open(path)?.take(limit.saturating_add(1)).read_to_end(&mut start)?;
-    Ok(start)
 }

@@ -42,7 +42,7 @@ pub struct NewBuild {
     #[serde(skip)]
     pub warnings: Vec<String>,
     #[serde(skip)]
-    pub needs: retake_device::Needs,
+    pub needs: retake_device::AppRequirements,
     /// With the extension of its format.
     #[serde(skip)]
     pub icon: Option<(Content, &'static str)>,

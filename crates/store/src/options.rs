@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use retake_recording::UserPattern;
-use retake_recording::world::{BadChoice, Ignored, ScheduleMode, StreamName};
+use retake_recording::streams::{BadChoice, Ignored, ScheduleMode, StreamName};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 

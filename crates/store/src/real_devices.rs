@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use diesel::prelude::*;
-use retake_device::{Choice, Needs, RealDevice, RealFilter};
+use retake_device::{AppRequirements, DeviceChoice, RealDevice, RealFilter};
 use serde::{Deserialize, Serialize};
 
 use crate::db::Conn;
@@ -28,7 +28,7 @@ pub struct KnownDevice {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wants {
     filter: RealFilter,
-    needs: Needs,
+    needs: AppRequirements,
 }
 
 impl Wants {
@@ -66,7 +66,7 @@ impl Tenant {
     }
 
     /// What a job for a choice's real devices wants. It is refused if no device that is known can take it.
-    pub(crate) fn wants_of(&self, conn: &mut Conn, choice: &Choice, build: &BuildId) -> Result<Wants> {
+    pub(crate) fn wants_of(&self, conn: &mut Conn, choice: &DeviceChoice, build: &BuildId) -> Result<Wants> {
         let refusal = |why: &str| {
             let is_unknown = why.is_empty() && choice.real.as_ref().is_some_and(|filter| filter.serial.is_some());
             Error::Invalid {
@@ -76,7 +76,7 @@ impl Tenant {
         };
         let filter = choice.real.clone().ok_or_else(|| refusal(""))?;
         let needs: Option<String> = builds::table.find(build).select(builds::needs).first(conn)?;
-        let needs = needs.map_or(Ok(Needs::default()), |json| serde_json::from_str(&json))?;
+        let needs = needs.map_or(Ok(AppRequirements::default()), |json| serde_json::from_str(&json))?;
         match filter.shortfall(self.load_real_devices(conn)?.iter().map(|known| &known.device), &needs) {
             Some(why) => Err(refusal(&why)),
             None => Ok(Wants { filter, needs }),
@@ -84,7 +84,7 @@ impl Tenant {
     }
 }
 
-pub(crate) fn parse_choice(name: &str) -> Result<Choice> {
+pub(crate) fn parse_choice(name: &str) -> Result<DeviceChoice> {
     name.parse().map_err(|error: retake_device::ProfileError| Error::Invalid {
         code: "unknown_device",
         detail: error.to_string(),

@@ -1,6 +1,6 @@
 //! What `--ignore` leaves out.
 
-use retake_recording::world::Ignored;
+use retake_recording::streams::Ignored;
 use retake_recording::{NodeRef, Rect, Tree};
 
 pub(crate) fn is_ignored_view(tree: &Tree, at: NodeRef, ignored: &[Ignored]) -> bool {

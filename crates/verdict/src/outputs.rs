@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use retake_align::wording::Wording;
 use retake_privacy::{HIDDEN, Redactor, Secrets};
-use retake_recording::world::{BodyDecoder, Kind as Event, StreamEvent};
+use retake_recording::streams::{BodyDecoder, EventKind as Event, StreamEvent};
 use retake_recording::{ExpectationKind as Kind, Recording, RecordingError};
 use serde::{Deserialize, Serialize};
 
@@ -86,7 +86,7 @@ impl Outputs {
             Event::Stored => {
                 self.stored_at = Some(event.at);
                 let lines = String::from_utf8_lossy(&event.bytes);
-                for (place, text) in self.note_unchanged(lines.lines().filter_map(|line| line.split_once('\t')), step) {
+                for (place, text) in self.update_stored(lines.lines().filter_map(|line| line.split_once('\t')), step) {
                     self.push(output(Kind::Stored, place, Wording::new(text)));
                 }
             }
@@ -105,7 +105,7 @@ impl Outputs {
     }
 
     /// Ends what is stored no more, and gives what is new.
-    fn note_unchanged<'t>(
+    fn update_stored<'t>(
         &mut self,
         stored: impl Iterator<Item = (&'t str, &'t str)>,
         step: usize,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use retake_privacy::Redactor;
 use retake_recording::journal::Crash;
-use retake_recording::world::Ignored;
+use retake_recording::streams::Ignored;
 use retake_recording::{AppIdentity, DeviceInfo, Screen, Tree};
 use serde::{Deserialize, Serialize};
 

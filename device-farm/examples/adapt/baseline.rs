@@ -1,7 +1,7 @@
 //! Two plain ways to replay a recording, which adapt nothing and judge nothing.
 
-use retake_device::{Device, Input, Launch, TimedInput, Until};
-use retake_recording::step::{Gesture, SystemAct};
+use retake_device::{Device, Input, LaunchOptions, TimedInput, Until};
+use retake_recording::step::{Gesture, SystemAction};
 use retake_recording::{Action, Recording, Rect, Selector, Step, Target, Tree};
 
 use crate::Failure;
@@ -43,7 +43,7 @@ impl Baseline {
     fn input(self, device: &mut dyn Device, recording: &Recording, step: &Step) -> Result<Vec<TimedInput>, Failure> {
         let at_once = |input| vec![TimedInput { after: 0, input }];
         Ok(match &step.action {
-            Action::System(SystemAct::Launch(_)) => device.launch(&Launch::default()).map(|()| Vec::new())?,
+            Action::System(SystemAction::Launch(_)) => device.launch(&LaunchOptions::default()).map(|()| Vec::new())?,
             Action::Gesture(gesture) => self.touches(device, recording, step, gesture)?,
             Action::Text { edits } => {
                 let last = edits.last().map(|edit| edit.value.text.clone());

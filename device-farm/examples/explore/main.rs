@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 use rayon::prelude::*;
-use retake_device::{Bench, Cancel, Profile, Setup};
+use retake_device::{Cancel, DeviceFactory, ProbeSetup, Profile};
 use retake_device_farm::{Farm, FarmSettings};
-use retake_explore::{ExploreOptions, StrategyName, Subject, explore};
+use retake_explore::{ExploreOptions, StrategyName, ExploreContext, explore};
 use retake_recording::Recording;
 use retake_replay::{Purpose, ReplayOptions, observe};
 use retake_report::Outcome;
@@ -47,7 +47,7 @@ struct Row {
 fn measure(farm: &Farm, apk: &Path, arguments: &Arguments) -> Outcomes<Row> {
     let (key, profile, cancel) = (farm.user_key()?, "pixel-8".parse::<Profile>()?, Cancel::default());
     let (name, app) = (apk.file_stem().unwrap_or_default().display().to_string(), farm.prepare(apk, &key)?);
-    let bench = farm.bench(&app, &profile, Some(&key), &cancel);
+    let device_factory = farm.search_devices(&app, &profile, Some(&key), &cancel);
     let mut row = Row { name, guided: Vec::new(), random: Vec::new(), findings: Vec::new() };
     for (strategy, seed) in [StrategyName::Guided, StrategyName::Random]
         .into_iter()
@@ -58,8 +58,8 @@ fn measure(farm: &Farm, apk: &Path, arguments: &Arguments) -> Outcomes<Row> {
         if !file.exists() {
             let options =
                 ExploreOptions { actions: arguments.actions, seed, strategy, proves, ..ExploreOptions::default() };
-            let subject = Subject {
-                bench: &bench,
+            let subject = ExploreContext {
+                device_factory: &device_factory,
                 device: &profile.name,
                 app: &app.report.app,
                 identity: &app.identity,
@@ -77,7 +77,7 @@ fn measure(farm: &Farm, apk: &Path, arguments: &Arguments) -> Outcomes<Row> {
                 .all(|(known, _)| known.signature != finding.signature || known.verdict > finding.verdict)
             {
                 let proof = finding.recording.as_ref().filter(|_| finding.verdict == CrashVerdict::Verified);
-                let recurred = proof.map(|path| recurrences(&bench, &out.join(path), arguments.replays)).transpose()?;
+                let recurred = proof.map(|path| recurrences(&device_factory, &out.join(path), arguments.replays)).transpose()?;
                 row.findings.retain(|(known, _)| known.signature != finding.signature);
                 row.findings.push((finding.clone(), recurred.unwrap_or(0)));
             }
@@ -87,12 +87,12 @@ fn measure(farm: &Farm, apk: &Path, arguments: &Arguments) -> Outcomes<Row> {
     Ok(row)
 }
 
-fn recurrences(bench: &dyn Bench, file: &Path, replays: usize) -> Outcomes<usize> {
+fn recurrences(device_factory: &dyn DeviceFactory, file: &Path, replays: usize) -> Outcomes<usize> {
     let (recording, options) =
         (Recording::open(file)?, ReplayOptions { expect_crash: true, ..ReplayOptions::default() });
     let replay = |_| {
         Ok(usize::from(
-            observe(bench.device(Setup::Plain)?.as_mut(), &recording, &options, Purpose::Verdict)?.report.outcome
+            observe(device_factory.device(ProbeSetup::Plain)?.as_mut(), &recording, &options, Purpose::Verdict)?.report.outcome
                 == Outcome::Passed,
         ))
     };

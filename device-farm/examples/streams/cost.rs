@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use retake_device::{Cancel, Device, Input, Launch, Plan, TimedInput, Until, World};
+use retake_device::{Cancel, Device, Input, LaunchOptions, StreamConfig, StreamPlan, TimedInput, Until};
 use retake_device_farm::Farm;
 use retake_recording::{Action, Recording, Step};
 
@@ -13,8 +13,9 @@ const WARM_UP_ROUNDS: usize = 3;
 pub fn measure(farm: &Farm, apk: &Path, recording: &Path, rounds: usize) -> Result<(), Failure> {
     let (app, recording) = (farm.prepare(apk, &farm.user_key()?)?, Recording::open(recording)?);
     let profile = recording.header.device.as_ref().ok_or("it is a script")?.name.parse()?;
-    let hooks = Plan { record: true, observe: true, private_names: "password", ..Plan::default() };
-    let (folder, plans) = (tempfile::tempdir()?, [None, Some(hooks.clone()), Some(Plan { snapshots: true, ..hooks })]);
+    let hooks = StreamPlan { record: true, observe: true, private_names: "password", ..StreamPlan::default() };
+    let (folder, plans) =
+        (tempfile::tempdir()?, [None, Some(hooks.clone()), Some(StreamPlan { snapshots: true, ..hooks })]);
     let mut all = Vec::new();
     for round in 0..WARM_UP_ROUNDS + rounds {
         let mut nanos = [[0.0; 2]; 3];
@@ -23,10 +24,10 @@ pub fn measure(farm: &Farm, apk: &Path, recording: &Path, rounds: usize) -> Resu
             let mut device = farm.device(&app, &profile, &Cancel::default())?;
             plans[which]
                 .clone()
-                .map(|plan| device.stage(&World { folder: folder.path().to_owned(), plan }))
+                .map(|plan| device.configure_streams(&StreamConfig { folder: folder.path().to_owned(), plan }))
                 .transpose()?;
             let before = usage::processor_nanos();
-            device.launch(&Launch::default())?;
+            device.launch(&LaunchOptions::default())?;
             let launched = usage::processor_nanos();
             play(device.as_mut(), &recording, which == 2)?;
             let ended = usage::processor_nanos();

@@ -6,7 +6,7 @@ use std::time::Duration;
 use retake_device::{Cancel, Frame};
 use retake_device_farm::{Farm, PreparedApp};
 use retake_record::RecordOptions;
-use retake_recording::world::{Feed, FeedKind};
+use retake_recording::feed::{Feed, FeedKind};
 use retake_recording::{Action, Recording, Screen};
 use retake_replay::ReplayOptions;
 use retake_report::ReplayReport;

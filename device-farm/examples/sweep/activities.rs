@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use retake_apk::Apk;
-use retake_device::{DeviceError, Frame, Launch};
+use retake_device::{DeviceError, Frame, LaunchOptions};
 use retake_device_farm::Farm;
 
 use crate::{Arguments, Failure, Trial, name_of, sheet, verdict};
@@ -50,7 +50,7 @@ pub fn sweep(farm: &Farm, arguments: &Arguments) -> Result<(), Failure> {
 fn open(trial: &mut Trial, link: String) -> Result<Option<Frame>, DeviceError> {
     let is_used = trial.device.screen().is_ok();
     let mut show = |stop| {
-        trial.device.launch(&Launch { link: Some(link.clone()), stop, ..Launch::default() })?;
+        trial.device.launch(&LaunchOptions { link: Some(link.clone()), stop, ..LaunchOptions::default() })?;
         trial.settle()?;
         let shows = !trial.device.screen()?.windows.is_empty();
         shows.then(|| trial.device.frame().map(|frame| sheet::shrink(&frame))).transpose()

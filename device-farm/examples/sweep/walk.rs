@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use rayon::prelude::*;
-use retake_device::{Change, DeviceError, Frame, Input, Launch, Orientation, Profile, TimedInput};
+use retake_device::{DeviceChange, DeviceError, Frame, Input, LaunchOptions, Orientation, Profile, TimedInput};
 use retake_device_farm::Farm;
 use retake_recording::Tree;
 use retake_recording::journal::{Phase, Pointer, Touch};
@@ -63,7 +63,7 @@ fn step(trial: &mut Trial, dice: &mut Dice, walked: &mut Walked, steps: u32) -> 
     let screen = match trial.device.screen() {
         Ok(screen) if screen.activity.is_some() => screen,
         _ => {
-            trial.device.launch(&Launch::default())?;
+            trial.device.launch(&LaunchOptions::default())?;
             trial.settle()?;
             trial.device.screen()?
         }
@@ -91,7 +91,7 @@ fn act(trial: &mut Trial, dice: &mut Dice, tree: &Tree) -> Result<String, Device
             let orientation = if tree.width > tree.height { Orientation::Portrait } else { Orientation::Landscape };
             return trial
                 .device
-                .configure(&Change::Rotate { orientation })
+                .configure(&DeviceChange::Rotate { orientation })
                 .map(|()| format!("turn to {orientation:?}"));
         }
         4..15 => ("Back".to_owned(), at_once(Input::Back)),

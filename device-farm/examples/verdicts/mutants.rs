@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use retake_device::{Bench, Probes, Setup};
+use retake_device::{DeviceFactory, ProbeSetup, Probes};
 use retake_device_farm::PreparedApp;
 use retake_dex::Dex;
 use retake_recording::Recording;
@@ -96,7 +96,7 @@ fn subject(lab: &Lab, apk: &Path, app: &PreparedApp, dexes: &[Dex], seed: u64) -
 
     let profile = PHONE.parse()?;
     let mut device =
-        lab.farm.bench(app, &profile, Some(&lab.key), &lab.cancel).device(Setup::Probed(Probes::Methods))?;
+        lab.farm.search_devices(app, &profile, Some(&lab.key), &lab.cancel).device(ProbeSetup::Probed(Probes::Methods))?;
     let mut calls = HashMap::new();
     for (key, count) in observe(device.as_mut(), &recording, &ReplayOptions::default(), Purpose::Verdict)?
         .probed

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use retake_device_farm::PreparedApp;
 use retake_record::{Driver, RecordOptions, Recorded, record_driven, scroll_stroke, touch_point};
-use retake_recording::flow::{Command, Length, Op, Place, Point, Source, SwipeEnd};
+use retake_recording::flow::{Command, Length, Op, Point, SourceLocation, SwipeEnd, TouchLocation};
 use retake_recording::{Flow, Recording, Secrets, Tree};
-use retake_replay::{Calibration, Going};
+use retake_replay::{Calibration, SessionResult};
 
 use crate::{Failure, Lab, PHONE, TABLET, name_of};
 
@@ -56,17 +56,20 @@ fn record(lab: &Lab, app: &PreparedApp, seed: u64, file: &PathBuf) -> Result<Rec
     }
 }
 
-fn act(driver: &mut Driver, random: &mut fastrand::Rng) -> Going<()> {
+fn act(driver: &mut Driver, random: &mut fastrand::Rng) -> SessionResult<()> {
     let tree = driver.tree();
     if tree.activity.is_none() {
         return driver.play(&Flow::only_a_launch());
     }
-    driver.play(&Flow { commands: vec![Command::new(Source::default(), choose(&tree, random))], ..Flow::default() })
+    driver.play(&Flow {
+        commands: vec![Command::new(SourceLocation::default(), choose(&tree, random))],
+        ..Flow::default()
+    })
 }
 
 fn choose(tree: &Tree, random: &mut fastrand::Rng) -> Op {
     let point = |(x, y): (f32, f32)| Point(Length::Pixels(x), Length::Pixels(y));
-    let place = |at| Place { selector: None, point: Some(point(at)) };
+    let place = |at| TouchLocation { selector: None, point: Some(point(at)) };
     let targets: Vec<_> = tree
         .open_nodes()
         .filter(|&at| tree.takes_taps(at) && !tree[at].password)

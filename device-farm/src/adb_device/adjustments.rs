@@ -5,22 +5,20 @@
 
 use std::path::Path;
 
-use retake_adb::Handle;
 use retake_adb::outputs::{self, Overridable};
-use retake_device::{Change, DeviceError, Orientation, Profile, RealDevice, Theme};
+use retake_device::{DeviceChange, DeviceError, Orientation, Profile, RealDevice, Theme};
 use serde::{Deserialize, Serialize};
 use sha1::Sha1;
 
 use super::describe::night_mode;
+use super::handle::Handle;
+use crate::agent_messages::to_json;
 use crate::cache::hash_of;
-use crate::conversation::to_json;
 use crate::error::At;
 
 const UNDO_FILE: &str = "/data/local/tmp/retake-undo.json";
 /// With power from a charger, USB or a pad.
 const STAY_ON: &str = "7";
-
-type Done = Result<(), DeviceError>;
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
@@ -48,11 +46,11 @@ impl Adjustments {
     }
 
     /// Makes a device what the profile says, but for the language, which goes with the app.
-    pub fn impose(&mut self, device: &RealDevice, profile: &Profile) -> Done {
+    pub fn impose(&mut self, device: &RealDevice, profile: &Profile) -> Result<(), DeviceError> {
         self.setting("global", "stay_on_while_plugged_in", STAY_ON)?;
         self.setting("secure", "immersive_mode_confirmations", "confirmed")?;
         if profile.folded {
-            self.change(&Change::Fold { folded: true })?;
+            self.change(&DeviceChange::Fold { folded: true })?;
         }
         if profile.size != device.size {
             self.display("size", &format!("{}x{}", profile.size.0, profile.size.1))?;
@@ -64,53 +62,54 @@ impl Adjustments {
             self.setting("system", "font_scale", &profile.font_scale.to_string())?;
         }
         if profile.theme != device.theme {
-            self.change(&Change::Theme { theme: profile.theme })?;
+            self.change(&DeviceChange::Theme { theme: profile.theme })?;
         }
         self.setting("system", "accelerometer_rotation", "0")?;
         let natural = if self.is_wide { Orientation::Landscape } else { Orientation::Portrait };
-        self.change(&Change::Rotate { orientation: profile.orientation.unwrap_or(natural) })
+        self.change(&DeviceChange::Rotate { orientation: profile.orientation.unwrap_or(natural) })
     }
 
-    pub fn change(&mut self, change: &Change) -> Done {
+    pub fn change(&mut self, change: &DeviceChange) -> Result<(), DeviceError> {
         let unsupported = |what: &str| DeviceError::Unsupported(format!("this device cannot {what}"));
         match *change {
-            Change::Rotate { orientation } => {
+            DeviceChange::Rotate { orientation } => {
                 let is_natural = (orientation == Orientation::Landscape) == self.is_wide;
                 self.setting("system", "user_rotation", if is_natural { "0" } else { "1" })
             }
-            Change::Theme { theme } => {
+            DeviceChange::Theme { theme } => {
                 let before = night_mode(&self.handle)?.ok_or_else(|| unsupported("change its theme"))?;
                 let wanted = if theme == Theme::Dark { "yes" } else { "no" };
                 self.run("theme", &["cmd", "uimode", "night", wanted], &["cmd", "uimode", "night", &before])?;
                 let holds = night_mode(&self.handle)?.as_deref() == Some(wanted);
                 if holds { Ok(()) } else { Err(unsupported("change its theme")) }
             }
-            Change::Fold { folded } => {
+            DeviceChange::Fold { folded } => {
                 let states = self.handle.try_run(&["cmd", "device_state", "print-states"])?.text;
                 let state = outputs::posture(&states, if folded { "CLOSED" } else { "OPENED" });
                 let state = state.ok_or_else(|| DeviceError::Refused("this device does not fold".to_owned()))?;
                 self.run("fold", &["cmd", "device_state", "state", state], &["cmd", "device_state", "state", "reset"])
             }
-            Change::Home => Ok(self.handle.run(&["input", "keyevent", "KEYCODE_HOME"]).map(drop)?),
-            Change::KillProcess => Err(unsupported("end the app's process and keep its saved state")),
-            Change::Interrupt | Change::Broadcast { .. } | Change::Network { .. } | Change::Storage { .. } => {
-                Err(unsupported("stand in for the system's events"))
-            }
+            DeviceChange::Home => self.handle.run(&["input", "keyevent", "KEYCODE_HOME"]).map(drop),
+            DeviceChange::KillProcess => Err(unsupported("end the app's process and keep its saved state")),
+            DeviceChange::Interrupt
+            | DeviceChange::Broadcast { .. }
+            | DeviceChange::Network { .. }
+            | DeviceChange::Storage { .. } => Err(unsupported("stand in for the system's events")),
         }
     }
 
     /// Has a command run at the end too.
-    pub fn at_the_end(&mut self, name: &str, undo: &[&str]) -> Done {
+    pub fn at_the_end(&mut self, name: &str, undo: &[&str]) -> Result<(), DeviceError> {
         self.note(name, Undo::Command(undo.iter().map(|&word| word.to_owned()).collect()))
     }
 
     /// Has the app uninstalled at the end, if the installed copy is then the one with this base APK.
-    pub fn uninstall_at_the_end(&mut self, package: &str, base: &Path) -> Done {
+    pub fn uninstall_at_the_end(&mut self, package: &str, base: &Path) -> Result<(), DeviceError> {
         let sha1 = hash_of::<Sha1>(base).at(base)?;
         self.note(&sha1.clone(), Undo::Uninstall { package: package.to_owned(), sha1 })
     }
 
-    fn note(&mut self, name: &str, undo: Undo) -> Done {
+    fn note(&mut self, name: &str, undo: Undo) -> Result<(), DeviceError> {
         if self.undo.iter().all(|(changed, _)| changed != name) {
             self.undo.push((name.to_owned(), undo));
             let all: Vec<_> = self.undo.iter().map(|(_, undo)| undo).collect();
@@ -119,7 +118,7 @@ impl Adjustments {
         Ok(())
     }
 
-    fn setting(&mut self, table: &str, name: &str, value: &str) -> Done {
+    fn setting(&mut self, table: &str, name: &str, value: &str) -> Result<(), DeviceError> {
         let put = ["settings", "put", table, name, value];
         match self.handle.run(&["settings", "get", table, name])?.trim() {
             before if before == value => Ok(()),
@@ -131,7 +130,7 @@ impl Adjustments {
     }
 
     /// Android silently takes the nearest value that it allows.
-    fn display(&mut self, what: &str, value: &str) -> Done {
+    fn display(&mut self, what: &str, value: &str) -> Result<(), DeviceError> {
         let printed = self.handle.run(&["wm", what])?;
         let before = Overridable::of(&printed).and_then(|it| it.overridden).unwrap_or("reset");
         self.run(what, &["wm", what, value], &["wm", what, before])?;
@@ -141,14 +140,14 @@ impl Adjustments {
         }
     }
 
-    fn run(&mut self, name: &str, command: &[&str], undo: &[&str]) -> Done {
+    fn run(&mut self, name: &str, command: &[&str], undo: &[&str]) -> Result<(), DeviceError> {
         self.at_the_end(name, undo)?;
-        Ok(self.handle.run(command).map(drop)?)
+        self.handle.run(command).map(drop)
     }
 }
 
 /// Only the shell can write the file, so no app has chosen its commands.
-pub(super) fn undo_leftovers(handle: &Handle) -> Done {
+pub(super) fn undo_leftovers(handle: &Handle) -> Result<(), DeviceError> {
     let Some(file) = handle.pull(UNDO_FILE)? else { return Ok(()) };
     for undo in serde_json::from_slice::<Vec<Undo>>(&file).unwrap_or_default().iter().rev() {
         let command = match undo {
@@ -160,7 +159,7 @@ pub(super) fn undo_leftovers(handle: &Handle) -> Done {
         };
         handle.try_run(&command)?;
     }
-    Ok(handle.run(&["rm", "-f", UNDO_FILE]).map(drop)?)
+    handle.run(&["rm", "-f", UNDO_FILE]).map(drop)
 }
 
 fn is_installed(handle: &Handle, package: &str, sha1: &str) -> Result<bool, DeviceError> {

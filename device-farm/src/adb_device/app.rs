@@ -4,12 +4,13 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::path::Path;
 
-use retake_adb::install::Cause;
-use retake_adb::{Handle, outputs};
+use retake_adb::install::RejectionCause;
+use retake_adb::outputs;
 use retake_apk::{Apk, ApkInfo};
 use retake_device::DeviceError;
 
 use super::adjustments::Adjustments;
+use super::handle::Handle;
 use crate::error::{At, FarmError};
 use crate::settings::FarmSettings;
 
@@ -22,7 +23,7 @@ pub(super) struct InstalledApp {
     pub info: ApkInfo,
     handle: Handle,
     /// Apps can read below `/data/local/tmp` but not list it, so only this one learns the name.
-    pub world: String,
+    pub streams_folder: String,
 }
 
 impl InstalledApp {
@@ -45,33 +46,34 @@ impl InstalledApp {
         let is_there = outputs::names(&listed).iter().any(|name| name == package);
         let may_replace = settings.replaces_apps || earlier.is_some_and(|own| own.info.package == package);
         if is_there && !may_replace {
-            return Err(in_the_way(format!("{package} is installed on {} already", handle.serial)));
+            return Err(installed_copy_error(format!("{package} is installed on {} already", handle.serial())));
         }
         adjustments.uninstall_at_the_end(package, &files[0])?;
         let mut verdict = handle.install(&files, flags)?;
-        if may_replace && verdict.as_ref().is_err_and(|it| it.cause() == Cause::InstalledCopy) {
+        if may_replace && verdict.as_ref().is_err_and(|it| it.cause() == RejectionCause::InstalledCopy) {
             handle.try_run(&["pm", "uninstall", package])?;
             verdict = handle.install(&files, flags)?;
         }
         verdict.map_err(|rejection| match rejection.cause() {
-            Cause::Unfit => DeviceError::Unsupported(rejection.to_string()),
-            Cause::InstalledCopy if may_replace => DeviceError::Unsupported(rejection.to_string()),
-            Cause::InstalledCopy => in_the_way(rejection),
-            Cause::Other => DeviceError::Fault(rejection.to_string()),
+            RejectionCause::Unfit => DeviceError::Unsupported(rejection.to_string()),
+            RejectionCause::InstalledCopy if may_replace => DeviceError::Unsupported(rejection.to_string()),
+            RejectionCause::InstalledCopy => installed_copy_error(rejection),
+            RejectionCause::Other => DeviceError::Fault(rejection.to_string()),
         })?;
-        let world = format!("/data/local/tmp/retake{}", folder.path().file_name().unwrap_or_default().display());
-        adjustments.at_the_end(&world, &["rm", "-rf", &world])?;
-        let installed = Self { info, handle: handle.clone(), world };
+        let streams_folder =
+            format!("/data/local/tmp/retake{}", folder.path().file_name().unwrap_or_default().display());
+        adjustments.at_the_end(&streams_folder, &["rm", "-rf", &streams_folder])?;
+        let installed = Self { info, handle: handle.clone(), streams_folder };
         is_there.then(|| installed.clear_data().and_then(|()| installed.set_permissions(false))).transpose()?;
         Ok(installed)
     }
 
     pub fn clear_data(&self) -> Result<(), DeviceError> {
-        Ok(self.handle.run(&["pm", "clear", &self.info.package]).map(drop)?)
+        self.handle.run(&["pm", "clear", &self.info.package]).map(drop)
     }
 
     pub fn stop(&self) -> Result<(), DeviceError> {
-        Ok(self.handle.run(&["am", "force-stop", &self.info.package]).map(drop)?)
+        self.handle.run(&["am", "force-stop", &self.info.package]).map(drop)
     }
 
     /// Those that are no runtime permissions cannot be changed, and say so.
@@ -88,14 +90,14 @@ impl InstalledApp {
     }
 
     pub fn set_locale(&self, tag: &str) -> Result<(), DeviceError> {
-        Ok(self.handle.run(&["cmd", "locale", "set-app-locales", &self.info.package, "--locales", tag]).map(drop)?)
+        self.handle.run(&["cmd", "locale", "set-app-locales", &self.info.package, "--locales", tag]).map(drop)
     }
 
-    pub fn stage(&self, folder: &Path) -> Result<(), DeviceError> {
-        self.handle.run(&["rm", "-rf", &self.world])?;
+    pub fn push_stream_files(&self, folder: &Path) -> Result<(), DeviceError> {
+        self.handle.run(&["rm", "-rf", &self.streams_folder])?;
         for entry in fs::read_dir(folder).at(folder)? {
             let entry = entry.at(folder)?;
-            let there = format!("{}/{}", self.world, entry.file_name().display());
+            let there = format!("{}/{}", self.streams_folder, entry.file_name().display());
             self.handle.push(File::open(entry.path()).at(folder)?, &there)?;
         }
         Ok(())
@@ -128,7 +130,7 @@ impl InstalledApp {
     }
 }
 
-fn in_the_way(why: impl Display) -> DeviceError {
+fn installed_copy_error(why: impl Display) -> DeviceError {
     let advice = "--replace-app, on the machine that the device is attached to, removes that copy with its data";
     DeviceError::Unsupported(format!("{why}; {advice}"))
 }

@@ -1,8 +1,9 @@
 //! Asks a device what it is, and whether it can take a job.
 
-use retake_adb::Handle;
 use retake_adb::outputs::{self, Overridable};
 use retake_device::{DeviceError, FormFactor, RealDevice, Theme};
+
+use super::handle::Handle;
 
 /// The first with `cmd package`, and with exit codes from its shell.
 const OLDEST_API: u32 = 24;
@@ -31,7 +32,7 @@ pub(super) fn describe(handle: &Handle) -> Result<RealDevice, DeviceError> {
         _ => FormFactor::Phone,
     };
     Ok(RealDevice {
-        serial: handle.serial.clone(),
+        serial: handle.serial().to_owned(),
         model: property("ro.product.model").to_owned(),
         form_factor,
         size,
@@ -62,7 +63,7 @@ pub(super) fn check_health(handle: &Handle) -> Result<(), DeviceError> {
 }
 
 /// How many times Android's usual time limits it allows, as slow emulators do.
-pub(super) fn patience(handle: &Handle) -> Result<u32, DeviceError> {
+pub(super) fn timeout_multiplier(handle: &Handle) -> Result<u32, DeviceError> {
     Ok(handle.run(&["getprop", "ro.hw_timeout_multiplier"])?.trim().parse().unwrap_or(1).clamp(1, 50))
 }
 

@@ -1,72 +1,72 @@
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Instant;
 
 use retake_device::protocol::Request;
 use retake_device::{
-    Act, Capability, Change, Cue, Device, DeviceError, Event, Frame, Launch, Profile, Sight, TimedInput, Until, World,
+    Capability, Device, DeviceChange, DeviceError, Event, Frame, Interaction, InteractionResult, LaunchOptions,
+    Profile, StepMarker, StreamConfig, TimedInput, Until,
 };
 use retake_recording::Screen;
-use retake_recording::world::{AppState, Feed};
-use serde_json::json;
+use retake_recording::feed::Feed;
+use retake_recording::state::AppState;
 
 use super::adjustments::{self, Adjustments};
 use super::app::InstalledApp;
 use super::process::Process;
 use super::{Lease, describe, foreground};
-use crate::conversation::{Inbox, Reply, not_running};
-use crate::virtual_device::Host;
+use crate::agent_messages::{Inbox, Reply, not_running};
+use crate::settings::FarmSettings;
 
 /// From here on Android itself can give one app a language.
 const HAS_APP_LOCALES: u32 = 33;
 /// The app hears of a change only after the command that makes it has returned.
-const CHANGE_ARRIVES: Until = Until::Settled { quiet: 700, limit: 3000 };
+const AFTER_CHANGE: Until = Until::Settled { quiet: 700, limit: 3000 };
 
 pub(crate) struct AdbDevice {
-    host: Arc<Host>,
+    settings: FarmSettings,
     profile: Profile,
     began: Instant,
-    patience: u32,
+    timeout_multiplier: u32,
     adjustments: Adjustments,
     app: Option<InstalledApp>,
     /// Or why there is none.
     process: Result<Process, DeviceError>,
     inbox: Inbox,
-    world: Option<World>,
+    streams: Option<StreamConfig>,
     /// The folder whose files the device has.
-    staged: Option<PathBuf>,
+    pushed_folder: Option<PathBuf>,
     denies_permissions: bool,
     lease: Lease,
 }
 
 impl AdbDevice {
-    pub fn open(host: Arc<Host>, lease: Lease, profile: Profile) -> Result<Self, DeviceError> {
+    pub fn open(settings: FarmSettings, lease: Lease, profile: Profile) -> Result<Self, DeviceError> {
         let mut device = Self {
-            host,
+            settings,
             began: Instant::now(),
-            patience: lease.watch(describe::patience(&lease.handle))?,
+            timeout_multiplier: lease.note_faults(describe::timeout_multiplier(&lease.handle))?,
             adjustments: Adjustments::new(&lease.handle, &profile),
             profile,
             app: None,
             process: Err(not_running()),
             inbox: Inbox::default(),
-            world: None,
-            staged: None,
+            streams: None,
+            pushed_folder: None,
             denies_permissions: false,
             lease,
         };
         let imposed = device.adjustments.impose(&device.lease.device, &device.profile);
-        device.lease.watch(imposed.and_then(|()| foreground::wake(&device.lease.handle)))?;
+        device.lease.note_faults(imposed.and_then(|()| foreground::wake(&device.lease.handle)))?;
         Ok(device)
     }
 
     fn ask(&mut self, request: &Request<'_>) -> Result<Reply, DeviceError> {
-        let limit = self.host.settings.limits.time;
+        let limit = self.settings.limits.time;
         if self.began.elapsed() > limit {
-            return Err(crate::settings::too_long(limit));
+            return Err(crate::settings::time_limit_error(limit));
         }
         let reply = self.process.as_mut().map_err(|ended| ended.clone())?.ask(request, &mut self.inbox);
-        self.lease.watch(reply).inspect_err(|error| {
+        self.lease.note_faults(reply).inspect_err(|error| {
             if !matches!(error, DeviceError::Refused(_)) {
                 self.process = Err(error.clone());
             }
@@ -78,14 +78,14 @@ impl AdbDevice {
     }
 
     /// Whether a window of the system's was closed.
-    fn clear_the_way(&mut self, screen: &Screen) -> Result<bool, DeviceError> {
+    fn dismiss_system_windows(&mut self, screen: &Screen) -> Result<bool, DeviceError> {
         let may_be_covered = screen.windows.iter().all(|window| !window.focused);
         let was_covered = may_be_covered
-            && self.lease.watch(foreground::clear(&self.lease.handle, &self.installed()?.info.package))?;
-        was_covered.then(|| self.advance(CHANGE_ARRIVES)).transpose().map(|_| was_covered)
+            && self.lease.note_faults(foreground::clear(&self.lease.handle, &self.installed()?.info.package))?;
+        was_covered.then(|| self.advance(AFTER_CHANGE)).transpose().map(|_| was_covered)
     }
 
-    fn start_process(&mut self, launch: &Launch) -> Result<Process, DeviceError> {
+    fn start_process(&mut self, launch: &LaunchOptions) -> Result<Process, DeviceError> {
         let app = self.installed()?;
         app.stop()?;
         if launch.clear_data {
@@ -97,17 +97,20 @@ impl AdbDevice {
         let (api, locale) =
             (self.profile.api, Some(&self.profile.locale).filter(|&it| *it != self.lease.device.locale));
         locale.filter(|_| api >= HAS_APP_LOCALES).map(|tag| app.set_locale(tag)).transpose()?;
-        let folder = self.world.as_ref().map(|world| world.folder.clone());
-        folder.as_ref().filter(|_| folder != self.staged).map(|folder| app.stage(folder)).transpose()?;
+        let folder = self.streams.as_ref().map(|streams| streams.folder.clone());
+        folder
+            .as_ref()
+            .filter(|_| folder != self.pushed_folder)
+            .map(|folder| app.push_stream_files(folder))
+            .transpose()?;
 
-        let plan = self.world.as_ref().map(|world| &world.plan);
-        let mut setup =
-            json!({"plan": plan, "patience": self.patience, "locale": locale.filter(|_| api < HAS_APP_LOCALES)});
+        let plan = self.streams.as_ref().map(|streams| &streams.plan);
+        let mut setup = json!({"plan": plan, "patience": self.timeout_multiplier, "locale": locale.filter(|_| api < HAS_APP_LOCALES)});
         if plan.is_some() {
-            setup["plan"]["folder"] = app.world.as_str().into();
+            setup["plan"]["folder"] = app.streams_folder.as_str().into();
         }
         let package = app.info.package.clone();
-        (self.staged, self.denies_permissions) = (folder, launch.deny_permissions);
+        (self.pushed_folder, self.denies_permissions) = (folder, launch.deny_permissions);
         Process::start(&self.lease.handle, &package, api, &setup, &mut self.inbox)
     }
 }
@@ -122,24 +125,24 @@ impl Device for AdbDevice {
     }
 
     fn install(&mut self, apk: &Path) -> Result<(), DeviceError> {
-        (self.process, self.staged, self.denies_permissions) = (Err(not_running()), None, false);
-        let (handle, settings) = (&self.lease.handle, &self.host.settings);
+        (self.process, self.pushed_folder, self.denies_permissions) = (Err(not_running()), None, false);
+        let (handle, settings) = (&self.lease.handle, &self.settings);
         let installed =
             InstalledApp::install(handle, self.profile.api, apk, settings, self.app.as_ref(), &mut self.adjustments);
-        self.app = Some(self.lease.watch(installed)?);
+        self.app = Some(self.lease.note_faults(installed)?);
         Ok(())
     }
 
-    fn launch(&mut self, launch: &Launch) -> Result<(), DeviceError> {
+    fn launch(&mut self, launch: &LaunchOptions) -> Result<(), DeviceError> {
         if launch.stop || launch.clear_data || self.process.is_err() {
             self.process = Err(not_running());
             let started = self.start_process(launch);
-            self.process = self.lease.watch(started);
-        } else if let Some(cue) = self.world.as_ref().map(|world| world.plan.cue.clone()) {
-            self.cue(&cue)?;
+            self.process = self.lease.note_faults(started);
+        } else if let Some(marker) = self.streams.as_ref().map(|streams| streams.plan.cue.clone()) {
+            self.begin_step(&marker)?;
         }
-        let start = self.process.as_ref().map_err(Clone::clone)?.agent.start(launch.record, self.world.is_some())?;
-        self.lease.watch(self.installed()?.open(launch.link.as_deref()))?;
+        let start = self.process.as_ref().map_err(Clone::clone)?.agent.start(launch.record)?;
+        self.lease.note_faults(self.installed()?.open(launch.link.as_deref()))?;
         self.ask(&start).map(drop)
     }
 
@@ -149,7 +152,7 @@ impl Device for AdbDevice {
 
     fn screen(&mut self) -> Result<Screen, DeviceError> {
         let screen = self.ask(&Request::Screen)?.screen()?;
-        if self.clear_the_way(&screen)? { self.ask(&Request::Screen)?.screen() } else { Ok(screen) }
+        if self.dismiss_system_windows(&screen)? { self.ask(&Request::Screen)?.screen() } else { Ok(screen) }
     }
 
     fn frame(&mut self) -> Result<Frame, DeviceError> {
@@ -172,33 +175,33 @@ impl Device for AdbDevice {
         self.ask(&Request::Advance(until)).map(drop)
     }
 
-    fn configure(&mut self, change: &Change) -> Result<(), DeviceError> {
-        self.lease.watch(self.adjustments.change(change))?;
+    fn configure(&mut self, change: &DeviceChange) -> Result<(), DeviceError> {
+        self.lease.note_faults(self.adjustments.change(change))?;
         match self.process {
             Err(DeviceError::Refused(_)) => Ok(()),
-            _ => self.advance(CHANGE_ARRIVES),
+            _ => self.advance(AFTER_CHANGE),
         }
     }
 
-    fn act(&mut self, act: &Act) -> Result<Sight, DeviceError> {
+    fn interact(&mut self, act: &Interaction) -> Result<InteractionResult, DeviceError> {
         let sight = self.ask(&Request::Act(act))?.sight()?;
-        if self.clear_the_way(&sight.screen)? {
-            self.ask(&Request::Act(&Act { direct: None, ..*act }))?.sight()
+        if self.dismiss_system_windows(&sight.screen)? {
+            self.ask(&Request::Act(&Interaction { direct: None, ..*act }))?.sight()
         } else {
             Ok(sight)
         }
     }
 
-    fn stage(&mut self, world: &World) -> Result<(), DeviceError> {
-        self.world = Some(world.clone());
+    fn configure_streams(&mut self, streams: &StreamConfig) -> Result<(), DeviceError> {
+        self.streams = Some(streams.clone());
         Ok(())
     }
 
-    fn cue(&mut self, cue: &Cue) -> Result<(), DeviceError> {
+    fn begin_step(&mut self, marker: &StepMarker) -> Result<(), DeviceError> {
         match self.process {
             // The next launch brings its own.
             Err(DeviceError::Refused(_)) => Ok(()),
-            _ => self.ask(&Request::Cue { cue }).map(drop),
+            _ => self.ask(&Request::Cue { cue: marker }).map(drop),
         }
     }
 
@@ -218,6 +221,6 @@ impl Device for AdbDevice {
 impl Drop for AdbDevice {
     fn drop(&mut self) {
         self.process = Err(not_running());
-        let _ = self.lease.watch(adjustments::undo_leftovers(&self.lease.handle.uncancellable()));
+        let _ = self.lease.note_faults(adjustments::undo_leftovers(&self.lease.handle.uncancellable()));
     }
 }

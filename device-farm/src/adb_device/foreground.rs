@@ -1,15 +1,17 @@
 //! Keeps the system's own windows from standing between the input and the app.
 
-use retake_adb::{Handle, outputs};
+use retake_adb::outputs;
 use retake_device::DeviceError;
+
+use super::handle::Handle;
 
 const BACK: &[&str] = &["input", "keyevent", "KEYCODE_BACK"];
 const CLOSE_DIALOGS: &[&str] = &["am", "broadcast", "-a", "android.intent.action.CLOSE_SYSTEM_DIALOGS"];
 const UNLOCK: &[&str] = &["wm", "dismiss-keyguard"];
-const MOST_IN_A_ROW: usize = 4;
+const MAX_WINDOWS_IN_A_ROW: usize = 4;
 
 /// Parts of windows' titles, and what closes each. Back refuses a permission, which is asked only when it is to be.
-const OBSTACLES: [(&str, &[&[&str]]); 11] = [
+const SYSTEM_WINDOWS: [(&str, &[&[&str]]); 11] = [
     ("Application Error: ", &[CLOSE_DIALOGS]),
     ("Application Not Responding: ", &[CLOSE_DIALOGS]),
     ("DeprecatedTargetSdkVersionDialog", &[BACK]),
@@ -36,10 +38,10 @@ pub(super) fn clear(handle: &Handle, package: &str) -> Result<bool, DeviceError>
         let windows = handle.run(&["dumpsys", "window"])?;
         let title = outputs::focused_window(&windows).filter(|title| !title.starts_with(&format!("{package}/")));
         let title = title.unwrap_or_default();
-        let Some((_, commands)) = OBSTACLES.iter().find(|(part, _)| title.contains(part)) else {
+        let Some((_, commands)) = SYSTEM_WINDOWS.iter().find(|(part, _)| title.contains(part)) else {
             return Ok(closed > 0);
         };
-        if closed == MOST_IN_A_ROW {
+        if closed == MAX_WINDOWS_IN_A_ROW {
             return Err(DeviceError::Fault(format!("its window {title:?} stays in front; is the device locked?")));
         }
         for command in *commands {

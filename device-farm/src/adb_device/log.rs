@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 
 use retake_adb::logcat::Line;
-use retake_adb::{Handle, Lines, incident};
+use retake_adb::{Lines, incident};
 use retake_device::{DeviceError, LogLine};
 
-use crate::conversation::Inbox;
+use super::handle::{Handle, log_level, recorded_crash};
+use crate::agent_messages::Inbox;
 
 const AGENT_GIVES_UP: &str = "The agent ends the process";
 const KEPT_LINES: usize = 5000;
@@ -46,7 +47,12 @@ impl Log {
     pub fn pass_on(&mut self, pid: Option<u32>, inbox: &mut Inbox) -> Result<(), DeviceError> {
         let lines = self.lines.take();
         for line in self.recent.add(lines.iter().filter_map(|line| Line::parse(line)), pid) {
-            inbox.log(LogLine { time: inbox.now, level: line.level, tag: line.tag, message: line.message })?;
+            inbox.log(LogLine {
+                time: inbox.now,
+                level: log_level(line.level),
+                tag: line.tag,
+                message: line.message,
+            })?;
         }
         Ok(())
     }
@@ -55,7 +61,9 @@ impl Log {
     pub fn end_of(&mut self, package: &str, pid: Option<u32>) -> Option<DeviceError> {
         let lines = self.recent.lines.make_contiguous();
         let mut incidents = incident::in_log(lines).into_iter();
-        let crash = incidents.find(|it| pid.map_or(it.process == package, |pid| it.pid == pid)).map(|it| it.crash);
+        let crash = incidents
+            .find(|it| pid.map_or(it.process == package, |pid| it.pid == pid))
+            .map(|it| recorded_crash(it.crash));
         let exited = |how: &str| Some(DeviceError::Exited(how.to_owned()));
         let exit = lines.iter().filter(|line| Some(line.pid) == pid).find_map(|line| match line.message.as_str() {
             // It comes before the agent ends the process in the same way as the app may.

@@ -2,8 +2,9 @@
 //!
 //! The mark is on the device, so it holds from host to host, and goes with the reset that also wipes those files.
 
-use retake_adb::Handle;
 use retake_device::DeviceError;
+
+use super::handle::Handle;
 
 const MARK: &str = "/data/local/tmp/retake-organization";
 

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use retake_device::wire::Channel;
-use retake_device::{Device, DeviceError, Launch, LogLine, Profile};
+use retake_device::{Device, DeviceError, LaunchOptions, LogLine, Profile};
 use serde_json::Value;
 
 use super::device::VirtualDevice;
-use super::screen::ScreenState;
-use super::session::{SystemEvent, SystemRequest};
-use crate::conversation::{garbled, is_event, not_running, parse, to_json};
+use super::display::DisplayConfig;
+use super::system_protocol::{SystemEvent, SystemRequest};
+use crate::agent_messages::{is_event, not_running, parse, to_json, unreadable_message};
 
 /// No phone is used the moment that it is switched on.
 const FIRST_UPTIME: u64 = 3_600_000;
@@ -55,18 +55,18 @@ impl BareDevice {
     pub fn start(&mut self, instrumentation: Option<&str>) -> Result<(), DeviceError> {
         let uptime = FIRST_UPTIME + self.switched_on.elapsed().as_millis() as u64;
         self.device.inbox.now = uptime;
-        let boot = self.device.prepare_boot(&Launch::default(), Some(instrumentation))?;
+        let boot = self.device.prepare_boot(&LaunchOptions::default(), Some(instrumentation))?;
         self.request(&boot)
     }
 
     /// Takes on the screen and settings of a profile, under the app if that runs.
     pub fn hold(&mut self, profile: Profile) {
-        if let (Some(session), Ok(json)) =
-            (&self.device.jvm, to_json(&SystemRequest::Screen { screen: ScreenState::of(&profile) }))
+        if let (Some(connection), Ok(json)) =
+            (&self.device.jvm, to_json(&SystemRequest::Screen { screen: DisplayConfig::of(&profile) }))
         {
-            session.jvm.send(Channel::System, json);
+            connection.jvm.send(Channel::System, json);
         }
-        self.device.held = profile;
+        self.device.current_profile = profile;
     }
 
     pub fn stop(&mut self) {
@@ -85,8 +85,8 @@ impl BareDevice {
 
     /// No bytes at all close it.
     pub fn write_socket(&mut self, bytes: Vec<u8>) {
-        if let Some(session) = &self.device.jvm {
-            session.jvm.send(Channel::Socket, bytes);
+        if let Some(connection) = &self.device.jvm {
+            connection.jvm.send(Channel::Socket, bytes);
         }
     }
 
@@ -100,13 +100,13 @@ impl BareDevice {
     }
 
     fn next(&mut self) -> Result<Option<BareEvent>, DeviceError> {
-        let Some(session) = &mut self.device.jvm else { return Ok(None) };
-        let Some(message) = session.receive(&mut self.device.guard)? else { return Ok(None) };
+        let Some(connection) = &mut self.device.jvm else { return Ok(None) };
+        let Some(message) = connection.receive(&mut self.device.watchdog)? else { return Ok(None) };
         Ok(Some(match message.channel {
             Channel::Socket => BareEvent::Socket(message.json),
             _ if !is_event(&message)? => BareEvent::Answer(parse(&message)?),
             _ => match parse(&message)? {
-                SystemEvent::Probed(_) => return Err(garbled("a bare device has no probes")),
+                SystemEvent::Probed(_) => return Err(unreadable_message("a bare device has no probes")),
                 // It stands in for a phone, which has no way to tell of a gap but its log.
                 SystemEvent::Gap { detail: message } => {
                     let (time, level) = (self.device.inbox.now, retake_device::LogLevel::Info);
@@ -114,7 +114,7 @@ impl BareDevice {
                 }
                 SystemEvent::Log(line) => BareEvent::Log(line),
                 SystemEvent::Listening { name } => BareEvent::Listening(name),
-                SystemEvent::Died(death) => BareEvent::Ended(death.into()),
+                SystemEvent::Died(exit) => BareEvent::Ended(exit.into()),
             },
         }))
     }

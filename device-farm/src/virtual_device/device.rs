@@ -1,64 +1,68 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use retake_device::protocol::Request;
 use retake_device::wire::Channel;
 use retake_device::{
-    Act, Cancel, Capability, Change, Cue, Device, DeviceError, Event, Frame, Launch, Network, Plan, Probes, Profile,
-    Sight, TimedInput, Until, Withheld, World, Writes,
+    Cancel, Capability, Device, DeviceChange, DeviceError, Event, Frame, Interaction, InteractionResult, LaunchOptions,
+    Probes, Profile, StepMarker, StreamConfig, StreamPlan, TimedInput, Until, WithheldWrites, WritePolicy,
 };
+use retake_network::NetworkPolicy;
 use retake_recording::Screen;
-use retake_recording::world::{AppState, Feed};
+use retake_recording::feed::Feed;
+use retake_recording::state::AppState;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::app::InstalledApp;
-use super::archive::{self, Classes};
-use super::code::Code;
-use super::guard::Guard;
-use super::host::Host;
-use super::manner::Manner;
-use super::pool::{Key, Warm};
+use super::archive;
+use super::backend::VirtualBackend;
+use super::connection::JvmConnection;
+use super::display::DisplayConfig;
+use super::jvm_options::JvmOptions;
+use super::pool::{PoolKey, WarmJvm};
 use super::proxy::Proxy;
-use super::runtime::Runtime;
-use super::screen::ScreenState;
-use super::session::{Outages, Session, SystemRequest};
-use crate::conversation::{Inbox, Reply, not_running, parse};
+use super::runtime::{CLASS_LIST, ClassSource, Runtime};
+use super::system_protocol::{Outages, SystemRequest};
+use super::watchdog::Watchdog;
+use crate::agent_messages::{Inbox, Reply, not_running, parse};
+use crate::error::{At, FarmError};
+use crate::settings::DeviceLimits;
 
 /// Every device wakes at 09:30 UTC on 15 January 2026, so that a date on the screen is the same in each replay.
 const EPOCH_AT_ZERO_UPTIME: u64 = 1_768_469_300_000;
 
 pub(crate) struct VirtualDevice {
-    host: Arc<Host>,
+    backend: Arc<VirtualBackend>,
     runtime: Arc<Runtime>,
     cancel: Cancel,
     profile: Profile,
     /// The profile with the changes made since.
-    pub(super) held: Profile,
+    pub(super) current_profile: Profile,
     /// It is dropped before the app's folder.
-    pub(super) jvm: Option<Session>,
+    pub(super) jvm: Option<JvmConnection>,
     /// Why the app's process does not run.
     ended: Option<DeviceError>,
     /// The JVM has no process in it, and waits for a boot.
     is_clean: bool,
     app: Option<InstalledApp>,
     /// What the JVM may be used for again. Absent when it is not to be.
-    pub(super) key: Option<Key>,
+    key: Option<PoolKey>,
     keeps_warm: bool,
-    pub(super) takes_spare: bool,
+    takes_spare: bool,
     /// Absent until an app is installed.
-    pub(super) classes: Option<Classes>,
+    classes: Option<ClassSource>,
     /// Absent when the app may reach nothing.
     proxy: Option<Proxy>,
     proxies_loopback: bool,
-    pub(super) guard: Guard,
+    pub(super) watchdog: Watchdog,
     pub(super) inbox: Inbox,
-    world: Option<World>,
+    streams: Option<StreamConfig>,
     /// To be set before the app is installed.
     pub(crate) probes: Option<Probes>,
     /// Absent when all that the app sends goes out. To be set before the app is launched.
-    pub(crate) writes: Option<Writes>,
+    pub(crate) writes: Option<WritePolicy>,
     outages: Outages,
     /// The back stack of a process that the system has ended.
     saved_tasks: Vec<serde_json::Value>,
@@ -66,27 +70,27 @@ pub(crate) struct VirtualDevice {
 
 impl VirtualDevice {
     pub fn new(
-        host: Arc<Host>,
+        backend: Arc<VirtualBackend>,
         profile: Profile,
-        network: Network,
+        network: NetworkPolicy,
         keeps_warm: bool,
         cancel: Cancel,
     ) -> Result<Self, DeviceError> {
-        let runtime = host.runtime(profile.api, &cancel)?;
+        let runtime = backend.runtime(profile.api, &cancel)?;
         let proxies_loopback = network.names_loopback();
         let proxy = (!network.is_closed()).then(|| Proxy::start(network)).transpose();
         let proxy = proxy.map_err(|error| DeviceError::Fault(format!("cannot start the network proxy: {error}")))?;
-        let guard = Guard::new(host.settings.limits, cancel.clone());
-        let held = profile.clone();
+        let watchdog = Watchdog::new(backend.settings.limits, cancel.clone());
+        let current_profile = profile.clone();
         // The proxy's socket is mounted, and is this device's alone. Only simulated time lets an app's threads be ended.
         let keeps_warm = keeps_warm && proxy.is_none() && !profile.wall_clock;
-        host.devices_in_use.fetch_add(1, Ordering::Relaxed);
+        backend.devices_in_use.fetch_add(1, Ordering::Relaxed);
         Ok(Self {
-            host,
+            backend,
             runtime,
             cancel,
             profile,
-            held,
+            current_profile,
             jvm: None,
             ended: Some(not_running()),
             is_clean: false,
@@ -95,21 +99,62 @@ impl VirtualDevice {
             keeps_warm,
             takes_spare: true,
             classes: None,
-            world: None,
+            streams: None,
             probes: None,
             writes: None,
             outages: Outages::default(),
             proxy,
             proxies_loopback,
-            guard,
+            watchdog,
             inbox: Inbox::default(),
             saved_tasks: Vec::new(),
         })
     }
 
+    /// Has it start a JVM of its own rather than use up a spare. Call it before the app is installed.
+    pub fn leave_spares(&mut self) {
+        self.takes_spare = false;
+    }
+
+    /// Has its JVM become a spare, which any build may be given, once the device is dropped.
+    pub fn make_spare(&mut self) {
+        self.key.iter_mut().for_each(|key| key.apk_sha256 = None);
+    }
+
+    /// Starts the installed app once, so that its JVM is warm for that build. It does nothing unless it has a JVM from
+    /// the pool.
+    pub fn warm_up(mut self, timeout: Duration) -> Result<(), DeviceError> {
+        let Some(key) = self.key.clone().filter(|_| self.jvm.is_some()) else { return Ok(()) };
+        let pending = self.backend.pool.announce(key);
+        self.watchdog =
+            Watchdog::new(DeviceLimits { time: timeout, ..self.backend.settings.limits }, self.cancel.clone());
+        let shown = self
+            .launch(&LaunchOptions::default())
+            .and_then(|()| self.advance(Until::Settled { quiet: 100, limit: 1000 }))
+            .and_then(|()| self.screen().and(self.frame()));
+        drop(self);
+        drop(pending);
+        shown.map(drop)
+    }
+
+    /// Replays our own app on another device of this API level, and gives its JVM's list of the classes that it loaded.
+    fn list_classes(&self) -> Result<String, FarmError> {
+        let failed = |why: DeviceError| FarmError::Setup(why.to_string());
+        let profile: Profile = format!("pixel-8,api={}", self.profile.api).parse().expect("the level has a runtime");
+        let device =
+            Self::new(Arc::clone(&self.backend), profile, NetworkPolicy::default(), false, self.cancel.clone());
+        let mut device = device.map_err(failed)?;
+        device.classes = Some(ClassSource::Listed);
+        crate::sample::exercise(&mut device, &self.backend.cache)?;
+        device.jvm = None;
+        let list = device.installed().map_err(failed)?.folder().join("tmp").join(CLASS_LIST);
+        std::fs::read_to_string(&list).at(&list)
+    }
+
     fn ask(&mut self, channel: Channel, request: &impl Serialize) -> Result<Reply, DeviceError> {
         self.ended.clone().map_or(Ok(()), Err)?;
-        let answer = self.jvm.as_mut().ok_or_else(not_running)?.ask(channel, request, &mut self.guard, &mut self.inbox);
+        let answer =
+            self.jvm.as_mut().ok_or_else(not_running)?.ask(channel, request, &mut self.watchdog, &mut self.inbox);
         match &answer {
             Ok(_) | Err(DeviceError::Refused(_)) => {}
             Err(error) => {
@@ -130,9 +175,9 @@ impl VirtualDevice {
 
     /// A fault may come of a damaged file, which a retry must not meet again.
     fn verify_cache(&self) {
-        let archive = if let Some(Classes::Archive(archive)) = &self.classes { Some(archive) } else { None };
+        let archive = if let Some(ClassSource::Archive(archive)) = &self.classes { Some(archive) } else { None };
         let own = self.app.as_ref().map(|app| &app.code.entry).into_iter().chain(archive).map(PathBuf::as_path);
-        own.chain(self.runtime.entries()).for_each(|path| self.host.cache.verify(path));
+        own.chain(self.runtime.entries()).for_each(|path| self.backend.cache.verify(path));
     }
 
     /// Ends the process at once. Its data stays as it is.
@@ -147,8 +192,8 @@ impl VirtualDevice {
     }
 
     fn end_process(&mut self, keep_files: bool) {
-        let limits = self.host.settings.limits;
-        let reset = |jvm: &mut Session| {
+        let limits = self.backend.settings.limits;
+        let reset = |jvm: &mut JvmConnection| {
             jvm.reset(limits, keep_files, &self.cancel).inspect_err(|why| tracing::debug!("a JVM is spent: {why}"))
         };
         self.jvm.take_if(|jvm| !self.is_clean && (self.key.is_none() || reset(jvm).is_err()));
@@ -166,43 +211,48 @@ impl VirtualDevice {
     /// Gives the request that starts the app's process in a JVM that is ready for it. `bare` holds its instrumentation.
     pub(super) fn prepare_boot(
         &mut self,
-        launch: &Launch,
+        launch: &LaunchOptions,
         bare: Option<Option<&str>>,
     ) -> Result<serde_json::Value, DeviceError> {
         self.kill();
-        self.installed()?.stage(self.world.as_ref().map(|world| world.folder.as_path()))?;
-        let mut plan = self.world.as_ref().map(|world| world.plan.clone());
+        self.installed()?.place_stream_files(self.streams.as_ref().map(|streams| streams.folder.as_path()))?;
+        let mut plan = self.streams.as_ref().map(|streams| streams.plan.clone());
         if self.writes.is_some() {
-            plan.get_or_insert_with(Plan::default).writes = self.writes;
+            plan.get_or_insert_with(StreamPlan::default).writes = self.writes;
         }
-        let layout = self.installed()?.lay_out(&self.host, &self.runtime, self.proxy.as_ref().map(Proxy::socket))?;
+        let paths = self.installed()?.make_folders(
+            self.backend.sandbox().ok(),
+            &self.runtime,
+            self.proxy.as_ref().map(Proxy::socket),
+        )?;
         if self.jvm.is_none() {
             let (is_reusable, sees_accesses) = (self.key.is_some(), self.sees_accesses());
-            let manner =
-                Manner { classes: self.classes.as_ref().unwrap_or(&Classes::Jars), is_reusable, sees_accesses };
-            self.jvm = Some(manner.start(&self.host, &self.runtime, self.installed()?, layout.mounts, &layout.root)?);
+            let options =
+                JvmOptions { classes: self.classes.as_ref().unwrap_or(&ClassSource::Jars), is_reusable, sees_accesses };
+            self.jvm =
+                Some(options.spawn(&self.backend, &self.runtime, self.installed()?, paths.mounts, &paths.root)?);
         }
         (self.is_clean, self.ended) = (false, None);
 
-        let (held, tasks) = (self.held.clone(), std::mem::take(&mut self.saved_tasks));
-        let host = Arc::clone(&self.host);
+        let (current_profile, tasks) = (self.current_profile.clone(), std::mem::take(&mut self.saved_tasks));
+        let backend = Arc::clone(&self.backend);
         let boot = SystemRequest::Boot {
-            root: &layout.root,
-            apk: &layout.apk,
-            classes: &layout.classes,
+            root: &paths.root,
+            apk: &paths.apk,
+            classes: &paths.classes,
             build: &self.installed()?.code.sha256,
-            model: held.model,
-            screen: ScreenState::of(&held),
+            model: current_profile.model,
+            screen: DisplayConfig::of(&current_profile),
             deny_permissions: launch.deny_permissions,
             uptime: self.inbox.now,
             epoch: EPOCH_AT_ZERO_UPTIME,
-            max_threads: self.host.settings.limits.threads,
-            proxy: layout.proxy.as_deref(),
+            max_threads: self.backend.settings.limits.threads,
+            proxy: paths.proxy.as_deref(),
             proxies_loopback: self.proxies_loopback,
             tasks: &tasks,
-            wall_clock: held.wall_clock,
-            certificates: &host.settings.certificates,
-            world: &layout.world,
+            wall_clock: current_profile.wall_clock,
+            certificates: &backend.settings.certificates,
+            streams: &paths.streams,
             plan: plan.as_ref(),
             probes: self.probes.as_ref(),
             outages: self.outages,
@@ -242,28 +292,29 @@ impl Device for VirtualDevice {
         (self.jvm, self.ended, self.is_clean) = (None, Some(not_running()), false);
         self.saved_tasks.clear();
         if self.classes.is_none() {
-            self.classes = Some(archive::find_or_make(&self.host, &self.runtime, self.profile.api, &self.cancel));
+            self.classes =
+                Some(archive::find_or_make(&self.backend, &self.runtime, &self.cancel, || self.list_classes()));
             // That may have taken a while, which is not the app's time.
-            self.guard = Guard::new(self.host.settings.limits, self.cancel.clone());
+            self.watchdog = Watchdog::new(self.backend.settings.limits, self.cancel.clone());
         }
-        let code = Code::of(&self.host, apk, &self.cancel).inspect_err(|_| self.host.cache.verify(apk))?;
-        let build = if self.host.settings.shares_jvms { String::new() } else { code.sha256.clone() };
+        let code = self.backend.code_of(apk, &self.cancel).inspect_err(|_| self.backend.cache.verify(apk))?;
+        let build = if self.backend.settings.shares_jvms { String::new() } else { code.sha256.clone() };
         let (apk_sha256, api) = (Some(build), self.profile.api);
-        self.key = self.keeps_warm.then(|| Key { apk_sha256, api, sees_accesses: self.sees_accesses() });
-        match self.key.as_ref().and_then(|key| self.host.pool.take(key, self.takes_spare, &self.cancel)) {
-            Some(Warm { mut session, mut app }) => {
+        self.key = self.keeps_warm.then(|| PoolKey { apk_sha256, api, sees_accesses: self.sees_accesses() });
+        match self.key.as_ref().and_then(|key| self.backend.pool.take(key, self.takes_spare, &self.cancel)) {
+            Some(WarmJvm { mut connection, mut app }) => {
                 if app.code.sha256 != code.sha256 {
-                    session.forget_size();
+                    connection.forget_size();
                     app.replace(code)?;
                 }
-                (self.jvm, self.is_clean, self.app) = (Some(session), true, Some(app));
+                (self.jvm, self.is_clean, self.app) = (Some(connection), true, Some(app));
             }
-            None => self.app = Some(InstalledApp::install(&self.host, code)?),
+            None => self.app = Some(InstalledApp::install(&self.backend.cache, code)?),
         }
         Ok(())
     }
 
-    fn launch(&mut self, launch: &Launch) -> Result<(), DeviceError> {
+    fn launch(&mut self, launch: &LaunchOptions) -> Result<(), DeviceError> {
         if launch.clear_data {
             self.wipe()?;
         } else if launch.stop {
@@ -273,11 +324,11 @@ impl Device for VirtualDevice {
         if self.ended.is_some() {
             let boot = self.prepare_boot(launch, None)?;
             self.ask(Channel::System, &boot)?;
-        } else if let Some(cue) = self.world.as_ref().map(|world| world.plan.cue.clone()) {
-            self.cue(&cue)?;
+        } else if let Some(marker) = self.streams.as_ref().map(|streams| streams.plan.cue.clone()) {
+            self.begin_step(&marker)?;
         }
         self.ask(Channel::System, &SystemRequest::Launch { link: launch.link.as_deref() })?;
-        let start = self.jvm.as_ref().ok_or_else(not_running)?.agent.start(launch.record, self.world.is_some())?;
+        let start = self.jvm.as_ref().ok_or_else(not_running)?.agent.start(launch.record)?;
         self.ask(Channel::Agent, &start).map(drop)
     }
 
@@ -309,46 +360,52 @@ impl Device for VirtualDevice {
         self.ask(Channel::Agent, &Request::Advance(until)).map(drop)
     }
 
-    fn configure(&mut self, change: &Change) -> Result<(), DeviceError> {
+    fn configure(&mut self, change: &DeviceChange) -> Result<(), DeviceError> {
         match *change {
-            Change::Home => return self.ask(Channel::System, &SystemRequest::Home).map(drop),
-            Change::KillProcess => return self.kill_process(),
-            Change::Interrupt => return self.ask(Channel::System, &SystemRequest::Interrupt).map(drop),
-            Change::Broadcast { ref action } => {
+            DeviceChange::Home => return self.ask(Channel::System, &SystemRequest::Home).map(drop),
+            DeviceChange::KillProcess => return self.kill_process(),
+            DeviceChange::Interrupt => return self.ask(Channel::System, &SystemRequest::Interrupt).map(drop),
+            DeviceChange::Broadcast { ref action } => {
                 return self.ask(Channel::System, &SystemRequest::Broadcast { action }).map(drop);
             }
-            Change::Network { connected } => self.outages.network = !connected,
-            Change::Storage { mounted } => self.outages.storage = !mounted,
-            Change::Rotate { orientation } => self.held.orientation = Some(orientation),
-            Change::Theme { theme } => self.held.theme = theme,
-            Change::Fold { folded } if self.held.folded_size.is_some() => self.held.folded = folded,
-            Change::Fold { .. } => return Err(DeviceError::Refused(format!("a {} does not fold", self.held.model))),
+            DeviceChange::Network { connected } => self.outages.network = !connected,
+            DeviceChange::Storage { mounted } => self.outages.storage = !mounted,
+            DeviceChange::Rotate { orientation } => self.current_profile.orientation = Some(orientation),
+            DeviceChange::Theme { theme } => self.current_profile.theme = theme,
+            DeviceChange::Fold { folded } if self.current_profile.folded_size.is_some() => {
+                self.current_profile.folded = folded
+            }
+            DeviceChange::Fold { .. } => {
+                return Err(DeviceError::Refused(format!("a {} does not fold", self.current_profile.model)));
+            }
         }
         if matches!(self.ended, Some(DeviceError::Refused(_))) {
             return Ok(());
         }
-        let held = self.held.clone();
+        let current_profile = self.current_profile.clone();
         let request = match change {
-            Change::Network { .. } | Change::Storage { .. } => SystemRequest::Outages { outages: self.outages },
-            _ => SystemRequest::Screen { screen: ScreenState::of(&held) },
+            DeviceChange::Network { .. } | DeviceChange::Storage { .. } => {
+                SystemRequest::Outages { outages: self.outages }
+            }
+            _ => SystemRequest::Screen { screen: DisplayConfig::of(&current_profile) },
         };
         self.ask(Channel::System, &request).map(drop)
     }
 
-    fn act(&mut self, act: &Act) -> Result<Sight, DeviceError> {
+    fn interact(&mut self, act: &Interaction) -> Result<InteractionResult, DeviceError> {
         self.ask(Channel::Agent, &Request::Act(act))?.sight()
     }
 
-    fn stage(&mut self, world: &World) -> Result<(), DeviceError> {
-        self.world = Some(world.clone());
+    fn configure_streams(&mut self, streams: &StreamConfig) -> Result<(), DeviceError> {
+        self.streams = Some(streams.clone());
         Ok(())
     }
 
-    fn cue(&mut self, cue: &Cue) -> Result<(), DeviceError> {
+    fn begin_step(&mut self, marker: &StepMarker) -> Result<(), DeviceError> {
         match self.ended {
             // The next launch brings its own.
             Some(DeviceError::Refused(_)) => Ok(()),
-            _ => self.ask(Channel::Agent, &Request::Cue { cue }).map(drop),
+            _ => self.ask(Channel::Agent, &Request::Cue { cue: marker }).map(drop),
         }
     }
 
@@ -356,7 +413,7 @@ impl Device for VirtualDevice {
         self.ask(Channel::Agent, &Request::Feed { feed }).map(drop)
     }
 
-    fn treat_writes(&mut self, how: Writes) -> Result<(), DeviceError> {
+    fn treat_writes(&mut self, how: WritePolicy) -> Result<(), DeviceError> {
         let has_changed = self.writes.as_mut().is_some_and(|writes| std::mem::replace(writes, how) != how);
         // A later process learns it from its plan.
         if has_changed && self.ended.is_none() {
@@ -365,7 +422,7 @@ impl Device for VirtualDevice {
         Ok(())
     }
 
-    fn withheld(&self) -> Withheld {
+    fn withheld(&self) -> WithheldWrites {
         self.inbox.withheld.clone()
     }
 
@@ -380,10 +437,10 @@ impl Device for VirtualDevice {
 
 impl Drop for VirtualDevice {
     fn drop(&mut self) {
-        self.host.devices_in_use.fetch_sub(1, Ordering::Relaxed);
+        self.backend.devices_in_use.fetch_sub(1, Ordering::Relaxed);
         let Some(key) = self.key.take().filter(|_| !self.cancel.is_cancelled()) else { return };
-        if let (Some(session), Some(app)) = (self.jvm.take(), self.app.take()) {
-            self.host.pool.put(key, Warm { session, app }, self.is_clean);
+        if let (Some(connection), Some(app)) = (self.jvm.take(), self.app.take()) {
+            self.backend.pool.put(key, WarmJvm { connection, app }, self.is_clean);
         }
     }
 }

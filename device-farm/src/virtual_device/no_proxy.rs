@@ -3,12 +3,12 @@
 use std::io;
 use std::path::PathBuf;
 
-use retake_device::Network;
+use retake_network::NetworkPolicy;
 
 pub(super) enum Proxy {}
 
 impl Proxy {
-    pub fn start(_: Network) -> io::Result<Self> {
+    pub fn start(_: NetworkPolicy) -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }
 

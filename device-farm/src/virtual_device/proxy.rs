@@ -10,14 +10,15 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use retake_device::{Cancel, Network};
+use retake_device::Cancel;
+use retake_network::NetworkPolicy;
 use tempfile::TempDir;
 
 const MAX_CONNECTIONS: usize = 24;
-const MAX_REQUEST: u64 = 300;
+const MAX_REQUEST_BYTES: u64 = 300;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// A server that says nothing for this long is hung up on, so that no thread outlives its device for long.
-const SILENCE: Duration = Duration::from_secs(120);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub(super) struct Proxy {
     folder: TempDir,
@@ -25,7 +26,7 @@ pub(super) struct Proxy {
 }
 
 impl Proxy {
-    pub fn start(network: Network) -> io::Result<Self> {
+    pub fn start(network: NetworkPolicy) -> io::Result<Self> {
         // A socket's path must be short, so it is not in the device's own folder.
         let proxy = Self { folder: tempfile::tempdir()?, closed: Cancel::default() };
         let (listener, closed, network) =
@@ -56,15 +57,15 @@ impl Drop for Proxy {
     }
 }
 
-fn serve(mut device: &UnixStream, network: &Network) -> io::Result<()> {
+fn serve(mut device: &UnixStream, network: &NetworkPolicy) -> io::Result<()> {
     let (mut from_device, mut request) = (BufReader::new(device), String::new());
-    from_device.by_ref().take(MAX_REQUEST).read_line(&mut request)?;
+    from_device.by_ref().take(MAX_REQUEST_BYTES).read_line(&mut request)?;
     let server = match connect(request.trim_end(), network) {
         Ok(server) => server,
         Err(refusal) => return writeln!(device, "{refusal}"),
     };
-    server.set_read_timeout(Some(SILENCE))?;
-    server.set_write_timeout(Some(SILENCE))?;
+    server.set_read_timeout(Some(IDLE_TIMEOUT))?;
+    server.set_write_timeout(Some(IDLE_TIMEOUT))?;
     writeln!(device)?;
     thread::scope(|scope| {
         scope.spawn(|| io::copy(&mut from_device, &mut &server).map(drop).and(server.shutdown(Shutdown::Write)));
@@ -73,10 +74,10 @@ fn serve(mut device: &UnixStream, network: &Network) -> io::Result<()> {
 }
 
 /// It connects only to an address that it has checked, so a second look-up cannot lead elsewhere.
-fn connect(request: &str, network: &Network) -> Result<TcpStream, String> {
+fn connect(request: &str, network: &NetworkPolicy) -> Result<TcpStream, String> {
     let destination = request.rsplit_once(' ').and_then(|(host, port)| Some((host, port.parse::<u16>().ok()?)));
     let (host, port) = destination.ok_or("the request is unreadable")?;
-    if let Some((server, port)) = network.stand_in_for(host, port) {
+    if let Some((server, port)) = network.override_for(host, port) {
         return TcpStream::connect((server.as_str(), *port))
             .map_err(|error| format!("cannot reach the stand-in for {host}: {error}"));
     }

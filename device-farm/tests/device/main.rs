@@ -4,6 +4,7 @@
 mod activities;
 #[cfg(target_os = "linux")]
 mod isolation;
+mod levels;
 mod linking;
 #[cfg(unix)]
 mod network;
@@ -17,10 +18,13 @@ mod streams;
 mod warm;
 mod windows;
 
-use retake_device::{API_LEVELS, Cancel, Change, Device, DeviceError, Event, Input, Launch, TimedInput, Until};
+use macro_rules_attribute::apply;
+use retake_device::{Cancel, Device, DeviceChange, DeviceError, Event, Input, LaunchOptions, TimedInput, Until};
 use retake_device_farm::{Farm, FarmSettings};
 use retake_recording::Tree;
 use retake_recording::journal::{Phase, Pointer, Touch};
+
+use crate::levels::on_each_level;
 
 struct Phone(Box<dyn Device + Send>);
 
@@ -33,23 +37,13 @@ fn farm() -> Farm {
     Farm::open(settings()).unwrap()
 }
 
-/// Each other level is a download of 100 to 200 MB, so they are asked for.
-fn levels() -> Vec<u32> {
-    let all = retake_testkit::setting("RETAKE_TEST_ALL_LEVELS").is_some();
-    API_LEVELS.into_iter().filter(|&api| all || api == retake_device::DEFAULT_API_LEVEL).collect()
-}
-
-/// Runs `test` on a new phone of each level.
-fn on_each_level(fixture: &str, test: impl Fn(&mut Phone, u32)) {
-    for api in levels() {
-        eprintln!("on API {api}");
-        test(&mut Phone::new(fixture, &format!("pixel-8,api={api}")), api);
-    }
-}
-
 impl Phone {
     fn new(fixture: &str, profile: &str) -> Self {
         Self::on(&farm(), fixture, profile)
+    }
+
+    fn at_level(fixture: &str, api: u32) -> Self {
+        Self::new(fixture, &format!("pixel-8,api={api}"))
     }
 
     fn on(farm: &Farm, fixture: &str, profile: &str) -> Self {
@@ -71,17 +65,17 @@ impl Phone {
         Ok(lines.collect::<Vec<_>>().join(" "))
     }
 
-    fn launch(&mut self, launch: &Launch) -> Result<String, DeviceError> {
+    fn launch(&mut self, launch: &LaunchOptions) -> Result<String, DeviceError> {
         self.0.launch(launch).and_then(|()| self.after(500))
     }
 
     #[track_caller]
     fn start(&mut self) -> String {
-        self.launch(&Launch::default()).unwrap()
+        self.launch(&LaunchOptions::default()).unwrap()
     }
 
     fn try_open(&mut self, link: &str) -> Result<String, DeviceError> {
-        self.launch(&Launch { link: Some(format!("fixture://{link}")), ..Launch::default() })
+        self.launch(&LaunchOptions { link: Some(format!("fixture://{link}")), ..LaunchOptions::default() })
     }
 
     #[track_caller]
@@ -110,7 +104,7 @@ impl Phone {
     }
 
     #[track_caller]
-    fn change(&mut self, change: Change) -> String {
+    fn change(&mut self, change: DeviceChange) -> String {
         self.0.configure(&change).unwrap();
         self.after(500).unwrap()
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use retake_device::Cancel;
 use retake_device_farm::{Farm, PreparedApp};
 use retake_record::{RecordOptions, Recorded};
-use retake_recording::world::Feed;
+use retake_recording::feed::Feed;
 use retake_recording::{Recording, Screen};
 use retake_replay::{Calibration, ReplayOptions};
 use retake_report::{Outcome, ReplayReport};

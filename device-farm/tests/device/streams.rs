@@ -2,7 +2,7 @@
 
 use retake_device::Frame;
 use retake_record::RecordOptions;
-use retake_recording::step::SystemAct;
+use retake_recording::step::SystemAction;
 use retake_recording::{Action, Recording};
 use retake_replay::{Pace, ReplayOptions};
 use retake_report::Outcome;
@@ -77,7 +77,7 @@ fn a_refused_permission_stays_refused_on_a_device_that_would_grant_it() {
     let commands = Lab::commands("permission").replace("launchApp", "launchApp: {permissions: {all: deny}}");
     let mut recording = lab.record_flow(&commands, PHONE, &RecordOptions::default()).0;
     assert_eq!(shown(&recording), "Got asked [-1], has -1");
-    let Action::System(SystemAct::Launch(launch)) = &mut recording.steps[0].action else { panic!() };
+    let Action::System(SystemAction::Launch(launch)) = &mut recording.steps[0].action else { panic!() };
     launch.deny_permissions = false;
     lab.holds_only_from_the_recording(&recording, "intents");
     lab.holds_only_from_the_recording(&recording, "services");

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use retake_device::Choice;
+use retake_device::DeviceChoice;
 use retake_recording::Recording;
 use retake_report::ReplayReport;
 
@@ -15,7 +15,7 @@ const NAME_CHARS: usize = 80;
 
 pub(super) struct Matrix<'a> {
     pub recordings: &'a [Recording],
-    pub choices: &'a [Choice],
+    pub choices: &'a [DeviceChoice],
     pub repeat: u32,
     pub folder: &'a Path,
     /// Of each replay's own folder within that.
@@ -28,7 +28,7 @@ impl Matrix<'_> {
         &self,
         at_once: usize,
         status: &Status,
-        replay: impl Fn(&Recording, &Choice, &Path) -> Option<ReplayReport> + Sync,
+        replay: impl Fn(&Recording, &DeviceChoice, &Path) -> Option<ReplayReport> + Sync,
     ) -> Option<Vec<ReplayReport>> {
         let jobs: Vec<_> =
             pairs(self.recordings, self.choices, self.repeat).map(|pair| (pair, OnceLock::new())).collect();
@@ -53,16 +53,21 @@ impl Matrix<'_> {
 
 fn pairs<'a>(
     recordings: &'a [Recording],
-    choices: &'a [Choice],
+    choices: &'a [DeviceChoice],
     repeat: u32,
-) -> impl Iterator<Item = (&'a Recording, &'a Choice)> {
+) -> impl Iterator<Item = (&'a Recording, &'a DeviceChoice)> {
     let pairs = recordings.iter().flat_map(move |recording| choices.iter().map(move |choice| (recording, choice)));
     pairs.flat_map(move |pair| std::iter::repeat_n(pair, repeat as usize))
 }
 
 /// One for each replay, safe in a path and in a URL whatever the recording is called. A server's are only numbers.
-pub(super) fn folder_names(recordings: &[Recording], choices: &[Choice], repeat: u32, is_remote: bool) -> Vec<String> {
-    let name = |(number, (recording, choice)): (usize, (&Recording, &Choice))| {
+pub(super) fn folder_names(
+    recordings: &[Recording],
+    choices: &[DeviceChoice],
+    repeat: u32,
+    is_remote: bool,
+) -> Vec<String> {
+    let name = |(number, (recording, choice)): (usize, (&Recording, &DeviceChoice))| {
         let name = if is_remote { format!("{number:02}") } else { format!("{number:02}-{}-{choice}", recording.name) };
         name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).take(NAME_CHARS).collect()
     };

@@ -1,26 +1,27 @@
 mod matrix;
+mod remote;
 mod summary;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use retake_device::Choice;
+use retake_device::DeviceChoice;
 use retake_recording::Recording;
-use retake_recording::world::{AppState, Ignored, ScheduleMode, StreamName};
+use retake_recording::state::AppState;
+use retake_recording::streams::{Ignored, ScheduleMode, StreamName};
 use retake_replay::{Pace, ReplayOptions};
 use retake_report::{Outcome, ReplayReport, RunReport};
 use serde_json::json;
 
-use super::Exit;
-use crate::failure::Failure;
+use crate::failure::{Exit, Failure};
 use crate::files::{Files, Names, ReportPaths, Reports};
 use crate::inputs::{self, Patterns, Running, SecretValues, Variables};
 use crate::interrupt::on_interrupt;
 use crate::output::{self, Output, harmless};
 use crate::progress::Status;
-use crate::server::remote::{RemoteArgs, Request};
 use crate::start::StartArgs;
 use matrix::Matrix;
+use remote::{RemoteArgs, Request};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,7 +41,7 @@ pub struct Args {
     /// Pass only if this happens again
     #[arg(long, value_enum)]
     expect: Option<Expectation>,
-    /// Fail on any difference from a recorded screen
+    /// Fail on any difference from the recording, even an allowed one: on a screen, or in what the app sends or stores
     #[arg(long)]
     strict: bool,
     /// A file of your own patterns: "to reach this, first tap that"
@@ -106,7 +107,7 @@ impl Args {
         })
     }
 
-    fn choices(&self) -> Result<Vec<Choice>, Failure> {
+    fn choices(&self) -> Result<Vec<DeviceChoice>, Failure> {
         let replays = self.recordings.len().saturating_mul(self.devices.len()).saturating_mul(self.repeat as usize);
         if replays > self.max_replays {
             let detail =

@@ -19,33 +19,32 @@ pub struct Lab {
 }
 
 impl Lab {
-    /// Outside the namespace, it runs the calling test again inside one, and gives nothing.
+    /// Outside the namespace, it runs the calling test again inside one, and gives nothing once it has passed there.
     pub fn open() -> Option<Self> {
         let farm = Farm::open(FarmSettings::default()).unwrap();
         if std::env::var_os(INSIDE).is_none() {
-            ["adb", "ip", "unshare", "bwrap", "apksigner", "aapt"]
-                .into_iter()
-                .try_for_each(|tool| retake_testkit::tool(tool).map(drop))?;
-            if !Command::new("unshare").args(["--net", "true"]).output().unwrap().status.success() {
-                return retake_testkit::skip("the right to make a network namespace");
+            for tool in ["adb", "ip", "unshare", "bwrap", "apksigner", "aapt"] {
+                retake_testkit::tool(tool);
             }
+            let unshared = Command::new("unshare").args(["--net", "true"]).output().unwrap();
+            assert!(unshared.status.success(), "this test needs the right to make a network namespace");
             farm.ready(&Cancel::default()).unwrap();
             let mut again = Command::new("unshare");
             again
                 .args(["--net", "sh", "-c", "ip link set lo up && exec \"$@\"", "sh"])
                 .arg(std::env::current_exe().unwrap());
             let ran = again
-                .args([std::thread::current().name().unwrap(), "--exact", "--nocapture"])
+                .args([std::thread::current().name().unwrap(), "--exact", "--include-ignored", "--nocapture"])
                 .env(INSIDE, "1")
                 .output()
                 .unwrap();
             let printed = String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into_owned();
             assert!(ran.status.success() && printed.contains("1 passed") && !printed.contains("panicked"), "{printed}");
-            return printed.contains("SKIPPED").then(|| retake_testkit::skip("what it names when it is run alone"))?;
+            return None;
         }
-        let site = Site::with_organization()?;
+        let site = Site::with_organization();
         let lab = Self { _adb: Process::start(adb(&site, "server nodaemon")), site, farm };
-        eventually(|| lab.server().devices(&Cancel::default()).ok());
+        eventually(|| lab.server().devices(Cancel::default().flag()).ok());
         Some(lab)
     }
 

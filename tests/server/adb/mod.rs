@@ -9,7 +9,7 @@ mod shell;
 
 use std::path::PathBuf;
 
-use retake_adb::install::Cause;
+use retake_adb::install::RejectionCause;
 use retake_apk::SigningKey;
 use retake_device::Cancel;
 use serde_json::Value;
@@ -55,10 +55,10 @@ fn assert_as_found(phone: &Phone) {
 }
 
 #[test]
+#[ignore = "needs RETAKE_TEST_APPS, adb, aapt, apksigner and the right to make namespaces"]
 fn api_demos_is_recorded_and_replayed_through_adb_and_each_back_end_replays_the_other() {
-    let Some((lab, apk)) = retake_testkit::real_app("apidemos-5.0.0").and_then(|apk| Some((Lab::open()?, apk))) else {
-        return;
-    };
+    let apk = retake_testkit::real_app("apidemos-5.0.0");
+    let Some(lab) = Lab::open() else { return };
     let (phone, site) = (lab.plug_in(), &lab.site);
     site.copy(apk, "app.apk");
     let plays = ["tapOn: Henry V", "assertVisible: Hear him but reason in divinity.*", "back", "tapOn: Othello"];
@@ -85,6 +85,7 @@ fn api_demos_is_recorded_and_replayed_through_adb_and_each_back_end_replays_the_
 }
 
 #[test]
+#[ignore = "needs adb, aapt, apksigner and the right to make namespaces"]
 fn a_phone_is_explored_and_its_crash_verified() {
     let Some(lab) = Lab::open() else { return };
     let phone = lab.plug_in();
@@ -98,6 +99,7 @@ fn a_phone_is_explored_and_its_crash_verified() {
 }
 
 #[test]
+#[ignore = "needs adb, aapt, apksigner and the right to make namespaces"]
 fn the_self_test_passes_and_leaves_the_phone_as_it_was() {
     let Some(lab) = Lab::open() else { return };
     let phone = lab.plug_in();
@@ -110,6 +112,7 @@ fn the_self_test_passes_and_leaves_the_phone_as_it_was() {
 }
 
 #[test]
+#[ignore = "needs adb, aapt, apksigner and the right to make namespaces"]
 fn a_cable_pulled_during_the_install_or_a_step_ends_in_a_retry() {
     let Some(lab) = Lab::open() else { return };
     basics(&lab, &["tapOn: List", "assertVisible: Row 1"]);
@@ -124,6 +127,7 @@ fn a_cable_pulled_during_the_install_or_a_step_ends_in_a_retry() {
 }
 
 #[test]
+#[ignore = "needs adb, aapt, apksigner and the right to make namespaces"]
 fn a_crash_is_the_apps_and_a_link_reaches_the_shell_quoted() {
     let Some(lab) = Lab::open() else { return };
     let phone = lab.plug_in();
@@ -137,14 +141,15 @@ fn a_crash_is_the_apps_and_a_link_reaches_the_shell_quoted() {
 }
 
 #[test]
+#[ignore = "needs RETAKE_TEST_APPS, adb, aapt, apksigner and the right to make namespaces"]
 fn what_android_refuses_is_explained_and_what_no_device_serves_is_refused_at_once() {
-    let Some((lab, old)) = retake_testkit::real_app("apidemos-1.1.2").and_then(|apk| Some((Lab::open()?, apk))) else {
-        return;
-    };
+    let old = retake_testkit::real_app("apidemos-1.1.2");
+    let Some(lab) = Lab::open() else { return };
     let (phone, site) = (lab.plug_in(), &lab.site);
     basics(&lab, &["tapOn: List"]);
-    let install =
-        |files: &[PathBuf]| lab.server().device(&phone.serial, &Cancel::default()).install(files, &["-r"]).unwrap();
+    let install = |files: &[PathBuf]| {
+        lab.server().device(&phone.serial, Cancel::default().flag()).install(files, &["-r"]).unwrap()
+    };
     let refusal = |files: &[PathBuf]| install(files).map_err(|it| (it.cause(), it.to_string())).unwrap_err();
     let signed = |apk: &PathBuf| lab.farm.prepare(apk, &SigningKey::generate().unwrap()).unwrap().apk;
 
@@ -153,9 +158,9 @@ fn what_android_refuses_is_explained_and_what_no_device_serves_is_refused_at_onc
     bytes[2000] ^= 1;
     std::fs::write(&tampered, bytes).unwrap();
     for (file, cause, words) in [
-        (tampered, Cause::Other, "signature does not hold"),
-        (signed(&old), Cause::Unfit, "too old for this one"),
-        (base_without_its_splits(&lab), Cause::Unfit, "needs splits"),
+        (tampered, RejectionCause::Other, "signature does not hold"),
+        (signed(&old), RejectionCause::Unfit, "too old for this one"),
+        (base_without_its_splits(&lab), RejectionCause::Unfit, "needs splits"),
     ] {
         let (found, said) = refusal(&[file]);
         assert!(found == cause && said.contains(words), "{said}");
@@ -175,6 +180,7 @@ fn what_android_refuses_is_explained_and_what_no_device_serves_is_refused_at_onc
 }
 
 #[test]
+#[ignore = "needs adb, aapt, apksigner and the right to make namespaces"]
 fn a_host_takes_what_a_virtual_device_cannot_run_and_moves_a_replay_off_a_phone_that_fails() {
     let Some(mut lab) = Lab::open() else { return };
     basics(&lab, &["tapOn: List", "assertVisible: Row 1"]);

@@ -1,17 +1,16 @@
-//! What real devices printed. A capture that no test here reads fails the test.
+//! Text in the forms that devices print, written for these tests. A fixture that no test here reads fails the test.
 
-use retake_adb::Listed;
+use retake_adb::ListedDevice;
 use retake_adb::incident::{self, Incident};
-use retake_adb::install::{Cause, Rejection};
+use retake_adb::install::{Rejection, RejectionCause};
 use retake_adb::instrument::Report;
-use retake_adb::logcat::Line;
+use retake_adb::logcat::{Level, Line};
 use retake_adb::outputs::{self, Overridable};
-use retake_device::LogLevel;
 use retake_recording::journal::crash_origin;
 
 fn each_capture(folder: &str, check: impl Fn(&str, &str)) {
-    let Some(folder) = retake_testkit::shared(folder) else { return };
-    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(folder);
+    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let bytes = std::fs::read(&path).unwrap();
         let text = retake_recording::decode(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned());
         check(path.file_stem().unwrap().to_str().unwrap(), &text);
@@ -20,30 +19,30 @@ fn each_capture(folder: &str, check: impl Fn(&str, &str)) {
 
 #[test]
 fn every_capture_of_a_command_gives_its_values() {
-    const SETTINGS: Option<&str> = Some("com.android.settings/com.android.settings.Settings");
+    const BEDS: Option<&str> = Some("org.example.garden/org.example.garden.Beds");
     let check = |name: &str, text: &str| match name {
         "am-start-missing-activity" => {
             assert!(outputs::start_error(text).unwrap().ends_with("MainActivity} does not exist."))
         }
         "devices-l" => {
             let listed: Vec<_> =
-                Listed::all(text).into_iter().map(|it| (it.trouble(), it.serial, it.transport)).collect();
-            assert_eq!(listed, [(None, "emulator-5554".into(), Some(1)), (None, "emulator-5556".into(), Some(10))]);
+                ListedDevice::all(text).into_iter().map(|it| (it.trouble(), it.serial, it.transport)).collect();
+            assert_eq!(listed, [(None, "R5GARDEN01".into(), Some(3)), (None, "emulator-5580".into(), Some(12))]);
         }
-        "dumpsys-input" => assert_eq!(outputs::touch_area(text), Some((2064, 3096))),
+        "dumpsys-input" => assert_eq!(outputs::touch_area(text), Some((1600, 720))),
         "dumpsys-window-api28" => {
-            assert_eq!((outputs::focused_window(text), outputs::rotation(text)), (SETTINGS, Some(3)))
+            assert_eq!((outputs::focused_window(text), outputs::rotation(text)), (BEDS, Some(3)))
         }
         "dumpsys-window-api36" => {
-            assert_eq!((outputs::focused_window(text), outputs::rotation(text)), (SETTINGS, Some(0)))
+            assert_eq!((outputs::focused_window(text), outputs::rotation(text)), (BEDS, Some(0)))
         }
         "install-version-downgrade" => {
             let rejection = Rejection::of(text).unwrap();
             assert_eq!(
                 (&*rejection.code, rejection.cause()),
-                ("INSTALL_FAILED_VERSION_DOWNGRADE", Cause::InstalledCopy)
+                ("INSTALL_FAILED_VERSION_DOWNGRADE", RejectionCause::InstalledCopy)
             );
-            assert_eq!(rejection.detail, "Downgrade detected: Update version code 1 is older than current 2");
+            assert_eq!(rejection.detail, "Downgrade detected: Update version code 7 is older than current 8");
         }
         "instrument-app-crash" => {
             let Report { statuses, results, code, failure } = Report::of(text);
@@ -53,7 +52,7 @@ fn every_capture_of_a_command_gives_its_values() {
         }
         "instrument-failed-test" => {
             let Report { statuses, results, code, .. } = Report::of(text);
-            assert_eq!((statuses, code), (vec![1, -2, 1, 0, 1, 0, 1, 0], Some(-1)));
+            assert_eq!((statuses, code), (vec![1, -2, 1, 0], Some(-1)));
             assert!(results.is_empty(), "a failed test is no death of the process");
         }
         "uiautomator-dump-error" => {
@@ -64,7 +63,7 @@ fn every_capture_of_a_command_gives_its_values() {
             assert_eq!([size.physical, size.current()].map(outputs::size), [Some((1080, 2400)), Some((720, 1600))]);
         }
         "dumpsys-activity-android2.3" => {
-            assert_eq!(outputs::resumed_activity(text), Some("com.sonymobile.chkbugreport.testapp/.Deadlock"));
+            assert_eq!(outputs::resumed_activity(text), Some("org.example.garden/.Beds"));
         }
         "getprop-android2.3" => {
             let properties = outputs::properties(text);
@@ -72,18 +71,16 @@ fn every_capture_of_a_command_gives_its_values() {
                 ["ro.product.model", "ro.build.version.sdk", "gsm.operator.alpha"].map(|name| properties[name]);
             assert_eq!(
                 (values, properties.len()),
-                (["Nexus One", "10", ""], text.lines().filter(|it| !it.is_empty()).count())
+                (["Fern One", "10", ""], text.lines().filter(|it| !it.is_empty()).count())
             );
-            assert_eq!(outputs::locale(&properties).unwrap(), "zh-CN");
+            assert_eq!(outputs::locale(&properties).unwrap(), "pt-BR");
         }
         _ => panic!("nothing reads {name}"),
     };
-    for folder in ["samples/adb", "samples/adb/gpl"] {
-        each_capture(folder, |name, text| {
-            check(name, text);
-            assert_eq!(outputs::thrown(text).is_some(), name == "uiautomator-dump-error", "{name}");
-        });
-    }
+    each_capture("commands", |name, text| {
+        check(name, text);
+        assert_eq!(outputs::thrown(text).is_some(), name == "uiautomator-dump-error", "{name}");
+    });
 }
 
 /// The process, its id, the exception, and where it came from.
@@ -93,28 +90,30 @@ fn gist(Incident { process, pid, crash }: &Incident) -> String {
 
 #[test]
 fn every_log_and_report_gives_its_incidents_and_no_others() {
-    each_capture("samples/logcat", |name, text| {
+    each_capture("logs", |name, text| {
         let lines: Vec<_> = text.lines().filter_map(Line::parse).collect();
         let found = incident::in_report(text).map_or_else(|| incident::in_log(&lines), |one| vec![one]);
         let expected: &[&str] = match name {
-            "anr-thread-dump" => &["io.sentry.samples.android 28941 ANR io.sentry.samples.android.MainActivity$2.run"],
+            "anr-thread-dump" => &["org.example.garden 4101 ANR org.example.garden.Beds$2.run"],
             "brief-no-crash" | "time-no-crash" => {
                 let Line { time, pid, level, tag, message } = &lines[0];
-                assert_eq!((*pid, *level, tag.as_str()), (380, LogLevel::Warning, "ActivityManager"));
+                assert_eq!((*pid, *level, tag.as_str()), (380, Level::Warning, "ActivityManager"));
                 assert!(message.starts_with("Permission denied"));
-                assert_eq!(time.as_deref(), (name == "time-no-crash").then_some("07-19 13:29:22.804"));
+                assert_eq!(time.as_deref(), (name == "time-no-crash").then_some("03-09 08:15:02.100"));
                 &[]
             }
-            "native-tombstone" => &["./ffmpeg 31986 SIGSEGV libavcodec.so.x264_8_mbtree_propagate_cost_neon"],
-            "threadtime-anr" => &["name.mlopatkin.shuttle 18535 ANR -"],
+            "native-tombstone" => &["./pump 4102 SIGSEGV libpump.so.fill_can"],
+            "threadtime-anr" => &["org.example.garden 4103 ANR -"],
             "threadtime-crash-and-anr-utf16" => &[
-                "chromahub.rhythm.app 18770 java.lang.IllegalStateException chromahub.rhythm.app.util.ImageUtils.buildImageRequest$lambda$4",
-                "com.android.nfc 18669 ANR -",
+                "org.example.garden 4104 java.lang.IllegalStateException org.example.garden.Trees.pick$lambda$4",
+                "org.example.shed 4105 ANR -",
             ],
-            "threadtime-java-crash" => &[
-                "de.gaffga.android.zazentimer 5572 java.lang.ClassNotFoundException de.gaffga.android.zazentimer.ZazenTimerActivity.initView",
-            ],
-            "xcrash-java-report" => &["xcrash.sample 21356 java.lang.RuntimeException xcrash.XCrash.testJavaCrash"],
+            "threadtime-java-crash" => {
+                &["org.example.garden 4106 java.lang.ClassNotFoundException org.example.garden.Beds.layOut"]
+            }
+            "xcrash-java-report" => {
+                &["org.example.garden 4107 java.lang.RuntimeException org.example.garden.Gate.open"]
+            }
             _ => panic!("nothing reads {name}"),
         };
         assert_eq!(found.iter().map(gist).collect::<Vec<_>>(), expected, "{name}");

@@ -5,8 +5,8 @@ use std::io::{Seek, Write};
 
 use rayon::prelude::*;
 
-use super::originals::{INDEX, REPLACED, UNLOADED};
 use super::{DexChange, RewriteReport, manifest};
+use crate::originals::{INDEX, REPLACED, UNLOADED};
 use crate::output::Output;
 use crate::part::{MANIFEST, Part, RESOURCE_TABLE, dex_name, is_dex_name};
 use crate::sign::{Content, SignedWriter, is_signature_file};

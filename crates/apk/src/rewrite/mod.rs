@@ -2,19 +2,17 @@
 
 mod assemble;
 mod manifest;
-mod originals;
 mod transform;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-pub(crate) use originals::app_dex;
 use serde::{Deserialize, Serialize};
 pub use transform::{DexChange, DexTransform, Transformed};
 
 use self::assemble::{AppDex, Plan};
 use crate::output::Output;
-use crate::{Apk, ApkInfo, Error, Limits, Result, Signer, SigningKey, Warning};
+use crate::{Apk, ApkInfo, Error, Limits, Result, Signer, SigningKey, Warning, originals};
 
 /// The version of what a rewrite leaves in an APK.
 pub const FORMAT_VERSION: u32 = 1;

@@ -29,6 +29,7 @@ fn a_key_in_format_1_keeps_its_fingerprint() {
 }
 
 #[test]
+#[ignore = "needs apksigner"]
 fn keys_from_keytool_sign_apps() {
     let kinds = [
         "-storetype pkcs12 -keyalg EC -groupname secp256r1",

@@ -22,6 +22,7 @@ fn compression_stays_as_it_was_but_the_resource_table_is_stored() {
 }
 
 #[test]
+#[ignore = "needs apksigner and zipalign"]
 fn stored_libraries_start_on_16_kib_pages() {
     let names = ["lib/arm64-v8a/liba.so", "lib/arm64-v8a/libbb.so", "lib/x86/libccc.so"];
     let zip = Zip::app(&format!("{PLAIN} extractNativeLibs=false"));
@@ -77,6 +78,7 @@ fn odd_extra_fields_are_read_and_sound_ones_written() {
 }
 
 #[test]
+#[ignore = "needs apksigner"]
 fn an_app_with_google_sign_in_is_warned_and_can_keep_its_own_key() {
     let sign_in = format!("{PLAIN}; activity name=com.google.android.gms.auth.api.signin.internal.SignInHubActivity");
     let own_key = SigningKey::generate().unwrap();

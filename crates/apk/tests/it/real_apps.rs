@@ -7,10 +7,11 @@ use retake_apk::Apk;
 use crate::support::*;
 
 #[test]
+#[ignore = "needs RETAKE_TEST_APPS and aapt2"]
 fn facts_agree_with_aapt2() {
-    for path in retake_testkit::real_apps().unwrap_or_default() {
-        let Some(badging) = android_tool("aapt2 dump badging", &path) else { return };
-        let info = Apk::open(&path).unwrap().info().clone();
+    retake_testkit::for_each_real_app(|path| {
+        let badging = android_tool("aapt2 dump badging", path);
+        let info = Apk::open(path).unwrap().info().clone();
         let field = |start: &str| Some(badging.split_once(start)?.1.split_once('\'')?.0).filter(|it| !it.is_empty());
         assert_eq!(Some(&*info.package), field("package: name='"));
         assert_eq!(info.version_code, field("versionCode='").map_or(0, |code| code.parse().unwrap()), "{path:?}");
@@ -25,15 +26,16 @@ fn facts_agree_with_aapt2() {
             assert_eq!(info.launcher.unwrap().name, launcher, "{path:?}");
         }
         assert!(info.permissions.iter().all(|name| badging.contains(&format!("name='{name}'"))), "{path:?}");
-    }
+    });
 }
 
 #[test]
+#[ignore = "needs RETAKE_TEST_APPS and apksigner"]
 fn signers_agree_with_apksigner() {
     let apps = [("jamendo", "v1"), ("appium-settings", "v2"), ("uia2-server-test", "v1 v2 v3")];
     for (name, schemes) in apps {
-        let Some(path) = retake_testkit::real_app(name) else { return };
-        let Some(printed) = android_tool("apksigner verify --print-certs", &path) else { return };
+        let path = retake_testkit::real_app(name);
+        let printed = android_tool("apksigner verify --print-certs", &path);
         let signer = Apk::open(&path).unwrap().info().signer.clone().unwrap();
         assert_eq!(signer.schemes.join(" "), schemes);
         let bare = |fingerprint: &str| fingerprint.replace(':', "").to_lowercase();
@@ -44,31 +46,32 @@ fn signers_agree_with_apksigner() {
 }
 
 #[test]
+#[ignore = "needs RETAKE_TEST_APPS and aapt2"]
 fn a_rewrite_changes_nothing_else() {
-    for path in retake_testkit::real_apps().unwrap_or_default() {
-        let app = Scratch::copy(&path);
+    retake_testkit::for_each_real_app(|path| {
+        let app = Scratch::copy(path);
         app.rewrite();
         let after = entries(&app.path);
-        for (name, before) in entries(&path) {
+        for (name, before) in entries(path) {
             let is_signature = name == "META-INF/MANIFEST.MF" || [".SF", ".RSA"].iter().any(|end| name.ends_with(end));
             if !is_signature && name != "AndroidManifest.xml" {
                 assert!(after[&name].content == before.content, "{name} of {path:?}");
                 assert_eq!(after[&name].stored, before.stored || name == "resources.arsc", "{name} of {path:?}");
             }
         }
-        assert_eq!(manifest_apart_from_our_changes(&app.path), manifest_apart_from_our_changes(&path), "{path:?}");
+        assert_eq!(manifest_apart_from_our_changes(&app.path), manifest_apart_from_our_changes(path), "{path:?}");
 
         let once = app.bytes();
         app.rewrite();
         assert!(app.bytes() == once, "{path:?}");
-    }
+    });
 }
 
-fn manifest_apart_from_our_changes(path: &Path) -> Option<String> {
-    let tree = android_tool("aapt2 dump xmltree --file AndroidManifest.xml", path)?;
+fn manifest_apart_from_our_changes(path: &Path) -> String {
+    let tree = android_tool("aapt2 dump xmltree --file AndroidManifest.xml", path);
     let is_ours = |element: &&str| {
         element.contains("\"dev.retake.") || (element.starts_with("uses-sdk") && !element.contains("maxSdk"))
     };
     let lines = tree.split("E: ").filter(|element| !is_ours(element)).flat_map(str::lines).map(str::trim);
-    Some(lines.filter(|line| !line.is_empty() && !line.contains("SdkVersion(0x010102")).collect::<Vec<_>>().join("\n"))
+    lines.filter(|line| !line.is_empty() && !line.contains("SdkVersion(0x010102")).collect::<Vec<_>>().join("\n")
 }

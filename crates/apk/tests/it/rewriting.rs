@@ -4,11 +4,12 @@ use retake_apk::{
 
 use crate::support::*;
 
-fn manifest_tree(app: &Scratch) -> Option<String> {
+fn manifest_tree(app: &Scratch) -> String {
     android_tool("aapt2 dump xmltree --file AndroidManifest.xml", &app.path)
 }
 
 #[test]
+#[ignore = "needs aapt2 and apksigner"]
 fn the_agent_gets_a_dex_file_and_a_provider() {
     let app = Scratch::copy(&sample());
     let own_dex = app.open().dex_files().unwrap();
@@ -19,7 +20,7 @@ fn the_agent_gets_a_dex_file_and_a_provider() {
     assert_eq!(app.open().info().signer, Some(report.signer));
     assert_signed(&app.path, &KEY);
 
-    let Some(tree) = manifest_tree(&app) else { return };
+    let tree = manifest_tree(&app);
     let provider = tree.lines().skip_while(|line| !line.contains("E: provider")).skip(1).take(4);
     let provider: Vec<_> = provider.map(|line| line.rsplit_once("android:").unwrap().1).collect();
     let expected = [
@@ -60,6 +61,7 @@ fn rewriting_again_gives_what_rewriting_the_original_gives() {
 }
 
 #[test]
+#[ignore = "needs aapt2"]
 fn an_app_in_format_1_opens_and_upgrades() {
     let app = Scratch::new(include_bytes!("../fixtures/rewritten-v1.apk"));
     let (info, before) = (app.open().info().clone(), app.open().dex_files().unwrap());
@@ -69,11 +71,12 @@ fn an_app_in_format_1_opens_and_upgrades() {
     let agent = dex("a later agent");
     app.rewrite_with(&RewriteOptions::new(&agent, &KEY));
     assert!(app.open().dex_files().unwrap() == [before[0].clone(), agent]);
-    let Some(tree) = manifest_tree(&app) else { return };
+    let tree = manifest_tree(&app);
     assert_eq!((tree.matches("E: provider").count(), tree.matches("E: meta-data").count()), (1, 1));
 }
 
 #[test]
+#[ignore = "needs aapt2"]
 fn a_low_minimum_is_raised_and_the_target_stays() {
     let cases = [
         ("uses-sdk minSdkVersion=9 targetSdkVersion=28 /;", (21, 28), true),
@@ -88,9 +91,8 @@ fn a_low_minimum_is_raised_and_the_target_stays() {
         let report = app.rewrite();
         assert_eq!((report.min_sdk, codes(&report.warnings) == ["min_sdk_raised"]), (min, raised), "{uses_sdk}");
         assert_eq!((app.open().info().min_sdk, app.open().info().target_sdk), (min, target), "{uses_sdk}");
-        if let Some(badging) = android_tool("aapt2 dump badging", &app.path) {
-            assert!(badging.contains(&format!("sdkVersion:'{min}'\ntargetSdkVersion:'{target}'")), "{badging}");
-        }
+        let badging = android_tool("aapt2 dump badging", &app.path);
+        assert!(badging.contains(&format!("sdkVersion:'{min}'\ntargetSdkVersion:'{target}'")), "{badging}");
     }
 }
 
@@ -126,6 +128,7 @@ fn embedded_dex_is_stored_and_aligned() {
 }
 
 #[test]
+#[ignore = "needs aapt2"]
 fn only_what_signing_again_breaks_is_dropped() {
     let stamped = format!("{PLAIN}; meta-data name=com.android.stamp.type value=x /; meta-data name=kept value=x /");
     let stale = ["META-INF/CERT.SF", "META-INF/cert.rsa", "META-INF/SIG-X", "stamp-cert-sha256"];
@@ -140,11 +143,12 @@ fn only_what_signing_again_breaks_is_dropped() {
 
     app.rewrite_with(&options().with_transform(&Overflow));
     assert!(!entries(&app.path).contains_key("assets/dexopt/baseline.prof"), "it is keyed by the old code");
-    let Some(tree) = manifest_tree(&app) else { return };
+    let tree = manifest_tree(&app);
     assert!(tree.contains("\"kept\"") && !tree.contains("stamp"));
 }
 
 #[test]
+#[ignore = "needs apksigner"]
 fn long_and_foreign_names_and_several_chunks_are_signed() {
     let large: Vec<u8> = (0..2_500_000u32).map(|i| (i % 251) as u8).collect();
     let zip = Zip::app(PLAIN).stored("assets/large", &large).with(&format!("assets/{}", "日本語é".repeat(30)), "x");

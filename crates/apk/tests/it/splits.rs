@@ -59,6 +59,7 @@ fn every_kind_of_set_is_the_same_app() {
 }
 
 #[test]
+#[ignore = "needs aapt2 and apksigner"]
 fn every_split_is_signed_and_only_the_base_gets_the_agent() {
     struct MarkWithSplit;
     impl DexTransform for MarkWithSplit {
@@ -82,9 +83,8 @@ fn every_split_is_signed_and_only_the_base_gets_the_agent() {
     assert_eq!(entries(&files[1])["lib/x86_64/liba.so"].offset % 16_384, 0);
     for (index, file) in files.iter().enumerate() {
         android_tool("apksigner verify --Werr", file);
-        if let Some(tree) = android_tool("aapt2 dump xmltree --file AndroidManifest.xml", file) {
-            assert_eq!(tree.contains("AgentProvider"), index == 0);
-        }
+        let tree = android_tool("aapt2 dump xmltree --file AndroidManifest.xml", file);
+        assert_eq!(tree.contains("AgentProvider"), index == 0);
     }
 }
 
@@ -121,10 +121,11 @@ fn a_set_that_android_would_refuse_is_refused() {
 }
 
 #[test]
+#[ignore = "needs aapt2 and android-framework-res"]
 fn the_icon_is_found_in_a_density_split_made_by_aapt2() {
     let framework = std::path::Path::new("/usr/share/android-framework-res/framework-res.apk");
-    let framework = if framework.exists() { Some(framework) } else { retake_testkit::skip("android-framework-res") };
-    let (Some(aapt2), Some(framework)) = (retake_testkit::tool("aapt2"), framework) else { return };
+    assert!(framework.exists(), "this test needs android-framework-res");
+    let aapt2 = retake_testkit::tool("aapt2");
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments: &str, path: &std::path::Path| {
         output(Command::new(&aapt2).current_dir(&folder).args(arguments.split(' ')).arg(path));

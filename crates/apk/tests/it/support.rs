@@ -154,15 +154,15 @@ pub fn output(command: &mut Command) -> String {
     text
 }
 
-/// What one of Android's tools says of a file, or `None` when the tool is not installed.
-pub fn android_tool(command: &str, path: &Path) -> Option<String> {
+/// What one of Android's tools says of a file.
+pub fn android_tool(command: &str, path: &Path) -> String {
     let mut words = command.split(' ');
-    Some(output(Command::new(retake_testkit::tool(words.next().unwrap())?).args(words).arg(path)))
+    output(Command::new(retake_testkit::tool(words.next().unwrap())).args(words).arg(path))
 }
 
 /// Checks all three signatures with apksigner, and that they are by `key`.
 pub fn assert_signed(path: &Path, key: &SigningKey) {
-    let Some(verdict) = android_tool("apksigner verify -v --print-certs --Werr", path) else { return };
+    let verdict = android_tool("apksigner verify -v --print-certs --Werr", path);
     assert_eq!(
         verdict.lines().filter(|line| line.starts_with("Verified using v") && line.ends_with("true")).count(),
         3

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use retake_dex::Assembler;
-use retake_testkit::{real_app, real_apps, tool};
+use retake_testkit::{for_each_real_app, real_app, tool};
 
 use crate::apk::dex_files;
 use crate::{check_structure, output_of, parse, write};
@@ -33,49 +33,50 @@ fn listing(baksmali: &Path, file: &[u8]) -> BTreeMap<PathBuf, String> {
     files
 }
 
-fn compare_listings(apks: impl IntoIterator<Item = PathBuf>) {
-    let Some(baksmali) = tool("baksmali") else { return };
-    for apk in apks {
-        for original in dex_files(&apk) {
-            let dex = parse(&original);
-            let (before, after) = (listing(&baksmali, &original), listing(&baksmali, &write(&dex)));
-            assert_eq!([before.len(), after.len()], [dex.classes.len(); 2], "{}", apk.display());
-            for (class, text) in before {
-                assert_eq!(after[&class], text, "{} in {}", class.display(), apk.display());
-            }
+fn compare_listings(apk: &Path) {
+    let baksmali = tool("baksmali");
+    for original in dex_files(apk) {
+        let dex = parse(&original);
+        let (before, after) = (listing(&baksmali, &original), listing(&baksmali, &write(&dex)));
+        assert_eq!([before.len(), after.len()], [dex.classes.len(); 2], "{}", apk.display());
+        for (class, text) in before {
+            assert_eq!(after[&class], text, "{} in {}", class.display(), apk.display());
         }
     }
 }
 
 /// From dx, Jack and D8.
 #[test]
+#[ignore = "needs RETAKE_TEST_APPS and baksmali"]
 fn baksmali_lists_the_same_before_and_after() {
-    compare_listings(
-        ["jamendo", "apidemos-1.1.2", "uia2-server-test", "text-styling"].into_iter().filter_map(real_app),
-    );
+    for name in ["jamendo", "apidemos-1.1.2", "uia2-server-test", "text-styling"] {
+        compare_listings(&real_app(name));
+    }
 }
 
 #[test]
-#[ignore = "takes many minutes"]
-fn baksmali_lists_the_same_for_every_app() {
-    compare_listings(real_apps().unwrap_or_default());
+#[ignore = "takes minutes, and needs RETAKE_TEST_APPS and baksmali"]
+fn on_demand_baksmali_lists_the_same_for_every_app() {
+    for_each_real_app(compare_listings);
 }
 
 #[test]
+#[ignore = "needs RETAKE_TEST_APPS and dexdump"]
 fn art_accepts_every_written_file_and_writing_it_again_changes_nothing() {
-    for apk in real_apps().unwrap_or_default() {
-        for original in dex_files(&apk) {
+    for_each_real_app(|apk| {
+        for original in dex_files(apk) {
             let written = write(&parse(&original));
             check_structure(&written);
             assert_eq!(written[..8], original[..8]);
             assert!(write(&parse(&written)) == written, "{}", apk.display());
         }
-    }
+    });
 }
 
 #[test]
+#[ignore = "needs RETAKE_TEST_APPS"]
 fn every_instruction_is_assembled_to_the_bytes_that_it_was_read_from() {
-    let Some(apk) = real_app("apidemos-5.0.0") else { return };
+    let apk = real_app("apidemos-5.0.0");
     let mut checked = 0;
     for file in dex_files(&apk) {
         for code in parse(&file).classes.iter().flat_map(|class| &class.methods).filter_map(|m| m.code.as_ref()) {

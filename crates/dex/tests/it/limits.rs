@@ -19,6 +19,7 @@ fn small() -> Dex<'static> {
 }
 
 #[test]
+#[ignore = "needs dexdump"]
 fn far_strings_become_jumbo_and_all_that_points_into_the_code_follows() {
     const LOADS: usize = 16_000;
 
@@ -86,6 +87,7 @@ fn calling(classes: usize, calls: usize) -> Dex<'static> {
 }
 
 #[test]
+#[ignore = "needs dexdump"]
 fn a_dex_is_split_just_when_it_passes_65536_methods() {
     assert_eq!(parse(&write(&calling(2, 32_767))).methods.len(), 65_536);
     let files = calling(2, 32_768).write().unwrap();
@@ -101,6 +103,7 @@ fn a_dex_is_split_just_when_it_passes_65536_methods() {
 }
 
 #[test]
+#[ignore = "needs dexdump"]
 fn supertypes_are_written_first_and_circles_are_refused() {
     let mut dex = Dex { version: 37, ..empty() };
     for (class, superclass) in [("LC;", "LB;"), ("LB;", "LA;"), ("LA;", "Ljava/lang/Object;")] {
@@ -118,6 +121,7 @@ fn supertypes_are_written_first_and_circles_are_refused() {
 }
 
 #[test]
+#[ignore = "needs dexdump"]
 fn versions_are_kept_and_unknown_ones_refused() {
     for version in [35, 37, 38, 39, 40] {
         let file = write(&Dex { version, ..small() });

@@ -16,9 +16,9 @@ fn output_of(command: &mut Command) -> Vec<u8> {
     output.stdout
 }
 
-/// Runs ART's own check of a file's structure, where it is installed.
+/// Runs ART's own check of a file's structure.
 fn check_structure(file: &[u8]) {
-    let Some(dexdump) = retake_testkit::tool("dexdump") else { return };
+    let dexdump = retake_testkit::tool("dexdump");
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(Path::new("classes.dex"));
     std::fs::write(&path, file).unwrap();

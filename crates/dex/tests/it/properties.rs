@@ -62,6 +62,7 @@ static SAMPLE: LazyLock<Vec<u8>> = LazyLock::new(|| {
 });
 
 #[test]
+#[ignore = "needs dexdump"]
 fn art_accepts_call_sites_and_method_handles() {
     check_structure(&SAMPLE);
     let dex = parse(&SAMPLE);

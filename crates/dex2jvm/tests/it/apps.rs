@@ -3,7 +3,7 @@
 use std::fs;
 
 use retake_dex2jvm::Redirects;
-use retake_testkit::{real_app, real_apps};
+use retake_testkit::{for_each_real_app, real_app};
 
 use crate::apk::dex_files;
 use crate::toolchain::App;
@@ -13,17 +13,19 @@ fn translated(apk: &std::path::Path) -> App {
 }
 
 #[test]
+#[ignore = "needs RETAKE_TEST_APPS"]
 fn every_method_of_every_app_translates() {
-    for apk in real_apps().unwrap_or_default() {
-        let summary = translated(&apk).summary;
+    for_each_real_app(|apk| {
+        let summary = translated(apk).summary;
         assert_eq!(summary.untranslatable, [""; 0], "{}", apk.display());
         assert!(summary.methods > 0, "{}", apk.display());
-    }
+    });
 }
 
 #[test]
+#[ignore = "needs RETAKE_TEST_APPS"]
 fn an_app_translates_to_sound_methods_and_always_to_the_same_bytes() {
-    let Some(apk) = real_app("apidemos-5.0.0") else { return };
+    let apk = real_app("apidemos-5.0.0");
     let (first, second) = (translated(&apk), translated(&apk));
     assert!(fs::read(first.jar()).unwrap() == fs::read(second.jar()).unwrap());
     assert_eq!(crate::analyse(&[first.jar()]), first.summary.methods);

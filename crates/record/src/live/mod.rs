@@ -1,59 +1,59 @@
 //! Makes a recording of what a person does.
 
-mod pace;
+mod clock;
 mod password;
 
 use std::path::Path;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use retake_device::live::{Status, Watcher, Wish};
-use retake_device::{Change, Device, Frame, Input, Orientation, Theme};
+use retake_device::{Device, DeviceChange, Frame, Input, Orientation, Theme};
+use retake_live::{LiveCommand, LiveStatus, LiveView};
+use retake_recording::feed::Feed;
 use retake_recording::journal::{Phase, Pointer, Touch};
-use retake_recording::step::{Launch, SystemAct};
-use retake_recording::world::Feed;
-use retake_recording::{AppIdentity, Check, Selector, StepsSoFar, Tree};
+use retake_recording::step::{Launch, SystemAction};
+use retake_recording::{AppIdentity, Check, Selector, StepFollower, Tree};
+use retake_replay::{DeviceSession, Divergence, IDLE_WINDOW_MS, SETTLE_TIMEOUT_MS, SessionError, SessionResult};
 
 use crate::record::{RecordError, RecordOptions, Recorded, record_with};
-use pace::Pace;
-use password::Password;
-use retake_replay::{Going, QUIET, SETTLE_LIMIT, Session, Stop};
+use clock::LiveClock;
+use password::PasswordTracker;
 
-const FRAME: Duration = Duration::from_millis(25);
+const FRAME_INTERVAL: Duration = Duration::from_millis(25);
 /// A toast or the keyboard can change the screen without the app drawing.
-const LOOK_ANYWAY: Duration = Duration::from_millis(500);
+const MAX_FRAME_AGE: Duration = Duration::from_millis(500);
 /// Pictures are about this long, in pixels, which is as much as a laptop shows.
 const PICTURE_SIDE: i32 = 900;
 /// A shorter pause in typing does not begin a new step.
-const TYPING_PAUSE: u64 = 1500;
+const TYPING_PAUSE_MS: u64 = 1500;
 
-/// Someone who drives a device. When `wishes` closes, the recording ends.
-pub struct Person<'a> {
-    pub wishes: Receiver<Wish>,
-    pub watcher: &'a dyn Watcher,
+/// Someone who drives a device. When `commands` closes, the recording ends.
+pub struct LiveUser<'a> {
+    pub commands: Receiver<LiveCommand>,
+    pub watcher: &'a dyn LiveView,
 }
 
 pub fn record_live(
     device: &mut dyn Device,
     app: &AppIdentity,
-    person: &Person<'_>,
+    user: &LiveUser<'_>,
     options: &RecordOptions,
     out_file: &Path,
 ) -> Result<Recorded, RecordError> {
     record_with(device, app, options, out_file, |session| {
-        let mut live = Live::new(person.watcher);
-        let result = live.run(session, &person.wishes);
+        let mut live = LiveRecorder::new(user.watcher);
+        let result = live.run(session, &user.commands);
         live.password.end(session);
         live.report(session).and(result)
     })
 }
 
-struct Live<'a> {
-    watcher: &'a dyn Watcher,
-    status: Status,
-    steps: StepsSoFar,
-    pace: Pace,
-    password: Password,
+struct LiveRecorder<'a> {
+    watcher: &'a dyn LiveView,
+    status: LiveStatus,
+    steps: StepFollower,
+    clock: LiveClock,
+    password: PasswordTracker,
     fingers: Vec<Pointer>,
     /// When the latest step was last added to, and how long it must rest. Absent once its outcome is recorded.
     unsettled: Option<(u64, u64)>,
@@ -61,14 +61,14 @@ struct Live<'a> {
     shown: Option<(Frame, u64, Instant)>,
 }
 
-impl<'a> Live<'a> {
-    fn new(watcher: &'a dyn Watcher) -> Self {
+impl<'a> LiveRecorder<'a> {
+    fn new(watcher: &'a dyn LiveView) -> Self {
         let (status, steps, password, fingers) = Default::default();
         Self {
             watcher,
             status,
             steps,
-            pace: Pace::new(0, Instant::now()),
+            clock: LiveClock::new(0, Instant::now()),
             password,
             fingers,
             unsettled: None,
@@ -76,23 +76,23 @@ impl<'a> Live<'a> {
         }
     }
 
-    fn run(&mut self, session: &mut Session, wishes: &Receiver<Wish>) -> Going<()> {
-        self.system(session, &SystemAct::Launch(Launch::default()))?;
+    fn run(&mut self, session: &mut DeviceSession, commands: &Receiver<LiveCommand>) -> SessionResult<()> {
+        self.system(session, &SystemAction::Launch(Launch::default()))?;
         loop {
             let began = Instant::now();
-            session.wait_until(self.pace.tick(session.now(), began, !self.fingers.is_empty()))?;
+            session.wait_until(self.clock.tick(session.now(), began, !self.fingers.is_empty()))?;
             self.show(session)?;
-            if self.has_come_to_rest(session) {
+            if self.has_settled(session) {
                 self.settle(session)?;
             }
-            let first = match wishes.recv_timeout(FRAME.saturating_sub(began.elapsed())) {
-                Err(RecvTimeoutError::Disconnected) => Some(Wish::Stop),
+            let first = match commands.recv_timeout(FRAME_INTERVAL.saturating_sub(began.elapsed())) {
+                Err(RecvTimeoutError::Disconnected) => Some(LiveCommand::Stop),
                 first => first.ok(),
             };
-            for wish in first.into_iter().chain(wishes.try_iter()) {
-                let is_last = wish == Wish::Stop;
-                let refusal = match self.grant(session, wish) {
-                    Err(Stop::Diverged(why)) => Some(why),
+            for command in first.into_iter().chain(commands.try_iter()) {
+                let is_last = command == LiveCommand::Stop;
+                let refusal = match self.execute(session, command) {
+                    Err(SessionError::Diverged(why)) => Some(why.to_string()),
                     result => result.map(|()| None)?,
                 };
                 if std::mem::replace(&mut self.status.refusal, refusal) != self.status.refusal {
@@ -105,58 +105,61 @@ impl<'a> Live<'a> {
         }
     }
 
-    fn grant(&mut self, session: &mut Session, wish: Wish) -> Going<()> {
-        match wish {
-            Wish::Input { at, input } => {
-                session.wait_until(self.pace.input(at, session.now(), Instant::now()))?;
+    fn execute(&mut self, session: &mut DeviceSession, command: LiveCommand) -> SessionResult<()> {
+        match command {
+            LiveCommand::Input { at, input } => {
+                session.wait_until(self.clock.input(at, session.now(), Instant::now()))?;
                 self.input(session, input)
             }
-            Wish::Change(change) => self.system(session, &act_of(&change)),
-            Wish::Open => self.system(session, &SystemAct::Launch(Launch { stop: false, ..Launch::default() })),
-            Wish::Check { x, y } => {
+            LiveCommand::Change(change) => self.system(session, &action_of(&change)),
+            LiveCommand::Open => {
+                self.system(session, &SystemAction::Launch(Launch { stop: false, ..Launch::default() }))
+            }
+            LiveCommand::Check { x, y } => {
                 self.end_step(session)?;
-                let selector = selector_at(&*session.look()?, x, y);
-                let nameless = || Stop::Diverged("nothing there has a text or an id to check".to_owned());
-                session.note_check(&Check::Visible(selector.ok_or_else(nameless)?))?;
+                let selector = selector_at(&*session.read_tree()?, x, y);
+                session.note_check(&Check::Visible(selector.ok_or(Divergence::NothingToCheck)?))?;
                 self.report(session)
             }
-            Wish::Feed { kind, name, value } => {
+            LiveCommand::Feed { kind, name, value } => {
                 let feed =
                     name.map_or_else(|| Feed::of_text(kind, &value), |name| Feed::of_encoded_file(kind, &name, &value));
-                session.feed(feed.map_err(|error| Stop::Diverged(format!("that cannot be fed: {error}")))?)
+                session.feed(feed.map_err(|error| Divergence::BadFeed(error.to_string()))?)
             }
-            Wish::Left | Wish::Stop => self.end_step(session),
+            LiveCommand::Left | LiveCommand::Stop => self.end_step(session),
         }
     }
 
-    fn input(&mut self, session: &mut Session, input: Input) -> Going<()> {
+    fn input(&mut self, session: &mut DeviceSession, input: Input) -> SessionResult<()> {
         let is_typing = self.password.follow(session, &input)?;
         if let Input::Touch(Touch { phase, pointer, pointers }) = &input {
             let stays = |finger: &&Pointer| *phase != Phase::Cancel && (*phase != Phase::Up || finger.id != *pointer);
             self.fingers = pointers.iter().filter(stays).copied().collect();
         }
         session.press(input)?;
-        self.unsettled = Some((session.now(), if is_typing { TYPING_PAUSE } else { QUIET }));
+        self.unsettled = Some((session.now(), if is_typing { TYPING_PAUSE_MS } else { IDLE_WINDOW_MS }));
         Ok(())
     }
 
-    fn system(&mut self, session: &mut Session, act: &SystemAct) -> Going<()> {
+    fn system(&mut self, session: &mut DeviceSession, act: &SystemAction) -> SessionResult<()> {
         self.end_step(session)?;
         session.system(act)?;
-        self.unsettled = Some((session.now(), QUIET));
-        self.pace = Pace::new(session.now(), Instant::now());
-        session.look()?;
+        self.unsettled = Some((session.now(), IDLE_WINDOW_MS));
+        self.clock = LiveClock::new(session.now(), Instant::now());
+        session.read_tree()?;
         self.report(session)
     }
 
-    fn has_come_to_rest(&self, session: &Session) -> bool {
+    fn has_settled(&self, session: &DeviceSession) -> bool {
         let (now, changed) = (session.now(), session.device.last_change());
-        let rests = |(since, rest)| now >= since + SETTLE_LIMIT || (now >= since + rest && now >= changed + QUIET);
+        let rests = |(since, rest)| {
+            now >= since + SETTLE_TIMEOUT_MS || (now >= since + rest && now >= changed + IDLE_WINDOW_MS)
+        };
         self.fingers.is_empty() && self.unsettled.is_some_and(rests)
     }
 
     /// Lifts every finger, and lets the screen come to rest at once.
-    fn end_step(&mut self, session: &mut Session) -> Going<()> {
+    fn end_step(&mut self, session: &mut DeviceSession) -> SessionResult<()> {
         while let Some(finger) = self.fingers.last() {
             self.input(
                 session,
@@ -165,19 +168,19 @@ impl<'a> Live<'a> {
         }
         if self.unsettled.take().is_some() {
             session.settle()?;
-            self.pace = Pace::new(session.now(), Instant::now());
+            self.clock = LiveClock::new(session.now(), Instant::now());
         }
         self.report(session)
     }
 
-    fn settle(&mut self, session: &mut Session) -> Going<()> {
+    fn settle(&mut self, session: &mut DeviceSession) -> SessionResult<()> {
         self.unsettled = None;
         session.settle_within(0)?;
         self.report(session)
     }
 
-    fn report(&mut self, session: &Session) -> Going<()> {
-        if let Some(draft) = &session.draft {
+    fn report(&mut self, session: &DeviceSession) -> SessionResult<()> {
+        if let Some(draft) = session.draft() {
             self.status.steps = self.steps.read(draft)?.iter().map(ToString::to_string).collect();
         }
         (self.status.width, self.status.height) = (session.latest.width, session.latest.height);
@@ -185,9 +188,9 @@ impl<'a> Live<'a> {
         Ok(())
     }
 
-    fn show(&mut self, session: &mut Session) -> Going<()> {
+    fn show(&mut self, session: &mut DeviceSession) -> SessionResult<()> {
         let changed = session.device.last_change();
-        if self.shown.as_ref().is_some_and(|(_, time, real)| changed < *time && real.elapsed() < LOOK_ANYWAY) {
+        if self.shown.as_ref().is_some_and(|(_, time, real)| changed < *time && real.elapsed() < MAX_FRAME_AGE) {
             return Ok(());
         }
         let shrink = (self.status.width.max(self.status.height) + PICTURE_SIDE / 2) / PICTURE_SIDE;
@@ -201,17 +204,19 @@ impl<'a> Live<'a> {
     }
 }
 
-fn act_of(change: &Change) -> SystemAct {
+fn action_of(change: &DeviceChange) -> SystemAction {
     match *change {
-        Change::Rotate { orientation } => SystemAct::Rotate { landscape: orientation == Orientation::Landscape },
-        Change::Fold { folded } => SystemAct::Fold { folded },
-        Change::Theme { theme } => SystemAct::Theme { dark: theme == Theme::Dark },
-        Change::Home => SystemAct::Home,
-        Change::KillProcess => SystemAct::KillProcess,
-        Change::Interrupt => SystemAct::Interrupt,
-        Change::Broadcast { ref action } => SystemAct::Broadcast { action: action.clone() },
-        Change::Network { connected } => SystemAct::Network { connected },
-        Change::Storage { mounted } => SystemAct::Storage { mounted },
+        DeviceChange::Rotate { orientation } => {
+            SystemAction::Rotate { landscape: orientation == Orientation::Landscape }
+        }
+        DeviceChange::Fold { folded } => SystemAction::Fold { folded },
+        DeviceChange::Theme { theme } => SystemAction::Theme { dark: theme == Theme::Dark },
+        DeviceChange::Home => SystemAction::Home,
+        DeviceChange::KillProcess => SystemAction::KillProcess,
+        DeviceChange::Interrupt => SystemAction::Interrupt,
+        DeviceChange::Broadcast { ref action } => SystemAction::Broadcast { action: action.clone() },
+        DeviceChange::Network { connected } => SystemAction::Network { connected },
+        DeviceChange::Storage { mounted } => SystemAction::Storage { mounted },
     }
 }
 

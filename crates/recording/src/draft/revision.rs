@@ -7,12 +7,13 @@ use std::io::{self, BufReader, BufWriter};
 
 use retake_screen::Frame;
 
-use super::{Draft, Line};
-use crate::archive::{self, JOURNAL, STREAMS};
-use crate::blob::BlobId;
+use super::Draft;
+use crate::blob::{BlobId, parse_screen};
+use crate::format::{JOURNAL, STREAMS};
 use crate::journal::{Entry, Observation};
-use crate::step::SystemAct;
-use crate::world;
+use crate::journal_line::JournalLine;
+use crate::step::SystemAction;
+use crate::streams;
 
 impl Draft {
     /// A draft whose recorder is killed is sealed as it lies, so it is brought up to date as it goes.
@@ -28,18 +29,21 @@ impl Draft {
     }
 
     fn revise_journal(&mut self) -> io::Result<()> {
-        let mut lines: Vec<_> = Line::parse_all(&fs::read(self.folder.join(JOURNAL))?).collect();
+        let mut lines: Vec<_> = JournalLine::parse_all(&fs::read(self.folder.join(JOURNAL))?).collect();
         self.revise_texts(&mut lines)?;
         let (mut journal, mut screens, mut kept) = (Vec::new(), HashMap::new(), HashSet::new());
         for mut line in lines {
-            if let Line::Screen { screen, .. } | Line::Check { screen, .. } | Line::Settled { screen, .. } = &mut line {
+            if let JournalLine::Screen { screen, .. }
+            | JournalLine::Check { screen, .. }
+            | JournalLine::Settled { screen, .. } = &mut line
+            {
                 let earlier = *screen;
                 *screen =
                     screens.get(&earlier).copied().map_or_else(|| self.put_screen(self.read_screen(earlier)?), Ok)?;
                 screens.insert(earlier, *screen);
                 let (screen, has_changed) = (*screen, *screen != earlier);
                 kept.insert(screen.path());
-                if let Line::Settled { frame: Some(frame), .. } = &mut line {
+                if let JournalLine::Settled { frame: Some(frame), .. } = &mut line {
                     *frame = self.revise_frame(*frame, screen, has_changed)?;
                     kept.insert(frame.path());
                 }
@@ -58,10 +62,10 @@ impl Draft {
     }
 
     /// Each content of a field is redacted in the light of the last that the field went on to have.
-    fn revise_texts(&mut self, lines: &mut [Line]) -> io::Result<()> {
+    fn revise_texts(&mut self, lines: &mut [JournalLine]) -> io::Result<()> {
         let mut last = String::new();
         for line in lines.iter_mut().rev() {
-            if let Line::Input(Entry { observation: Observation::Text { text: Some(text), .. }, .. }) = line {
+            if let JournalLine::Input(Entry { observation: Observation::Text { text: Some(text), .. }, .. }) = line {
                 if !last.starts_with(text.as_str()) {
                     last.clone_from(text);
                 }
@@ -71,14 +75,14 @@ impl Draft {
         Ok(())
     }
 
-    pub(super) fn redacted_line(&mut self, mut line: Line) -> io::Result<Line> {
+    pub(super) fn redacted_line(&mut self, mut line: JournalLine) -> io::Result<JournalLine> {
         match &mut line {
-            Line::System { act: SystemAct::Launch(launch), .. } => {
+            JournalLine::System { act: SystemAction::Launch(launch), .. } => {
                 launch.link =
                     launch.link.as_deref().map(|link| self.noted(self.redactor.data_text(link))).transpose()?;
             }
-            Line::Check { check, .. } => *check = check.with_texts(&|text| self.redactor.recorded_text(text)),
-            Line::Crash { crash, .. } => *crash = crash.redacted(&self.redactor),
+            JournalLine::Check { check, .. } => *check = check.with_texts(&|text| self.redactor.recorded_text(text)),
+            JournalLine::Crash { crash, .. } => *crash = crash.redacted(&self.redactor),
             _ => {}
         }
         Ok(line)
@@ -96,12 +100,12 @@ impl Draft {
         let mut earlier = BufReader::new(File::open(self.folder.join(STREAMS))?);
         let mut revised = BufWriter::new(tempfile::NamedTempFile::new_in(&self.folder)?);
         let mut revise = |event| Ok(self.redacted(event)?.write(None, &mut revised)?);
-        world::read_all(&mut earlier, true, &mut revise).map_err(io::Error::other)?;
+        streams::read_all(&mut earlier, true, &mut revise).map_err(io::Error::other)?;
         self.streams = BufWriter::new(revised.into_inner()?.persist(self.folder.join(STREAMS))?);
         Ok(())
     }
 
     fn read_screen(&self, id: BlobId) -> io::Result<crate::Screen> {
-        archive::parse_screen(&fs::read(self.folder.join(id.path()))?).map_err(io::Error::other)
+        parse_screen(&fs::read(self.folder.join(id.path()))?).map_err(io::Error::other)
     }
 }

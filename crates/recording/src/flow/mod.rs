@@ -1,21 +1,17 @@
 //! Scripts as commands, whichever format they were written in.
 
-mod command;
-mod keys;
 mod passwords;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::path::PathBuf;
 
-pub use command::{Command, Length, Op, OutputKind, Place, Point, SwipeEnd};
-pub use keys::{KEY_ENTER, key_code, key_name};
-
 use crate::Secrets;
+pub use crate::command::{Command, Length, Op, OutputKind, Point, SourceLocation, SwipeEnd, TouchLocation};
 use crate::header::{AppIdentity, Header};
 use crate::journal::Crash;
+pub use crate::keys::{KEY_ENTER, key_code, key_name};
 use crate::recording::{RecordedCrash, Recording};
-use crate::step::{Action, Launch, Step, SystemAct};
+use crate::step::{Action, Launch, Step, SystemAction};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Flow {
@@ -23,7 +19,7 @@ pub struct Flow {
     /// Sub-flows and counted repeats are written out. The first command launches the app.
     pub commands: Vec<Command>,
     /// Each `${NAME}` that had no value, and where it first stands. It must be given as a secret.
-    pub secrets: BTreeMap<String, Source>,
+    pub secrets: BTreeMap<String, SourceLocation>,
     /// The other files that it was read from.
     pub sub_flows: BTreeSet<PathBuf>,
     /// The variables that had values, and whose names say that those are private.
@@ -32,16 +28,6 @@ pub struct Flow {
     pub crash: Option<Crash>,
     /// What was left out or had to be assumed in reading it.
     pub notes: Vec<String>,
-}
-
-/// A place in a script.
-#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Source {
-    /// The sub-flow, as its caller names it. Absent for the script itself.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub file: Option<String>,
-    /// From 1. Zero for what concerns the whole script.
-    pub line: usize,
 }
 
 impl Flow {
@@ -58,8 +44,9 @@ pub fn launch_first(commands: &mut Vec<Command>) {
     let resets = commands.iter().take_while(is_reset).count();
     // The app starts stopped and with no data.
     commands.drain(..resets);
-    if !matches!(commands.first(), Some(Command { op: Op::System(SystemAct::Launch(_)), .. })) {
-        commands.insert(0, Command::new(Source::default(), Op::System(SystemAct::Launch(Launch::default()))));
+    if !matches!(commands.first(), Some(Command { op: Op::System(SystemAction::Launch(_)), .. })) {
+        commands
+            .insert(0, Command::new(SourceLocation::default(), Op::System(SystemAction::Launch(Launch::default()))));
     }
 }
 
@@ -89,19 +76,8 @@ impl Recording {
         Some(Flow {
             app_id: Some(self.header.app.package.clone()).filter(|package| !package.is_empty()),
             commands: self.steps.iter().map(command).collect::<Option<_>>()?,
-            secrets: self.header.secrets.iter().map(|name| (name.clone(), Source::default())).collect(),
+            secrets: self.header.secrets.iter().map(|name| (name.clone(), SourceLocation::default())).collect(),
             ..Flow::default()
         })
-    }
-}
-
-impl fmt::Display for Source {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.file, self.line) {
-            (Some(file), 0) => out.write_str(&crate::quote(file)),
-            (Some(file), line) => write!(out, "line {line} of {}", crate::quote(file)),
-            (None, 0) => out.write_str("the start"),
-            (None, line) => write!(out, "line {line}"),
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Feeds as spreadsheets and cameras write them.
 
-use retake_recording::world::{Feed, FeedKind};
+use retake_recording::feed::{Feed, FeedKind};
 
 fn sensors(text: &str) -> Result<Vec<(u64, u32, Vec<f32>)>, String> {
     match Feed::of_file(FeedKind::Sensors, "readings.csv", text.as_bytes()).map_err(|error| error.to_string())? {

@@ -3,7 +3,8 @@ use std::io::{Cursor, Read, Write};
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
 use retake_privacy::Redactor;
-use retake_recording::world::{AppState, BodyEncoder, Kind, StreamEvent};
+use retake_recording::state::AppState;
+use retake_recording::streams::{BodyEncoder, EventKind, StreamEvent};
 use retake_recording::{NodeRef, Secrets};
 use serde_json::{Value, json};
 
@@ -16,11 +17,11 @@ const BROTLI: &[u8] = b"\x0b\x0d\x80{\"token\":\"Quartz-Jug-2026\"}\x03";
 fn with_streams() -> Take {
     let (folder, header) = (TempDir::new().unwrap(), Header { streams: true, ..Header::default() });
     let mut draft = Draft::create(&folder.path().join("draft"), &header, Secrets::default()).unwrap();
-    draft.system(5000, &SystemAct::Launch(Launch::default())).unwrap();
+    draft.system(5000, &SystemAction::Launch(Launch::default())).unwrap();
     Take { folder, draft }
 }
 
-fn network(kind: Kind, data: Value, bytes: &[u8]) -> StreamEvent {
+fn network(kind: EventKind, data: Value, bytes: &[u8]) -> StreamEvent {
     let data = data.as_object().unwrap().clone();
     StreamEvent { data, bytes: bytes.to_vec(), ..StreamEvent::new(5100, "network", kind) }
 }
@@ -28,9 +29,9 @@ fn network(kind: Kind, data: Value, bytes: &[u8]) -> StreamEvent {
 fn response(headers: Value, parts: &[&[u8]]) -> Vec<StreamEvent> {
     let part = |(index, part): (usize, &&[u8])| {
         let data = if index + 1 == parts.len() { json!({ "id": 1, "last": true }) } else { json!({ "id": 1 }) };
-        network(Kind::Body, data, part)
+        network(EventKind::Body, data, part)
     };
-    let head = network(Kind::Response, json!({ "id": 1, "headers": headers }), b"");
+    let head = network(EventKind::Response, json!({ "id": 1, "headers": headers }), b"");
     [head].into_iter().chain(parts.iter().enumerate().map(part)).collect()
 }
 
@@ -87,7 +88,8 @@ fn a_body_that_cannot_be_decoded_is_left_out_and_a_picture_is_left_alone() {
     take.draft.stream(response(json!([["Content-Encoding", "zstd"]]), &[b"token=Zyxwvu"])).unwrap();
     take.draft.stream(response(json!([]), &[picture])).unwrap();
     let recording = take.seal();
-    let bodies: Vec<_> = events(&recording).into_iter().filter(|it| it.kind == Kind::Body).map(|it| it.bytes).collect();
+    let bodies: Vec<_> =
+        events(&recording).into_iter().filter(|it| it.kind == EventKind::Body).map(|it| it.bytes).collect();
     assert_eq!((bodies, recording.notices.len()), (vec![vec![], picture.to_vec()], 1));
 }
 
@@ -98,7 +100,7 @@ fn a_value_that_turns_out_to_be_a_credential_leaves_what_was_already_written() {
     take.draft.stream(response(json!([]), &[json!({ "t": TOKEN }).to_string().as_bytes()])).unwrap();
     take.draft.settled(5200, &shown, None).unwrap();
     take.tap(300, (130.0, 250.0));
-    take.draft.stream([network(Kind::Request, json!({ "id": 2, "headers": [["X-T", TOKEN]] }), b"")]).unwrap();
+    take.draft.stream([network(EventKind::Request, json!({ "id": 2, "headers": [["X-T", TOKEN]] }), b"")]).unwrap();
     take.draft.settled(5900, &screen(), None).unwrap();
     assert!(!is_on_disk(&take, TOKEN));
     let recording = take.seal();
@@ -118,7 +120,7 @@ fn a_password_that_only_the_agent_knows_leaves_the_streams_however_short() {
             take.see(100 + length as u64, Observation::Text { field: NodeRef { window: 0, node: 2 }, text });
         }
         let sent = format!("a=1&x={}", password.replace('@', "%40").replace(' ', "+"));
-        take.draft.stream([network(Kind::Request, json!({ "id": 1 }), sent.as_bytes())]).unwrap();
+        take.draft.stream([network(EventKind::Request, json!({ "id": 1 }), sent.as_bytes())]).unwrap();
         take.draft.end(true).unwrap();
         let recording = take.seal();
         let mut request = events(&recording).remove(0);
@@ -132,9 +134,9 @@ fn a_password_that_only_the_agent_knows_leaves_the_streams_however_short() {
 #[test]
 fn a_key_that_the_app_drew_is_replaced_wherever_it_went_and_a_die_is_not() {
     let draw =
-        |value| StreamEvent { stream: "random".to_owned(), ..network(Kind::Draw, json!({ "value": value }), b"") };
+        |value| StreamEvent { stream: "random".to_owned(), ..network(EventKind::Draw, json!({ "value": value }), b"") };
     let (mut take, key) = (with_streams(), "gIGCg4SFhoeIiYqLjI2Ojw==");
-    let sent = network(Kind::Request, json!({ "id": 1 }), b"k=808182838485868788898a8b8c8d8e8f");
+    let sent = network(EventKind::Request, json!({ "id": 1 }), b"k=808182838485868788898a8b8c8d8e8f");
     take.draft.stream([draw(json!(["bytes", key])), draw(json!(["Integer", "4"])), sent]).unwrap();
     let stored = events(&take.seal());
     let stand_in = stored[0].data["value"][1].as_str().unwrap();

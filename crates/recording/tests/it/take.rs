@@ -4,7 +4,7 @@ pub use std::path::PathBuf;
 
 pub use retake_recording::journal::{Entry, Observation, Phase, Pointer, Touch};
 pub use retake_recording::screen::Side;
-pub use retake_recording::step::{Launch, SystemAct};
+pub use retake_recording::step::{Launch, SystemAction};
 pub use retake_recording::{Draft, Header, Node, Recording, Role, Screen, Window, WindowKind};
 pub use tempfile::TempDir;
 
@@ -49,7 +49,7 @@ impl Take {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
         let mut draft = Draft::create(&folder.path().join("draft"), &Header::default(), Default::default()).unwrap();
-        draft.system(5000, &SystemAct::Launch(Launch::default())).unwrap();
+        draft.system(5000, &SystemAction::Launch(Launch::default())).unwrap();
         Self { folder, draft }
     }
 

@@ -1,7 +1,9 @@
 use std::io::Cursor;
 
 use retake_recording::Edit;
-use retake_recording::world::{AppState, Feed, FeedKind, Kind, StreamEvent};
+use retake_recording::feed::{Feed, FeedKind};
+use retake_recording::state::AppState;
+use retake_recording::streams::{EventKind, StreamEvent};
 use serde_json::json;
 
 use crate::*;
@@ -12,9 +14,9 @@ fn streams_are_kept_as_far_as_they_are_whole_and_are_cut_with_their_steps() {
     let mut draft =
         Draft::create(&folder.path().join("draft"), &Header { streams: true, ..Header::default() }, Default::default())
             .unwrap();
-    draft.system(5000, &SystemAct::Launch(Launch::default())).unwrap();
+    draft.system(5000, &SystemAction::Launch(Launch::default())).unwrap();
     let mut take = Take { folder, draft };
-    let frame = |at| StreamEvent { bytes: vec![b'\n'; 40], ..StreamEvent::new(at, "camera", Kind::Push) };
+    let frame = |at| StreamEvent { bytes: vec![b'\n'; 40], ..StreamEvent::new(at, "camera", EventKind::Push) };
     take.draft.stream([4990, 5050, 5200, 5300].map(frame)).unwrap();
     take.tap(100, (130.0, 250.0));
     let file = std::fs::File::options().write(true).open(take.path("draft/streams.bin")).unwrap();

@@ -1,27 +1,16 @@
 //! Control replays on the recording's own device. They calibrate a recording, and settle what another device cannot show.
 
-use std::sync::Arc;
-
 use retake_device::{Device, DeviceError};
-use retake_privacy::Redactor;
-use retake_recording::world::ScheduleMode;
+use retake_recording::streams::ScheduleMode;
 use retake_recording::{Cause, ExpectationKind, Recording};
-use retake_report::ReplayReport;
-use retake_verdict::{Conclusion, Judge, RecordedScreens, Setup, Trace, Verdict, learn, steady_checksums};
+use retake_verdict::{Verdict, learn, steady_checksums};
 
-use super::{Cancelled, Purpose, summary, traced};
+use super::judged::JudgedReplay;
+use super::purpose::{Control, Purpose};
+use super::run::run_without_files;
+use super::unsettled::UnsettledReplay;
+use crate::error::Cancelled;
 use crate::options::{Pace, ReplayOptions};
-
-/// How a control replay differs from the recording.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Control {
-    Plain,
-    /// Its clock is ahead, its steps are late, its random numbers are others, and its threads keep no order.
-    Shifted,
-}
-
-/// Runs a control of the replayed build, or says why it cannot.
-pub type Controls<'a> = &'a dyn Fn(Control) -> Result<Result<Arc<Verdict>, String>, Cancelled>;
 
 /// What came of calibrating a recording.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -32,84 +21,6 @@ pub enum Calibration {
     Failed(String),
 }
 
-/// A replay whose steps are done, but whose verdict may yet need controls. Its device can be let go.
-pub struct Unsettled {
-    pub(super) report: ReplayReport,
-    /// Absent if it never began.
-    pub(super) judged: Option<Judged>,
-}
-
-pub(super) struct Judged {
-    pub verdict: Verdict,
-    pub trace: Trace,
-    pub redactor: Redactor,
-    /// Its last step got as far as giving its input.
-    pub was_performed: bool,
-}
-
-impl Unsettled {
-    pub fn settle(mut self, recording: &Recording, controls: Controls) -> Result<ReplayReport, Cancelled> {
-        if let Some(Judged { verdict, trace, redactor, .. }) = &mut self.judged {
-            settle(verdict, &trace.setup, recording, redactor, controls)?;
-        }
-        Ok(self.report())
-    }
-
-    /// The report, by what this replay alone has seen.
-    pub(super) fn report(mut self) -> ReplayReport {
-        self.judged.into_iter().for_each(|judged| summary::conclude(&mut self.report, judged));
-        self.report
-    }
-}
-
-fn settle(
-    verdict: &mut Verdict,
-    setup: &Setup,
-    recording: &Recording,
-    redactor: &Redactor,
-    controls: Controls,
-) -> Result<(), Cancelled> {
-    let judge = Judge { recording, setup, redactor, screens: &RecordedScreens::default() };
-    if !has_controls(&judge) {
-        return Ok(());
-    }
-    let has_failed = |verdict: &Verdict| {
-        !matches!(verdict.conclusion(), Conclusion::Passed { .. } | Conclusion::Inconclusive { .. })
-    };
-    let is_elsewhere = judge.was_simulated() && !judge.is_own_device();
-    let needs_control = is_elsewhere && !judge.is_recorded_build() && !setup.expects_crash;
-    let mut learnt = Vec::new();
-    let mut calibrate = |verdict: &mut Verdict| -> Result<(), Cancelled> {
-        if !judge.is_calibrated()
-            && verdict.has_contradiction()
-            && learnt.is_empty()
-            && let (Ok(plain), Ok(shifted)) = (controls(Control::Plain)?, controls(Control::Shifted)?)
-        {
-            let is_as_recorded = judge.is_recorded_build() && judge.was_simulated() && recording.is_self_contained();
-            learnt = learn(&plain, &shifted, is_as_recorded);
-        }
-        verdict.waive(&learnt);
-        Ok(())
-    };
-    calibrate(verdict)?;
-    if needs_control && !has_failed(verdict) {
-        match controls(Control::Plain)? {
-            Ok(control) => {
-                let mut control = Verdict::clone(&control);
-                calibrate(&mut control)?;
-                verdict.settle(&control);
-            }
-            Err(why) => verdict.leave_unsettled(&why),
-        }
-    }
-    Ok(())
-}
-
-/// Whether a replay of the same build can be given the same as this one.
-pub(super) fn has_controls(judge: &Judge) -> bool {
-    judge.has_recorded_inputs() && judge.recording.header.device.is_some() && judge.recording.header.flip.is_none()
-}
-
 /// Replays `recording` as a control, to its end whatever its screens show. The error says why it did not begin.
 pub fn control(
     device: &mut dyn Device,
@@ -117,15 +28,15 @@ pub fn control(
     options: &ReplayOptions,
     control: Control,
 ) -> Result<Result<Verdict, String>, Cancelled> {
-    Ok(run(device, recording, options, control)?.map(|judged| judged.verdict))
+    Ok(run_control(device, recording, options, control)?.map(|judged| judged.verdict))
 }
 
-fn run(
+fn run_control(
     device: &mut dyn Device,
     recording: &Recording,
     options: &ReplayOptions,
     control: Control,
-) -> Result<Result<Judged, String>, Cancelled> {
+) -> Result<Result<JudgedReplay, String>, Cancelled> {
     let options = ReplayOptions {
         pace: Pace::Recorded,
         strict: false,
@@ -138,7 +49,8 @@ fn run(
         },
         ..options.clone()
     };
-    let Unsettled { report, judged } = traced(device, recording, &options, Purpose::Control(control))?.0;
+    let UnsettledReplay { report, judged } =
+        run_without_files(device, recording, &options, Purpose::Control(control))?.0;
     Ok(judged.ok_or(report.reason.unwrap_or_default()))
 }
 
@@ -153,7 +65,7 @@ pub fn calibrate(
     let edits: Vec<_> = recording.steps.iter_mut().map(|step| std::mem::take(&mut step.amendments)).collect();
     recording.header.calibrated_on = None;
     let replay = |control| match own_device() {
-        Ok(mut device) => run(device.as_mut(), recording, &options, control),
+        Ok(mut device) => run_control(device.as_mut(), recording, &options, control),
         Err(DeviceError::Cancelled) => Err(Cancelled),
         Err(error) => Ok(Err(error.to_string())),
     };
@@ -186,7 +98,7 @@ pub fn calibrate(
 }
 
 /// What it shows on the way may differ, which calibration is there to learn. Where it goes may not.
-fn replays_to_its_end(plain: Judged) -> Result<Judged, String> {
+fn replays_to_its_end(plain: JudgedReplay) -> Result<JudgedReplay, String> {
     let mut way = plain.verdict.clone();
     way.findings.retain(|finding| finding.kind == ExpectationKind::Activity);
     way.redact_for_reading(&plain.redactor);

@@ -2,37 +2,31 @@
 
 mod control;
 mod flip;
+mod judged;
+mod purpose;
+mod redaction;
 mod reporter;
-mod revision;
 mod run;
 mod stepper;
 mod summary;
+mod unsettled;
 
 use std::path::Path;
 
-use retake_device::{Device, DeviceError, Probed};
+use retake_device::{Device, DeviceError, ProbeReport};
 use retake_privacy::Redactor;
-use retake_recording::world::{AppState, Flip};
+use retake_recording::state::AppState;
 use retake_recording::{Recording, Secrets};
 use retake_report::{Outcome, ReplayReport};
 
+use crate::error::Cancelled;
+use crate::flip_state::FlipState;
 use crate::options::ReplayOptions;
-pub use control::{Calibration, Control, Controls, Unsettled, calibrate, control};
-pub use flip::{Checkpoint, FlipState};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("cancelled")]
-pub struct Cancelled;
-
-/// The verdict on a replay that a device ended with this error.
-pub fn outcome_of(error: &DeviceError) -> Outcome {
-    match error {
-        DeviceError::Crashed(_) => Outcome::Crashed,
-        DeviceError::Exited(_) | DeviceError::Refused(_) => Outcome::Diverged,
-        DeviceError::Unsupported(_) | DeviceError::OverLimit(_) => Outcome::Unsupported,
-        DeviceError::Cancelled | DeviceError::Fault(_) => Outcome::Error,
-    }
-}
+pub use control::{Calibration, calibrate, control};
+pub use flip::Checkpoint;
+pub use purpose::{Control, Purpose};
+use run::{ProbeResults, run_without_files};
+pub use unsettled::{Controls, UnsettledReplay};
 
 /// Replays `recording`, and judges it with no controls. Frames, trees, the log and the trace go in `out_dir`.
 pub fn replay(
@@ -50,28 +44,14 @@ pub fn replay_unsettled(
     recording: &Recording,
     options: &ReplayOptions,
     out_dir: &Path,
-) -> Result<Unsettled, Cancelled> {
+) -> Result<UnsettledReplay, Cancelled> {
     Ok(run::run(device, recording, options, Purpose::Report { has_controls: true }, out_dir)?.0)
 }
 
-/// Why a recording is replayed.
-#[derive(Clone, Copy)]
-pub enum Purpose<'a> {
-    Report {
-        has_controls: bool,
-    },
-    /// To see whether each step has its effect.
-    Verdict,
-    /// The agent names the points of the schedule, and the app has time to finish its work.
-    Trace,
-    Flip(&'a Flip),
-    Control(Control),
-}
-
 /// A replay that kept no files.
-pub struct Observed {
+pub struct ObservedReplay {
     pub report: ReplayReport,
-    pub probed: Vec<Probed>,
+    pub probed: Vec<ProbeReport>,
     pub flip: FlipState,
     /// After a flip's dwell and at its end, as far as it came.
     pub checkpoints: Vec<Checkpoint>,
@@ -79,15 +59,7 @@ pub struct Observed {
     secrets: Secrets,
 }
 
-/// What a search takes from a replay besides its report.
-#[derive(Default)]
-struct Probing {
-    probed: Vec<Probed>,
-    flip: FlipState,
-    checkpoints: Vec<Checkpoint>,
-}
-
-impl From<ReplayReport> for Observed {
+impl From<ReplayReport> for ObservedReplay {
     fn from(report: ReplayReport) -> Self {
         let (probed, flip, checkpoints, secrets) = Default::default();
         Self { report, probed, flip, checkpoints, secrets }
@@ -99,28 +71,11 @@ pub fn observe(
     recording: &Recording,
     options: &ReplayOptions,
     purpose: Purpose,
-) -> Result<Observed, Cancelled> {
-    let (unsettled, Probing { probed, flip, checkpoints }) = traced(device, recording, options, purpose)?;
+) -> Result<ObservedReplay, Cancelled> {
+    let (unsettled, ProbeResults { probed, flip, checkpoints }) =
+        run_without_files(device, recording, options, purpose)?;
     let secrets = unsettled.judged.as_ref().map(|judged| judged.redactor.secrets().clone()).unwrap_or_default();
-    Ok(Observed { report: unsettled.report(), probed, flip, checkpoints, secrets })
-}
-
-/// Replays in a folder that is not kept.
-fn traced(
-    device: &mut dyn Device,
-    recording: &Recording,
-    options: &ReplayOptions,
-    purpose: Purpose,
-) -> Result<(Unsettled, Probing), Cancelled> {
-    match tempfile::tempdir() {
-        Ok(folder) => run::run(device, recording, options, purpose, folder.path()),
-        Err(cause) => Ok(not_started(&device.profile().name, recording, Outcome::Error, cause.to_string())),
-    }
-}
-
-fn not_started(device: &str, recording: &Recording, outcome: Outcome, reason: String) -> (Unsettled, Probing) {
-    let report = ReplayReport::not_started(device, &recording.name, outcome, reason);
-    (Unsettled { report, judged: None }, Probing::default())
+    Ok(ObservedReplay { report: unsettled.report(), probed, flip, checkpoints, secrets })
 }
 
 /// The app's data after a replay of `recording`, or the report of that replay if it did not pass.
@@ -129,7 +84,7 @@ pub fn state_after(
     recording: &Recording,
     options: &ReplayOptions,
 ) -> Result<Result<AppState, ReplayReport>, DeviceError> {
-    let Observed { report, secrets, .. } =
+    let ObservedReplay { report, secrets, .. } =
         observe(device, recording, options, Purpose::Verdict).map_err(|Cancelled| DeviceError::Cancelled)?;
     if report.outcome != Outcome::Passed {
         return Ok(Err(report));

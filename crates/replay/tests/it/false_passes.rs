@@ -1,7 +1,7 @@
 //! Builds in which the recorded step no longer works. No check is recorded: the engine alone must notice.
 
 use retake_recording::Role;
-use retake_recording::world::{Flip, Hold, SchedulePoint};
+use retake_recording::streams::{Flip, Hold, SchedulePoint};
 
 use crate::*;
 

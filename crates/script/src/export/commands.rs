@@ -6,7 +6,7 @@ use retake_recording::Recording;
 use retake_recording::RecordingError;
 use retake_recording::Selector;
 use retake_recording::Tree;
-use retake_recording::flow::{Command, KEY_ENTER, Length, Op, Place, Point, Source, SwipeEnd};
+use retake_recording::flow::{Command, KEY_ENTER, Length, Op, Point, SourceLocation, SwipeEnd, TouchLocation};
 use retake_recording::geometry::Rect;
 use retake_recording::journal::Key;
 use retake_recording::screen::{NodeRef, Role};
@@ -22,7 +22,7 @@ pub(super) fn of(
     let named = tree.as_ref().zip(step.target.as_ref()).and_then(|(tree, target)| name(tree, target.node));
     let by_description = named.as_ref().is_some_and(|named| named.1);
     let selector = named.map(|named| named.0);
-    let mut template = Command { at: Some(step.at), ..Command::new(Source::default(), Op::Back) };
+    let mut template = Command { at: Some(step.at), ..Command::new(SourceLocation::default(), Op::Back) };
     let ops = match &step.action {
         Action::Command(command) => {
             template = (**command).clone();
@@ -42,8 +42,10 @@ pub(super) fn of(
                 identity.labels.is_empty() && matches!(identity.role, Role::View | Role::Surface | Role::Slider)
             });
             let (x, y) = gesture.start();
-            let place = selector
-                .map(|selector| Place { selector: Some(selector), point: is_drawn.then(|| percent((x, y), area)) });
+            let place = selector.map(|selector| TouchLocation {
+                selector: Some(selector),
+                point: is_drawn.then(|| percent((x, y), area)),
+            });
             self::gesture(gesture, place, area, tree.as_ref().map(Tree::display), losses)
         }
         Action::Text { edits } => {
@@ -99,7 +101,7 @@ fn percent((x, y): (f32, f32), area: Rect) -> Point {
 /// The gesture's points are from the top left of `origin`, which lies on `display` if that is known.
 fn gesture(
     gesture: &Gesture,
-    place: Option<Place>,
+    place: Option<TouchLocation>,
     origin: Rect,
     display: Option<Rect>,
     losses: &mut Losses,
@@ -110,7 +112,7 @@ fn gesture(
             percent((x, y), display)
         })
     };
-    let at_start = Place { selector: None, point: Some(point(gesture.start())) };
+    let at_start = TouchLocation { selector: None, point: Some(point(gesture.start())) };
     let duration = gesture.touches.last().map_or(0, |last| last.after);
     let mut on_target = || {
         losses.add_if(

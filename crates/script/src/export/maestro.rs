@@ -8,8 +8,8 @@ use crate::maestro::verbs::{ASSERT_TIMEOUT, LONG_PRESS, OUTPUT_ASSERTIONS, TAP_P
 use retake_recording::Check;
 use retake_recording::Secrets;
 use retake_recording::Selector;
-use retake_recording::flow::{Command, Op, Place, SwipeEnd, key_code, key_name};
-use retake_recording::step::{Launch, SystemAct};
+use retake_recording::flow::{Command, Op, SwipeEnd, TouchLocation, key_code, key_name};
+use retake_recording::step::{Launch, SystemAction};
 
 pub(super) fn document(package: &str, commands: &[Value]) -> String {
     let mut text = format!("appId: {}\n---", json!(if package.is_empty() { "${APP_ID}" } else { package }));
@@ -95,7 +95,7 @@ impl Writer<'_> {
             }
             Op::Swipe { from, to: SwipeEnd::Toward(side), duration } => (
                 "swipe",
-                json!({"direction": upper(side), "duration": duration, "from": (*from != Place::default()).then(|| self.place(from))}),
+                json!({"direction": upper(side), "duration": duration, "from": (*from != TouchLocation::default()).then(|| self.place(from))}),
             ),
             Op::Swipe { from, to: SwipeEnd::Point(end), duration } => (
                 "swipe",
@@ -167,33 +167,35 @@ impl Writer<'_> {
         commands.iter().flat_map(|inner| command(inner, self.secrets, self.losses)).collect()
     }
 
-    fn system(&mut self, act: &SystemAct) -> Option<(&'static str, Value)> {
+    fn system(&mut self, act: &SystemAction) -> Option<(&'static str, Value)> {
         Some(match act {
-            SystemAct::Launch(Launch { link: Some(link), .. }) => {
+            SystemAction::Launch(Launch { link: Some(link), .. }) => {
                 self.losses.add_if(link.starts_with("intent:"), "an intent, which only `adb shell am start` opens");
                 ("openLink", json!({"link": self.text(link)}))
             }
-            SystemAct::Launch(Launch { stop, clear_data, deny_permissions, .. }) => {
+            SystemAction::Launch(Launch { stop, clear_data, deny_permissions, .. }) => {
                 let permissions = deny_permissions.then(|| json!({"all": "deny"}));
                 (
                     "launchApp",
                     json!({"stopApp": (!stop).then_some(false), "clearState": clear_data.then_some(true), "permissions": permissions}),
                 )
             }
-            SystemAct::Rotate { landscape } => {
+            SystemAction::Rotate { landscape } => {
                 ("setOrientation", json!({"orientation": if *landscape { "LANDSCAPE_LEFT" } else { "PORTRAIT" }}))
             }
-            SystemAct::Theme { dark } => ("setDarkMode", json!({"value": if *dark { "enabled" } else { "disabled" }})),
-            SystemAct::Home => ("pressKey", json!({"key": "Home"})),
-            SystemAct::KillProcess => ("killApp", Value::Null),
-            SystemAct::Interrupt
-            | SystemAct::Broadcast { .. }
-            | SystemAct::Network { .. }
-            | SystemAct::Storage { .. } => {
+            SystemAction::Theme { dark } => {
+                ("setDarkMode", json!({"value": if *dark { "enabled" } else { "disabled" }}))
+            }
+            SystemAction::Home => ("pressKey", json!({"key": "Home"})),
+            SystemAction::KillProcess => ("killApp", Value::Null),
+            SystemAction::Interrupt
+            | SystemAction::Broadcast { .. }
+            | SystemAction::Network { .. }
+            | SystemAction::Storage { .. } => {
                 self.losses.add("an event of the system, which is left out");
                 return None;
             }
-            SystemAct::Fold { .. } => {
+            SystemAction::Fold { .. } => {
                 self.losses.add("folding the device, which is left out");
                 return None;
             }
@@ -204,7 +206,7 @@ impl Writer<'_> {
         json!({if matches!(check, Check::Visible(_)) { "visible" } else { "notVisible" }: self.selector(check.selector())})
     }
 
-    fn place(&mut self, place: &Place) -> Value {
+    fn place(&mut self, place: &TouchLocation) -> Value {
         merged(
             json!(place.selector.as_ref().map(|selector| self.selector(selector))),
             json!({"point": place.point.map(|point| point.to_string())}),

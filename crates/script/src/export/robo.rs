@@ -6,9 +6,9 @@ use super::Losses;
 use super::maestro::merged;
 use crate::import::robo::ANY_PACKAGE;
 use retake_recording::Check;
-use retake_recording::flow::{Command, KEY_ENTER, Length, Op, Place, Point, SwipeEnd};
+use retake_recording::flow::{Command, KEY_ENTER, Length, Op, Point, SwipeEnd, TouchLocation};
 use retake_recording::screen::Side;
-use retake_recording::step::SystemAct;
+use retake_recording::step::SystemAction;
 use retake_recording::{Relation, Selector};
 
 pub(super) struct Writer<'a> {
@@ -29,15 +29,15 @@ impl Writer<'_> {
         let event = |kind: &str, fields| merged(json!({"eventType": kind}), fields);
         vec![match op {
             // Robo launches the app itself.
-            Op::System(SystemAct::Launch(launch)) if self.losses.step == 1 && launch.link.is_none() => {
+            Op::System(SystemAction::Launch(launch)) if self.losses.step == 1 && launch.link.is_none() => {
                 return Vec::new();
             }
-            Op::System(SystemAct::Home) => event("GO_HOME", Value::Null),
+            Op::System(SystemAction::Home) => event("GO_HOME", Value::Null),
             Op::Tap { place, count, .. } => {
                 self.losses.add_if(*count > 1, "how quickly taps follow each other");
                 let kind = match place {
-                    Place { selector: Some(_), point: None } => "VIEW_CLICKED",
-                    Place { selector: Some(_), .. } => "POINT_TAP_ELEMENT",
+                    TouchLocation { selector: Some(_), point: None } => "VIEW_CLICKED",
+                    TouchLocation { selector: Some(_), .. } => "POINT_TAP_ELEMENT",
                     _ => "POINT_TAP",
                 };
                 let element = self.element(place.selector.as_ref());
@@ -47,10 +47,12 @@ impl Writer<'_> {
                     (*count as usize).min(1000)
                 ];
             }
-            Op::LongPress { place: Place { selector: selector @ Some(_), .. }, hold } => {
+            Op::LongPress { place: TouchLocation { selector: selector @ Some(_), .. }, hold } => {
                 event("VIEW_LONG_CLICKED", merged(self.element(selector.as_ref()), json!({"delayTime": hold})))
             }
-            Op::Swipe { from: Place { selector: selector @ Some(_), .. }, to: SwipeEnd::Toward(side), .. } => {
+            Op::Swipe {
+                from: TouchLocation { selector: selector @ Some(_), .. }, to: SwipeEnd::Toward(side), ..
+            } => {
                 let direction = ["Up", "Down", "Left", "Right"][*side as usize];
                 event("VIEW_SWIPED", merged(self.element(selector.as_ref()), json!({"swipeDirection": direction})))
             }

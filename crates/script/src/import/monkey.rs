@@ -10,7 +10,7 @@ use crate::ScriptError;
 use retake_recording::flow::{Flow, Op};
 use retake_recording::journal::Crash;
 use retake_recording::quote;
-use retake_recording::step::{Launch, SystemAct};
+use retake_recording::step::{Launch, SystemAction};
 
 static TOUCH: LazyLock<Regex> = LazyLock::new(|| pattern(r"^:Sending Touch \(ACTION_([A-Z_]+)(?: ([0-9]+))?\):"));
 static POINTER: LazyLock<Regex> = LazyLock::new(|| pattern(r"([0-9]+):\((-?[0-9.E-]+),(-?[0-9.E-]+)\)"));
@@ -87,12 +87,12 @@ pub(super) fn parse_log(text: &str) -> Result<Flow, ScriptError> {
             timeline.at(line, clock).key(key[2].parse().unwrap_or(0), &key[1] == "DOWN");
             has_ended = &key[1] == "UP";
         } else if content.starts_with(":Switch: ") {
-            timeline.at(line, clock).op(Op::System(SystemAct::Launch(Launch::default())));
+            timeline.at(line, clock).op(Op::System(SystemAction::Launch(Launch::default())));
             has_ended = true;
         } else if let Some(degree) = number_after(content, ":Sending rotation degree=") {
             timeline
                 .at(line, clock)
-                .op(Op::System(SystemAct::Rotate { landscape: matches!(degree, 1 | 3 | 90 | 270) }));
+                .op(Op::System(SystemAction::Rotate { landscape: matches!(degree, 1 | 3 | 90 | 270) }));
             has_ended = true;
         } else if let Some(pause) = number_after(content, "Sleeping for ") {
             clock += pause;

@@ -10,11 +10,11 @@ use crate::ScriptError;
 use crate::maestro::verbs::{ASSERT_TIMEOUT, LONG_PRESS, SCROLL_TIMEOUT, SWIPE_DURATION, TAP_PAUSE};
 use crate::yaml::{self, Fields, Value, Yaml};
 use retake_recording::Check;
-use retake_recording::flow::{Command, Flow, KEY_ENTER, Length, Op, Place, Point, Source, SwipeEnd};
+use retake_recording::flow::{Command, Flow, KEY_ENTER, Length, Op, Point, SourceLocation, SwipeEnd, TouchLocation};
 use retake_recording::journal::{Phase, Pointer, Touch};
 use retake_recording::quote;
 use retake_recording::screen::Side;
-use retake_recording::step::{Gesture, SystemAct, Timed};
+use retake_recording::step::{Gesture, SystemAction, Timed};
 use retake_recording::{Relation, Selector};
 
 type Parsed<T> = Result<T, ScriptError>;
@@ -73,7 +73,7 @@ impl Reader {
             return Ok(items.iter().map(|item| self.list(item)).collect::<Parsed<Vec<_>>>()?.concat());
         }
         let mut fields = value.fields(None)?;
-        let source = Source { file: None, line: value.line };
+        let source = SourceLocation { file: None, line: value.line };
         let commands = match fields.take("actions") {
             Some(_) if text(&mut fields, "crawlStage").is_some_and(|stage| stage == "close_screen") => {
                 self.notes.push(format!("{source}: a script for closing screens during a crawl is left out"));
@@ -88,11 +88,12 @@ impl Reader {
         })
     }
 
-    fn action(&mut self, fields: &mut Fields, source: &Source) -> Parsed<Vec<Command>> {
+    fn action(&mut self, fields: &mut Fields, source: &SourceLocation) -> Parsed<Vec<Command>> {
         let kind = text(fields, "eventType").ok_or_else(|| ScriptError::new(source.line, "`eventType` is missing"))?;
         let delay = number::<u64>(fields, "delayTime")?.filter(|&delay| delay > 0).map(|delay| delay.min(MAX_WAIT));
         let element = |fields: &mut Fields| element(fields, "elementDescriptors", false);
-        let place = |fields: &mut Fields| Ok::<_, ScriptError>(Place { selector: Some(element(fields)?), point: None });
+        let place =
+            |fields: &mut Fields| Ok::<_, ScriptError>(TouchLocation { selector: Some(element(fields)?), point: None });
         let tap = |place| Op::Tap { place, count: 1, pause: TAP_PAUSE };
         let ops = match kind.as_str() {
             "VIEW_CLICKED" | "LIST_ITEM_CLICKED" => vec![tap(place(fields)?)],
@@ -112,8 +113,8 @@ impl Reader {
                 let selector = self::element(fields, "childElementDescriptors", false)?;
                 vec![Op::ScrollUntilVisible { selector, side: Side::Down, percent: 100, timeout: SCROLL_TIMEOUT }]
             }
-            "POINT_TAP" => vec![tap(Place { selector: None, point: Some(point(fields)?) })],
-            "POINT_TAP_ELEMENT" => vec![tap(Place { point: Some(point(fields)?), ..place(fields)? })],
+            "POINT_TAP" => vec![tap(TouchLocation { selector: None, point: Some(point(fields)?) })],
+            "POINT_TAP_ELEMENT" => vec![tap(TouchLocation { point: Some(point(fields)?), ..place(fields)? })],
             "ONE_POINT_GESTURE" | "TWO_POINT_GESTURE" => vec![gesture(fields)?],
             "WAIT" | "DELAYED_MESSAGE_POSTED" => vec![Op::Wait { duration: delay.unwrap_or(0) }],
             "WAIT_FOR_ELEMENT" => {
@@ -124,7 +125,7 @@ impl Reader {
                 check.map(|check| Op::Assert { check, timeout: ASSERT_TIMEOUT }).into_iter().collect()
             }
             "PRESSED_BACK" | "PRESSED_BACK_EMULATOR_28" => vec![Op::Back],
-            "GO_HOME" => vec![Op::System(SystemAct::Home)],
+            "GO_HOME" => vec![Op::System(SystemAction::Home)],
             "DISABLE_KEYBOARD" => vec![Op::HideKeyboard],
             "TAKE_SCREENSHOT"
             | "PERMISSIONS_REQUEST"
@@ -271,7 +272,7 @@ fn gesture(fields: &mut Fields) -> Parsed<Op> {
     let percents = points.iter().flat_map(|point| [point.0, point.1]).filter(is_percent).count();
     match points[..] {
         [from, to] if hold == 0 => Ok(Op::Swipe {
-            from: Place { selector: None, point: Some(from) },
+            from: TouchLocation { selector: None, point: Some(from) },
             to: SwipeEnd::Point(to),
             duration: SWIPE_DURATION,
         }),

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use retake_recording::flow::{Command, Flow, Op, Source};
+use retake_recording::flow::{Command, Flow, Op, SourceLocation};
 use retake_recording::journal::{Key, Phase, Pointer, Touch};
-use retake_recording::step::{Gesture, SystemAct, Timed};
+use retake_recording::step::{Gesture, SystemAction, Timed};
 
 const KEY_HOME: i32 = 3;
 const KEY_BACK: i32 = 4;
@@ -94,7 +94,7 @@ impl Timeline {
     pub fn key(&mut self, code: i32, down: bool) {
         match code {
             KEY_BACK if down => self.op(Op::Back),
-            KEY_HOME if down => self.op(Op::System(SystemAct::Home)),
+            KEY_HOME if down => self.op(Op::System(SystemAction::Home)),
             _ if down == self.held.contains(&code) => {}
             _ => {
                 self.held.retain(|&held| held != code);
@@ -150,6 +150,6 @@ impl Timeline {
     }
 
     fn add(&mut self, at: u64, line: usize, op: Op) {
-        self.commands.push(Command { at: Some(at), ..Command::new(Source { file: None, line }, op) });
+        self.commands.push(Command { at: Some(at), ..Command::new(SourceLocation { file: None, line }, op) });
     }
 }

@@ -2,7 +2,8 @@
 
 pub(crate) mod parser;
 pub(crate) mod selectors;
+mod structure;
 mod variables;
 pub(crate) mod verbs;
 
-pub(crate) use parser::parse;
+pub(crate) use structure::parse;

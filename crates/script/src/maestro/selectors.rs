@@ -4,7 +4,7 @@ use super::parser::{Parsed, Parser};
 use crate::ScriptError;
 use crate::yaml::{Fields, Yaml};
 use retake_recording::Check;
-use retake_recording::flow::{Place, Point};
+use retake_recording::flow::{Point, TouchLocation};
 use retake_recording::{Relation, Selector, Trait};
 
 pub(crate) const RELATIONS: [(&str, Relation); 6] = [
@@ -33,9 +33,9 @@ impl Parser {
         self.optional_selector(fields)?.ok_or_else(|| nothing_named(fields))
     }
 
-    pub(crate) fn place(&mut self, fields: &mut Fields) -> Parsed<Place> {
-        let place = Place { point: self.point(fields, "point")?, selector: self.optional_selector(fields)? };
-        if place == Place::default() { Err(nothing_named(fields)) } else { Ok(place) }
+    pub(crate) fn place(&mut self, fields: &mut Fields) -> Parsed<TouchLocation> {
+        let place = TouchLocation { point: self.point(fields, "point")?, selector: self.optional_selector(fields)? };
+        if place == TouchLocation::default() { Err(nothing_named(fields)) } else { Ok(place) }
     }
 
     pub(crate) fn point(&self, fields: &mut Fields, name: &str) -> Parsed<Option<Point>> {

@@ -5,10 +5,10 @@ use crate::ScriptError;
 use crate::yaml::{Fields, Value, Yaml};
 use retake_recording::Check;
 use retake_recording::flow::key_code;
-use retake_recording::flow::{Op, OutputKind, Place, Point, SwipeEnd};
+use retake_recording::flow::{Op, OutputKind, Point, SwipeEnd, TouchLocation};
 use retake_recording::quote;
 use retake_recording::screen::Side;
-use retake_recording::step::{Launch, SystemAct};
+use retake_recording::step::{Launch, SystemAction};
 
 /// Maestro's own defaults, in milliseconds.
 pub(crate) const ASSERT_TIMEOUT: u64 = 7000;
@@ -102,11 +102,11 @@ impl Parser {
         Ok(vec![match name {
             "launchApp" => self.launch(fields)?,
             "stopApp" => Op::StopApp,
-            "killApp" => return Ok(vec![Op::System(SystemAct::Home), Op::System(SystemAct::KillProcess)]),
+            "killApp" => return Ok(vec![Op::System(SystemAction::Home), Op::System(SystemAction::KillProcess)]),
             "clearState" => Op::ClearState,
             "openLink" => {
                 fields.ignore(&["autoVerify", "browser"]);
-                Op::System(SystemAct::Launch(Launch {
+                Op::System(SystemAction::Launch(Launch {
                     link: Some(self.text(&fields.need("link")?)?),
                     ..Launch::default()
                 }))
@@ -120,7 +120,9 @@ impl Parser {
             }
             "longPressOn" => Op::LongPress { place: self.place(fields)?, hold: LONG_PRESS },
             "swipe" => self.swipe(fields)?,
-            "scroll" => Op::Swipe { from: Place::default(), to: SwipeEnd::Toward(Side::Up), duration: SWIPE_DURATION },
+            "scroll" => {
+                Op::Swipe { from: TouchLocation::default(), to: SwipeEnd::Toward(Side::Up), duration: SWIPE_DURATION }
+            }
             "scrollUntilVisible" => self.scroll_until(fields)?,
             "inputText" => Op::Type { text: self.text(&fields.need("text")?)? },
             "inputRandomText" | "inputRandomNumber" | "inputRandomEmail" | "inputRandomPersonName" => {
@@ -138,11 +140,11 @@ impl Parser {
                 let ways =
                     [("portrait", false), ("landscape_left", true), ("landscape_right", true), ("upside_down", false)];
                 let ways = [ways.as_slice(), &[("landscape", true)]].concat();
-                Op::System(SystemAct::Rotate { landscape: self.choice(&fields.need("orientation")?, &ways)? })
+                Op::System(SystemAction::Rotate { landscape: self.choice(&fields.need("orientation")?, &ways)? })
             }
             "setDarkMode" => {
                 let dark = self.choice(&fields.need("value")?, &[("enabled", true), ("disabled", false)])?;
-                Op::System(SystemAct::Theme { dark })
+                Op::System(SystemAction::Theme { dark })
             }
             "assertVisible" => Op::Assert { check: Check::Visible(self.selector_in(fields)?), timeout: ASSERT_TIMEOUT },
             "assertNotVisible" => {
@@ -209,7 +211,7 @@ impl Parser {
                 }
             }
         }
-        Ok(Op::System(SystemAct::Launch(Launch {
+        Ok(Op::System(SystemAction::Launch(Launch {
             stop: self.flag(fields, "stopApp")?.unwrap_or(true),
             clear_data: self.flag(fields, "clearState")?.unwrap_or(false),
             link: None,
@@ -220,7 +222,7 @@ impl Parser {
     fn swipe(&mut self, fields: &mut Fields) -> Parsed<Op> {
         let duration = self.time(fields, "duration", SWIPE_DURATION)?;
         if let Some(direction) = fields.take("direction") {
-            let mut from = Place::default();
+            let mut from = TouchLocation::default();
             if let Some(value) = fields.take("from") {
                 let mut inner = value.fields(Some("text"))?;
                 self.common_fields(&mut inner)?;
@@ -233,7 +235,7 @@ impl Parser {
         let (point @ Some(_), Some(end)) = ends else {
             return Err(ScriptError::new(fields.line, "`swipe` needs a `direction`, or a `start` and an `end`"));
         };
-        Ok(Op::Swipe { from: Place { selector: None, point }, to: SwipeEnd::Point(end), duration })
+        Ok(Op::Swipe { from: TouchLocation { selector: None, point }, to: SwipeEnd::Point(end), duration })
     }
 
     fn scroll_until(&mut self, fields: &mut Fields) -> Parsed<Op> {
@@ -263,7 +265,7 @@ fn degrees(text: &str) -> Option<f64> {
 fn key(name: &str) -> Option<Op> {
     Some(match name.to_lowercase().as_str() {
         "back" => Op::Back,
-        "home" => Op::System(SystemAct::Home),
+        "home" => Op::System(SystemAction::Home),
         "backspace" => Op::Erase { count: 1 },
         _ => Op::Key { code: key_code(name)? },
     })

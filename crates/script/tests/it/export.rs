@@ -1,4 +1,4 @@
-use retake_recording::flow::{Command, Op, Source};
+use retake_recording::flow::{Command, Op, SourceLocation};
 use retake_recording::{Flow, NodeRef};
 use retake_script::{Env, ExportFormat};
 
@@ -14,7 +14,7 @@ pub fn exported(recording: &Recording, format: ExportFormat) -> (Flow, Vec<Strin
 pub fn plain(commands: &[Command]) -> Vec<Command> {
     let mut commands = commands.to_vec();
     for command in &mut commands {
-        command.source = Source::default();
+        command.source = SourceLocation::default();
         if let Op::Group { commands, .. } | Op::Retry { commands, .. } = &mut command.op {
             *commands = plain(commands);
         }

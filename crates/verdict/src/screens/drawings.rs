@@ -10,7 +10,7 @@ use retake_screen::pixels::cells;
 use super::Comparison;
 use crate::ignoring::ignored_areas;
 use crate::pixels::{FRAME_GRID, VIEW_GRID, is_drawn, is_flat};
-use crate::{Contradiction, Judge, Part, Status, Unobservable, Waiver, part_of};
+use crate::{Contradiction, Judge, RelativeRect, Status, Unobservable, Waiver, relative_rect};
 
 /// Of 255. Smoothed edges stay below it, and a line that crosses a cell does not.
 const COLOUR_TOLERANCE: u8 = 24;
@@ -25,20 +25,20 @@ const SHRINK_TOLERANCE: f32 = 25.0;
 
 /// Which of the costlier summaries of a frame a verdict can use.
 #[derive(Debug, Clone, Copy)]
-pub struct Wanted {
+pub struct PixelSummaries {
     pub checksums: bool,
     pub drawings: bool,
 }
 
 impl Judge<'_> {
     /// The recorded build on its own device can only draw what it did.
-    pub fn wanted_pixels(&self) -> Wanted {
+    pub fn needed_pixel_summaries(&self) -> PixelSummaries {
         let may_differ = !(self.reproduces() && self.is_recorded_build()) || self.setup.strict;
-        Wanted { checksums: may_differ && self.is_own_device() && self.is_calibrated(), drawings: may_differ }
+        PixelSummaries { checksums: may_differ && self.is_own_device() && self.is_calibrated(), drawings: may_differ }
     }
 
     /// The part of its target that a step redrew in the recording, if no tree shows any effect of it.
-    pub fn redrawn_part(&self, index: usize) -> Result<Option<Part>, RecordingError> {
+    pub fn redrawn_part(&self, index: usize) -> Result<Option<RelativeRect>, RecordingError> {
         let step = &self.recording.steps[index];
         let is_canvas = |role| matches!(role, Role::View | Role::Surface | Role::Image);
         let target =
@@ -53,12 +53,14 @@ impl Judge<'_> {
             return Ok(None);
         }
         let frames = self.recording.frame_after(index - 1).zip(self.recording.frame_after(index));
-        Ok(frames.and_then(|(before, after)| before.changed_part(&after, area)).map(|changed| part_of(changed, area)))
+        Ok(frames
+            .and_then(|(before, after)| before.changed_part(&after, area))
+            .map(|changed| relative_rect(changed, area)))
     }
 }
 
 impl Comparison<'_> {
-    pub(crate) fn of_pixels(&mut self) {
+    pub(crate) fn compare_pixels(&mut self) {
         let frame = std::cell::LazyCell::new({
             let (recording, index) = (self.judge.recording, self.index);
             move || recording.frame_after(index)
@@ -143,7 +145,7 @@ impl Comparison<'_> {
     fn redrawing(&mut self) {
         let Some(is) = self.trace.pixels.redrawn else { return };
         let Ok(Some(was)) = self.judge.redrawn_part(self.index) else { return };
-        let size = |[left, top, right, bottom]: Part| (right - left) * (bottom - top);
+        let size = |[left, top, right, bottom]: RelativeRect| (right - left) * (bottom - top);
         let overlaps = (0..2)
             .all(|side| is[side] <= was[side + 2] + PLACE_TOLERANCE && was[side] <= is[side + 2] + PLACE_TOLERANCE);
         let (found, status) = match () {
@@ -163,7 +165,7 @@ impl Comparison<'_> {
                 content.text(at).is_some_and(|label| label.contains(&plain(run)))
             };
             let shown =
-                live.labels.iter().filter(|&&at| live.is_open(at) && is_in_the_open(live, at) && says(live, at, text));
+                live.labels.iter().filter(|&&at| live.is_open(at) && is_unobstructed(live, at) && says(live, at, text));
             let was = shown.filter_map(|&at| self.alignment.origin(at)).find(|&was| !self.is_ignored(recorded, was));
             let was_read = |was: NodeRef| {
                 frame().is_some_and(|frame| {
@@ -180,7 +182,7 @@ impl Comparison<'_> {
 }
 
 /// The box around the cells whose checksums differ. What covers a secret is as wide as that is, so it is left out.
-fn changed_area([was, is]: [&String; 2], tree: &Tree, ignored: &[retake_recording::world::Ignored]) -> Option<Rect> {
+fn changed_area([was, is]: [&String; 2], tree: &Tree, ignored: &[retake_recording::streams::Ignored]) -> Option<Rect> {
     let is_private = |text: &String| text.contains("${") || text.contains(HIDDEN);
     let private = tree.nodes().filter(|(_, node)| node.password || node.text.iter().any(is_private));
     let rows = private.map(|(_, node)| Rect { left: 0, right: tree.width, ..node.bounds });
@@ -214,7 +216,7 @@ fn comparable_area([recorded, live]: [&Content; 2], [was, is]: [NodeRef; 2]) -> 
 }
 
 /// Whether all of the node is clear of the keyboard, the bars and the edges of whatever scrolls it.
-fn is_in_the_open(tree: &Tree, at: NodeRef) -> bool {
+fn is_unobstructed(tree: &Tree, at: NodeRef) -> bool {
     let bounds = tree[at].bounds;
     let is_inside = |outer: Rect| outer.top < bounds.top && bounds.bottom < outer.bottom;
     let mut scrollers = tree.lineage(at).filter(|&outer| !tree[outer].scrolls.is_empty());

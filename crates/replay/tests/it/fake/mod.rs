@@ -6,8 +6,9 @@ use std::path::Path;
 use std::rc::Rc;
 
 use retake_device::*;
+use retake_recording::feed::Feed;
 use retake_recording::journal::{Crash, Entry, Observation, Phase, Touch};
-use retake_recording::world::{Feed, Kind, StreamEvent};
+use retake_recording::streams::{EventKind, StreamEvent};
 use retake_recording::{Node, NodeRef, Rect, Role, Screen, Window, WindowKind};
 pub use view::*;
 
@@ -72,7 +73,7 @@ impl Fake {
         Self { state: State { now, ..self.state }, ..self }
     }
 
-    fn event(&self, stream: &str, kind: Kind, key: &str, bytes: &str) -> StreamEvent {
+    fn event(&self, stream: &str, kind: EventKind, key: &str, bytes: &str) -> StreamEvent {
         StreamEvent {
             key: key.to_owned(),
             bytes: bytes.into(),
@@ -82,13 +83,13 @@ impl Fake {
 
     fn tell_of_outputs(&mut self) {
         for (url, body) in std::mem::take(&mut self.state.posts) {
-            let kind = if self.is_recording { Kind::Request } else { Kind::Exchange };
+            let kind = if self.is_recording { EventKind::Request } else { EventKind::Exchange };
             let mut request = self.event("network", kind, &format!("POST {url}"), &body);
             request.data.extend([("method".to_owned(), "POST".into()), ("url".to_owned(), url.into())]);
             self.events.push(Event::Stream(request));
         }
         for toast in std::mem::take(&mut self.state.toasts) {
-            self.events.push(Event::Stream(self.event("toast", Kind::Shown, &toast, "")));
+            self.events.push(Event::Stream(self.event("toast", EventKind::Shown, &toast, "")));
         }
         self.events.extend(self.state.gaps.drain(..).map(Event::Gap));
     }
@@ -236,7 +237,7 @@ impl Device for Fake {
         Ok(())
     }
 
-    fn launch(&mut self, launch: &Launch) -> Result<(), DeviceError> {
+    fn launch(&mut self, launch: &LaunchOptions) -> Result<(), DeviceError> {
         self.is_recording = launch.record;
         let vars = if launch.clear_data { Default::default() } else { self.state.vars.clone() };
         self.state = State { stack: vec!["Main".to_owned()], now: self.state.now + 1234, vars, ..State::default() };
@@ -287,10 +288,10 @@ impl Device for Fake {
         self.alive()
     }
 
-    fn configure(&mut self, change: &Change) -> Result<(), DeviceError> {
+    fn configure(&mut self, change: &DeviceChange) -> Result<(), DeviceError> {
         let (short, long) = (self.size.0.min(self.size.1), self.size.0.max(self.size.1));
         match change {
-            Change::Rotate { orientation } => {
+            DeviceChange::Rotate { orientation } => {
                 let size = if *orientation == Orientation::Landscape { (long, short) } else { (short, long) };
                 self.state.set("turns", self.state.number("turns") + i32::from(size != self.size));
                 self.size = size;
@@ -300,18 +301,18 @@ impl Device for Fake {
         self.alive()
     }
 
-    fn stage(&mut self, _: &World) -> Result<(), DeviceError> {
+    fn configure_streams(&mut self, _: &StreamConfig) -> Result<(), DeviceError> {
         Ok(())
     }
 
-    fn cue(&mut self, _: &Cue) -> Result<(), DeviceError> {
+    fn begin_step(&mut self, _: &StepMarker) -> Result<(), DeviceError> {
         self.alive()
     }
 
     fn feed(&mut self, feed: &Feed) -> Result<(), DeviceError> {
         if let Feed::Storage { .. } = feed {
             let rows = self.state.rows.iter().map(|row| format!("app.db/rows\t{row}\n")).collect::<String>();
-            self.events.push(Event::Stream(self.event("storage", Kind::Stored, "", &rows)));
+            self.events.push(Event::Stream(self.event("storage", EventKind::Stored, "", &rows)));
         }
         self.alive()
     }

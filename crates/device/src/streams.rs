@@ -1,0 +1,61 @@
+//! What the agent is told about the app's sources.
+
+use std::path::PathBuf;
+
+use retake_recording::feed::Feed;
+use retake_recording::streams::{Hold, Watch};
+use serde::Serialize;
+
+/// For the app's next process.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct StreamConfig {
+    /// Files that the agent reads. It has no folders in it.
+    pub folder: PathBuf,
+    pub plan: StreamPlan,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct StreamPlan {
+    pub record: bool,
+    /// The streams for which the folder stands in. `schedule` may be among them.
+    pub replay: Vec<&'static str>,
+    /// Give the app other random numbers than the device would.
+    pub reseeds: bool,
+    /// Events that the schedule lacks may then have been cut off.
+    pub ends_in_crash: bool,
+    /// Follow requests, even those that are neither recorded nor replayed.
+    pub observe: bool,
+    /// Report the screen as activities are entered and left.
+    pub snapshots: bool,
+    /// Unpack the folder's `state.zip` before the app's code runs.
+    pub restore: bool,
+    /// How many launches came before this one.
+    pub launch: u32,
+    pub cue: StepMarker,
+    pub feeds: Vec<Feed>,
+    pub watch: Vec<Watch>,
+    pub private_names: &'static str,
+    /// Absent when all that the app sends goes out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub writes: Option<crate::WritePolicy>,
+    /// With it, the agent names each point at which it could hold the app.
+    pub flip: Option<FlipPlan>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct FlipPlan {
+    pub hold: Option<Hold>,
+    /// With no hold: the step from which the recorded order is no longer kept.
+    pub step: u32,
+}
+
+/// A step begins. Events that came after it in the recording keep their distance from this moment.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct StepMarker {
+    pub step: usize,
+    /// When it began in the recording.
+    pub at: i64,
+    /// The date then, in milliseconds since 1970. Zero if that is unknown.
+    pub wall: i64,
+    pub zone: Option<String>,
+}
