@@ -1,6 +1,6 @@
-//! Carries a recorded step over to another screen: where to touch, how far to drag, and which moves bring a target out.
+//! Adapts a recorded step to another screen: where to touch, how far to drag, and which moves reveal a hidden target.
 //!
-//! All of it maps trees to moves. Making the moves is the replay's job.
+//! Everything here is a pure function from trees to moves. The replay engine performs the moves.
 
 pub mod aim;
 pub mod arrival;

@@ -1,4 +1,4 @@
-//! Moves a list or a page by a finger, without flinging it and without pulling it past its end.
+//! Plans the drags that scroll a list or a page, without flinging it or pulling it past its end.
 
 use retake_recording::screen::Side;
 use retake_recording::{Identity, NodeRef, Rect, Role, Tree};
@@ -6,28 +6,29 @@ use retake_recording::{Identity, NodeRef, Rect, Role, Tree};
 use crate::aim::{is_behind_drawer, point_in};
 use crate::finger::Point;
 
-/// In density-independent pixels: well past the distance at which a tap becomes a drag.
+/// The length of the shortest drag, in dp. It is well past the touch slop, at which a tap becomes a drag.
 const LEAST_DRAG: f32 = 32.0;
-/// In density-independent pixels: the sides of the display, where a swipe means Back.
+/// The width, in dp, of the strip at each side of the display where Android takes a swipe for Back.
 pub const GESTURE_EDGE: f32 = 32.0;
 
-/// The part of a scroller in which a finger can start and end a drag.
+/// Returns the part of a scroller in which a finger can start and end a drag.
 pub fn viewport(tree: &Tree, scroller: NodeRef) -> Option<Rect> {
     let edge = (GESTURE_EDGE * tree.density()) as i32;
     let clear = tree.touchable().intersection(tree.display().inset([edge, 0, edge, 0].into()))?;
     tree.shown(scroller)?.intersection(clear).filter(|_| !is_behind_drawer(tree, scroller))
 }
 
-/// Turning a pager is more than a scroll: it leaves a page.
+/// Returns whether the node has more to scroll to. A pager does not count, since turning it leaves a page.
 fn can_scroll(tree: &Tree, at: NodeRef) -> bool {
     !tree[at].scrolls.is_empty() && tree[at].role != Role::Pager
 }
 
+/// Returns whether the node is, or lies in, a scrolling view that shows.
 pub fn is_in_scroller(tree: &Tree, node: NodeRef) -> bool {
     tree.lineage(node).any(|at| tree[at].role.scrolls() && tree.shown(at).is_some())
 }
 
-/// The lists and pages that have more to show, the largest first.
+/// Returns the lists and pages that have more to show: those of the top window first, and then the largest first.
 pub fn scrollers(tree: &Tree) -> Vec<NodeRef> {
     let mut found: Vec<_> =
         tree.open_nodes().filter(|&at| can_scroll(tree, at)).filter_map(|at| Some((at, viewport(tree, at)?))).collect();
@@ -35,8 +36,8 @@ pub fn scrollers(tree: &Tree) -> Vec<NodeRef> {
     found.into_iter().map(|(at, _)| at).collect()
 }
 
-/// The ends of a drag that shows more on `side`, by `distance` pixels or else by most of a page.
-pub fn stroke(tree: &Tree, scroller: NodeRef, side: Side, distance: Option<f32>) -> Option<(Point, Point)> {
+/// Returns the start and end of a drag that shows more on `side`, by `distance` pixels or else by most of a page.
+pub fn drag_ends(tree: &Tree, scroller: NodeRef, side: Side, distance: Option<f32>) -> Option<(Point, Point)> {
     let area = viewport(tree, scroller).filter(|_| tree[scroller].scrolls.contains(&side))?;
     let length = if side.is_vertical() { area.height() } else { area.width() } as f32;
     let starts = [0.85, 0.65, 0.45].into_iter().flat_map(|along| [0.5, 0.25, 0.75, 0.03].map(|across| (along, across)));
@@ -52,8 +53,9 @@ pub fn stroke(tree: &Tree, scroller: NodeRef, side: Side, distance: Option<f32>)
     })
 }
 
-/// Which way and how far to scroll one of its ancestors to bring a point of a node towards the middle.
-pub fn ways_to(tree: &Tree, node: NodeRef, at: Point) -> Vec<(NodeRef, Side, f32)> {
+/// Returns the scrolls that bring the point `at` of a node towards the middle: for each, the ancestor to scroll, the
+/// side, and the distance in pixels. `at` is in fractions of the node's width and height.
+pub fn scrolls_towards(tree: &Tree, node: NodeRef, at: Point) -> Vec<(NodeRef, Side, f32)> {
     let (x, y) = point_in(tree[node].bounds, at);
     let mut ways = Vec::new();
     for scroller in tree.lineage(node).skip(1).filter(|&outer| can_scroll(tree, outer)) {
@@ -67,21 +69,23 @@ pub fn ways_to(tree: &Tree, node: NodeRef, at: Point) -> Vec<(NodeRef, Side, f32
     ways
 }
 
-/// Follows a scroller from one screen to the next, as the rows before it come and go.
-pub struct Tracked {
+/// Identifies a scroller from one tree to the next, although its index changes as the rows before it come and go.
+pub struct TrackedScroller {
     identity: Identity,
     bounds: Rect,
 }
 
-impl Tracked {
+impl TrackedScroller {
     pub fn new(tree: &Tree, scroller: NodeRef) -> Self {
         Self { identity: Identity::of(tree, scroller), bounds: tree[scroller].bounds }
     }
 
+    /// Returns what reports call the scroller, such as `the list`.
     pub fn name(&self) -> String {
         format!("the {}", self.identity.role.noun())
     }
 
+    /// Returns the scroller of the same kind in `tree` that overlaps this one most.
     pub fn find(&self, tree: &Tree) -> Option<NodeRef> {
         let is_like = |&at: &NodeRef| {
             let node = &tree[at];

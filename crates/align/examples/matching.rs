@@ -1,4 +1,4 @@
-//! Shows how the cost of segmenting and matching grows with a screen. See docs/adaptation.md.
+//! Shows how the cost of segmenting and matching grows with a screen. See docs/figures.md.
 
 use std::hint::black_box;
 use std::time::Instant;

@@ -1,53 +1,54 @@
-//! Why one screen has nothing that shows for a node of the other.
+//! Explains why a node of one screen has no visible partner on the other.
 
 use retake_recording::screen::Side;
 use retake_recording::{NodeRef, Rect, Role};
 
 use crate::{Alignment, Content, Fit};
 
-/// A pane is at least this part of the display's height, and a row of a form is far less.
+/// The least height of a pane, as a fraction of the display's. A row of a form is far lower.
 const PANE_HEIGHT: f32 = 0.5;
-/// In density-independent pixels: bars and margins may take this much more of another screen's height.
+/// How much more of another screen's height, in dp, its bars and margins may take.
 const FOLD_MARGIN: f32 = 160.0;
 
 /// The reason for which a node has no partner that shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Absence {
-    /// It lies in a part of a list that is scrolled out of sight.
+    /// The node lies in a part of a list that is scrolled out of sight.
     OffScreen,
-    /// It belongs to a bar that has room for other items.
+    /// The node belongs to a bar that has room for other items on the other screen.
     InOverflow,
-    /// It belongs to a pane that the narrower screen does not show, or to a part that it has folded away.
+    /// The node belongs to a pane that the narrower screen does not show, or to a part that it has collapsed.
     InOtherPane,
-    /// It is covered, or lies past the edge of a screen with less room.
+    /// The node is covered, or lies past the edge of a screen with less room.
     OutOfSight,
-    /// Nothing accounts for it.
+    /// Nothing accounts for the absence.
     Missing,
 }
 
 impl Alignment<'_> {
-    /// Why the live screen does not show this recorded node.
+    /// Returns why the live screen does not show this recorded node.
     pub fn absence(&self, recorded: NodeRef, fit: Fit) -> Absence {
-        Direction { alignment: self, side: 0, from: self.recorded, on: self.live }.absence(recorded, fit)
+        DirectedAlignment { alignment: self, side: 0, from: self.recorded, on: self.live }.absence(recorded, fit)
     }
 
-    /// Why the recorded screen does not show this live node.
-    pub fn novelty(&self, live: NodeRef, fit: Fit) -> Absence {
-        Direction { alignment: self, side: 1, from: self.live, on: self.recorded }.absence(live, fit)
+    /// Returns why the recorded screen does not show this live node.
+    pub fn absence_from_recording(&self, live: NodeRef, fit: Fit) -> Absence {
+        DirectedAlignment { alignment: self, side: 1, from: self.live, on: self.recorded }.absence(live, fit)
     }
 }
 
-/// An alignment, read from the screen that has a node to the one that may lack it.
-struct Direction<'a> {
+/// An alignment, read from the screen that has a node (`from`) to the one that may lack it (`on`).
+struct DirectedAlignment<'a> {
     alignment: &'a Alignment<'a>,
+    /// The side of the alignment that `from` is: 0 for the recorded screen, and 1 for the live one.
     side: usize,
     from: &'a Content,
     on: &'a Content,
 }
 
-impl Direction<'_> {
+impl DirectedAlignment<'_> {
     fn absence(&self, at: NodeRef, fit: Fit) -> Absence {
-        let is_hidden = self.partner(at).is_some_and(|partner| !self.on.counts(partner));
+        let is_hidden = self.partner(at).is_some_and(|partner| !self.on.is_present(partner));
         let mut lists = std::iter::successors(self.from.list_of(at), |&list| self.from.list_of(list));
         let same_room = fit.same_room && self.from.keyboard.is_some() == self.on.keyboard.is_some();
         match () {
@@ -66,14 +67,15 @@ impl Direction<'_> {
         self.alignment.partner_on(self.side, at)
     }
 
-    /// Whether the label has a partner that says the same.
+    /// Returns whether the label has a partner that is present and says the same.
     fn is_kept(&self, at: NodeRef) -> bool {
         self.partner(at).is_some_and(|partner| {
             let [recorded, live] = if self.side == 0 { [at, partner] } else { [partner, at] };
-            self.on.counts(partner) && self.alignment.says_the_same(recorded, live)
+            self.on.is_present(partner) && self.alignment.says_the_same(recorded, live)
         })
     }
 
+    /// Returns whether the other screen's counterpart of `list` could have the node in a part that is out of sight.
     fn is_scrolled_away(&self, at: NodeRef, list: NodeRef, fit: Fit) -> bool {
         let (from, on) = (self.from, self.on);
         let Some(other) = self.partner(list).and_then(|other| on.lineage(other).find(|&it| !on[it].scrolls.is_empty()))
@@ -110,11 +112,12 @@ impl Direction<'_> {
         self.alignment.partner_on(1 - self.side, other)
     }
 
+    /// Returns whether the other screen has any of the labels inside `outer`.
     fn has_kept(&self, outer: NodeRef) -> bool {
         self.from.labelled(outer).any(|label| self.is_kept(label))
     }
 
-    /// The narrower screen shows the pane beside it, rather than its own.
+    /// Returns whether the other screen is narrower, and shows the neighbouring pane rather than the node's own.
     fn is_in_other_pane(&self, at: NodeRef) -> bool {
         let from = self.from;
         let kept = |pane: NodeRef| from.labelled(pane).filter(|&label| self.is_kept(label)).count();
@@ -132,20 +135,21 @@ impl Direction<'_> {
         from.is_wider_than(self.on) && from.lineage(at).any(has_shown_neighbour)
     }
 
-    /// A dialog that fills the other screen is left with Up.
+    /// Returns whether the node is the Cancel button of a dialog that fills the other screen, and is left with Up
+    /// there.
     fn cancels_what_is_a_screen(&self, at: NodeRef) -> bool {
         self.from[at].strings.iter().any(|name| name == "android:cancel")
             && self.from.layers().count() > self.on.layers().count()
     }
 
-    /// The nearest label before the node that both screens have, with its partner.
+    /// Returns the nearest label before the node that both screens have, with its partner.
     fn kept_before(&self, at: NodeRef) -> Option<(NodeRef, NodeRef)> {
         let mut earlier = std::iter::successors(self.from.label_before(at), |&label| self.from.label_before(label));
         earlier.find(|&label| self.is_kept(label)).and_then(|label| Some((label, self.partner(label)?)))
     }
 
-    /// The narrower screen has something to tap in the place of what lies open on the wider one: a stub of it, an icon,
-    /// its heading, or a button of that layout's own. The node may be either of the two.
+    /// Returns whether the node is content that the narrower screen has collapsed, or is what to tap there to expand
+    /// it: a truncated text, an icon, its heading, or a button of that layout's own.
     fn is_folded(&self, at: NodeRef) -> bool {
         let (from, on, is_wider) = (self.from, self.on, self.from.is_wider_than(self.on));
         let is_button = |content: &Content, at: NodeRef| {
@@ -157,9 +161,9 @@ impl Direction<'_> {
             let [(wide, open), (narrow, shut)] =
                 if is_wider { [(from, at), (on, other)] } else { [(on, other), (from, at)] };
             let start = narrow.text(shut).and_then(|text| text.strip_suffix('…').or(text.strip_suffix("...")));
-            let is_stub =
+            let is_truncated =
                 start.zip(wide.text(open)).is_some_and(|(start, whole)| !start.is_empty() && whole.starts_with(start));
-            return is_button(narrow, shut) && (is_stub || (wide[open].editable && !narrow[shut].editable));
+            return is_button(narrow, shut) && (is_truncated || (wide[open].editable && !narrow[shut].editable));
         }
         let Some((heading, its_heading)) = self.kept_before(at) else { return false };
         let is_followed_by_own_button = |side: usize, label: NodeRef| {
@@ -171,7 +175,8 @@ impl Direction<'_> {
             || (is_followed_by_own_button(self.side, heading) && is_followed_by_own_button(1 - self.side, its_heading))
     }
 
-    /// It is one of some like items that all show here, and that the other screen has as a list with more to scroll to.
+    /// Returns whether the node is one of several like items that all show on its screen, and that the other screen has
+    /// as a list with more to scroll to.
     fn continues_a_list(&self, at: NodeRef) -> bool {
         let (from, on) = (self.from, self.on);
         let Some((item, row)) = self.kept_before(at).filter(|_| self.partner(at).is_none()) else { return false };
@@ -182,6 +187,8 @@ impl Direction<'_> {
             && on.list_of(row).is_some_and(|list| on[list].scrolls.contains(&Side::Down) && ends_with_it(list))
     }
 
+    /// Returns whether the node is of Compose, and lies so low that it may not fit on the other screen.
+    ///
     /// Compose has no node for what lies past the edge of the screen, or under the keyboard.
     fn is_past_the_fold(&self, at: NodeRef) -> bool {
         let (from, on) = (self.from, self.on);

@@ -10,22 +10,23 @@ use retake_recording::{Node, NodeRef, Role};
 use crate::Content;
 use crate::wording::{Wording, digits};
 
-/// Another layout may wrap a container in so many more.
+/// How many extra ancestors another layout may put between a container and its content.
 const MAX_WRAPPERS: usize = 3;
-/// A sibling is looked for among so many of the next ones, which keeps a long row of unlike ones cheap.
+/// How many of the next nodes are searched for a partner. The limit keeps a long row of unlike siblings cheap.
 const LOOK_AHEAD: usize = 32;
 
-/// For each node of either screen, the node of the other that stands for it, if one does.
+/// A one-to-one pairing of the nodes of two screens. A node's partner is the node that stands for it on the other.
 pub struct Alignment<'a> {
     pub recorded: &'a Content,
     pub live: &'a Content,
-    /// For the recorded screen and then the live one: by window and node.
+    /// Each node's partner, by side (0 for the recorded screen, 1 for the live one), window and node.
     partners: [Vec<Vec<Option<NodeRef>>>; 2],
-    /// The same for a number that labels share if they say the same.
+    /// For each label, a number that all labels share that say the same. It is indexed as `partners` is.
     meanings: [Vec<Vec<Option<usize>>>; 2],
 }
 
 impl<'a> Alignment<'a> {
+    /// Aligns two screens. If they have the same structure, their nodes are simply paired in order.
     pub fn new(recorded: &'a Content, live: &'a Content) -> Self {
         let mut this = Self { recorded, live, partners: tables(recorded, live), meanings: tables(recorded, live) };
         this.learn_meanings();
@@ -36,27 +37,27 @@ impl<'a> Alignment<'a> {
         this.pair_anchors();
         this.pair_containers();
         this.pair_siblings(false);
-        this.pair_by(true, |this, side, at| this.meaning(side, at).filter(|_| this.side(side).counts(at)));
+        this.pair_by(true, |this, side, at| this.meaning(side, at).filter(|_| this.side(side).is_present(at)));
         this.pair_siblings(true);
         this
     }
 
-    /// The live node that stands for a recorded one.
+    /// Returns the live node that stands for a recorded one.
     pub fn partner(&self, recorded: NodeRef) -> Option<NodeRef> {
         self.partner_on(0, recorded)
     }
 
-    /// The recorded node that a live one stands for.
+    /// Returns the recorded node that a live one stands for.
     pub fn origin(&self, live: NodeRef) -> Option<NodeRef> {
         self.partner_on(1, live)
     }
 
-    /// Whether a recorded label and a live one have the same words, or the same resources and arguments.
+    /// Returns whether a recorded label and a live one have the same words, or the same resources and arguments.
     pub fn says_the_same(&self, recorded: NodeRef, live: NodeRef) -> bool {
         self.meaning(0, recorded) == self.meaning(1, live)
     }
 
-    /// Whether every node of the open windows is where it was and says what it did.
+    /// Returns whether every node of the open windows is where it was and says what it did.
     pub fn is_identical(&self) -> bool {
         let place = |content: &Content| (content.width, content.height, content.keyboard, content.open_windows().len());
         let is_alike = |(was, is): (NodeRef, NodeRef)| {
@@ -87,6 +88,8 @@ impl<'a> Alignment<'a> {
         self.partners[1][live.window][live.node] = Some(recorded);
     }
 
+    /// Fills `meanings`: labels get the same number if they share a string resource, a text, or a template with its
+    /// arguments.
     fn learn_meanings(&mut self) {
         #[derive(PartialEq, Eq, Hash)]
         enum Key<'k> {
@@ -119,7 +122,10 @@ impl<'a> Alignment<'a> {
         }
     }
 
-    /// A list that is scrolled by whole rows keeps its shape, so one whose rows have no numbers must keep its labels too.
+    /// Returns whether both screens have the same structure, node for node.
+    ///
+    /// A list that is scrolled by whole rows keeps its structure, so one whose rows have no numbers must keep its
+    /// labels too.
     fn has_one_shape(&self) -> bool {
         let (recorded, live) = (self.recorded, self.live);
         let is_alike = |(was, is): (NodeRef, NodeRef)| {
@@ -131,7 +137,7 @@ impl<'a> Alignment<'a> {
         recorded.all().count() == live.all().count() && recorded.all().zip(live.all()).all(is_alike)
     }
 
-    /// Each pass takes a looser key than the one before.
+    /// Pairs the anchors: the nodes that a label or an id identifies. Each pass takes a looser key than the one before.
     fn pair_anchors(&mut self) {
         let id = |this: &Self, side, at| {
             let node: &'a Node = &this.side(side).tree[at];
@@ -141,7 +147,7 @@ impl<'a> Alignment<'a> {
             let content = this.side(side);
             content.row_of(at).and_then(|row| this.meaning(side, content.labelled(row).next()?))
         };
-        let layer = |this: &Self, side, at| (this.side(side).is_open(at), this.side(side).counts(at));
+        let layer = |this: &Self, side, at| (this.side(side).is_open(at), this.side(side).is_present(at));
         let said = |this: &Self, side, at| Some((this.meaning(side, at)?, layer(this, side, at)));
         self.pair_by(false, |this, side, at| Some((said(this, side, at)?, id(this, side, at), row(this, side, at))));
         self.pair_by(false, |this, side, at| Some((said(this, side, at)?, row(this, side, at)?)));
@@ -154,7 +160,8 @@ impl<'a> Alignment<'a> {
         });
     }
 
-    /// Pairs the nodes that have one key, in their order. Unless `any_number`, both screens must have as many.
+    /// Pairs the unpaired nodes that have equal keys, in their order. Unless `any_number`, both screens must have
+    /// equally many of them.
     fn pair_by<K: Hash + Eq>(&mut self, any_number: bool, key: impl Fn(&Self, usize, NodeRef) -> Option<K>) {
         let mut groups = HashMap::<K, [Vec<NodeRef>; 2]>::new();
         for side in 0..2 {
@@ -171,7 +178,7 @@ impl<'a> Alignment<'a> {
         }
     }
 
-    /// From the leaves up, a container goes with the one that holds most of what it does.
+    /// Pairs each container with the one that holds the partners of most of its children, from the leaves up.
     fn pair_containers(&mut self) {
         let (recorded, live) = (self.recorded, self.live);
         for at in recorded.all().rev() {
@@ -196,13 +203,15 @@ impl<'a> Alignment<'a> {
         }
     }
 
-    /// The partner of the node, or of the first near descendant that has one.
+    /// Returns the partner of the node, or of the first near descendant that has one.
     fn partner_within(&self, at: NodeRef) -> Option<NodeRef> {
         self.recorded.subtree(at).take(LOOK_AHEAD).find_map(|inner| self.partner(inner))
     }
 
-    /// From the roots down, pairs the children that lie between the same anchors. Those that say something else are
-    /// paired only if `may_differ`, once no label is left that says the same.
+    /// Pairs the children that lie between the same anchors, from the roots down.
+    ///
+    /// Those whose labels differ are paired only if `may_differ`, which is set once no label is left that says the
+    /// same.
     fn pair_siblings(&mut self, may_differ: bool) {
         let (recorded, live) = (self.recorded, self.live);
         for parent in recorded.all().filter(|&at| !recorded.is_leaf(at)) {
@@ -238,7 +247,9 @@ impl<'a> Alignment<'a> {
         }
     }
 
-    /// Rows go by their numbers, or else by their distance from an anchor or from the start of their lists.
+    /// Pairs rows by their numbers, or else by their distance from an anchor or from the start of their lists.
+    ///
+    /// `edges` says whether these rows begin, and whether they end, their list's children.
     fn pair_rows(&mut self, lists: [NodeRef; 2], [ours, theirs]: [&[NodeRef]; 2], edges: [bool; 2], may_differ: bool) {
         let (recorded, live) = (self.recorded, self.live);
         let (was, is) = (&recorded[lists[0]], &live[lists[1]]);
@@ -275,7 +286,9 @@ impl<'a> Alignment<'a> {
     }
 }
 
-/// Which role a node of Compose is given depends on what shows of it, and on the agent's version.
+/// Returns whether two nodes are the same kind of view.
+///
+/// In Compose the class is enough, since a node's role there depends on what shows of it, and on the agent's version.
 fn is_one_kind(a: &Node, b: &Node) -> bool {
     let is_plain = |node: &Node| !node.role.holds_content() && node.role != Role::Link;
     a.role == b.role

@@ -1,4 +1,4 @@
-//! What a screen has to say: its labels, its views and their states, each with its place.
+//! Indexes what a screen shows: its labels, its other views, and their states.
 
 use std::fmt;
 use std::ops::{Deref, Range};
@@ -8,30 +8,32 @@ use retake_recording::{NodeRef, Role, Tree, WindowKind};
 
 use crate::wording::plain;
 
-/// The nodes of the top activity and of the windows above it, but for toasts.
+/// A screen's tree, indexed for comparing. It covers the top activity and the windows above it, except for toasts.
 pub struct Content {
     pub tree: Arc<Tree>,
-    /// The nodes that show or could be scrolled to, and that have a label.
+    /// The nodes that are [present](Self::is_present) and have a label.
     pub labels: Vec<NodeRef>,
-    /// Those that have none, but are known by an id or take taps.
+    /// The leaves that are present and have no label, but have an id or take taps.
     pub views: Vec<NodeRef>,
     layers: Range<usize>,
-    places: Vec<Vec<Place>>,
+    nodes: Vec<Vec<NodeInfo>>,
 }
 
+/// What [`Content`] has worked out about one node.
 #[derive(Clone, Default)]
-struct Place {
-    /// It shows, or could be scrolled to.
-    counts: bool,
-    /// So can its children be.
+struct NodeInfo {
+    /// Whether the node shows, or could be scrolled to.
+    is_present: bool,
+    /// Whether its children could be scrolled to.
     scrolls: bool,
     in_bar: bool,
     /// The nearest of its ancestors that drops children from the tree when they are out of sight.
     list: Option<NodeRef>,
-    /// Its label, made plain.
+    /// Its label, normalized by [`plain`].
     text: Option<String>,
 }
 
+/// A property of a view, of which a [`State`] gives the value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Property {
     Checked,
@@ -43,25 +45,28 @@ pub enum Property {
     Rows,
 }
 
+/// The value of one property of a view, such as whether it is checked.
 #[derive(Debug, Clone, PartialEq)]
 pub enum State {
     Flag(Property, bool),
+    /// The text in a field.
     Typed(String),
-    /// From 0 to 1.
+    /// A slider's position, from 0 to 1.
     Slider(f32),
+    /// The number of rows in a list.
     Rows(u32),
 }
 
 impl Content {
     pub fn new(tree: Arc<Tree>) -> Self {
         let first = tree.windows.iter().rposition(|window| window.kind == WindowKind::Activity).unwrap_or(0);
-        let (mut labels, mut views, mut places) = (Vec::new(), Vec::new(), vec![Vec::new(); tree.windows.len()]);
+        let (mut labels, mut views, mut nodes) = (Vec::new(), Vec::new(), vec![Vec::new(); tree.windows.len()]);
         for (window, contents) in tree.windows.iter().enumerate().skip(first).filter(|(_, window)| !window.is_toast()) {
-            let places: &mut Vec<Place> = &mut places[window];
+            let nodes: &mut Vec<NodeInfo> = &mut nodes[window];
             for (index, node) in contents.nodes.iter().enumerate() {
-                let (at, outer) = (NodeRef { window, node: index }, node.parent.map(|parent| &places[parent]));
+                let (at, outer) = (NodeRef { window, node: index }, node.parent.map(|parent| &nodes[parent]));
                 let in_scroller = outer.is_some_and(|outer| outer.scrolls);
-                let counts = tree.shown(at).is_some() || (in_scroller && node.visible.is_none());
+                let is_present = tree.shown(at).is_some() || (in_scroller && node.visible.is_none());
                 let is_lazy = |&parent: &NodeRef| {
                     let role = tree[parent].role;
                     tree.is_row(at) || role == Role::Pager || (node.is_virtual && !tree[parent].scrolls.is_empty())
@@ -69,9 +74,9 @@ impl Content {
                 let is_bar = matches!(node.role, Role::Toolbar | Role::Tabs) || node.menu_item.is_some();
                 let scrolls =
                     node.role.scrolls() || node.role == Role::Tabs || (in_scroller && node.role != Role::Pager);
-                let place = Place {
-                    counts,
-                    scrolls: counts && scrolls,
+                let info = NodeInfo {
+                    is_present,
+                    scrolls: is_present && scrolls,
                     in_bar: is_bar || outer.is_some_and(|outer| outer.in_bar),
                     list: tree.parent(at).filter(is_lazy).or(outer.and_then(|outer| outer.list)),
                     text: node.label().map(plain),
@@ -79,52 +84,53 @@ impl Content {
                 let is_known = node.id().or(node.tag.as_deref()).is_some() || node.editable || node.clickable;
                 // Recordings from before links were nodes must not seem to lack them.
                 let is_view = is_known && tree.is_leaf(at) && !matches!(node.role, Role::Group | Role::Link);
-                match &place.text {
-                    Some(_) if counts => labels.push(at),
-                    None if counts && is_view && !node.role.holds_content() => views.push(at),
+                match &info.text {
+                    Some(_) if is_present => labels.push(at),
+                    None if is_present && is_view && !node.role.holds_content() => views.push(at),
                     _ => {}
                 }
-                places.push(place);
+                nodes.push(info);
             }
         }
-        Self { layers: first..tree.windows.len(), tree, labels, views, places }
+        Self { layers: first..tree.windows.len(), tree, labels, views, nodes }
     }
 
-    /// The indices of its windows, from the bottom to the top.
+    /// Returns the indices of the windows that it covers, from the bottom to the top.
     pub fn layers(&self) -> impl DoubleEndedIterator<Item = usize> {
-        self.layers.clone().filter(|&window| !self.places[window].is_empty())
+        self.layers.clone().filter(|&window| !self.nodes[window].is_empty())
     }
 
-    /// All its nodes, whether they show or not.
+    /// Returns all nodes of those windows, whether they show or not.
     pub fn all(&self) -> impl DoubleEndedIterator<Item = NodeRef> {
         self.layers().flat_map(|window| self.tree.subtree(NodeRef { window, node: 0 }))
     }
 
-    /// Whether the node shows, or could be scrolled to.
-    pub fn counts(&self, at: NodeRef) -> bool {
-        self.place(at).is_some_and(|place| place.counts)
+    /// Returns whether the node shows, or could be scrolled to.
+    pub fn is_present(&self, at: NodeRef) -> bool {
+        self.info(at).is_some_and(|info| info.is_present)
     }
 
-    /// Whether it lies in a toolbar, a row of tabs or a menu, where what fits depends on the width.
+    /// Returns whether the node lies in a toolbar, a row of tabs or a menu, where what fits depends on the width.
     pub fn is_in_bar(&self, at: NodeRef) -> bool {
-        self.place(at).is_some_and(|place| place.in_bar)
+        self.info(at).is_some_and(|info| info.in_bar)
     }
 
-    /// The list or pager that drops it from the tree when it is out of sight.
+    /// Returns the nearest list or pager that drops the node from the tree when it is out of sight.
     pub fn list_of(&self, at: NodeRef) -> Option<NodeRef> {
-        self.place(at)?.list
+        self.info(at)?.list
     }
 
-    /// Its label, made plain.
+    /// Returns the node's label, normalized by [`plain`].
     pub fn text(&self, at: NodeRef) -> Option<&str> {
-        self.place(at)?.text.as_deref()
+        self.info(at)?.text.as_deref()
     }
 
-    /// Whether no modal window lies over it.
+    /// Returns whether no modal window lies over the node.
     pub fn is_open(&self, at: NodeRef) -> bool {
         self.tree.open_windows().contains(&at.window)
     }
 
+    /// Returns a state for each property that the node has.
     pub fn states(&self, at: NodeRef) -> impl Iterator<Item = State> + use<> {
         let (node, takes_taps) = (&self.tree[at], self.tree.takes_taps(at) || self.tree[at].role == Role::Tab);
         let slider = node.range.filter(|range| node.role == Role::Slider && range.max > range.min);
@@ -140,13 +146,13 @@ impl Content {
         states.into_iter().flatten()
     }
 
-    /// The state of the node that is about the same property as `like`.
+    /// Returns the node's state for the same property as `like`.
     pub fn state_like(&self, at: NodeRef, like: &State) -> Option<State> {
         self.states(at).find(|state| state.property() == like.property())
     }
 
-    fn place(&self, at: NodeRef) -> Option<&Place> {
-        self.places.get(at.window)?.get(at.node)
+    fn info(&self, at: NodeRef) -> Option<&NodeInfo> {
+        self.nodes.get(at.window)?.get(at.node)
     }
 }
 
@@ -168,7 +174,7 @@ impl State {
         }
     }
 
-    /// Whether most views that have its property are so, which makes it not worth a line of its own.
+    /// Returns whether most views with this property are in this state, so that it needs no expectation of its own.
     pub fn is_usual(&self) -> bool {
         match self {
             Self::Flag(property, is) => *is == (*property == Property::Enabled) && *property != Property::Checked,
@@ -177,7 +183,7 @@ impl State {
     }
 }
 
-/// The state as it follows a view's name: `is not checked`. Typed text is whole, so that it can be compared.
+/// Writes the state as it follows a view's name: `is not checked`. Typed text is whole, so that it can be compared.
 impl fmt::Display for State {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -1,22 +1,23 @@
-//! How far a replay's screen can be expected to be like the recorded one.
+//! Says how closely a replay's screen can be expected to resemble the recorded one.
 
 use retake_recording::Screen;
 
-/// Android takes a screen whose shorter side is less than this many density-independent pixels for a phone.
+/// The shorter side, in dp, from which Android takes a screen for a tablet's rather than a phone's.
 const TABLET_SIDE: i64 = 600;
 
-/// What two screens have in common, whatever they show.
+/// What the configurations of two screens have in common, whatever the screens show.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Fit {
-    /// The same size, font scale and language, so the same things fit.
+    /// Whether they have the same size, font scale and language, so that the same things fit on both.
     pub same_room: bool,
-    /// The same size, or two phones held upright, so the app arranges itself alike.
+    /// Whether they have the same size or are both phones held upright, so that the app arranges itself alike.
     pub same_layout: bool,
+    /// Whether they are in different languages.
     pub translated: bool,
 }
 
 impl Fit {
-    /// Of two screens of one run.
+    /// The fit between two screens of one run.
     pub const SAME: Self = Self { same_room: true, same_layout: true, translated: false };
 
     pub fn new(recorded: &Screen, live: &Screen, same_font: bool, translated: bool) -> Self {

@@ -1,4 +1,4 @@
-//! When two labels say the same thing, in one language or in two.
+//! Decides whether two labels say the same thing, in one language or in two.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,23 +13,23 @@ const DATE: &str = "android:date";
 #[serde(default)]
 pub struct Wording {
     pub text: String,
-    /// The resources that have just this value.
+    /// The names of the string resources whose value is the whole text.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub strings: Vec<String>,
-    /// The words of each resource that is a part of it.
+    /// The fixed words of each resource that makes up a part of the text, by the resource's name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub templates: BTreeMap<String, Vec<String>>,
 }
 
-/// How a text in another language stands to the recorded one.
+/// How a text in another language compares with the recorded one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Translation {
-    /// It has the same resources and the same arguments.
+    /// The text has the same resources and the same arguments.
     Same,
     Different,
-    /// It has a date or a time, which each language writes in its own way.
+    /// The text has a date or a time, which each language writes in its own way.
     LocalFormat,
-    /// Its words come from no resource, and may or may not mean the same.
+    /// The text's words come from no resource, and may or may not mean the same.
     Untraced,
 }
 
@@ -38,19 +38,19 @@ impl Wording {
         Self { text: text.into(), ..Self::default() }
     }
 
-    /// The node's label, which is empty if it has none.
+    /// Returns the wording of a node's label. Its text is empty if the node has none.
     pub fn of(node: &Node) -> Self {
         let text = node.label().unwrap_or_default().to_owned();
         Self { text, strings: node.strings.clone(), templates: node.templates.clone() }
     }
 
-    /// The names of its resources, without the signs that the agent puts around one.
+    /// Returns the names of the text's resources, without the markers that the agent puts around a name.
     pub fn resources(&self) -> BTreeSet<&str> {
         let whole = self.strings.iter().map(|name| name.split(['{', '}']).nth(1).unwrap_or(name));
         whole.chain(self.templates.keys().map(String::as_str).filter(|&name| name != DATE)).collect()
     }
 
-    /// What is left of it without the words of its resources.
+    /// Returns what is left of the text without the words of its resources, such as the 3 of "3 items".
     pub fn arguments(&self) -> String {
         let mut pieces: Vec<_> = self.templates.values().flatten().map(|piece| plain(piece)).collect();
         pieces.sort_by_key(|piece| std::cmp::Reverse(piece.len()));
@@ -58,6 +58,7 @@ impl Wording {
         pieces.iter().filter(|piece| !piece.is_empty()).fold(text, |text, piece| text.replacen(piece, " ", 1))
     }
 
+    /// Returns whether `live` is a translation of this recorded text, as far as that can be told.
     pub fn translation(&self, live: &Self) -> Translation {
         let (ours, theirs) = (self.resources(), live.resources());
         let is_one_message = !ours.is_disjoint(&theirs);
@@ -88,7 +89,7 @@ impl Wording {
     }
 }
 
-/// Without differences of case, spacing or direction marks, and with Western digits.
+/// Normalizes a text for comparing: lower case, single spaces, no direction marks, and Western digits.
 pub fn plain(text: &str) -> String {
     let is_mark =
         |c: &char| matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -96,17 +97,19 @@ pub fn plain(text: &str) -> String {
     letters.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Arabic, Persian, Devanagari and Bengali digits as `0` to `9`.
+/// Converts an Arabic, Persian, Devanagari or Bengali digit to one of `0` to `9`. Other characters stay.
 fn western(character: char) -> char {
     let value = |zero: u32| u32::from(character).checked_sub(zero).and_then(|value| char::from_digit(value, 10));
     [0x660, 0x6f0, 0x966, 0x9e6].into_iter().find_map(value).unwrap_or(character)
 }
 
+/// Returns only the digits of a text that has been through [`plain`].
 pub fn digits(plain: &str) -> String {
     plain.chars().filter(char::is_ascii_digit).collect()
 }
 
-/// Each language has its own signs for money, thousands and fractions.
+/// Returns whether two texts have the same digits and sign. The rest is left out, since each language has its own
+/// symbols for money, thousands and fractions.
 fn is_same_amount(was: &str, is: &str) -> bool {
     digits(was) == digits(is) && is_negative(was) == is_negative(is)
 }
@@ -115,14 +118,14 @@ fn is_negative(text: &str) -> bool {
     !digits(text).is_empty() && text.contains(['-', '−'])
 }
 
-/// In any order, since a translation may turn a sentence round.
+/// Returns a text's numbers, and whether it has a minus sign. They are sorted, since a translation may reorder them.
 fn numbers(text: &str) -> (Vec<&str>, bool) {
     let mut all: Vec<_> = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
     all.sort_unstable();
     (all, is_negative(text))
 }
 
-/// A single letter is a unit or a part of a currency's sign.
+/// Returns a text's words, sorted. A single letter is left out, since it is a unit or a part of a currency's symbol.
 fn words(text: &str) -> Vec<&str> {
     let mut all: Vec<_> = text.split(|c: char| !c.is_alphabetic()).filter(|word| word.chars().count() > 1).collect();
     all.sort_unstable();
@@ -137,16 +140,17 @@ fn has_date_or_time(text: &str) -> bool {
     joints(b':') > 0 || [b'/', b'.', b'-'].into_iter().any(|sign| joints(sign) > 1)
 }
 
+/// Returns whether two lists of string resources have a name in common.
 pub fn share_a_string(a: &[String], b: &[String]) -> bool {
     a.iter().any(|name| b.contains(name))
 }
 
-/// The same words, or the same string resource in another language or build.
+/// Returns whether two labels have the same words, or the same string resource in another language or build.
 pub fn agree(a: &Label, b: &Label) -> bool {
     share_a_string(&a.strings, &b.strings) || a.text == b.text || plain(&a.text) == plain(&b.text)
 }
 
-/// Long texts are quoted from just before where they part.
+/// Quotes two values for a message that compares them. Long ones are quoted from just before they first differ.
 pub fn side_by_side(values: [Option<&String>; 2], quote: fn(&str) -> String) -> [String; 2] {
     const CONTEXT: usize = 24;
     let shared =
@@ -161,7 +165,7 @@ mod tests {
     use super::Translation::*;
     use super::*;
 
-    /// Each template is its name and then its words.
+    /// Builds a wording. Each template is given as its name and then its words.
     fn made(text: &str, templates: &[&[&str]]) -> Wording {
         let words = |template: &&[&str]| (template[0].to_owned(), template[1..].iter().map(|&it| it.into()).collect());
         Wording { templates: templates.iter().map(words).collect(), ..Wording::new(text) }

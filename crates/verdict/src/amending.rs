@@ -1,4 +1,4 @@
-//! Applies a recording's amendments to findings, and the rules that hold for all kinds of them.
+//! Applies a recording's amendments to findings, along with the rules that hold for every kind of finding.
 
 use retake_recording::{Amendment, Cause, ExpectationKind as Kind};
 
@@ -6,7 +6,9 @@ use crate::pattern::fits;
 use crate::{Contradiction, Finding, Judge, Status, Unobservable, Waiver, tolerance};
 
 impl Judge<'_> {
-    /// The findings are those of one screen, or else all about outputs.
+    /// Changes the statuses of findings as the recording's amendments and the replay's circumstances call for.
+    ///
+    /// The findings must be those of one screen, or else all about outputs.
     pub(crate) fn amend(&self, findings: &mut Vec<Finding>, is_exact: bool) {
         let is_of_outputs = findings.iter().all(|finding| finding.kind.is_output());
         let own_step = findings.first().map_or(0, |finding| finding.step);
@@ -28,7 +30,7 @@ impl Judge<'_> {
                 finding.status = Status::Waived(Waiver::OtherInputs);
             }
         }
-        // Whatever else differs has changed the pixels too, and says more.
+        // Any other difference has changed the pixels too, and its finding says more.
         let is_worded = |finding: &Finding| !matches!(finding.kind, Kind::Frame | Kind::Preference);
         if findings.iter().any(|finding| {
             (finding.differs() || finding.status == Status::Waived(Waiver::Edited)) && is_worded(finding)
@@ -38,6 +40,7 @@ impl Judge<'_> {
         }
     }
 
+    /// Applies one of a user's edits, which changes, removes or adds an expectation of `step`.
     fn edit(&self, findings: &mut Vec<Finding>, step: usize, amendment: &Amendment) {
         let Some(recorded) = &amendment.recorded else { return add(findings, step, amendment) };
         for index in 0..findings.len() {
@@ -72,7 +75,7 @@ impl Judge<'_> {
     }
 }
 
-/// Expects something that the recording lacks: in its own step it must come, and later it may stay.
+/// Applies an edit that expects something the recording lacks. That must appear in its own step, and may stay later.
 fn add(findings: &mut Vec<Finding>, step: usize, amendment: &Amendment) {
     let Some(pattern) = &amendment.becomes else { return };
     let is_it = |finding: &Finding| {
@@ -87,7 +90,9 @@ fn add(findings: &mut Vec<Finding>, step: usize, amendment: &Amendment) {
     }
 }
 
-/// Lets a contradiction pass that calibration has foreseen.
+/// Waives the contradictions that an amendment from calibration has foreseen.
+///
+/// In an exact replay a volatile value must still match, unless it is a timestamp that is stored or sent.
 pub(crate) fn waive(findings: &mut [Finding], step: usize, amendment: &Amendment, is_exact: bool) {
     let is_binding = is_exact && amendment.cause == Cause::Volatile;
     for index in 0..findings.len() {
@@ -117,7 +122,9 @@ fn is_about(finding: &Finding, amendment: &Amendment) -> bool {
     finding.kind == amendment.kind && finding.of == amendment.of
 }
 
-/// Whether what the replay has for a finding fits the pattern. If it has nothing, something unexpected that fits is taken.
+/// Returns whether what the replay has for the finding at `index` fits the pattern.
+///
+/// If it has nothing, an unexpected value that fits is taken for it, and that value's own finding is confirmed.
 fn holds(findings: &mut [Finding], index: usize, pattern: &str) -> bool {
     if let Some(found) = &findings[index].found {
         return fits(pattern, found);

@@ -1,14 +1,15 @@
-//! Learns what changes by itself, from replays of one build with and without a shifted clock and seed.
+//! Learns which values change by themselves, from two replays of one build: a plain one, and one with a shifted clock
+//! and seed.
 
 use retake_recording::{Amendment, Cause, ExpectationKind as Kind, Recording};
 
 use crate::pattern::{ANY, fits, generalize};
 use crate::{End, Finding, Pixels, Status, Trace, Verdict, Waiver};
 
-/// The amendments that the two verdicts call for, each with its step.
+/// Returns the amendments that the verdicts of the two replays call for, each with its step.
 ///
-/// Of the recorded build, whatever differs from the recording does so by itself. Of another build, only what differs
-/// between its two replays does.
+/// With the recorded build, whatever differs from the recording changes by itself. With another build, only what
+/// differs between its two replays does.
 pub fn learn(plain: &Verdict, shifted: &Verdict, is_recorded_build: bool) -> Vec<(usize, Amendment)> {
     let (ours, theirs) = (differences(plain), differences(shifted));
     let mut learnt = Vec::new();
@@ -23,7 +24,7 @@ pub fn learn(plain: &Verdict, shifted: &Verdict, is_recorded_build: bool) -> Vec
                 (false, Some(other)) if other.found == finding.found => continue,
                 (false, Some(other)) => pattern([finding.found.as_ref(), other.found.as_ref(), None], finding),
                 // One replay had it right, unless it never came so far.
-                (false, None) if cause == Cause::Volatile || finding.step < reach(shifted) => {
+                (false, None) if cause == Cause::Volatile || finding.step < comparable_steps(shifted) => {
                     pattern([finding.expected.as_ref(), finding.found.as_ref(), None], finding)
                 }
                 (false, None) => continue,
@@ -47,7 +48,7 @@ pub fn learn(plain: &Verdict, shifted: &Verdict, is_recorded_build: bool) -> Vec
     learnt
 }
 
-/// For each step, the checksums of its frame in the plain replay, if the recording or the shifted replay has the same.
+/// Returns the checksums of each step's frame in the plain replay, if the recording or the shifted replay has the same.
 pub fn steady_checksums(recording: &Recording, plain: &Trace, shifted: &Trace) -> Vec<Option<String>> {
     let of = |trace: &Trace, step: usize| trace.steps.get(step).and_then(|step| step.pixels.checksums.clone());
     let recorded = |step: usize| recording.frame_after(step).map(|frame| Pixels::checksums_of(&frame));
@@ -57,16 +58,17 @@ pub fn steady_checksums(recording: &Recording, plain: &Trace, shifted: &Trace) -
     (0..recording.steps.len()).map(steady).collect()
 }
 
-/// How many steps tell something: once a replay has gone another way, all differs.
-fn reach(verdict: &Verdict) -> usize {
-    let astray = verdict.findings.iter().find(|finding| finding.kind == Kind::Activity && finding.differs());
-    astray.map_or(if verdict.end == End::Finished { usize::MAX } else { verdict.steps }, |finding| finding.step)
+/// Returns how many steps of a replay can be learnt from. Once it has reached another activity, everything differs.
+fn comparable_steps(verdict: &Verdict) -> usize {
+    let other_activity = verdict.findings.iter().find(|finding| finding.kind == Kind::Activity && finding.differs());
+    other_activity.map_or(if verdict.end == End::Finished { usize::MAX } else { verdict.steps }, |finding| finding.step)
 }
 
+/// Returns the findings that calibration can learn from: those that differ within the comparable steps, except frames.
 fn differences(verdict: &Verdict) -> Vec<&Finding> {
     let differs = |finding: &&Finding| finding.is_contradicted() || finding.status == Status::Waived(Waiver::Upgrade);
-    let reach = reach(verdict);
-    verdict.findings.iter().filter(differs).filter(|it| it.step < reach && it.kind != Kind::Frame).collect()
+    let comparable_steps = comparable_steps(verdict);
+    verdict.findings.iter().filter(differs).filter(|it| it.step < comparable_steps && it.kind != Kind::Frame).collect()
 }
 
 fn is_same_expectation(a: &Finding, b: &Finding) -> bool {
@@ -74,7 +76,7 @@ fn is_same_expectation(a: &Finding, b: &Finding) -> bool {
     is_same_step && (a.kind, &a.of, &a.expected, a.node) == (b.kind, &b.of, &b.expected, b.node)
 }
 
-/// What the texts have in common. `None` if a replay lacked it, which leaves nothing to expect.
+/// Returns the pattern that all the texts fit, or `None` if a replay lacked the value, which leaves nothing to expect.
 fn pattern(texts: [Option<&String>; 3], finding: &Finding) -> Option<String> {
     match texts {
         _ if finding.found.is_none() => None,

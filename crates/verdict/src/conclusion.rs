@@ -1,57 +1,51 @@
-//! The outcome that follows from a verdict's findings. There is no vote: one contradiction fails.
+//! Derives a replay's outcome from its verdict. There is no vote: one contradiction fails the replay.
 
 use retake_recording::journal::Crash;
 use retake_recording::{ExpectationKind as Kind, quote};
 
-use crate::verdict::Circumstances;
+use crate::verdict::ReplayFacts;
 use crate::{End, Finding, Status, Unobservable, Verdict, Waiver, is_same_crash};
 
-/// How a replay came out. A step is an index.
+/// The outcome of a replay, with its reason. A `step` is an index, from 0.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Conclusion {
-    Passed {
-        note: Option<String>,
-    },
-    Diverged {
-        step: Option<usize>,
-        why: String,
-    },
-    Crashed {
-        why: String,
-    },
+    /// Nothing was contradicted, and nothing was left unchecked.
+    Passed { note: Option<String> },
+    /// The app did not do what it did in the recording.
+    Diverged { step: Option<usize>, why: String },
+    /// The app crashed or stopped responding, and was not expected to.
+    Crashed { why: String },
     /// Something could not be checked. The reason says what would settle it.
-    Inconclusive {
-        why: String,
-    },
+    Inconclusive { why: String },
     /// The device could not go on.
-    Unfinished {
-        why: String,
-    },
+    Unfinished { why: String },
 }
 
 impl Verdict {
+    /// Returns the outcome that follows from the findings, and from how the replay ended.
     pub fn conclusion(&self) -> Conclusion {
         let (facts, last) = (&self.facts, self.steps.checked_sub(1));
-        let failure = match (self.findings.iter().filter(|it| self.counts(it)).min_by_key(|it| it.rank()), &self.end) {
-            (_, End::Crashed { crash }) => return self.of_crash(crash),
-            (Some(finding), _) => Some((Some(finding.step), finding.to_string())),
-            (None, End::Device { why }) => return Conclusion::Unfinished { why: why.clone() },
-            (None, End::Stuck { why }) => Some((last, why.clone())),
-            (None, End::Contradicted) => Some((last, "the screen is not the recorded one".to_owned())),
-            (None, _) if facts.expects_crash => Some((None, "the recorded crash did not recur".to_owned())),
-            (None, _) => None,
-        };
+        let failure =
+            match (self.findings.iter().filter(|it| self.fails_replay(it)).min_by_key(|it| it.rank()), &self.end) {
+                (_, End::Crashed { crash }) => return self.of_crash(crash),
+                (Some(finding), _) => Some((Some(finding.step), finding.to_string())),
+                (None, End::Device { why }) => return Conclusion::Unfinished { why: why.clone() },
+                (None, End::Stuck { why }) => Some((last, why.clone())),
+                (None, End::Contradicted) => Some((last, "the screen is not the recorded one".to_owned())),
+                (None, _) if facts.expects_crash => Some((None, "the recorded crash did not recur".to_owned())),
+                (None, _) => None,
+            };
         let why = match (failure, &facts.gap) {
             (Some((step, why)), Some(gap)) if !facts.had_gaps_too => {
                 format!("{}, but {gap}; replay it on a real device", at(step, &why))
             }
-            (Some((step, why)), _) if facts.blames_retake && step.is_some() && !facts.strict => format!(
+            (Some((step, why)), _) if facts.is_retakes_fault && step.is_some() && !facts.strict => format!(
                 "this Retake does not replay the recording, even with its own build and device: {}; record it again",
                 at(step, &why)
             ),
             (Some((step, why)), _) => return Conclusion::Diverged { step, why },
             (None, Some(gap)) => format!("{gap}, and the app went on without it; replay it on a real device"),
-            (None, None) => match self.doubt().filter(|_| !facts.is_lenient) {
+            (None, None) => match self.inconclusive_reason().filter(|_| !facts.is_lenient) {
                 Some(why) => why,
                 None => {
                     let note = facts.recorded_crash.as_ref().map(|_| "the recorded crash did not recur".to_owned());
@@ -62,14 +56,14 @@ impl Verdict {
         Conclusion::Inconclusive { why }
     }
 
-    /// Whether the replay ended in the crash that the recording did.
+    /// Returns whether the replay ended in the same crash as the recording.
     pub fn is_recorded_crash(&self) -> bool {
         matches!((&self.facts.recorded_crash, &self.end), (Some(recorded), End::Crashed { crash }) if is_same_crash(recorded, crash))
     }
 
-    /// Why it failed, whoever is at fault.
+    /// Returns why the replay failed, if it did, even where a gap of the device or Retake itself may be the cause.
     pub fn failure(&self) -> Option<String> {
-        let facts = Circumstances { gap: None, blames_retake: false, ..self.facts.clone() };
+        let facts = ReplayFacts { gap: None, is_retakes_fault: false, ..self.facts.clone() };
         match (Self { facts, ..self.clone() }).conclusion() {
             Conclusion::Passed { .. } | Conclusion::Inconclusive { .. } => None,
             Conclusion::Diverged { step, why } => Some(at(step, &why)),
@@ -94,8 +88,8 @@ impl Verdict {
         Conclusion::Crashed { why }
     }
 
-    /// What could not be checked, and what would settle it.
-    fn doubt(&self) -> Option<String> {
+    /// Returns what could not be checked, if anything, and what would settle it.
+    fn inconclusive_reason(&self) -> Option<String> {
         if let End::NotFlipped { why } = &self.end {
             return Some(format!("its events were not flipped: {why}; look for races in this build again"));
         } else if !self.facts.is_complete {
@@ -103,12 +97,12 @@ impl Verdict {
                 "the recording is incomplete, and was replayed as far as it goes; record it again to its end".into(),
             );
         }
-        let owed = self.findings.chunk_by(|a, b| a.step == b.step).find_map(owed);
-        let unsettled = self.facts.unsettled.as_ref();
-        owed.map(|finding| format!("after step {}, {}", finding.step + 1, remedy(finding))).or_else(|| {
+        let unchecked = self.findings.chunk_by(|a, b| a.step == b.step).find_map(unchecked);
+        let control_failure = self.facts.control_failure.as_ref();
+        unchecked.map(|finding| format!("after step {}, {}", finding.step + 1, remedy(finding))).or_else(|| {
             Some(format!(
                 "what this device cannot show needs a replay on the recording's own, but {}; mend that first",
-                unsettled?
+                control_failure?
             ))
         })
     }
@@ -118,9 +112,10 @@ fn at(step: Option<usize>, why: &str) -> String {
     step.map_or(why.to_owned(), |step| format!("at step {}, {why}", step + 1))
 }
 
-/// Of one step's findings, one that is still owed: any of some kinds, or else one of an effect that was not seen at all.
-fn owed(findings: &[Finding]) -> Option<&Finding> {
-    let is_always_owed = |finding: &&Finding| match finding.status {
+/// Returns one of a step's findings that makes the replay inconclusive: one that must always be checked and was not, or
+/// else an effect of a step none of whose effects was seen.
+fn unchecked(findings: &[Finding]) -> Option<&Finding> {
+    let must_be_checked = |finding: &&Finding| match finding.status {
         Status::Unobservable(Unobservable::Untraced | Unobservable::Speculative | Unobservable::OverLimit) => true,
         Status::Unobservable(Unobservable::Skipped) => {
             matches!(finding.kind, Kind::Request | Kind::Intent | Kind::Stored)
@@ -139,9 +134,10 @@ fn owed(findings: &[Finding]) -> Option<&Finding> {
             )
     };
     let unseen = effects.clone().find(is_unseen).filter(|_| !effects.clone().any(is_seen));
-    findings.iter().find(is_always_owed).or(unseen)
+    findings.iter().find(must_be_checked).or(unseen)
 }
 
+/// Describes a finding that was left unchecked, and what the user can do about it.
 fn remedy(finding: &Finding) -> String {
     let expectation = finding.expectation();
     match finding.status {

@@ -2,7 +2,9 @@
 
 use retake_recording::journal::{Crash, crash_origin};
 
-/// The same exception from the same method of the app. Lines and messages change from build to build.
+/// Returns whether two crashes have the same exception, from the same method of the app. Any two ANRs are the same.
+///
+/// Line numbers and messages are left out, since they change from build to build.
 pub fn is_same_crash(recorded: &Crash, live: &Crash) -> bool {
     let is_anr = recorded.exception == "ANR";
     recorded.exception == live.exception && (is_anr || crash_origin(&recorded.stack) == crash_origin(&live.stack))

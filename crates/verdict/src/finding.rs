@@ -1,4 +1,4 @@
-//! What became of one expectation in one replay.
+//! Defines a finding, which is what became of one expectation in one replay, and words it for reports.
 
 use std::fmt;
 
@@ -13,42 +13,48 @@ use serde::Serialize;
 pub struct Finding {
     pub step: usize,
     pub kind: Kind,
-    /// The view, table or file that it is about, if any.
+    /// The view, table or file that the finding is about, if any.
     pub of: String,
-    /// Absent for something that the recording lacks.
+    /// The value that is expected, or `None` for something that the recording lacks.
     pub expected: Option<String>,
-    /// Absent if the replay has nothing in its place.
+    /// The value that the replay has, or `None` if it has nothing in that place.
     pub found: Option<String>,
-    /// The step brought it about. The other expectations of a step are what it must leave as it was.
+    /// Whether the step brought this about. A step's other expectations are what it must leave as it was.
     pub is_effect: bool,
     pub status: Status,
-    /// Its node in the recorded screen.
+    /// The node of the recorded screen that the finding is about.
     pub(crate) node: Option<NodeRef>,
-    /// The device of a control replay that found this in the place of the replay's own.
+    /// The device of the control that made this finding, if the replay itself did not.
     pub(crate) seen_on: Option<String>,
 }
 
+/// The result of checking one expectation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
+    /// The replay has what is expected.
     Confirmed,
+    /// The replay does not have what is expected, which fails it.
     Contradicted(Contradiction),
+    /// This replay cannot tell whether the expectation holds.
     Unobservable(Unobservable),
-    /// It differs, but in a way that says nothing against the app.
+    /// The value differs, but in a way that says nothing against the app.
     Waived(Waiver),
 }
 
+/// The way in which a replay contradicts an expectation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Contradiction {
     Differs,
     Missing,
     Unexpected,
-    /// The step should have taken it away.
+    /// Something still shows that the step should have taken away.
     Lingers,
-    /// It has the colour of its background.
+    /// A text has the colour of its background.
     Unreadable,
 }
 
+/// The reason for which a replay could not check an expectation. The first four are those of [`Absence`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Unobservable {
@@ -56,39 +62,41 @@ pub enum Unobservable {
     InOverflow,
     InOtherPane,
     OutOfSight,
-    /// It depends on the size of the screen.
+    /// The value depends on the size of the screen.
     OtherLayout,
-    /// Each language writes it in its own way.
+    /// Each language writes the value in its own way, as with a date.
     LocalFormat,
-    /// It is in another language, and comes from no string resource.
+    /// The text is in another language, and comes from no string resource.
     Untraced,
-    /// The step was needless here.
+    /// The step was not needed on this device.
     Skipped,
-    /// The replay was behind or ahead, and it may come and go with time.
+    /// The replay was early or late, and the view may come and go with time.
     OutOfTime,
     /// No frame of this very screen, drawn by this version of Retake, is known.
     OtherPixels,
-    /// A speculative move may have caused it.
+    /// A move that the replay inserted may have caused the difference.
     Speculative,
-    /// The app gave out more than is kept.
+    /// The app had more outputs than are kept.
     OverLimit,
 }
 
+/// The reason for which a known difference does not count against the app.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Waiver {
-    /// Calibration found that it changes by itself.
+    /// Calibration found that the value changes by itself.
     Volatile,
+    /// A user's edit of the expectations allows the difference.
     Edited,
-    /// It is the same string resource with other words.
+    /// The text is the same string resource with other words.
     Reworded,
-    /// It is the app's own version.
+    /// The value is the app's own version.
     Version,
-    /// It is the model or the size of the device.
+    /// The value is the model or the size of the device.
     Device,
-    /// It is the present by the host's clock, which files and SQLite go by.
+    /// The value is the present time by the host's clock, which files and SQLite use.
     HostClock,
-    /// It follows from where a finger was on a screen of another size.
+    /// The value follows from where a finger was on a screen of another size.
     Position,
     /// The app had other data or sources than in the recording.
     OtherInputs,
@@ -106,19 +114,19 @@ impl Finding {
         matches!(self.status, Status::Contradicted(_))
     }
 
-    /// Whether the replay is known to have something else than is expected.
+    /// Returns whether the replay is known to have something other than what is expected, even if that is waived.
     pub fn differs(&self) -> bool {
         matches!(self.status, Status::Contradicted(_) | Status::Waived(_))
             && self.status != Status::Waived(Waiver::Edited)
     }
 
-    /// Orders findings by their steps, and those of one step by how much they say.
+    /// Returns a key that sorts findings by their steps, and those of one step with the most informative first.
     pub fn rank(&self) -> impl Ord + use<> {
         let is_vague = matches!(self.kind, Kind::View | Kind::Change | Kind::Frame);
         (self.step, self.seen_on.is_some(), is_vague, !self.is_effect)
     }
 
-    /// What is expected, in words.
+    /// Describes what is expected, as in `the screen shows "Total"`.
     pub fn expectation(&self) -> String {
         let (of, text) = (&self.of, self.quote()(self.expected.as_ref().or(self.found.as_ref()).map_or("", |it| it)));
         match (self.kind, &self.expected) {
@@ -144,13 +152,13 @@ impl Finding {
         texts.for_each(|text| *text = redactor.reported_text(text));
     }
 
-    /// A screen's text is shown to more people than the app's data is.
+    /// Returns how to quote this finding's values. A screen's text is shown to more people than the app's data is.
     fn quote(&self) -> fn(&str) -> String {
         if matches!(self.kind, Kind::Label | Kind::Order | Kind::Toast) { quote } else { quote_data }
     }
 }
 
-/// How it differs, in words.
+/// Describes how the replay differs from the recording.
 impl fmt::Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.seen_on.iter().try_for_each(|device| write!(out, "on {device}, which made the recording, "))?;
@@ -196,7 +204,9 @@ impl fmt::Display for Finding {
 }
 
 impl Status {
-    /// Its name and its reason, as reports have them. What is waived could not be held against the app.
+    /// Returns the status's name and its reason, as reports have them.
+    ///
+    /// A waived difference is reported as `unobservable`, since it could not be held against the app.
     pub fn names(self) -> (&'static str, Option<String>) {
         let (name, reason) = match self {
             Self::Confirmed | Self::Waived(Waiver::Edited) => return ("confirmed", None),
@@ -207,7 +217,8 @@ impl Status {
         (name, reason.ok().and_then(|reason| reason.as_str().map(str::to_owned)))
     }
 
-    /// The status of something that one screen lacks for this reason.
+    /// Returns the status of something that one screen lacks: unobservable, or `otherwise` if nothing accounts for
+    /// that.
     pub(crate) fn of_absence(absence: Absence, otherwise: Contradiction) -> Self {
         Self::Unobservable(match absence {
             Absence::OffScreen => Unobservable::OffScreen,
@@ -223,7 +234,7 @@ fn activity(name: &str) -> String {
     name.rsplit('.').next().filter(|name| !name.is_empty()).map_or("no screen of the app".to_owned(), quote)
 }
 
-/// A state with its typed text cut short.
+/// Returns the description of a state with its typed text cut short.
 fn shortened(state: &str) -> String {
     let typed = state.split_once('"').and_then(|(start, rest)| Some((start, rest.strip_suffix('"')?)));
     typed.map_or(state.to_owned(), |(start, text)| start.to_owned() + &quote(text))

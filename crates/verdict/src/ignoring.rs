@@ -1,8 +1,9 @@
-//! What `--ignore` leaves out.
+//! Decides what is left out of a comparison: what `--ignore` names, and the files of Android's and Google's libraries.
 
 use retake_recording::streams::Ignored;
 use retake_recording::{NodeRef, Rect, Tree};
 
+/// Returns whether the node lies in an ignored view, or has its middle in an ignored region.
 pub(crate) fn is_ignored_view(tree: &Tree, at: NodeRef, ignored: &[Ignored]) -> bool {
     ignored.iter().any(|one| match one {
         Ignored::View(name) => {
@@ -16,7 +17,7 @@ pub(crate) fn is_ignored_view(tree: &Tree, at: NodeRef, ignored: &[Ignored]) -> 
     })
 }
 
-/// The parts of the display whose pixels are left out.
+/// Returns the parts of the display whose pixels are left out.
 pub(crate) fn ignored_areas(tree: &Tree, ignored: &[Ignored]) -> Vec<Rect> {
     let regions = ignored
         .iter()
@@ -25,17 +26,18 @@ pub(crate) fn ignored_areas(tree: &Tree, ignored: &[Ignored]) -> Vec<Rect> {
     views.filter(|&(at, _)| is_ignored_view(tree, at, ignored)).map(|(_, node)| node.bounds).chain(regions).collect()
 }
 
-/// For a preference's `file/key`, or for the name of something that is watched.
+/// Returns whether a key is ignored. It is a preference's `file/key`, or the name of something that is watched.
 pub(crate) fn is_ignored_key(key: &str, ignored: &[Ignored]) -> bool {
     let is_named = |name: &str| key == name || key.strip_suffix(name).is_some_and(|start| start.ends_with(['/', ':']));
     ignored.iter().any(|one| matches!(one, Ignored::Key(name) if is_named(name)))
 }
 
+/// Returns whether an output's text contains an ignored key.
 pub(crate) fn is_ignored_text(text: &str, ignored: &[Ignored]) -> bool {
     ignored.iter().any(|one| matches!(one, Ignored::Key(name) if text.contains(name)))
 }
 
-/// Whether the file belongs to one of Android's or Google's libraries, which keep ids and times of the build.
+/// Returns whether the file belongs to one of Android's or Google's libraries, which keep ids and times of the build.
 pub(crate) fn is_of_a_library(file: &str, package: &str) -> bool {
     const STARTS: [&str; 7] = [
         "com.google.",

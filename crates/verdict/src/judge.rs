@@ -1,4 +1,5 @@
-//! A recording's expectations for one replay, and how exactly that replay can be held to them.
+//! Defines the judge, which decides how exactly one replay can be compared with its recording, and compares their
+//! texts.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -13,12 +14,12 @@ use retake_recording::{Action, BlobId, ExpectationKind, Node, Recording, Recordi
 use crate::pattern::{fits, is_same_but_for_credentials};
 use crate::{Contradiction, Setup, Status, StepTrace, Unobservable, Waiver, tolerance};
 
-/// A step's screens are asked for several times, and a recording's are too many to keep.
+/// How many recorded screens are cached. A step's are asked for several times, and a recording's are too many to keep.
 const KEPT_SCREENS: usize = 4;
-/// In milliseconds: a replay that is one frame off at 60 Hz, rounded up, is on time.
+/// The most lag, in milliseconds, with which a step is still on time: one frame at 60 Hz, rounded up.
 const ON_TIME: u64 = 17;
 
-/// The screens of a recording that were read last.
+/// A cache of the recorded screens that were read last.
 #[derive(Default)]
 pub struct RecordedScreens(RefCell<Vec<(BlobId, Rc<Content>)>>);
 
@@ -27,7 +28,8 @@ pub struct RecordedScreens(RefCell<Vec<(BlobId, Rc<Content>)>>);
 pub struct Judge<'a> {
     pub recording: &'a Recording,
     pub setup: &'a Setup,
-    /// A recording may have been made without knowing of a secret that this replay is given.
+    /// The replay's redactor. It is applied to recorded screens too, since the recording may have been made without
+    /// knowing of a secret that this replay is given.
     pub redactor: &'a Redactor,
     pub screens: &'a RecordedScreens,
 }
@@ -48,6 +50,7 @@ impl Judge<'_> {
         Ok(content)
     }
 
+    /// Returns how closely the live screen can be expected to resemble the recorded one.
     pub fn fit(&self, recorded: &Tree, live: &Tree) -> Fit {
         let (own, device) = (self.recording.header.device.as_ref(), &self.setup.device);
         // Another version of Android has other fonts and bars.
@@ -55,17 +58,19 @@ impl Judge<'_> {
         Fit::new(recorded, live, same_font && self.was_simulated() == self.setup.is_simulated, self.is_translated())
     }
 
+    /// Returns whether the replay is in another locale than the recording.
     pub fn is_translated(&self) -> bool {
         let own = self.recording.header.device.as_ref();
         own.is_some_and(|own| !own.locale.eq_ignore_ascii_case(&self.setup.device.locale))
     }
 
-    /// Whether it is the very virtual device that made the recording.
+    /// Returns whether the replay is on the very virtual device that made the recording.
     pub fn is_own_device(&self) -> bool {
         let is_named = self.recording.header.device.as_ref().is_some_and(|own| own.name == self.setup.device.name);
         is_named && self.was_simulated() && self.setup.is_simulated
     }
 
+    /// Returns whether the replay is known to run the build that was recorded.
     pub fn is_recorded_build(&self) -> bool {
         self.setup
             .build
@@ -73,13 +78,14 @@ impl Judge<'_> {
             .is_some_and(|build| build.sha256.is_some() && build.sha256 == self.recording.header.app.sha256)
     }
 
-    /// Whether this very version of the virtual device has calibrated the recording.
+    /// Returns whether this very revision of the virtual device has calibrated the recording. On a real device, any
+    /// calibration will do.
     pub fn is_calibrated(&self) -> bool {
         let revision = &self.recording.header.calibrated_on;
         revision.is_some() && (*revision == self.setup.revision || !self.setup.is_simulated)
     }
 
-    /// Whether the app is given the data and the sources that it had, but for what calibration has varied.
+    /// Returns whether the app is given the data and the sources that it had, except for what calibration has varied.
     pub fn has_recorded_inputs(&self) -> bool {
         let header = &self.recording.header;
         let is_calibrated_for = |stream: &String| stream == "random" || (stream == "clock" && self.setup.is_shifted);
@@ -89,22 +95,22 @@ impl Judge<'_> {
             && (header.streams || !self.setup.has_network)
     }
 
-    /// Whether the replay sets out to give the app all that the recording did, on its device and at its times.
+    /// Returns whether the replay sets out to give the app all that the recording did, on its device and at its times.
     pub fn reproduces(&self) -> bool {
         self.is_own_device() && self.has_recorded_inputs() && self.setup.live.is_empty() && self.setup.keeps_pace
     }
 
-    /// Whether nothing but Retake itself can have changed since the recording was known to replay.
+    /// Returns whether nothing but Retake itself can have changed since the recording was known to replay.
     pub fn is_only_upgraded(&self) -> bool {
         self.reproduces() && self.is_recorded_build() && !self.is_calibrated() && self.recording.is_self_contained()
     }
 
-    /// Whether the recording's agent told of toasts and intents, as those of formats 1 and 2 did not.
+    /// Returns whether the recording's agent reported toasts and intents. Those of formats 1 and 2 did not.
     pub(crate) fn reports_toasts(&self) -> bool {
         self.recording.header.streams && !self.recording.header.redaction.has_bullets
     }
 
-    /// Whether a live label that reads otherwise stands for a recorded one of this step's target.
+    /// Returns whether a live label stands for a recorded one of the target of step `index`, even if its text differs.
     pub fn label_agrees(&self, index: usize, recorded: &Node, live: &Node) -> bool {
         let (was, is) = (Wording::of(recorded), Wording::of(live));
         let earlier = self.recording.steps[..=index].iter().flat_map(|step| &step.amendments);
@@ -114,7 +120,7 @@ impl Judge<'_> {
             || own.any(|one| one.becomes.as_ref().is_some_and(|pattern| fits(pattern, &is.text)))
     }
 
-    /// How a text of the replay stands to the recorded one.
+    /// Compares a text that the replay shows (`is`) with the recorded one (`was`).
     pub(crate) fn compare(&self, was: &Wording, is: &Wording) -> Status {
         let texts = [was.text.as_str(), is.text.as_str()];
         if was.text == is.text || is_same_but_for_credentials(texts[0], texts[1]) {
@@ -142,7 +148,8 @@ impl Judge<'_> {
         }
     }
 
-    /// What accounts for a difference between two texts, if a fact of this replay does.
+    /// Returns the fact of this replay that accounts for the difference between a recorded text and a live one, if any
+    /// does.
     pub(crate) fn waiver(&self, texts: [&str; 2]) -> Option<Waiver> {
         let header = &self.recording.header;
         let builds = self.setup.build.as_ref().map(|build| [&header.app, build]);
@@ -162,7 +169,8 @@ impl Judge<'_> {
         }
     }
 
-    /// The status, unless it is a contradiction in near numbers that a finger's place up to this step accounts for.
+    /// Waives a contradiction between near numbers, if a finger's place in a step up to `index` accounts for it. Any
+    /// other status is returned as it is.
     pub(crate) fn allowing_for_position(&self, status: Status, [was, is]: [&str; 2], index: usize) -> Status {
         let is_contradicted = matches!(status, Status::Contradicted(_));
         if is_contradicted && self.follows_positions(index) && tolerance::has_near_numbers(was, is) {
@@ -172,21 +180,24 @@ impl Judge<'_> {
         }
     }
 
+    /// Returns whether the step's screen was read at the recorded time, which only simulated clocks can ensure.
     pub(crate) fn is_on_time(&self, step: &StepTrace) -> bool {
         step.lag_ms <= ON_TIME && self.setup.is_simulated && self.was_simulated()
     }
 
-    /// Whether what follows the clock and the random numbers must be as it was recorded too.
+    /// Returns whether the step is replayed so exactly that even what follows from the clock and the random numbers
+    /// must be as recorded.
     pub(crate) fn is_exact(&self, step: &StepTrace, has_fresh_random: bool) -> bool {
         self.reproduces() && self.is_calibrated() && self.is_on_time(step) && !has_fresh_random
     }
 
-    /// Whether the recording was made on a virtual device, in simulated time.
+    /// Returns whether the recording was made on a virtual device, in simulated time.
     pub fn was_simulated(&self) -> bool {
         self.recording.header.clock.is_some_and(|clock| clock.simulated)
     }
 
-    /// Whether a step up to this one gave the app a finger's place, on a screen of another size.
+    /// Returns whether the screen has another size, and a step up to `index` gave the app a finger's place, as a drag
+    /// does.
     pub(crate) fn follows_positions(&self, index: usize) -> bool {
         let size = |device: &retake_recording::DeviceInfo| (device.width, device.height);
         let is_by_position = |step: &Step| match (&step.action, step.target.as_ref().map(|target| &target.identity)) {

@@ -1,4 +1,4 @@
-//! What a recording expects of a replay, and the verdict on a replay's trace.
+//! Works out what a recording expects of a replay, and gives the verdict on a replay's trace.
 //!
 //! Nothing here touches a device: [`Judge::verdict`] is a pure function of a recording and a [`Trace`].
 
@@ -27,8 +27,8 @@ pub use judge::{Judge, RecordedScreens};
 pub use listing::{Amended, ListingError, amend, listing};
 pub use outputs::{Output, Outputs};
 pub use pattern::occurs_in;
-pub use pixels::{Part, Pixels, part_of};
-pub use screens::Wanted;
+pub use pixels::{Pixels, RelativeRect, relative_rect};
+pub use screens::PixelSummaries;
 pub use tolerance::is_same_but_for_clock;
 pub use trace::{End, Setup, StepTrace, Trace, TracedInput};
 pub use verdict::Verdict;

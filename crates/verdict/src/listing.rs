@@ -1,4 +1,4 @@
-//! A recording's expectations as a text that a person can read and edit, and the amendments that an edited one makes.
+//! Lists a recording's expectations as a text that a person can edit, and turns an edited listing into amendments.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
@@ -8,11 +8,12 @@ use retake_recording::{Amendment, Cause, ExpectationKind as Kind, ListingLine, R
 
 use crate::{End, Finding, Judge, Outputs, Pixels, RecordedScreens, Setup, StepTrace, Trace};
 
-/// The kinds that a person can add, since they are about no one view.
+/// The kinds of expectation that a person can add, since they are about no particular view.
 const ADDABLE: [Kind; 5] = [Kind::Label, Kind::Toast, Kind::Request, Kind::Intent, Kind::Stored];
 /// The name of the line that ties a listing to its recording.
 const STEPS: &str = "steps";
 
+/// The reason for which a recording's expectations cannot be listed or amended.
 #[derive(Debug, thiserror::Error)]
 pub enum ListingError {
     #[error("it is a script, which has never run and so expects nothing; record it first")]
@@ -33,7 +34,7 @@ pub struct Amended {
     pub added: usize,
 }
 
-/// What each step brings about, as YAML.
+/// Returns the expectations that each step brings about, as YAML.
 pub fn listing(recording: &Recording) -> Result<String, ListingError> {
     let (mut text, expectations) = (String::new(), expectations(recording)?);
     let json = |text: &str| serde_json::Value::from(text).to_string();
@@ -63,7 +64,7 @@ pub fn listing(recording: &Recording) -> Result<String, ListingError> {
     Ok(format!("{text}{STEPS}: {}\n", recording.steps.len()))
 }
 
-/// Makes the recording expect what an edited listing says. It is left as it was on an error.
+/// Makes the recording expect what an edited listing says. On an error, the recording is left as it was.
 pub fn amend(recording: &mut Recording, lines: &[ListingLine]) -> Result<Amended, ListingError> {
     let (expectations, count) = (expectations(recording)?, recording.steps.len());
     if !lines.iter().any(|line| line.name == STEPS && line.value == count.to_string()) {
@@ -101,7 +102,7 @@ pub fn amend(recording: &mut Recording, lines: &[ListingLine]) -> Result<Amended
     Ok(amended)
 }
 
-/// The step and the kind of a line that is named as in `3.new1 toast`.
+/// Parses the name of an added line, such as `3.new1 toast`, into the index of its step and its kind.
 fn added(name: &str, steps: usize) -> Result<(usize, Kind), String> {
     let parts =
         name.split_once(".new").and_then(|(step, rest)| Some((step.parse::<usize>().ok()?, rest.split_once(' ')?.1)));
@@ -123,7 +124,9 @@ fn is_for(amendment: &Amendment, expectation: &Finding) -> bool {
     (amendment.kind, &amendment.of, &amendment.recorded) == (expectation.kind, &expectation.of, &expectation.expected)
 }
 
-/// Each with its name. They are what a replay that is just like the recording would confirm.
+/// Returns the recording's expectations, each with its name in a listing.
+///
+/// They are found by judging the recording against itself: they are what an identical replay would confirm.
 fn expectations(recording: &Recording) -> Result<Vec<(String, Finding)>, ListingError> {
     let header = &recording.header;
     let setup = Setup {

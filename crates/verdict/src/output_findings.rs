@@ -1,4 +1,4 @@
-//! Findings about a replay's outputs: each is paired with a recorded one, in any order.
+//! Compares a replay's outputs with the recorded ones, which it pairs in any order.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -10,11 +10,12 @@ use crate::outputs::READ;
 use crate::pattern::{is_binary, is_same_but_for_credentials, words};
 use crate::{Contradiction, End, Finding, Judge, Output, Outputs, Status, Trace, Unobservable, Waiver, tolerance};
 
-/// Pairing what is left of one table costs the square of its number, and so many differences already tell the verdict.
+/// The most outputs of one group, such as a table, that are paired by likeness. The cost is quadratic, and this many
+/// differences already decide the verdict.
 const MAX_PAIRED: usize = 300;
 
 impl Judge<'_> {
-    /// Gives the findings about all outputs.
+    /// Returns the findings about all outputs.
     ///
     /// They are compared once a replay has ended, since one may come a step later on another device.
     pub(crate) fn output_findings(&self, recorded: &Outputs, trace: &Trace) -> Vec<Finding> {
@@ -101,7 +102,9 @@ impl Judge<'_> {
         Finding::new(own.step.min(last), own.kind, &own.of, [was, is].map(|it| it.map(|it| &*it.wording.text)), status)
     }
 
-    /// Whether both are binary and name their own devices. What else they say of those has no words to compare.
+    /// Returns whether both outputs are binary and each names its own device's model.
+    ///
+    /// Whatever else they say about the devices has no words that could be compared.
     fn describes_the_device(&self, outputs: [&Output; 2]) -> bool {
         let Some(own) = self.recording.header.device.as_ref().filter(|own| own.name != self.setup.device.name) else {
             return false;
@@ -112,7 +115,7 @@ impl Judge<'_> {
         })
     }
 
-    /// How a text that no screen shows stands to the recorded one.
+    /// Compares a recorded text and a live one that no screen shows, such as a request or a stored value.
     pub(crate) fn compare_data(&self, kind: Kind, texts: [&str; 2], index: usize) -> Status {
         match self.waiver(texts) {
             _ if texts[0] == texts[1] || is_same_but_for_credentials(texts[0], texts[1]) => Status::Confirmed,
@@ -125,7 +128,7 @@ impl Judge<'_> {
     }
 }
 
-/// Whether two outputs differ only in words, as when an app stores or sends a name that it has translated.
+/// Returns whether two outputs differ only in words, as when an app stores or sends a name that it has translated.
 ///
 /// An app may also keep a number as it has shown it. A server cannot read "4,50" for "4.50", so a request may not.
 fn may_be_translated(kind: Kind, texts: [&str; 2]) -> bool {
@@ -133,9 +136,10 @@ fn may_be_translated(kind: Kind, texts: [&str; 2]) -> bool {
     digits(texts[0]) == digits(texts[1]) && (kind != Kind::Request || numbers(texts[0]) == numbers(texts[1]))
 }
 
+/// A recorded output and the live one that stands for it. Either may be absent.
 type Pair<'a> = (Option<&'a Output>, Option<&'a Output>);
 
-/// Equal texts go together, and then those that have the most words in common.
+/// Pairs recorded outputs with live ones: first those with equal texts, then those with the most words in common.
 fn pair<'a>(recorded: Vec<&'a Output>, live: Vec<&'a Output>) -> Vec<Pair<'a>> {
     let mut by_text = HashMap::<&str, Vec<usize>>::new();
     live.iter()

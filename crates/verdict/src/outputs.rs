@@ -1,4 +1,5 @@
-//! What an app gives out, whatever its layout: toasts, requests, intents, and the data that it stores.
+//! Collects an app's outputs, which do not depend on its layout: toasts, requests, intents, and the data that it
+//! stores.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -8,13 +9,16 @@ use retake_recording::streams::{BodyDecoder, EventKind as Event, StreamEvent};
 use retake_recording::{ExpectationKind as Kind, Recording, RecordingError};
 use serde::{Deserialize, Serialize};
 
-/// So many outputs of one run are kept, and so many bytes of their texts.
+/// The most outputs of one run that are kept, which bounds the memory that an app can make the host use.
 const MAX_OUTPUTS: usize = 50_000;
+/// The most bytes of their texts that are kept, for the same reason.
 const MAX_BYTES: usize = 32 << 20;
+/// How many bytes of a request's body are compared, so that one upload does not use up [`MAX_BYTES`].
 const MAX_BODY_BYTES: usize = 32 << 10;
-/// The `of` of a request that changes nothing.
+/// The value of [`Output::of`] for a request that changes nothing, such as a `GET`.
 pub(crate) const READ: &str = "read";
-/// An HTTP client sets these by itself, and its next version may set them otherwise.
+/// The headers that are not compared, since an HTTP client sets them by itself and its next version may do so
+/// otherwise.
 const CLIENT_HEADERS: [&str; 9] = [
     "Accept-Encoding",
     "Connection",
@@ -32,7 +36,7 @@ const CLIENT_HEADERS: [&str; 9] = [
 pub struct Output {
     pub step: usize,
     pub kind: Kind,
-    /// The table or folder of what was stored.
+    /// The table or folder of what was stored, or `read` for a request that changes nothing.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub of: String,
     #[serde(flatten)]
@@ -40,7 +44,7 @@ pub struct Output {
     /// The step in which what was stored was changed or deleted again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub until: Option<usize>,
-    /// It came while the replay was making a speculative move.
+    /// Whether the output came while the replay was making a move that it had inserted.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_speculative: bool,
 }
@@ -51,14 +55,15 @@ pub struct Outputs {
     pub all: Vec<Output>,
     /// When the app's data was last read, in milliseconds.
     pub stored_at: Option<i64>,
-    /// There were more than are kept.
+    /// Whether there were more outputs than are kept.
     pub is_cut: bool,
     #[serde(skip)]
     bytes: usize,
 }
 
 impl Outputs {
-    /// Reads a recording's. `secrets` are put in, as a replayed app has them, so that both are redacted alike.
+    /// Reads a recording's outputs. `secrets` are put back in, as a replayed app has them, so that both are redacted
+    /// alike.
     pub fn of(recording: &Recording, secrets: &Secrets) -> Result<Self, RecordingError> {
         let (mut outputs, mut decoder) = (Self::default(), BodyDecoder::default());
         recording.each_event_by_step(|event, step| {
@@ -68,6 +73,8 @@ impl Outputs {
         Ok(outputs)
     }
 
+    /// Adds the outputs of an event as a recording stores it, after decoding a request's body and putting `secrets`
+    /// back in.
     pub fn note_recorded(&mut self, event: &StreamEvent, step: usize, decoder: &mut BodyDecoder, secrets: &Secrets) {
         if event.kind != Event::Request {
             return self.note(event, step, false);
@@ -78,7 +85,7 @@ impl Outputs {
         self.note(&request, step, false);
     }
 
-    /// A request's body must have been decoded.
+    /// Adds the outputs of an event, if it has any. A request's body must have been decoded.
     pub fn note(&mut self, event: &StreamEvent, step: usize, is_speculative: bool) {
         let output =
             |kind, of: &str, wording| Output { step, kind, of: of.to_owned(), wording, until: None, is_speculative };
@@ -104,7 +111,8 @@ impl Outputs {
         }
     }
 
-    /// Ends what is stored no more, and gives what is new.
+    /// Takes all that is now stored, as pairs of a place and a text. Marks the earlier outputs that are gone as having
+    /// ended in `step`, and returns the pairs that are new.
     fn update_stored<'t>(
         &mut self,
         stored: impl Iterator<Item = (&'t str, &'t str)>,
@@ -140,7 +148,7 @@ impl Outputs {
     }
 }
 
-/// The method, the URL, the body and the app's own headers.
+/// Returns the text by which a request is compared: the method, the URL, the body and the app's own headers.
 fn request_text(event: &StreamEvent) -> String {
     let data = |name| event.data.get(name).and_then(|value| value.as_str()).unwrap_or_default();
     let line =
@@ -161,7 +169,7 @@ fn request_text(event: &StreamEvent) -> String {
         .fold(text, |text, one| text.replace(one, HIDDEN))
 }
 
-/// The bytes as text, with `\xNN` for each that is not UTF-8, so that no two values read alike.
+/// Returns the bytes as text, with `\xNN` for each that is not UTF-8, so that no two values read alike.
 fn escaped(bytes: &[u8]) -> String {
     bytes.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }

@@ -1,4 +1,4 @@
-//! Texts in which `{*}` stands for anything, and how one is made of two texts that differ.
+//! Matches text patterns, in which `{*}` stands for anything, and derives one from two texts that differ.
 
 use std::sync::LazyLock;
 
@@ -8,12 +8,13 @@ use similar::{Algorithm, DiffOp};
 
 /// The wildcard of a pattern.
 pub(crate) const ANY: &str = "{*}";
-/// In words: a diff may cost the square of this, and only compressed data differs for longer.
+/// The most words that are diffed. A diff may cost the square of this, and only compressed data differs for longer.
 const MAX_DIFFED_WORDS: usize = 4000;
-/// In bytes: random binary data has shorter stretches in common by chance.
+/// The fewest common bytes that a pattern keeps between two differences. Random data shares shorter stretches by
+/// chance.
 const MIN_BINARY_STRETCH: usize = 3;
 
-/// Whether all of `text` fits the pattern. A hidden credential stands for any value too.
+/// Returns whether all of `text` fits the pattern. A hidden credential stands for any value too.
 pub(crate) fn fits(pattern: &str, text: &str) -> bool {
     let pattern = pattern.replace(HIDDEN, ANY);
     let Some((start, end)) = pattern.rsplit_once(ANY) else { return pattern == text };
@@ -22,12 +23,14 @@ pub(crate) fn fits(pattern: &str, text: &str) -> bool {
     rest.and_then(|rest| pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
 }
 
-/// Whether a part of `text` fits the pattern.
+/// Returns whether a part of `text` fits the pattern, in which `{*}` stands for anything.
 pub fn occurs_in(pattern: &str, text: &str) -> bool {
     fits(&format!("{ANY}{pattern}{ANY}"), text)
 }
 
-/// Whether two texts are equal but for hidden credentials. Those never stand for a secret, which is known to be another.
+/// Returns whether two texts are equal except for hidden credentials.
+///
+/// A hidden credential never stands for a secret, which is known to be another value.
 pub(crate) fn is_same_but_for_credentials(a: &str, b: &str) -> bool {
     let covers = |hidden: &str, text: &str| hidden.contains(HIDDEN) && !hidden.contains(ANY) && fits(hidden, text);
     (covers(a, b) || covers(b, a)) && Secrets::named_in(a.as_bytes()) == Secrets::named_in(b.as_bytes())
@@ -57,13 +60,14 @@ fn bytes(text: &str) -> Vec<&str> {
     UNIT.find_iter(text).map(|unit| unit.as_str()).collect()
 }
 
-/// The words in which two texts of as many words differ.
+/// Returns the pairs of words in which two texts differ, or `None` unless they have equally many words.
 pub(crate) fn differing_words<'a>(a: &'a str, b: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
     let (a, b) = (words(a), words(b));
     (a.len() == b.len()).then(|| a.into_iter().zip(b).filter(|(a, b)| a != b).collect())
 }
 
-/// Whether the text stands for binary data: it has control characters, their pictures, or bytes that are not UTF-8.
+/// Returns whether the text stands for binary data: it has control characters, their Unicode pictures, or escaped
+/// bytes.
 pub(crate) fn is_binary(text: &str) -> bool {
     let is_control = |c: char| {
         let c = u32::from(c).checked_sub('␀'.into()).and_then(char::from_u32).unwrap_or(c);
@@ -72,7 +76,7 @@ pub(crate) fn is_binary(text: &str) -> bool {
     text.contains(is_control) || text.contains("\\x")
 }
 
-/// The pattern that has what both texts have, and [`ANY`] where they differ. The first may be a pattern already.
+/// Returns the pattern that has what both texts share, and [`ANY`] where they differ. `a` may be a pattern already.
 pub(crate) fn generalize(a: &str, b: &str) -> String {
     let is_binary = is_binary(a) || is_binary(b);
     let is_telling = |stretch: &str| {
@@ -92,7 +96,8 @@ pub(crate) fn generalize(a: &str, b: &str) -> String {
     Vec::from_iter([first].into_iter().chain(between).chain([last]).map(String::as_str)).join(ANY)
 }
 
-/// The stretches of words that both have, with a difference between each and the next. The outer two may be empty.
+/// Returns the stretches of words that both have, with a difference between each and the next. The first and the last
+/// may be empty.
 fn shared_stretches(a: &[&str], b: &[&str]) -> Vec<String> {
     if a.len() == b.len() {
         let pairs = Vec::from_iter(a.iter().zip(b));

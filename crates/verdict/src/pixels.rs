@@ -1,45 +1,52 @@
-//! Summaries of a frame for what no tree tells: its checksums, what views draw by themselves, and unreadable texts.
+//! Summarizes what a frame shows and its tree does not: its checksums, what views draw by themselves, and unreadable
+//! texts.
 
 use retake_recording::{NodeRef, Rect, Role, Tree};
 use retake_screen::Frame;
 use serde::{Deserialize, Serialize};
 
-/// A frame has a checksum for each of so many columns and rows. On a phone a cell is a little smaller than a button.
+/// The columns and rows of a frame's grid, whose cells have a checksum each. On a phone a cell is a little smaller than
+/// a button.
 pub(crate) const FRAME_GRID: [i32; 2] = [12, 24];
-/// A drawing is compared as the mean colours of such cells, so that its density does not matter.
+/// The columns and rows of a drawing's grid. Only its cells' mean colours are compared, so that density does not
+/// matter.
 pub(crate) const VIEW_GRID: [i32; 2] = [16, 16];
-/// A view with a shorter side, in density-independent pixels, is a divider or a spacer.
+/// The shortest side, in dp, of a view whose drawing is compared. A thinner one is a divider or a spacer.
 const LEAST_VIEW_SIDE: f32 = 16.0;
-/// An image with a shorter side is an icon, and its description says what it means.
+/// The shortest side, in dp, of an image that is compared. A smaller one is an icon, whose description says what it
+/// means.
 const LEAST_IMAGE_SIDE: f32 = 57.0;
-/// Of 255. Even disabled text differs from its background by more in some channel.
+/// The least difference in a colour channel, out of 255, at which text can be read. Even disabled text has more.
 const LEAST_CONTRAST: u8 = 16;
-/// Less of a line than this may be only the margin above or beside its ink.
+/// The least width and height, in pixels, that must show of a line of text to judge its contrast. Less may be only the
+/// margin above or beside its glyphs.
 const LEAST_RUN_PIXELS: i32 = 16;
 
-/// A part of a view: its left, top, right and bottom, as parts of the view's sides.
-pub type Part = [f32; 4];
+/// A rectangle within a view: its left, top, right and bottom, as fractions of the view's width and height.
+pub type RelativeRect = [f32; 4];
 
 /// What a trace keeps of the frame after a step.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Pixels {
-    /// Of the frame at the recorded instant, in hexadecimal.
+    /// The checksums of the frame at the recorded instant, in hexadecimal.
     pub checksums: Option<String>,
     /// The mean colours of each view that draws itself, in hexadecimal.
     pub drawings: Vec<(NodeRef, String)>,
     /// The texts that have the colour of their background.
     pub unreadable: Vec<String>,
-    /// For a step on a view that draws itself: what it changed there, which is empty for nothing.
-    pub redrawn: Option<Part>,
+    /// The area that the step changed in its target, if that is a view that draws itself. It is empty if nothing
+    /// changed.
+    pub redrawn: Option<RelativeRect>,
 }
 
 impl Pixels {
+    /// Returns the checksum of each cell of the frame, in hexadecimal.
     pub fn checksums_of(frame: &Frame) -> String {
         hex::encode(frame.checksums(FRAME_GRID).into_iter().flat_map(u16::to_be_bytes).collect::<Vec<_>>())
     }
 
-    /// Notes all but the checksums, which may be of an earlier frame.
+    /// Fills in the drawings and the unreadable texts. It leaves the checksums, which may be of an earlier frame.
     pub fn read(&mut self, tree: &Tree, frame: &Frame) {
         let drawn = tree.open_nodes().filter(|&at| is_drawn(tree, at));
         let colours = |at| Some((at, hex::encode(frame.mean_colours(tree.shown(at)?, VIEW_GRID))));
@@ -47,14 +54,14 @@ impl Pixels {
     }
 }
 
-/// `inner` as a part of `whole`.
-pub fn part_of(inner: Rect, whole: Rect) -> Part {
+/// Returns `inner` in fractions of `whole`.
+pub fn relative_rect(inner: Rect, whole: Rect) -> RelativeRect {
     let across = |x: i32| x.saturating_sub(whole.left) as f32 / whole.width().max(1) as f32;
     let down = |y: i32| y.saturating_sub(whole.top) as f32 / whole.height().max(1) as f32;
     [across(inner.left), down(inner.top), across(inner.right), down(inner.bottom)]
 }
 
-/// Whether the node is a view that draws itself or a large image, with nothing over it.
+/// Returns whether the node is a view that draws itself or a large image, with nothing over it.
 pub(crate) fn is_drawn(tree: &Tree, at: NodeRef) -> bool {
     let least = match tree[at].role {
         Role::View | Role::Surface if !tree[at].is_virtual || tree[at].label().is_some() => LEAST_VIEW_SIDE,
@@ -79,7 +86,7 @@ fn unreadable_texts(frame: &Frame) -> Vec<String> {
     flat.into_iter().filter(|run| read.iter().all(|other| other.text != run.text)).map(|run| run.text.clone()).collect()
 }
 
-/// Whether the parts of a text have one colour, so that it cannot be read.
+/// Returns whether the visible parts of a text are each of one colour, so that it cannot be read.
 pub(crate) fn is_flat(frame: &Frame, parts: &[Rect]) -> bool {
     parts.iter().any(|part| part.height().min(part.width()) >= LEAST_RUN_PIXELS)
         && parts.iter().all(|&part| frame.is_flat(part, LEAST_CONTRAST))

@@ -1,4 +1,6 @@
-//! The few differences between two texts that no calibration can learn, each tied to a fact of the replay.
+//! Recognizes the few differences between two texts that no calibration can learn, each tied to a fact of the replay.
+//!
+//! In each pair of arguments, the recording's value comes first and the replay's second.
 
 use chrono::{DateTime, Datelike, TimeDelta, Timelike, Utc};
 use retake_align::wording::plain;
@@ -6,19 +8,20 @@ use retake_recording::{AppIdentity, DeviceInfo};
 
 use crate::pattern::differing_words;
 
-/// A run lasts for no more minutes than this by the host's clock, as a rule.
+/// How many minutes after a run's start a text may tell the host's time. As a rule, no run lasts longer.
 const RUN_MINUTES: i64 = 15;
-/// A timestamp of a file may be that of the app's installation, and so this many days old.
+/// How many days a timestamp may lie from the run, since that of a file may be from the app's installation.
 const INSTALLED_DAYS: i64 = 30;
-/// Holding an event back moves a reading of the clock by no more seconds than this.
+/// The most seconds by which holding an event back moves a reading of the clock.
 const HELD_SECONDS: i64 = 60;
-/// A number that follows from a finger's place may be off by this part of itself on a screen of another size.
+/// The fraction by which a number that follows from a finger's place may differ on a screen of another size.
 const POSITION_TOLERANCE: f64 = 0.25;
-/// A smaller version code may be any count, unless one of these words is beside it.
+/// The lowest version code that is recognized by itself. A lower one may be any count, so it needs the version's name
+/// or one of [`VERSION_WORDS`] beside it.
 const LEAST_TELLING_CODE: u64 = 100;
 const VERSION_WORDS: [&str; 3] = ["version", "build", "code"];
 
-/// Whether they differ only in the version of the recorded build and that of the replayed one.
+/// Returns whether the texts differ only in that each has the version of its own build.
 pub(crate) fn is_other_version(texts: [&str; 2], builds: [&AppIdentity; 2]) -> bool {
     let replaced = |text: &str, versions: [Option<String>; 2]| match versions {
         [Some(old), Some(new)] if !old.is_empty() => text.replace(&old, &new),
@@ -32,7 +35,7 @@ pub(crate) fn is_other_version(texts: [&str; 2], builds: [&AppIdentity; 2]) -> b
     named == texts[1] || (is_code && [coded(&named), coded(texts[0])].iter().any(|text| text == texts[1]))
 }
 
-/// Whether they differ only in the model, the size and the version of Android, each of its own device.
+/// Returns whether the texts differ only in that each has the model, size or Android version of its own device.
 pub(crate) fn is_other_device(texts: [&str; 2], devices: [&DeviceInfo; 2]) -> bool {
     let [was, is] = [0, 1].map(|side| without_model(texts[side], devices[side]));
     let measures = |device: &DeviceInfo| {
@@ -60,6 +63,7 @@ pub(crate) fn names_the_model(text: &str, device: &DeviceInfo) -> bool {
     without_model(text, device) != plain(text)
 }
 
+/// Returns the normalized text with the word `model` in place of the device's model.
 fn without_model(text: &str, device: &DeviceInfo) -> String {
     // A profile's name is its model's, as in `pixel-8`.
     let model = device.name.split(',').next().unwrap_or_default();
@@ -68,7 +72,9 @@ fn without_model(text: &str, device: &DeviceInfo) -> String {
         .fold(plain(text), |text, space| text.replace(&model.replace('-', space), "model"))
 }
 
-/// Whether they differ only in telling the host's time, each that of its own run. `walls` are when those began.
+/// Returns whether the texts differ only in that each tells the host's time during its own run.
+///
+/// `walls` are when the runs began, in milliseconds since 1970.
 pub(crate) fn is_host_time(texts: [&str; 2], walls: [u64; 2]) -> bool {
     let Some(pairs) = differing_words(texts[0], texts[1]) else { return false };
     let tells = |side: usize, word: &str| {
@@ -78,6 +84,7 @@ pub(crate) fn is_host_time(texts: [&str; 2], walls: [u64; 2]) -> bool {
     pairs.iter().all(|(was, is)| tells(0, was) && tells(1, is))
 }
 
+/// Returns whether `word`, which is a part of `text`, gives the time or date `then`, or a timestamp near it.
 fn tells_the_time(word: &str, text: &str, then: DateTime<Utc>) -> bool {
     let own = numbers(word);
     let has = |first: u32, second: u32| own.windows(2).any(|pair| pair == [i64::from(first), i64::from(second)]);
@@ -94,7 +101,7 @@ fn tells_the_time(word: &str, text: &str, then: DateTime<Utc>) -> bool {
         || (text.contains(&part(":%M")) && part("%p").eq_ignore_ascii_case(word))
 }
 
-/// Whether they differ only in readings of a clock that lie less than a minute apart.
+/// Returns whether the texts differ only in readings of a clock that lie at most a minute apart.
 pub fn is_same_but_for_clock(a: &str, b: &str) -> bool {
     let seconds = |word: &str| match numbers(word)[..] {
         [.., hours, minutes, seconds] | [.., hours, minutes, seconds, _] if word.matches(':').count() == 2 => {
@@ -112,7 +119,7 @@ pub fn is_same_but_for_clock(a: &str, b: &str) -> bool {
     differing_words(a, b).is_some_and(|pairs| pairs.iter().all(is_near))
 }
 
-/// Whether they differ only in numbers that are near each other.
+/// Returns whether the texts differ only in numbers, each by at most 1 or [`POSITION_TOLERANCE`] of its value.
 pub(crate) fn has_near_numbers(a: &str, b: &str) -> bool {
     let value = |word: &str| word.trim_end_matches(char::is_alphabetic).replace(',', ".").parse::<f64>().ok();
     let is_near = |(a, b): &(&str, &str)| {

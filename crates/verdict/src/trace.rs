@@ -1,4 +1,4 @@
-//! All that a replay did and saw, as docs/verdicts.md describes it.
+//! Defines the trace, which holds all that a replay did and saw, and its file. See docs/verdicts.md.
 
 use std::io::{self, BufRead, Write};
 use std::sync::Arc;
@@ -15,13 +15,14 @@ use crate::{Outputs, Pixels};
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Trace {
     pub setup: Setup,
-    /// Item `i` is recorded step `i`. In a file each has a line of its own.
+    /// What happened in each step that the replay began, by the recorded step's index. In a file each has a line of its
+    /// own.
     #[serde(skip)]
     pub steps: Vec<StepTrace>,
     pub outputs: Outputs,
-    /// What the app met that the device lacks, in words.
+    /// The features that the app used and the device lacks, in words.
     pub gaps: Vec<String>,
-    /// The app drew a random number that the recording lacks.
+    /// Whether the app drew a random number that the recording lacks.
     pub has_fresh_random: bool,
     pub end: End,
 }
@@ -30,25 +31,29 @@ pub struct Trace {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Setup {
     pub device: DeviceInfo,
+    /// Whether the replay ran on a virtual device, in simulated time.
     pub is_simulated: bool,
     /// The revision of the virtual device.
     pub revision: Option<String>,
-    /// Absent if it is not known which build ran.
+    /// The build that ran, if that is known.
     pub build: Option<AppIdentity>,
     /// The streams whose real sources answered.
     pub live: Vec<String>,
-    /// It is the control whose live clock is only a minute ahead. Any other may be years from the recorded one.
+    /// Whether this is the calibration replay whose live clock is only a minute ahead. Any other live clock may be
+    /// years from the recorded one.
     #[serde(default)]
     pub is_shifted: bool,
-    /// The app could reach a server.
+    /// Whether the app could reach a server.
     pub has_network: bool,
-    /// Each step was due when it was in the recording.
+    /// Whether each step was due at the time at which it came in the recording.
     pub keeps_pace: bool,
-    /// When it began, in milliseconds since 1970 by the host's clock.
+    /// When the replay began, in milliseconds since 1970 by the host's clock.
     pub wall: u64,
+    /// Whether every known difference fails the replay, even one that is waived (`--strict`).
     pub strict: bool,
-    /// It only serves a search or a later replay, so no more is asked than that each step has its effect.
+    /// Whether the replay only serves a search or a later replay, so that each step need only have its effect.
     pub is_lenient: bool,
+    /// Whether the replay passes only if the recorded crash recurs (`--expect crash`).
     pub expects_crash: bool,
     pub ignored: Vec<Ignored>,
 }
@@ -59,22 +64,22 @@ pub struct Setup {
 pub struct StepTrace {
     pub inputs: Vec<TracedInput>,
     pub is_skipped: bool,
-    /// How many milliseconds earlier or later than in the recording its screen was read.
+    /// How many milliseconds earlier or later than in the recording the step's screen was read.
     pub lag_ms: u64,
-    /// The screen as its own input began, unless that is the one that the step before ended with.
+    /// The screen as the step's own input began, unless that is the one that the step before ended with.
     pub before: Option<Arc<Tree>>,
-    /// Absent for a step that was not done, or that the next followed at once.
+    /// The screen after the step. It is `None` if the step was not done, or the next one followed at once.
     pub after: Option<Arc<Tree>>,
     pub pixels: Pixels,
 }
 
-/// A gesture, some keys, an edit of text or a change of the device.
+/// One input that a replay gave the app: a gesture, some keys, an edit of text or a change of the device.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct TracedInput {
-    /// The device's uptime.
+    /// When the input was given, by the device's uptime.
     pub at_ms: u64,
     pub what: String,
-    /// The replay made it up, to reach a target.
+    /// Whether the replay inserted the input in order to reach a target.
     pub is_speculative: bool,
 }
 
@@ -82,15 +87,15 @@ pub struct TracedInput {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "how", rename_all = "snake_case")]
 pub enum End {
-    /// It did every step, and waited for as long as the recording went on.
+    /// The replay did every step, and waited for as long as the recording went on.
     Finished,
-    /// It did every step, but the events of its race did not change places.
+    /// The replay did every step, but the events of its race did not change places.
     NotFlipped {
         why: String,
     },
-    /// It went no further than a step whose screen contradicted the recording.
+    /// The replay stopped at a step whose screen contradicted the recording.
     Contradicted,
-    /// Its last step could not be done, or was a check that failed.
+    /// The replay's last step could not be done, or was a check that failed.
     Stuck {
         why: String,
     },
@@ -104,7 +109,7 @@ pub enum End {
 }
 
 impl Trace {
-    /// Writes it as lines of JSON, without secrets and credentials.
+    /// Writes the trace as lines of JSON, without secrets and credentials.
     pub fn write(&self, redactor: &Redactor, out: &mut dyn Write) -> io::Result<()> {
         let mut line = |json: serde_json::Result<String>| writeln!(out, "{}", json?);
         let mut head = Self { steps: Vec::new(), outputs: self.outputs.redacted(redactor), ..self.clone() };
@@ -123,6 +128,7 @@ impl Trace {
         Ok(())
     }
 
+    /// Reads a trace that [`Self::write`] wrote.
     pub fn read(from: &mut dyn BufRead) -> io::Result<Self> {
         let mut lines = from.lines();
         let head: Self = serde_json::from_str(&lines.next().ok_or(io::ErrorKind::UnexpectedEof)??)?;
@@ -132,7 +138,7 @@ impl Trace {
 }
 
 impl StepTrace {
-    /// A copy whose screens have been through `edit`, which must leave their nodes in place.
+    /// Returns a copy whose screens have been through `edit`, which must leave their nodes in place.
     pub fn with_screens(&self, edit: impl Fn(&mut Screen)) -> Self {
         let edited = |tree: &Arc<Tree>| {
             let mut screen = tree.screen().clone();

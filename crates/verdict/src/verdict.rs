@@ -1,4 +1,4 @@
-//! What became of all that a recording expects, in one replay.
+//! Gathers a replay's findings into its verdict, and merges in those of a control.
 
 use std::collections::HashSet;
 
@@ -12,32 +12,34 @@ use crate::{End, Finding, Judge, Outputs, Status, StepTrace, Trace};
 /// The findings of a replay, with all else that its [`crate::Conclusion`] follows from.
 #[derive(Debug, Clone)]
 pub struct Verdict {
-    /// In the order of the steps. Of what a step left as it was, only that which is not confirmed is kept.
+    /// The findings, in the order of the steps. One about what a step left as it was is kept only if it is not
+    /// confirmed.
     pub findings: Vec<Finding>,
     /// How many steps the replay began.
     pub steps: usize,
     pub end: End,
-    pub(crate) facts: Circumstances,
-    /// Each expectation about a node that was confirmed, which a control then cannot gainsay.
+    pub(crate) facts: ReplayFacts,
+    /// The key of each expectation that this replay confirmed, which a control then cannot contradict.
     pub(crate) confirmed: HashSet<(usize, Kind, Option<NodeRef>, Option<String>)>,
 }
 
-/// What the recording and the trace say besides their steps.
+/// What a conclusion needs to know of the recording and the trace, besides their steps.
 #[derive(Debug, Clone)]
-pub(crate) struct Circumstances {
+pub(crate) struct ReplayFacts {
     pub device: String,
     pub strict: bool,
     pub is_lenient: bool,
     pub expects_crash: bool,
     pub recorded_crash: Option<Crash>,
     pub is_complete: bool,
+    /// The first feature that the app used and the device lacks.
     pub gap: Option<String>,
-    /// The recording was made on a virtual device, and so with the same gaps.
+    /// Whether the recording was made on a virtual device, and so with the same gaps.
     pub had_gaps_too: bool,
-    /// Only Retake can be why a step could not be done.
-    pub blames_retake: bool,
+    /// Whether only a change in Retake can be why a step could not be done.
+    pub is_retakes_fault: bool,
     /// Why a control could not judge what this device does not show.
-    pub unsettled: Option<String>,
+    pub control_failure: Option<String>,
 }
 
 impl Judge<'_> {
@@ -55,7 +57,7 @@ impl Judge<'_> {
         Ok(verdict)
     }
 
-    /// What became of the expectations about the screen after the last of these steps.
+    /// Returns the findings about the screen after the last of these steps, with the recording's amendments applied.
     pub fn step(&self, steps: &[StepTrace], has_fresh_random: bool) -> Result<Vec<Finding>, RecordingError> {
         let is_exact = steps.last().is_some_and(|step| self.is_exact(step, has_fresh_random));
         let mut findings = self.screen_findings(steps, is_exact)?;
@@ -68,7 +70,7 @@ impl Verdict {
     fn new(judge: &Judge, trace: &Trace) -> Self {
         let (recording, setup) = (judge.recording, judge.setup);
         let last = trace.steps.len().checked_sub(1).and_then(|last| recording.steps.get(last));
-        let facts = Circumstances {
+        let facts = ReplayFacts {
             device: setup.device.name.clone(),
             strict: setup.strict,
             is_lenient: setup.is_lenient,
@@ -77,10 +79,10 @@ impl Verdict {
             is_complete: recording.complete,
             gap: trace.gaps.first().filter(|_| !setup.is_lenient).cloned(),
             had_gaps_too: judge.was_simulated(),
-            blames_retake: judge.is_only_upgraded()
+            is_retakes_fault: judge.is_only_upgraded()
                 && recording.header.flip.is_none()
                 && last.is_some_and(|step| !matches!(step.action, Action::Check(_) | Action::Command(_))),
-            unsettled: None,
+            control_failure: None,
         };
         let end = match &trace.end {
             End::Finished if trace.steps.len() < recording.steps.len() => {
@@ -96,8 +98,9 @@ impl Verdict {
         // What was out of sight is confirmed by a later screen that shows it.
         let shown: HashSet<_> =
             confirmed.iter().filter(|it| matches!(it.kind, Kind::Label | Kind::State)).map(|it| about(it)).collect();
-        let is_owed = |finding: &&mut Finding| finding.is_effect && matches!(finding.status, Status::Unobservable(_));
-        for earlier in self.findings.iter_mut().filter(is_owed).filter(|earlier| shown.contains(&about(earlier))) {
+        let is_pending =
+            |finding: &&mut Finding| finding.is_effect && matches!(finding.status, Status::Unobservable(_));
+        for earlier in self.findings.iter_mut().filter(is_pending).filter(|earlier| shown.contains(&about(earlier))) {
             earlier.status = Status::Confirmed;
         }
         self.confirmed.extend(confirmed.into_iter().map(key));
@@ -110,7 +113,8 @@ impl Verdict {
         self.findings.sort_by_key(|finding| finding.step);
     }
 
-    /// What is expected comes from the recording, which has no secrets. What was found comes from the live screen.
+    /// Redacts what was found, which comes from the live app. What is expected comes from the recording, which has no
+    /// secrets.
     fn redact(&mut self, redactor: &Redactor) {
         let live = self.findings.iter_mut().filter(|finding| finding.found != finding.expected);
         for finding in live {
@@ -126,7 +130,7 @@ impl Verdict {
         self.findings.iter_mut().for_each(|finding| finding.redact(redactor));
     }
 
-    /// Whether the device could not go on.
+    /// Returns whether the device could not go on.
     pub fn is_unfinished(&self) -> bool {
         matches!(self.end, End::Device { .. })
     }
@@ -135,13 +139,13 @@ impl Verdict {
         self.findings.iter().any(Finding::is_contradicted)
     }
 
-    /// Lets pass what a later calibration has found to change by itself.
+    /// Waives the contradictions in values that a later calibration has found to change by themselves.
     pub fn waive(&mut self, amendments: &[(usize, Amendment)]) {
         amendments.iter().for_each(|(step, amendment)| waive(&mut self.findings, *step, amendment, false));
     }
 
-    /// Takes over what a control on the recording's own device contradicts, unless this replay saw that it holds.
-    pub fn settle(&mut self, control: &Self) {
+    /// Adds what a control on the recording's own device contradicts, unless this replay saw that it holds.
+    pub fn merge_control(&mut self, control: &Self) {
         let is_open = |finding: &&Finding| {
             // This replay would have seen such an output of its own, but for a read.
             let is_seen = finding.kind.is_output() && finding.expected.is_none() && finding.of != "read";
@@ -161,24 +165,26 @@ impl Verdict {
             End::Crashed { crash } => format!("the app crashed with {}", crash.exception),
             _ => return,
         };
-        self.leave_unsettled(&format!("on {} it ended at step {}: {why}", control.facts.device, control.steps));
+        self.note_control_failure(&format!("on {} it ended at step {}: {why}", control.facts.device, control.steps));
     }
 
-    /// Says why there is no control, although this replay needs one.
-    pub fn leave_unsettled(&mut self, why: &str) {
-        self.facts.unsettled = Some(why.to_owned());
+    /// Notes why no control could check what this replay needs one for. That keeps it from passing.
+    pub fn note_control_failure(&mut self, why: &str) {
+        self.facts.control_failure = Some(why.to_owned());
     }
 
-    /// Whether the finding fails the replay.
-    pub fn counts(&self, finding: &Finding) -> bool {
+    /// Returns whether the finding fails the replay: it is contradicted, or it differs at all under `--strict`.
+    pub fn fails_replay(&self, finding: &Finding) -> bool {
         finding.is_contradicted() || (self.facts.strict && finding.differs())
     }
 }
 
+/// Returns what identifies an expectation from one step to the next.
 fn about(finding: &Finding) -> (Kind, String, Option<String>) {
     (finding.kind, finding.of.clone(), finding.expected.clone())
 }
 
+/// Returns what identifies an expectation in different replays of one recording.
 fn key(finding: &Finding) -> (usize, Kind, Option<NodeRef>, Option<String>) {
     let text = finding.expected.as_ref().or(finding.found.as_ref());
     (

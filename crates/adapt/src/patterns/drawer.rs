@@ -1,11 +1,12 @@
-//! What is a rail, a bottom bar or a side pane on one screen lies in a drawer on another.
+//! Adapts to a navigation drawer, which holds on one screen what a rail, a bottom bar or a side pane does on another.
 
 use retake_recording::{NodeRef, Role, Tree};
 
-use super::{Act, Move, Pattern, Relief, Scene, Taken, Undo, is_navigation_button, shown};
+use super::{Move, MoveAction, Pattern, PatternContext, RecordedStep, StepOverride, Undo, is_navigation_button, shown};
 use crate::aim::{is_behind_drawer, point_in};
 use crate::finger::Point;
 
+/// Opens the drawer, by its button or else by a swipe from the edge.
 pub(super) struct OpenDrawer;
 
 impl Pattern for OpenDrawer {
@@ -13,8 +14,8 @@ impl Pattern for OpenDrawer {
         "drawer"
     }
 
-    fn moves(&self, scene: &Scene) -> Vec<Move> {
-        let live = scene.live;
+    fn moves(&self, context: &PatternContext) -> Vec<Move> {
+        let live = context.live;
         let drawer = shown(live, Role::Drawer).find(|&at| !live[at].is_virtual);
         // The same button may be Up, which leaves the screen. Only its name tells.
         let opens_drawer = |&at: &NodeRef| {
@@ -27,28 +28,32 @@ impl Pattern for OpenDrawer {
         };
         let from_edge = drawer.map(|drawer| {
             let (from, to) = if live[drawer].rtl { (0.997, 0.3) } else { (0.003, 0.7) };
-            Act::Swipe(point_in(live[drawer].bounds, (from, 0.5)), point_in(live[drawer].bounds, (to, 0.5)))
+            MoveAction::Swipe(point_in(live[drawer].bounds, (from, 0.5)), point_in(live[drawer].bounds, (to, 0.5)))
         });
-        let act = live.open_nodes().find(opens_drawer).map(Act::Tap).or(from_edge).filter(|_| scrim(live).is_none());
+        let action =
+            live.open_nodes().find(opens_drawer).map(MoveAction::Tap).or(from_edge).filter(|_| scrim(live).is_none());
         let undo = if drawer.is_some() { Undo::CloseDrawer } else { Undo::Dismiss };
-        act.map(|act| Move { description: "Opened the drawer".to_owned(), act, undo }).into_iter().collect()
+        action.map(|action| Move { description: "Opened the drawer".to_owned(), action, undo }).into_iter().collect()
     }
 
-    fn relief(&self, step: &Taken) -> Option<Relief> {
+    fn step_override(&self, step: &RecordedStep) -> Option<StepOverride> {
         scrim(&step.change.after.tree).filter(|_| scrim(step.recorded).is_none())?;
         if step.recorded[step.node].is_virtual && !step.is_missing {
             return None;
         }
         let has_no_drawer = || !step.live.open_nodes().any(|at| step.live[at].role == Role::Drawer);
         // Compose has no node for a drawer that is closed.
-        step.as_menu_opener(if is_navigation_button(step.recorded, step.node) || step.recorded[step.node].is_virtual {
-            step.is_missing
-        } else {
-            has_no_drawer()
-        })
+        step.skip_if_menu_unneeded(
+            if is_navigation_button(step.recorded, step.node) || step.recorded[step.node].is_virtual {
+                step.is_missing
+            } else {
+                has_no_drawer()
+            },
+        )
     }
 }
 
+/// Closes a drawer that is open here and was not in the recording.
 pub(super) struct CloseDrawer;
 
 impl Pattern for CloseDrawer {
@@ -56,14 +61,15 @@ impl Pattern for CloseDrawer {
         "drawer"
     }
 
-    fn moves(&self, scene: &Scene) -> Vec<Move> {
-        let was_open = scene.clues.recorded.is_some_and(|(recorded, _)| scrim(recorded).is_some());
-        let close = |at| Move { description: "Closed the drawer".to_owned(), act: Act::TapAt(at), undo: Undo::Keep };
-        scrim(scene.live).filter(|_| !was_open).map(close).into_iter().collect()
+    fn moves(&self, context: &PatternContext) -> Vec<Move> {
+        let was_open = context.hints.recorded.is_some_and(|(recorded, _)| scrim(recorded).is_some());
+        let close =
+            |at| Move { description: "Closed the drawer".to_owned(), action: MoveAction::TapAt(at), undo: Undo::Keep };
+        scrim(context.live).filter(|_| !was_open).map(close).into_iter().collect()
     }
 }
 
-/// A point beside an open drawer, where a tap closes it.
+/// Returns a point on the scrim beside an open drawer, where a tap closes it, or `None` if no drawer is open.
 pub fn scrim(tree: &Tree) -> Option<Point> {
     shown(tree, Role::Drawer).find_map(|drawer| {
         // In Compose the role is the open panel's own.

@@ -1,4 +1,5 @@
-//! The ways in which an app hides on one screen what it shows on another, each with the move that brings it out.
+//! Defines the adaptation patterns. Each is one way in which an app hides on one screen what it shows on another, with
+//! the move that reveals it.
 //!
 //! A pattern only reads trees. To add one, write it in a file of its own and list it in [`BUILT_IN`].
 
@@ -7,9 +8,9 @@ mod expand;
 mod overflow;
 mod pager;
 mod panes;
+mod recorded_step;
 mod sheet;
 mod tabs;
-mod taken;
 mod up;
 mod user;
 
@@ -20,111 +21,119 @@ use retake_recording::{NodeRef, Role, Selector, Tree, UserPattern};
 use crate::finger::Point;
 use retake_align::Goal;
 
-/// In the order in which they are tried: the surest and least disturbing first.
+/// The built-in patterns, in the order in which they are tried: the surest and least disturbing first.
 const BUILT_IN: [&dyn Pattern; 14] = [
     &drawer::CloseDrawer,
     &sheet::RaiseSheet,
     &panes::BackToList,
     &up::NavigateUp,
     &panes::OpenDetails,
-    &expand::Stub,
-    &expand::Icon,
+    &expand::TruncatedText,
+    &expand::CollapsedField,
     &overflow::Overflow,
     &drawer::OpenDrawer,
     &tabs::FoldedTabs,
     &tabs::Tabs,
-    &expand::Heading,
+    &expand::CollapsedSection,
     &pager::NextPage,
     &pager::Pager,
 ];
 
-/// A user knows the app, so theirs come first.
+/// Returns all patterns in the order in which they are tried. The user's come first, since the user knows the app.
 pub fn all(users: &[UserPattern]) -> impl Iterator<Item = &dyn Pattern> {
     users.iter().map(|pattern| pattern as &dyn Pattern).chain(BUILT_IN)
 }
 
+/// A rule for reaching a view that another layout hides, such as "open the drawer".
 pub trait Pattern {
-    /// What reports call it.
+    /// Returns what reports call the pattern: the `kind` of an adaptation.
     fn name(&self) -> &str;
 
-    /// The moves that may bring the goal out, the likeliest first. None may change the app's data.
-    fn moves(&self, scene: &Scene) -> Vec<Move>;
+    /// Returns the moves that may reveal the goal, the likeliest first. None of them may change the app's data.
+    fn moves(&self, context: &PatternContext) -> Vec<Move>;
 
-    /// The other direction: the recorded step was this pattern's move, and the live screen is laid out otherwise.
-    fn relief(&self, _step: &Taken) -> Option<Relief> {
+    /// Returns what to do in place of a recorded step, if that step was this pattern's move and the live layout has no
+    /// use for it. For example, a step that opened the drawer is skipped where a rail shows the same items.
+    fn step_override(&self, _step: &RecordedStep) -> Option<StepOverride> {
         None
     }
 }
 
-pub enum Relief {
-    /// With the reason.
+/// What a replay does in place of a recorded step that does not suit the live layout.
+pub enum StepOverride {
+    /// Skip the step, for the reason given.
     Skip(&'static str),
-    /// Back does here what the step did. With the words for the report.
-    Back(&'static str),
-    /// A tap on this live tab does here what the step did.
-    Tab(NodeRef),
+    /// Press Back, which does here what the step did. The text describes that for the report.
+    PressBack(&'static str),
+    /// Tap this tab of the live screen, which does here what the step did.
+    TapTab(NodeRef),
 }
 
-impl Relief {
+impl StepOverride {
     const ALREADY_THERE: Self = Self::Skip("where it leads is already showing");
 }
 
-pub struct Scene<'a> {
+/// All that a pattern is given to propose moves: the live screen, the goal, and hints of where that may be.
+pub struct PatternContext<'a> {
     pub live: &'a Tree,
     pub goal: &'a dyn Goal,
-    pub clues: Clues<'a>,
+    pub hints: SearchHints<'a>,
 }
 
-/// What the recording and the replay so far tell of where the goal is.
+/// What the recording and the replay so far tell about where the goal is.
 #[derive(Clone, Copy, Default)]
-pub struct Clues<'a> {
-    /// The recorded screen, and the goal's place in it. A script has none.
+pub struct SearchHints<'a> {
+    /// The recorded screen, and the goal's node in it. A flow has no screens, so there it is `None`.
     pub recorded: Option<(&'a Tree, NodeRef)>,
-    /// The live screens that the replay left where the recording stayed, the latest last.
+    /// The live screens that the replay has left while the recording still showed their content, the latest last.
     pub left_behind: &'a [Arc<Tree>],
+    /// Whether the app arranges itself as it did in the recording. See [`retake_align::Fit::same_layout`].
     pub same_layout: bool,
     pub user_patterns: &'a [UserPattern],
 }
 
+/// An action that a pattern proposes in order to reveal the goal, with the way to take it back.
 pub struct Move {
-    /// In the past tense: `Opened the drawer`.
+    /// What the move does, in the past tense for the report: `Opened the drawer`.
     pub description: String,
-    pub act: Act,
+    pub action: MoveAction,
     pub undo: Undo,
 }
 
+/// The input that a [`Move`] gives the app.
 #[derive(Clone, Copy)]
-pub enum Act {
+pub enum MoveAction {
     Tap(NodeRef),
     TapAt(Point),
     Swipe(Point, Point),
-    /// Returns to the screen that was left behind: by this Up button, or else by Back.
+    /// Return to the screen that was left behind: by this Up button, or else by Back.
     Leave(Option<NodeRef>),
     Back,
 }
 
+/// The way to take back a [`Move`] that did not reveal the goal.
 pub enum Undo {
-    /// Back if another window or activity has come up, and otherwise the same tap again.
+    /// Press Back if another window or activity has come up, and otherwise repeat the tap.
     Dismiss,
-    /// A node of the screen before the move.
+    /// Tap this node of the screen before the move.
     Tap(NodeRef),
-    /// A node of the screen after it.
+    /// Tap what this selector finds on the screen after the move.
     TapOn(Box<Selector>),
     Swipe(Point, Point),
     CloseDrawer,
-    /// The move only returns to where the recording still is, so it stays.
+    /// Do nothing: the move only returns to what the recording still shows, so it stays.
     Keep,
 }
 
 pub use drawer::scrim;
-pub use taken::Taken;
+pub use recorded_step::RecordedStep;
 
-/// The nodes of one role that show in the open windows.
+/// Returns the nodes of one role that show in the open windows.
 fn shown(tree: &Tree, role: Role) -> impl Iterator<Item = NodeRef> {
     tree.open_nodes().filter(move |&at| tree[at].role == role && tree.shown(at).is_some())
 }
 
-/// Up, or the button that opens a drawer: the first thing in a toolbar, and no item of its menu.
+/// Returns whether the node is Up or the button that opens a drawer: first in a toolbar, and no item of its menu.
 fn is_navigation_button(tree: &Tree, at: NodeRef) -> bool {
     let is_first_in = |bar: NodeRef| {
         let (own, whole) = (tree[at].bounds, tree[bar].bounds);

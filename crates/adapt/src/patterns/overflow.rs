@@ -1,12 +1,13 @@
-//! What is a toolbar's action on a wide screen lies in its overflow menu on a narrow one.
+//! Adapts to a toolbar's overflow menu, which holds on a narrow screen the actions that show on a wide one.
 
 use retake_recording::{Node, NodeRef, Tree};
 
-use super::{Act, Move, Pattern, Relief, Scene, Taken, Undo};
+use super::{Move, MoveAction, Pattern, PatternContext, RecordedStep, StepOverride, Undo};
 
-/// What Android calls the button, and what apps in Compose do, since that gives it no name.
+/// The descriptions of an overflow button: Android's own, and those that apps give it in Compose, which has none.
 const NAMES: [&str; 4] = ["More options", "More", "More actions", "Overflow menu"];
 
+/// Opens the overflow menu.
 pub(super) struct Overflow;
 
 impl Pattern for Overflow {
@@ -14,19 +15,24 @@ impl Pattern for Overflow {
         "overflow"
     }
 
-    fn moves(&self, scene: &Scene) -> Vec<Move> {
-        let buttons = scene.live.open_nodes().rev().filter(|&at| is_overflow_button(scene.live, at));
-        let open =
-            |at| Move { description: "Opened the overflow menu".to_owned(), act: Act::Tap(at), undo: Undo::Dismiss };
+    fn moves(&self, context: &PatternContext) -> Vec<Move> {
+        let buttons = context.live.open_nodes().rev().filter(|&at| is_overflow_button(context.live, at));
+        let open = |at| Move {
+            description: "Opened the overflow menu".to_owned(),
+            action: MoveAction::Tap(at),
+            undo: Undo::Dismiss,
+        };
         buttons.map(open).collect()
     }
 
-    fn relief(&self, step: &Taken) -> Option<Relief> {
-        is_overflow_button(step.recorded, step.node).then(|| step.as_menu_opener(step.is_missing))?
+    fn step_override(&self, step: &RecordedStep) -> Option<StepOverride> {
+        is_overflow_button(step.recorded, step.node).then(|| step.skip_if_menu_unneeded(step.is_missing))?
     }
 }
 
-/// Minifying renames its class and translating changes its words, but never both and its string resource too.
+/// Returns whether the node opens an overflow menu, going by its class, its description or its string resource.
+///
+/// Minifying renames the class and translating changes the description, but the three never change together.
 fn is_overflow_button(tree: &Tree, at: NodeRef) -> bool {
     let node = &tree[at];
     let is_named_so = |node: &Node| {

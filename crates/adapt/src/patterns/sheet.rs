@@ -1,14 +1,15 @@
-//! What is a dialog or a whole screen on one device is a sheet on another, of which only the top shows at first.
+//! Adapts to a bottom sheet, of which only the top shows at first, where another device has a dialog or a whole screen.
 
 use retake_recording::{NodeRef, Role, Tree};
 
-use super::{Act, Move, Pattern, Relief, Scene, Taken, Undo, shown};
+use super::{Move, MoveAction, Pattern, PatternContext, RecordedStep, StepOverride, Undo, shown};
 use crate::aim::point_in;
 use retake_align::Found;
 
-/// In density-independent pixels: how far from the display's middle Compose may rest a sheet that is half up.
+/// How far from the display's middle, in dp, Compose may rest the top of a sheet that is half raised.
 const HALF_WAY_MARGIN: f32 = 48.0;
 
+/// Pulls up a sheet that extends below the display.
 pub(super) struct RaiseSheet;
 
 impl Pattern for RaiseSheet {
@@ -16,36 +17,38 @@ impl Pattern for RaiseSheet {
         "sheet"
     }
 
-    fn moves(&self, scene: &Scene) -> Vec<Move> {
-        let live = scene.live;
-        let sheet = match scene.goal.find(live) {
-            Found::One(goal) => hanging_sheet(live, goal),
+    fn moves(&self, context: &PatternContext) -> Vec<Move> {
+        let live = context.live;
+        let sheet = match context.goal.find(live) {
+            Found::One(goal) => half_raised_sheet(live, goal),
             // Compose has no node for what hangs below the display.
-            _ => shown(live, Role::Sheet).find(|&sheet| hangs_over(live, sheet)),
+            _ => shown(live, Role::Sheet).find(|&sheet| extends_below_display(live, sheet)),
         };
         let raise = |top| {
             let (x, y) = point_in(top, (0.5, 0.3));
-            let act = Act::Swipe((x, y), (x, live.touchable().top as f32));
+            let action = MoveAction::Swipe((x, y), (x, live.touchable().top as f32));
             // Pulling it down again could close it, and a raised sheet hides nothing of itself.
-            Move { description: "Pulled the sheet up".to_owned(), act, undo: Undo::Keep }
+            Move { description: "Pulled the sheet up".to_owned(), action, undo: Undo::Keep }
         };
         sheet.and_then(|sheet| live.shown(sheet)?.intersection(live.touchable())).map(raise).into_iter().collect()
     }
 
-    fn relief(&self, step: &Taken) -> Option<Relief> {
-        let sheet = hanging_sheet(step.recorded, step.node).filter(|_| step.is_drag)?;
+    fn step_override(&self, step: &RecordedStep) -> Option<StepOverride> {
+        let sheet = half_raised_sheet(step.recorded, step.node).filter(|_| step.is_drag)?;
         let was_raised = step.change.after.tree.node(sheet)?.bounds.top < step.recorded[sheet].bounds.top;
-        let hangs_here = step.live.open_nodes().any(|at| hangs_over(step.live, at));
-        (was_raised && !hangs_here && step.offers_next(step.live)).then_some(Relief::ALREADY_THERE)
+        let is_half_raised_here = step.live.open_nodes().any(|at| extends_below_display(step.live, at));
+        (was_raised && !is_half_raised_here && step.can_reach_next_target(step.live))
+            .then_some(StepOverride::ALREADY_THERE)
     }
 }
 
-fn hanging_sheet(tree: &Tree, around: NodeRef) -> Option<NodeRef> {
-    tree.lineage(around).filter(|&at| hangs_over(tree, at)).last()
+/// Returns the outermost node around `around`, or that node itself, that extends below the display.
+fn half_raised_sheet(tree: &Tree, around: NodeRef) -> Option<NodeRef> {
+    tree.lineage(around).filter(|&at| extends_below_display(tree, at)).last()
 }
 
-/// It reaches below the display, and nothing scrolls it.
-fn hangs_over(tree: &Tree, at: NodeRef) -> bool {
+/// Returns whether the node is a container that continues below the display, and that nothing scrolls.
+fn extends_below_display(tree: &Tree, at: NodeRef) -> bool {
     let is_scrolled = || tree.lineage(at).skip(1).any(|outer| tree[outer].role.scrolls());
     // Compose cuts a node off at the edge, so a sheet that is only half up looks like one whose content reaches that far.
     let is_cut = tree[at].role == Role::Sheet && tree[at].bounds.top > tree.height / 3 && {

@@ -1,12 +1,14 @@
-//! What lies side by side on a wide screen is split among tabs on a narrow one.
+//! Adapts to tabs, which split on a narrow screen what lies side by side on a wide one.
 
 use retake_recording::{Identity, Label, NodeRef, Role, Tree};
 
-use super::{Act, Move, Pattern, Relief, Scene, Taken, Undo, shown};
+use super::{Move, MoveAction, Pattern, PatternContext, RecordedStep, StepOverride, Undo, shown};
 use retake_align::wording::{agree, plain};
 
+/// How many tabs of one bar are tried, the likeliest first. Each costs one of a search's few moves.
 const MAX_TABS: usize = 8;
 
+/// Opens each other tab, starting with those that are named as a heading before the recorded goal is.
 pub(super) struct Tabs;
 
 impl Pattern for Tabs {
@@ -14,9 +16,9 @@ impl Pattern for Tabs {
         "tabs"
     }
 
-    fn moves(&self, scene: &Scene) -> Vec<Move> {
-        let live = scene.live;
-        let heading = scene.clues.recorded.map(|(recorded, at)| headings(recorded, at)).unwrap_or_default();
+    fn moves(&self, context: &PatternContext) -> Vec<Move> {
+        let live = context.live;
+        let heading = context.hints.recorded.map(|(recorded, at)| headings(recorded, at)).unwrap_or_default();
         let mut moves = Vec::new();
         for bar in shown(live, Role::Tabs) {
             let is_selected = |tab: NodeRef| live.subtree(tab).any(|at| live[at].selected);
@@ -33,19 +35,19 @@ impl Pattern for Tabs {
             });
             moves.extend(others.into_iter().take(MAX_TABS).map(|tab| Move {
                 description: format!("Opened the tab {}", Identity::of(live, tab).name()),
-                act: Act::Tap(tab),
+                action: MoveAction::Tap(tab),
                 undo: Undo::Tap(current),
             }));
         }
         moves
     }
 
-    fn relief(&self, step: &Taken) -> Option<Relief> {
-        bar_of(step.recorded, step.node).and_then(|_| step.as_uncovering())
+    fn step_override(&self, step: &RecordedStep) -> Option<StepOverride> {
+        bar_of(step.recorded, step.node).and_then(|_| step.skip_if_content_visible())
     }
 }
 
-/// The goal is itself a tab, and the tabs are folded into one button that names the open one.
+/// Opens the dropdown that tabs are folded into, which names the open tab, if the goal is itself a tab.
 pub(super) struct FoldedTabs;
 
 impl Pattern for FoldedTabs {
@@ -53,22 +55,24 @@ impl Pattern for FoldedTabs {
         "tabs"
     }
 
-    fn moves(&self, scene: &Scene) -> Vec<Move> {
-        let (live, Some((recorded, tab))) = (scene.live, scene.clues.recorded) else { return Vec::new() };
+    fn moves(&self, context: &PatternContext) -> Vec<Move> {
+        let (live, Some((recorded, tab))) = (context.live, context.hints.recorded) else { return Vec::new() };
         let labels = bar_of(recorded, tab).into_iter().flat_map(|bar| recorded.labelled(bar));
         let names: Vec<Label> = labels.filter_map(|at| Label::of(recorded, at)).collect();
         let names_a_tab = |&at: &NodeRef| {
             Identity::of(live, at).labels.first().is_some_and(|label| names.iter().any(|name| agree(name, label)))
         };
-        let unfold = |at| Move { description: "Unfolded the tabs".to_owned(), act: Act::Tap(at), undo: Undo::Dismiss };
+        let unfold =
+            |at| Move { description: "Unfolded the tabs".to_owned(), action: MoveAction::Tap(at), undo: Undo::Dismiss };
         shown(live, Role::Dropdown).filter(names_a_tab).map(unfold).collect()
     }
 
-    fn relief(&self, step: &Taken) -> Option<Relief> {
+    fn step_override(&self, step: &RecordedStep) -> Option<StepOverride> {
         let has_tabs = shown(step.live, Role::Tabs).next().is_some();
         let is_folded = step.recorded[step.node].role == Role::Dropdown;
         let has_none = || shown(step.live, Role::Dropdown).next().is_none();
-        (is_folded && has_tabs && has_none() && step.offers_next(step.live)).then_some(Relief::ALREADY_THERE)
+        (is_folded && has_tabs && has_none() && step.can_reach_next_target(step.live))
+            .then_some(StepOverride::ALREADY_THERE)
     }
 }
 
@@ -76,7 +80,7 @@ fn bar_of(tree: &Tree, tab: NodeRef) -> Option<NodeRef> {
     tree.lineage(tab).find(|&at| tree[at].role == Role::Tabs)
 }
 
-/// The labels before a node, the nearest first. One of them may be its tab's name.
+/// Returns the labels before a node, the nearest first. One of them may be the name of its tab on a narrow screen.
 fn headings(tree: &Tree, at: NodeRef) -> Vec<String> {
     let before = std::iter::successors(tree.label_before(at), |&label| tree.label_before(label));
     before.take(100).filter_map(|label| tree[label].label()).map(plain).collect()

@@ -1,28 +1,29 @@
-//! What a replay looks for on a screen.
+//! Defines what a replay can look for on a screen.
 
 use retake_recording::{NodeRef, Selector, Tree};
 
-/// What a screen has of a goal.
+/// The result of looking for a goal on one screen.
 pub enum Found {
     One(NodeRef),
-    /// So many are equally good.
+    /// This many nodes match equally well.
     Ambiguous(usize),
     None,
 }
 
-/// What is looked for.
+/// A view that a replay looks for, such as a recorded target or what a flow's selector describes.
 pub trait Goal {
+    /// Returns what messages call the goal.
     fn name(&self) -> String;
 
-    /// It need not show.
+    /// Looks for the goal in `tree`. The node that is found need not be visible.
     fn find(&self, tree: &Tree) -> Found;
 
-    /// Where in its list it is expected.
+    /// Returns the position in its list at which the goal is expected, if that is known.
     fn row(&self) -> Option<u32> {
         None
     }
 
-    /// How a script names it.
+    /// Returns the selector by which a flow names the goal, if one does.
     fn selector(&self) -> Option<&Selector> {
         None
     }

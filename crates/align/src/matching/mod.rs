@@ -1,4 +1,4 @@
-//! Finds a recorded target on another screen. A pure function of the two trees.
+//! Finds a recorded target on another screen, from the two trees alone.
 
 mod goal;
 mod score;
@@ -8,38 +8,43 @@ use std::sync::Arc;
 
 use retake_recording::{Identity, Node, NodeRef, Target, Tree};
 
-use crate::segments::Counterparts;
+use crate::segments::SegmentPair;
 use crate::wording::agree;
 use crate::{Alignment, Content};
 pub use goal::{Found, Goal};
 use score::{Rules, Score, best_points, score};
 
-/// Comparing each candidate with more look-alikes than this would cost more than it tells.
-const MAX_RIVALS: usize = 32;
+/// How many look-alikes each candidate is compared with. More would cost more than they tell.
+const MAX_LOOKALIKES: usize = 32;
 
-/// Whether a recorded label and a live one that reads otherwise are the same all the same.
+/// A test of whether a live label (the second node) stands for a recorded one, although its text differs.
 type Agrees<'a> = &'a dyn Fn(&Node, &Node) -> bool;
 
-/// A recorded target, as a goal. Scores rule candidates in or out, and the alignment decides what they leave open.
+/// The [`Goal`] for a recorded target. Scores rule candidates in or out, and the alignment decides what they leave
+/// open.
 pub struct Matcher<'a> {
     wanted: &'a Identity,
     recorded: &'a Tree,
     node: NodeRef,
     rules: Rules,
-    /// Nodes of the recorded screen that resemble the target, with their own best scores. They are not the target.
-    rivals: Vec<(Identity, u32)>,
-    /// The nodes of the recorded screen that cannot be told from the target, with itself.
-    twins: Vec<NodeRef>,
-    /// The length of the target's list.
+    /// The other recorded nodes that resemble the target, each with its best possible score. A candidate that is closer
+    /// to one of them is not the target.
+    lookalikes: Vec<(Identity, u32)>,
+    /// The recorded nodes that cannot be told from the target, including the target itself.
+    duplicates: Vec<NodeRef>,
+    /// The number of rows in the target's list.
     rows: Option<u32>,
-    /// The target's adapter position has been on screen, so a row at another position is no longer suspect.
+    /// Whether the target's adapter position has been on screen, so that a row at another position is no longer
+    /// suspect.
     has_seen_row: Cell<bool>,
-    /// Nothing bears its name, so the view that is left for it in its segment will do.
+    /// Whether, if no view has the target's name, the one that is left for it in its segment will do.
     may_infer: Cell<bool>,
     agrees: Option<Agrees<'a>>,
 }
 
 impl<'a> Matcher<'a> {
+    /// Creates the matcher for a target of the screen `recorded`. `translated` says that the replay is in another
+    /// language.
     pub fn new(target: &'a Target, recorded: &'a Tree, translated: bool) -> Self {
         let wanted = &target.identity;
         let has_id = |at: &NodeRef| wanted.resource.is_some() && recorded[*at].resource == wanted.resource;
@@ -48,22 +53,25 @@ impl<'a> Matcher<'a> {
 
         let alike = candidates(recorded, wanted, rules);
         let others = || alike.iter().filter(|other| other.0 != target.node).map(|other| &other.1);
-        let is_twin = |other: &&Identity| other.labels == wanted.labels && other.resource == wanted.resource;
-        rules.needs_neighbour = !wanted.in_list && others().any(|other| is_twin(&other));
-        rules.needs_row = wanted.row.is_some() && others().filter(is_twin).any(|other| other.context == wanted.context);
+        let is_duplicate = |other: &&Identity| other.labels == wanted.labels && other.resource == wanted.resource;
+        rules.needs_neighbour = !wanted.in_list && others().any(|other| is_duplicate(&other));
+        rules.needs_row =
+            wanted.row.is_some() && others().filter(is_duplicate).any(|other| other.context == wanted.context);
 
         let best = best_points(wanted, rules);
         let scored =
             alike.into_iter().filter_map(|(at, other, _)| Some((at, score(wanted, &other, rules)?.points, other)));
-        let (twins, rivals): (Vec<_>, Vec<_>) = scored.partition(|other| other.1 >= best);
-        let rivals = rivals.into_iter().filter(|other| other.0 != target.node).take(MAX_RIVALS);
+        let (duplicates, lookalikes): (Vec<_>, Vec<_>) = scored.partition(|other| other.1 >= best);
+        let lookalikes = lookalikes.into_iter().filter(|other| other.0 != target.node).take(MAX_LOOKALIKES);
         Self {
             wanted,
             recorded,
             node: target.node,
             rules,
-            rivals: rivals.map(|(_, _, rival)| (rival.clone(), best_points(&rival, rules))).collect(),
-            twins: twins.iter().map(|twin| twin.0).collect(),
+            lookalikes: lookalikes
+                .map(|(_, _, lookalike)| (lookalike.clone(), best_points(&lookalike, rules)))
+                .collect(),
+            duplicates: duplicates.iter().map(|duplicate| duplicate.0).collect(),
             rows: list_of(recorded, target.node).and_then(|list| recorded[list].rows),
             has_seen_row: Cell::new(false),
             may_infer: Cell::new(false),
@@ -71,12 +79,13 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Lets the target's labels read otherwise, as volatile and translated ones do.
+    /// Also accepts the labels that `agrees` does, so that the target's may differ if they are volatile or translated.
     pub fn allowing(self, agrees: Agrees<'a>) -> Self {
         Self { agrees: Some(agrees), ..self }
     }
 
-    /// The node that the alignment gives the target, if it is of its sort and its labels and its row's agree.
+    /// Returns the target's partner in the alignment, if it is the same kind of view and its labels and its row's
+    /// agree.
     fn aligned(&self, tree: &Tree) -> Option<NodeRef> {
         let [recorded, live] = [self.recorded, tree].map(|tree| Content::new(Arc::new(tree.clone())));
         let alignment = Alignment::new(&recorded, &live);
@@ -94,7 +103,7 @@ impl<'a> Matcher<'a> {
         (is_named && is_its_sort && labels.all(is_kept)).then_some(at)
     }
 
-    /// How `node` was chosen, in words.
+    /// Describes for the report how `node` was chosen, and how close the runners-up came.
     pub fn explain(&self, tree: &Tree, node: NodeRef) -> String {
         let best = best_points(self.wanted, self.rules).max(1);
         let percent = |score: &Score| (score.points * 100 / best).min(100);
@@ -102,38 +111,45 @@ impl<'a> Matcher<'a> {
         let Some((_, identity, score)) = chosen.first() else {
             return format!("{}, the only view that is left for it", Identity::of(tree, node).name());
         };
-        let grounds = if score.grounds.is_empty() { "its kind and place".to_owned() } else { score.grounds.join(", ") };
-        let mut words = format!("{}, {}% alike by {grounds}", identity.name(), percent(score));
+        let evidence =
+            if score.evidence.is_empty() { "its kind and place".to_owned() } else { score.evidence.join(", ") };
+        let mut words = format!("{}, {}% alike by {evidence}", identity.name(), percent(score));
         for (_, other, score) in others.iter().take(2) {
             words += &format!("; runner-up: {}, {}%", other.name(), percent(score));
         }
         words
     }
 
+    /// Returns the candidates for the target, the best first, without those that are more like one of its look-alikes.
     fn ranked(&self, tree: &Tree) -> Vec<(NodeRef, Identity, Score)> {
         let best = best_points(self.wanted, self.rules);
         let other_menus = tree.width != self.recorded.width;
         let mut found = candidates(tree, self.wanted, Rules { other_menus, ..self.rules });
-        let rival_rules = Rules { id_is_enough: false, ..self.rules };
+        let lookalike_rules = Rules { id_is_enough: false, ..self.rules };
         found.retain(|(at, candidate, own)| {
-            let is_closer = |(rival, its_best): &(Identity, u32)| {
-                let shortfall = score(rival, candidate, rival_rules).map(|score| its_best.saturating_sub(score.points));
+            let is_closer = |(lookalike, its_best): &(Identity, u32)| {
+                let shortfall =
+                    score(lookalike, candidate, lookalike_rules).map(|score| its_best.saturating_sub(score.points));
                 shortfall.is_some_and(|shortfall| shortfall < best.saturating_sub(own.points))
             };
-            !self.rivals.iter().any(is_closer) && !self.may_be_a_namesake(tree, *at, candidate)
+            !self.lookalikes.iter().any(is_closer) && !self.may_be_another_row(tree, *at, candidate)
         });
         found.sort_by_key(|(_, _, score)| std::cmp::Reverse(score.points));
         found
     }
 
-    /// From now on, a target that has lost its name may be known by its place. Only for a step whose effect will show.
+    /// Lets later searches identify a target that has lost its name by its place.
+    ///
+    /// That is a guess, so call this only for a step whose effect will show.
     pub fn allow_inference(&self) {
         self.may_infer.set(true);
     }
 
+    /// Returns the view that is left for the target in its segment, unless something says that it is another view.
+    ///
     /// Words on screen are never overruled: only an id or a description can be missing, wrong or obfuscated.
     fn inferred(&self, tree: &Tree) -> Option<NodeRef> {
-        let at = Counterparts::of(self.recorded, self.node, tree)?.view_for(self.recorded, self.node, tree)?;
+        let at = SegmentPair::of(self.recorded, self.node, tree)?.view_for(self.recorded, self.node, tree)?;
         let (wanted, found) = (self.wanted, Identity::of(tree, at));
         let has_words = |tree: &Tree, at| tree.labelled(at).any(|inner| tree[inner].text.is_some());
         let is_worded = |identity: &Identity| identity.labels.iter().any(|label| !label.strings.is_empty());
@@ -150,13 +166,17 @@ impl<'a> Matcher<'a> {
         (!is_another && is_in_its_row).then_some(at)
     }
 
-    /// Each layout may have its own copy of a button with no label, under nearly the same id.
+    /// Returns the only button of the target's class, if neither has a label and one's id extends the other's.
+    ///
+    /// Each layout may have its own copy of such a button, as with `add` and `add_wide`.
     fn only_of_its_kind(&self, tree: &Tree) -> Option<NodeRef> {
         let only = |tree: &Tree| {
-            let is_kin =
+            let is_same_class =
                 |&at: &NodeRef| tree[at].class == self.wanted.class && tree.takes_taps(at) && tree.shown(at).is_some();
-            let mut kin = tree.open_nodes().filter(is_kin);
-            kin.next().filter(|&at| kin.next().is_none() && tree.labelled(at).len() == 0 && tree.row_of(at).is_none())
+            let mut same_class = tree.open_nodes().filter(is_same_class);
+            same_class
+                .next()
+                .filter(|&at| same_class.next().is_none() && tree.labelled(at).len() == 0 && tree.row_of(at).is_none())
         };
         let (ours, at) = (only(self.recorded).filter(|&at| at == self.node)?, only(tree)?);
         let mut ids = [self.recorded[ours].id()?, tree[at].id()?];
@@ -164,16 +184,18 @@ impl<'a> Matcher<'a> {
         ids[1].strip_prefix(ids[0]).is_some_and(|rest| rest.starts_with('_')).then_some(at)
     }
 
-    /// Of views that are equally good, the one in the part of the screen that stands for the target's.
+    /// Breaks a tie: returns the one of `best` that lies in the segment that is paired with the target's.
     fn by_segment(&self, tree: &Tree, best: &[NodeRef]) -> Option<NodeRef> {
-        let segments = Counterparts::of(self.recorded, self.node, tree).filter(|_| !self.wanted.in_list)?;
-        let is_twin_nearby = |&twin: &NodeRef| twin != self.node && segments.recorded.holds(self.recorded, twin);
+        let segments = SegmentPair::of(self.recorded, self.node, tree).filter(|_| !self.wanted.in_list)?;
+        let is_duplicate_nearby =
+            |&duplicate: &NodeRef| duplicate != self.node && segments.recorded.holds(self.recorded, duplicate);
         let mut inside = best.iter().copied().filter(|&at| segments.live.holds(tree, at));
-        inside.next().filter(|_| inside.next().is_none() && !self.twins.iter().any(is_twin_nearby))
+        inside.next().filter(|_| inside.next().is_none() && !self.duplicates.iter().any(is_duplicate_nearby))
     }
 
-    /// In a list of the recorded length, a row at another position may only share the name of one that is off screen.
-    fn may_be_a_namesake(&self, tree: &Tree, at: NodeRef, candidate: &Identity) -> bool {
+    /// Returns whether the candidate may only share its name with the target's row, which is off screen: its list has
+    /// the recorded length, but it is at another position.
+    fn may_be_another_row(&self, tree: &Tree, at: NodeRef, candidate: &Identity) -> bool {
         let Some(list) = list_of(tree, at).filter(|&list| self.rows.is_some() && tree[list].rows == self.rows) else {
             return false;
         };
@@ -202,7 +224,7 @@ impl Goal for Matcher<'_> {
         };
         let mut best: Vec<NodeRef> =
             ranked.iter().take_while(|other| other.2.points == top).map(|other| other.0).collect();
-        if best.len() != self.twins.len() {
+        if best.len() != self.duplicates.len() {
             // Of a node and its wrapper the inner one is meant, and of two pages the one that shows.
             let inner =
                 |&(place, &at): &(usize, &NodeRef)| best.get(place + 1).is_none_or(|&next| !tree.holds(at, next));
@@ -210,9 +232,9 @@ impl Goal for Matcher<'_> {
             let shown: Vec<NodeRef> = best.iter().copied().filter(|&at| !is_on_hidden_page(tree, at)).collect();
             best = if shown.is_empty() { best } else { shown };
         }
-        match (best.as_slice(), self.twins.len()) {
+        match (best.as_slice(), self.duplicates.len()) {
             (best, count) if best.len() == count => {
-                Found::One(best[self.twins.iter().position(|&twin| twin == self.node).unwrap_or(0)])
+                Found::One(best[self.duplicates.iter().position(|&duplicate| duplicate == self.node).unwrap_or(0)])
             }
             (&[only], 0 | 1) => Found::One(only),
             (best, count) => {
@@ -228,7 +250,7 @@ impl Goal for Matcher<'_> {
     }
 }
 
-/// The node of `live` that is the node `target` of `recorded`, if exactly one is.
+/// Returns the node of `live` that is the node `target` of `recorded`, if exactly one is.
 pub fn locate(recorded: &Tree, target: NodeRef, live: &Tree) -> Option<NodeRef> {
     let target = Target::of(recorded, target);
     let matcher = Matcher::new(&target, recorded, false);
@@ -240,13 +262,14 @@ fn list_of(tree: &Tree, at: NodeRef) -> Option<NodeRef> {
     tree.node(at).and_then(|_| tree.parent(tree.row_of(at)?))
 }
 
-/// Out of sight, and not merely scrolled away.
+/// Returns whether the node is out of sight, and not merely scrolled away.
 fn is_on_hidden_page(tree: &Tree, at: NodeRef) -> bool {
     let first_shown = tree.lineage(at).find(|&outer| tree.shown(outer).is_some());
     let scrolls = |outer: NodeRef| tree.lineage(outer).take(2).any(|outer| tree[outer].role.scrolls());
     first_shown.is_none_or(|outer| outer != at && !scrolls(outer))
 }
 
+/// Returns the nodes of the open windows that could be `wanted`, each with its identity and score.
 fn candidates(tree: &Tree, wanted: &Identity, rules: Rules) -> Vec<(NodeRef, Identity, Score)> {
     let is_same_sort = |&at: &NodeRef| {
         let node = &tree[at];

@@ -1,11 +1,11 @@
-//! How much speaks for one view being another.
+//! Scores the evidence that a view on one screen is the same as a view on another.
 
 use retake_recording::{Identity, Label, Role};
 
 use crate::wording::{agree, share_a_string};
 
-/// What each kind of evidence is worth.
-mod worth {
+/// The points that each kind of evidence adds to a score. What names a view outweighs what only describes it.
+mod weight {
     pub const MENU_ITEM: u32 = 40;
     pub const TAG: u32 = 30;
     pub const LABEL: u32 = 30;
@@ -18,40 +18,44 @@ mod worth {
     pub const ROW: u32 = 1;
 }
 
+/// What the two screens imply about how a target's candidates must be scored.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Rules {
-    /// The replay is in another language than the recording.
+    /// Whether the replay is in another language than the recording.
     pub translated: bool,
-    /// No other node had its id, so the id alone names it.
+    /// Whether no other recorded node had the target's id, so that the id alone identifies it.
     pub id_is_enough: bool,
-    /// Only the label beside it told it from another node.
+    /// Whether only the label beside the target told it from another node.
     pub needs_neighbour: bool,
-    /// The screen has another width, so the same action may be an item of another menu.
+    /// Whether the live screen has another width, so that the same action may be an item of another menu.
     pub other_menus: bool,
-    /// Only its position told it from another row.
+    /// Whether only the target's position told it from another row.
     pub needs_row: bool,
 }
 
+/// How well a candidate matches, with the names of the evidence that a report gives for it.
 #[derive(Default)]
 pub(super) struct Score {
     pub points: u32,
-    pub grounds: Vec<&'static str>,
+    pub evidence: Vec<&'static str>,
 }
 
 impl Score {
-    fn add(&mut self, holds: bool, points: u32, ground: &'static str) {
+    /// Adds the points for one kind of evidence, if it `holds`. An empty name keeps it out of reports.
+    fn add(&mut self, holds: bool, points: u32, name: &'static str) {
         if holds {
             self.points += points;
-            self.grounds.extend(Some(ground).filter(|ground| !ground.is_empty()));
+            self.evidence.extend(Some(name).filter(|name| !name.is_empty()));
         }
     }
 }
 
+/// Returns the highest score that a candidate for `identity` can have, which is its score against itself.
 pub(super) fn best_points(identity: &Identity, rules: Rules) -> u32 {
     score(identity, identity, rules).map_or(0, |score| score.points)
 }
 
-/// `None` when something says that `found` is another thing than `wanted`.
+/// Scores `found` as a candidate for `wanted`. Returns `None` if something says that it is another view.
 pub(super) fn score(wanted: &Identity, found: &Identity, rules: Rules) -> Option<Score> {
     let compare = |a: &Option<String>, b: &Option<String>| a.as_ref().zip(b.as_ref()).map(|(a, b)| a == b);
     let (menu_item, tag) = (compare(&wanted.menu_item, &found.menu_item), compare(&wanted.tag, &found.tag));
@@ -64,9 +68,9 @@ pub(super) fn score(wanted: &Identity, found: &Identity, rules: Rules) -> Option
         return None;
     }
     let mut score = Score::default();
-    score.add(menu_item == Some(true), worth::MENU_ITEM, "menu item");
-    score.add(tag == Some(true), worth::TAG, "test tag");
-    score.add(same_id, worth::ID, "id");
+    score.add(menu_item == Some(true), weight::MENU_ITEM, "menu item");
+    score.add(tag == Some(true), weight::TAG, "test tag");
+    score.add(same_id, weight::ID, "id");
 
     let by_id = menu_item == Some(true) || (tag == Some(true) && !wanted.in_list) || (same_id && rules.id_is_enough);
     let is_named = if wanted.labels.is_empty() {
@@ -98,15 +102,15 @@ pub(super) fn score(wanted: &Identity, found: &Identity, rules: Rules) -> Option
     if is_bare && is_toggle && !wanted.context.is_empty() && !same_neighbour {
         return None;
     }
-    score.add(rules.needs_neighbour && same_neighbour, worth::NEIGHBOUR, "the label beside it");
-    score.add(wanted.container == found.container, worth::CONTAINER, "");
-    score.add(wanted.role == found.role, worth::ROLE, "");
-    score.add(wanted.class == found.class, worth::CLASS, "");
-    score.add(same_row, worth::ROW, "position");
+    score.add(rules.needs_neighbour && same_neighbour, weight::NEIGHBOUR, "the label beside it");
+    score.add(wanted.container == found.container, weight::CONTAINER, "");
+    score.add(wanted.role == found.role, weight::ROLE, "");
+    score.add(wanted.class == found.class, weight::CLASS, "");
+    score.add(same_row, weight::ROW, "position");
     Some(score)
 }
 
-/// The first label must agree, and no other may contradict the one in its place.
+/// Scores two lists of labels. Returns `None` unless the first agrees, and no other contradicts the one in its place.
 fn compare_labels(wanted: &[Label], found: &[Label], rules: Rules) -> Option<u32> {
     let (first, rest) = wanted.split_first()?;
     let in_place_of =
@@ -119,5 +123,5 @@ fn compare_labels(wanted: &[Label], found: &[Label], rules: Rules) -> Option<u32
         has_its_place && !may_be_reworded && !is_there(label)
     };
     let further = rest.iter().filter(|label| is_there(label)).count() as u32;
-    (!rest.iter().any(is_contradicted)).then_some(worth::LABEL + further * worth::FURTHER_LABEL)
+    (!rest.iter().any(is_contradicted)).then_some(weight::LABEL + further * weight::FURTHER_LABEL)
 }

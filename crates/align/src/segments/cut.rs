@@ -1,4 +1,4 @@
-//! Cuts a screen as one would a sheet of paper: along the most natural straight line, again and again.
+//! Cuts a screen into segments, by splitting it again and again along the most natural horizontal or vertical line.
 
 use std::collections::HashMap;
 
@@ -6,13 +6,14 @@ use retake_recording::{NodeRef, Rect, Role, Tree};
 
 use super::Segment;
 
+/// How many times over a window is split in two. That bounds it to 64 segments, which keeps pairing them cheap.
 const MAX_CUTS_DEEP: usize = 6;
-/// In density-independent pixels: a gap this wide is reason enough for a cut.
+/// The width, in dp, of a gap between views that is reason enough for a cut.
 const WIDE_GAP: f32 = 32.0;
-/// A view that takes taps and has more labels than this is a container, and its contents are the parts.
+/// The most labels that one control has. A view that takes taps and has more is a container of several parts.
 const MAX_LABELS: usize = 8;
 
-/// The segments of the open windows. Each view that says or does something lies in exactly one.
+/// Returns the segments of the open windows. Each view that says or does something lies in exactly one.
 pub fn segments(tree: &Tree) -> Vec<Segment> {
     let mut found = Vec::new();
     for window in tree.open_windows().filter(|&window| !tree.windows[window].is_toast()) {
@@ -21,7 +22,7 @@ pub fn segments(tree: &Tree) -> Vec<Segment> {
     found
 }
 
-/// What no line may pass through.
+/// Returns the views of a window that no cut may pass through: its lists, bars, controls and other content.
 fn parts(tree: &Tree, window: usize) -> Vec<NodeRef> {
     let mut parts: Vec<NodeRef> = Vec::new();
     for at in (0..tree.windows[window].nodes.len()).map(|node| NodeRef { window, node }) {
@@ -30,18 +31,18 @@ fn parts(tree: &Tree, window: usize) -> Vec<NodeRef> {
         }
         let is_control = tree.takes_taps(at) && tree.labelled(at).len() <= MAX_LABELS;
         let is_content = tree.is_leaf(at) && (tree[at].label().is_some() || tree[at].role != Role::Group);
-        if is_whole(tree, at) || is_control || is_content {
+        if is_indivisible(tree, at) || is_control || is_content {
             parts.push(at);
         }
     }
     parts
 }
 
-fn is_whole(tree: &Tree, at: NodeRef) -> bool {
+fn is_indivisible(tree: &Tree, at: NodeRef) -> bool {
     matches!(tree[at].role, Role::List | Role::Grid | Role::Toolbar | Role::Tabs)
 }
 
-/// `parts` are in the tree's order.
+/// Splits `parts`, which are in the tree's order, for as long as that is natural, and adds the segments to `found`.
 fn cut(tree: &Tree, parts: Vec<NodeRef>, depth: usize, found: &mut Vec<Segment>) {
     let halves = (parts.len() > 1 && depth < MAX_CUTS_DEEP).then(|| bisect(tree, &parts)).flatten();
     match halves {
@@ -53,6 +54,7 @@ fn cut(tree: &Tree, parts: Vec<NodeRef>, depth: usize, found: &mut Vec<Segment>)
     }
 }
 
+/// Splits `parts` in two along the best line, or returns `None` if they belong together.
 fn bisect(tree: &Tree, parts: &[NodeRef]) -> Option<[Vec<NodeRef>; 2]> {
     let branches = branches(tree, parts);
     let lines = [true, false].map(|across| best_line(tree, parts, &branches, across));
@@ -66,7 +68,7 @@ fn bisect(tree: &Tree, parts: &[NodeRef]) -> Option<[Vec<NodeRef>; 2]> {
     Some([half(true), half(false)])
 }
 
-/// For each part, which child of their nearest common ancestor holds it.
+/// Returns, for each part, which child of the parts' nearest common ancestor holds it.
 fn branches(tree: &Tree, parts: &[NodeRef]) -> Vec<usize> {
     let (first, last) = (parts[0], parts[parts.len() - 1]);
     let ancestor = tree.lineage(first).find(|&outer| tree.holds(outer, last)).unwrap_or(first);
@@ -74,12 +76,15 @@ fn branches(tree: &Tree, parts: &[NodeRef]) -> Vec<usize> {
     parts.iter().map(|part| children.partition_point(|child| child.node <= part.node)).collect()
 }
 
+/// A line along which some parts could be split in two.
 struct Line {
-    /// From 1 on, a person would cut here.
+    /// How good a place for a cut it is. From 1 on, a person would cut here.
     naturalness: f32,
+    /// For each part, whether it lies before the line.
     is_first: Vec<bool>,
 }
 
+/// Returns the most natural line that crosses no part: a horizontal one if `across`, and otherwise a vertical one.
 fn best_line(tree: &Tree, parts: &[NodeRef], branches: &[usize], across: bool) -> Option<Line> {
     let span = |index: usize| {
         let Rect { left, top, right, bottom } = tree[parts[index]].bounds;
@@ -102,10 +107,10 @@ fn best_line(tree: &Tree, parts: &[NodeRef], branches: &[usize], across: bool) -
             continue;
         }
         let divides_groups = open_until <= place && pair.iter().any(|&index| extents[&branches[index]].1 > 1);
-        let borders_a_whole = pair.iter().any(|&index| is_whole(tree, parts[index]));
+        let borders_indivisible = pair.iter().any(|&index| is_indivisible(tree, parts[index]));
         let balance = (place + 1).min(parts.len() - place - 1) as f32 / parts.len() as f32;
         let naturalness = (gap as f32 / (WIDE_GAP * tree.density())).min(1.0)
-            + f32::from(u8::from(divides_groups) + u8::from(borders_a_whole))
+            + f32::from(u8::from(divides_groups) + u8::from(borders_indivisible))
             + balance / 10.0;
         best = best.filter(|best| best.0 >= naturalness).or(Some((naturalness, place)));
     }

@@ -1,4 +1,4 @@
-//! Cuts screens into segments of views that belong together, and pairs those of two screens. Pure functions of trees.
+//! Cuts screens into segments of views that belong together, and pairs the segments of two screens.
 
 mod cut;
 mod terms;
@@ -8,23 +8,25 @@ use pathfinding::matrix::Matrix;
 use retake_recording::{NodeRef, Rect, Tree};
 
 pub use cut::segments;
-use terms::{Bag, similarities};
+use terms::{BagOfWords, similarities};
 
-/// Segments less alike than this are paired only because nothing else was left.
+/// The least cosine similarity of a pair of segments. Those below it were paired only because nothing else was left.
 const LEAST_SIMILARITY: f32 = 0.25;
-/// Assignment is cubic, so it is not tried on more segments or views than this.
+/// The most segments or views that are paired, since the cost of the assignment is cubic in their number.
 const MAX_PAIRED: usize = 96;
-/// How much a view's place in its segment counts, where its words count for 1.
-const ORDER_WORTH: f32 = 0.25;
+/// The weight of a view's place in its segment, where its words have a weight of 1.
+const ORDER_WEIGHT: f32 = 0.25;
 
+/// A rectangular part of a screen whose views belong together, such as a toolbar or a card.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Segment {
     pub bounds: Rect,
-    /// None of them holds another. A list or a bar is one part.
+    /// The views that make up the segment. None of them holds another, and a list or a bar is one part.
     pub parts: Vec<NodeRef>,
 }
 
 impl Segment {
+    /// Returns whether the node is one of the segment's parts, or lies in one.
     pub fn holds(&self, tree: &Tree, node: NodeRef) -> bool {
         self.parts.iter().any(|&part| tree.holds(part, node))
     }
@@ -35,18 +37,20 @@ impl Segment {
 }
 
 /// The segment of a recorded view, and the one that stands for it on a live screen.
-pub(crate) struct Counterparts {
+pub(crate) struct SegmentPair {
     pub recorded: Segment,
     pub live: Segment,
 }
 
-impl Counterparts {
-    /// Takes the pairing of all segments that is best as a whole, so that two like panes do not both claim one.
+impl SegmentPair {
+    /// Returns the segment of `node` with its live partner, if one is clearly the best.
+    ///
+    /// It takes the pairing of all segments that is best as a whole, so that two like panes do not both claim one.
     pub fn of(recorded: &Tree, node: NodeRef, live: &Tree) -> Option<Self> {
         let (mut ours, mut theirs) = (segments(recorded), segments(live));
         let own = ours.iter().position(|segment| segment.holds(recorded, node))?;
-        let bags = |tree: &Tree, segments: &[Segment]| -> Vec<Bag> {
-            segments.iter().map(|segment| Bag::of(tree, segment.nodes(tree))).collect()
+        let bags = |tree: &Tree, segments: &[Segment]| -> Vec<BagOfWords> {
+            segments.iter().map(|segment| BagOfWords::of(tree, segment.nodes(tree))).collect()
         };
         if ours.len().max(theirs.len()) > MAX_PAIRED {
             return None;
@@ -58,7 +62,8 @@ impl Counterparts {
         is_clear.then(|| Self { recorded: ours.swap_remove(own), live: theirs.swap_remove(other) })
     }
 
-    /// The live view that is left for `node` once the others are paired, if both segments hold the same kinds of view.
+    /// Returns the live view that is left for `node` once the others are paired, if both segments hold the same kinds
+    /// of view.
     pub fn view_for(&self, recorded: &Tree, node: NodeRef, live: &Tree) -> Option<NodeRef> {
         let views = |tree: &Tree, segment: &Segment| -> Vec<NodeRef> {
             segment.nodes(tree).filter(|&at| tree.takes_taps(at)).collect()
@@ -67,13 +72,13 @@ impl Counterparts {
         if ours.len() != theirs.len() || ours.len() > MAX_PAIRED {
             return None;
         }
-        let bags = |tree: &Tree, views: &[NodeRef]| -> Vec<Bag> {
-            views.iter().map(|&view| Bag::of(tree, tree.subtree(view))).collect()
+        let bags = |tree: &Tree, views: &[NodeRef]| -> Vec<BagOfWords> {
+            views.iter().map(|&view| BagOfWords::of(tree, tree.subtree(view))).collect()
         };
         let mut weights = similarities(&bags(recorded, &ours), &bags(live, &theirs));
         for (row, weights) in weights.iter_mut().enumerate() {
             for (column, weight) in weights.iter_mut().enumerate() {
-                *weight += ORDER_WORTH / (1 + row.abs_diff(column)) as f32;
+                *weight += ORDER_WEIGHT / (1 + row.abs_diff(column)) as f32;
             }
         }
         let paired: Vec<NodeRef> = assign(&weights).into_iter().map(|to| Some(theirs[to?])).collect::<Option<_>>()?;
@@ -82,7 +87,7 @@ impl Counterparts {
     }
 }
 
-/// For each row, its column in the assignment of greatest total weight.
+/// Returns each row's column in the assignment with the greatest total weight.
 fn assign(weights: &[Vec<f32>]) -> Vec<Option<usize>> {
     let columns = weights.first().map_or(0, Vec::len);
     if columns == 0 {

@@ -1,19 +1,20 @@
-//! How alike groups of views are in what they say: the cosine of their TF-IDF vectors.
+//! Measures how alike groups of views are in what they say, as the cosine of their TF-IDF vectors.
 
 use std::collections::{BTreeMap, HashMap};
 
 use retake_recording::{NodeRef, Tree};
 
 const STOP_WORDS: [&str; 12] = ["a", "an", "and", "for", "id", "in", "is", "of", "on", "the", "to", "view"];
-/// A long text would drown out all else in its segment.
+/// How many words of one text are counted. A long text would otherwise outweigh all else in its segment.
 const WORDS_OF_A_TEXT: usize = 16;
 
-/// How often each word occurs.
+/// The words of a group of views, each with how often it occurs.
 #[derive(Default)]
-pub(super) struct Bag(BTreeMap<String, u32>);
+pub(super) struct BagOfWords(BTreeMap<String, u32>);
 
-impl Bag {
-    /// String resources and ids count too, since they stay the same in another language.
+impl BagOfWords {
+    /// Counts the words of these nodes. String resources and ids count too, since they stay the same in another
+    /// language.
     pub fn of(tree: &Tree, nodes: impl Iterator<Item = NodeRef>) -> Self {
         let mut bag = Self::default();
         for node in nodes.map(|at| &tree[at]) {
@@ -32,14 +33,14 @@ fn words(text: &str) -> impl Iterator<Item = String> {
     words.filter(|word| !STOP_WORDS.contains(&word.as_str())).take(WORDS_OF_A_TEXT)
 }
 
-/// From 0 to 1, for each of `rows` and each of `columns`.
-pub(super) fn similarities(rows: &[Bag], columns: &[Bag]) -> Vec<Vec<f32>> {
+/// Returns the similarity, from 0 to 1, of each of `rows` to each of `columns`.
+pub(super) fn similarities(rows: &[BagOfWords], columns: &[BagOfWords]) -> Vec<Vec<f32>> {
     let mut bags_with: HashMap<&str, u32> = HashMap::new();
     for word in rows.iter().chain(columns).flat_map(|bag| bag.0.keys()) {
         *bags_with.entry(word).or_default() += 1;
     }
     let all = (rows.len() + columns.len()) as f32;
-    let unit_vector = |bag: &Bag| -> Vec<f32> {
+    let unit_vector = |bag: &BagOfWords| -> Vec<f32> {
         let weight = |(word, &count): (&String, &u32)| {
             (1.0 + (count as f32).ln()) * (1.0 + all / bags_with[word.as_str()] as f32).ln()
         };
@@ -53,7 +54,7 @@ pub(super) fn similarities(rows: &[Bag], columns: &[Bag]) -> Vec<Vec<f32>> {
             postings.entry(word).or_default().push((column, weight));
         }
     }
-    let cosines = |bag: &Bag| {
+    let cosines = |bag: &BagOfWords| {
         let mut cosines = vec![0.0; columns.len()];
         for (word, weight) in bag.0.keys().zip(unit_vector(bag)) {
             for &(column, other) in postings.get(word.as_str()).into_iter().flatten() {
@@ -69,8 +70,8 @@ pub(super) fn similarities(rows: &[Bag], columns: &[Bag]) -> Vec<Vec<f32>> {
 mod tests {
     use super::*;
 
-    fn bag(text: &str) -> Bag {
-        Bag(words(text).map(|word| (word, 1)).collect())
+    fn bag(text: &str) -> BagOfWords {
+        BagOfWords(words(text).map(|word| (word, 1)).collect())
     }
 
     #[test]

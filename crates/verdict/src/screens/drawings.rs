@@ -1,4 +1,4 @@
-//! Findings about pixels: the frame as a whole, what a view draws by itself, and whether a text can be read.
+//! Compares pixels: the frame as a whole, what a view draws by itself, and whether a text can be read.
 
 use retake_align::Content;
 use retake_align::wording::plain;
@@ -12,18 +12,19 @@ use crate::ignoring::ignored_areas;
 use crate::pixels::{FRAME_GRID, VIEW_GRID, is_drawn, is_flat};
 use crate::{Contradiction, Judge, RelativeRect, Status, Unobservable, Waiver, relative_rect};
 
-/// Of 255. Smoothed edges stay below it, and a line that crosses a cell does not.
+/// How far a cell's mean colour may differ in a channel, out of 255. Smoothed edges stay below it, and a line that
+/// crosses the cell does not.
 const COLOUR_TOLERANCE: u8 = 24;
-/// At another density an edge may fall in the next cell, which changes both by up to this much.
+/// The colour tolerance at another density, where an edge may fall in the next cell and change both by up to this much.
 const RESCALED_COLOUR_TOLERANCE: u8 = 96;
-/// Views whose sides differ by no more than this part are of one size.
+/// The fraction by which two views' sides, in dp, may differ and still be of one size, which allows for rounding.
 const SIZE_TOLERANCE: f32 = 0.02;
-/// What a step redraws in a view of another size may lie this far from the recorded place, as a part of the view.
+/// How far from the recorded place a step may redraw a view, as a fraction of the view, which may have another size.
 const PLACE_TOLERANCE: f32 = 0.15;
-/// It may be this many times smaller, since a pen keeps its width on a larger canvas.
+/// How many times smaller the redrawn share of a view may be, since a pen keeps its width on a larger canvas.
 const SHRINK_TOLERANCE: f32 = 25.0;
 
-/// Which of the costlier summaries of a frame a verdict can use.
+/// Says which of the costlier summaries of a frame a replay should compute, because its verdict can use them.
 #[derive(Debug, Clone, Copy)]
 pub struct PixelSummaries {
     pub checksums: bool,
@@ -31,13 +32,15 @@ pub struct PixelSummaries {
 }
 
 impl Judge<'_> {
-    /// The recorded build on its own device can only draw what it did.
+    /// Returns the summaries that this replay's verdict can use.
+    ///
+    /// The recorded build on its own device can only draw what it did, so it needs none unless the replay is strict.
     pub fn needed_pixel_summaries(&self) -> PixelSummaries {
         let may_differ = !(self.reproduces() && self.is_recorded_build()) || self.setup.strict;
         PixelSummaries { checksums: may_differ && self.is_own_device() && self.is_calibrated(), drawings: may_differ }
     }
 
-    /// The part of its target that a step redrew in the recording, if no tree shows any effect of it.
+    /// Returns the part of its target that a step redrew in the recording, if no tree shows any effect of the step.
     pub fn redrawn_part(&self, index: usize) -> Result<Option<RelativeRect>, RecordingError> {
         let step = &self.recording.steps[index];
         let is_canvas = |role| matches!(role, Role::View | Role::Surface | Role::Image);
@@ -72,7 +75,8 @@ impl Comparison<'_> {
         }
     }
 
-    /// Gives whether it is confirmed, which leaves nothing else to compare.
+    /// Adds the finding about the frame's checksums. Returns whether it is confirmed, which leaves no pixels to
+    /// compare.
     fn whole_frame(&mut self) -> bool {
         let (judge, recorded, live) = (self.judge, self.alignment.recorded, self.alignment.live);
         let step = &judge.recording.steps[self.index];
@@ -98,6 +102,7 @@ impl Comparison<'_> {
         status == Status::Confirmed
     }
 
+    /// Adds a finding about each view that draws itself, or large image, that can be compared with the recorded one.
     fn drawings<'f>(&mut self, frame: &dyn Fn() -> Option<&'f Frame>) {
         let (recorded, live, header) = (self.alignment.recorded, self.alignment.live, &self.judge.recording.header);
         // The options of a profile say its theme, language, font and version of Android.
@@ -142,6 +147,7 @@ impl Comparison<'_> {
         }
     }
 
+    /// Adds a finding about whether a step that changed only pixels redrew about the same part of its target.
     fn redrawing(&mut self) {
         let Some(is) = self.trace.pixels.redrawn else { return };
         let Ok(Some(was)) = self.judge.redrawn_part(self.index) else { return };
@@ -157,7 +163,8 @@ impl Comparison<'_> {
         self.add(Kind::Drawing, &target.collect::<String>(), [Some("redrawn"), found], status);
     }
 
-    /// Text that cannot be read did not appear.
+    /// Adds a finding about each text that could be read in the recording and cannot here, since it has in effect not
+    /// appeared.
     fn contrast<'f>(&mut self, frame: &dyn Fn() -> Option<&'f Frame>) {
         let (recorded, live) = (self.alignment.recorded, self.alignment.live);
         for text in &self.trace.pixels.unreadable {
@@ -181,7 +188,9 @@ impl Comparison<'_> {
     }
 }
 
-/// The box around the cells whose checksums differ. What covers a secret is as wide as that is, so it is left out.
+/// Returns the box around the cells whose checksums differ, without those that are ignored.
+///
+/// The rows that hold a secret are left out too, since what covers a secret is as wide as the secret is.
 fn changed_area([was, is]: [&String; 2], tree: &Tree, ignored: &[retake_recording::streams::Ignored]) -> Option<Rect> {
     let is_private = |text: &String| text.contains("${") || text.contains(HIDDEN);
     let private = tree.nodes().filter(|(_, node)| node.password || node.text.iter().any(is_private));
@@ -193,7 +202,7 @@ fn changed_area([was, is]: [&String; 2], tree: &Tree, ignored: &[retake_recordin
     changed.reduce(|a, b| Rect { left: a.left.min(b.left), right: a.right.max(b.right), bottom: b.bottom, ..a })
 }
 
-/// What to call a part of the screen: by the smallest view with a name that it has in its middle.
+/// Returns what a message calls a part of the screen, going by the smallest named view at its middle.
 fn name_at(tree: &Tree, area: Rect) -> String {
     let (x, y) = area.center();
     let is_named = |&at: &NodeRef| tree[at].label().is_some() || (tree[at].id().is_some() && tree.is_leaf(at));
@@ -202,7 +211,7 @@ fn name_at(tree: &Tree, area: Rect) -> String {
     view.map_or("the screen".to_owned(), |name| format!("the screen around {name}"))
 }
 
-/// Where the recorded view is, if the same part of both shows and they are of one size.
+/// Returns the visible area of the recorded view, if the same part of both views shows and they are of one size.
 fn comparable_area([recorded, live]: [&Content; 2], [was, is]: [NodeRef; 2]) -> Option<Rect> {
     let (then, now) = recorded.shown(was).zip(live.shown(is))?;
     let sides = |area: Rect, tree: &Tree| [area.width(), area.height()].map(|side| side as f32 / tree.density());
@@ -215,7 +224,7 @@ fn comparable_area([recorded, live]: [&Content; 2], [was, is]: [NodeRef; 2]) -> 
     (is_unmoved || (is_one_size && is_whole(then, recorded, was) && is_whole(now, live, is))).then_some(then)
 }
 
-/// Whether all of the node is clear of the keyboard, the bars and the edges of whatever scrolls it.
+/// Returns whether all of the node is clear of the keyboard, the bars and the edges of whatever scrolls it.
 fn is_unobstructed(tree: &Tree, at: NodeRef) -> bool {
     let bounds = tree[at].bounds;
     let is_inside = |outer: Rect| outer.top < bounds.top && bounds.bottom < outer.bottom;

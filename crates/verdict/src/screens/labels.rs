@@ -1,4 +1,4 @@
-//! Findings about a screen's texts: those that the recording has, and those that only the replay has.
+//! Compares a screen's texts: those that the recording has, and those that only the replay has.
 
 use retake_align::wording::{Wording, share_a_string};
 use retake_align::{Absence, Content};
@@ -39,7 +39,8 @@ impl<'a> Comparison<'a> {
         (finding.node, finding.is_effect) = (Some(at), is_effect);
     }
 
-    /// Whether they are one button, which came with its screen and has a longer caption or another resource in one layout.
+    /// Returns whether both nodes are one button that each layout captions in its own way, with a longer text or
+    /// another resource. A caption that the step itself set does not count: it must have come with its screen.
     fn is_layouts_own_caption(&self, at: NodeRef, partner: NodeRef) -> bool {
         let (was, is) = (&self.alignment.recorded[at], &self.alignment.live[partner]);
         let [one, other] = [was, is].map(|node| node.label().unwrap_or_default());
@@ -53,7 +54,7 @@ impl<'a> Comparison<'a> {
         !self.fit.same_layout && was.id().is_some() && was.id() == is.id() && is_fixed(was) && is_fixed(is) && !was_set
     }
 
-    /// Whether it is a text beside such buttons, which the other layout has put into their captions.
+    /// Returns whether the node is a text beside such buttons, which the other layout has put into their captions.
     fn heads_layouts_own_captions(&self, at: NodeRef) -> bool {
         let (recorded, live) = (self.alignment.recorded, self.alignment.live);
         let word = recorded.text(at).unwrap_or_default().trim_end_matches([':', ' ']);
@@ -65,7 +66,8 @@ impl<'a> Comparison<'a> {
         !word.is_empty() && recorded.parent(at).is_some_and(|parent| recorded.children(parent).any(has_taken_it))
     }
 
-    /// Whether the labels differ only in numbers that follow from where a finger was, at the step that brought the text.
+    /// Returns whether the labels differ only in numbers that follow from where a finger was, at the step that brought
+    /// the text.
     fn tells_position(&self, at: NodeRef, partner: NodeRef) -> bool {
         let (recorded, live) = (self.alignment.recorded, self.alignment.live);
         let texts = [recorded.text(at), live.text(partner)].map(Option::unwrap_or_default);
@@ -80,7 +82,7 @@ impl<'a> Comparison<'a> {
             })
     }
 
-    /// The step that brought a recorded label's text onto the screen, unless the first launch did.
+    /// Returns the step that brought a recorded label's text onto the screen, unless the first launch did.
     fn came_with(&self, at: NodeRef) -> Option<usize> {
         let text = self.alignment.recorded.text(at);
         self.judge.recording.steps[..=self.index].iter().rposition(|step| {
@@ -93,7 +95,7 @@ impl<'a> Comparison<'a> {
     pub fn unexpected(&mut self, at: NodeRef) {
         let (recorded, live, fit) = (self.alignment.recorded, self.alignment.live, self.fit);
         let is_label = live.text(at).is_some();
-        let is_known = |&was: &NodeRef| recorded.counts(was) && (recorded.text(was).is_some() || !is_label);
+        let is_known = |&was: &NodeRef| recorded.is_present(was) && (recorded.text(was).is_some() || !is_label);
         if self.alignment.origin(at).as_ref().is_some_and(is_known)
             || self.is_ignored(live, at)
             || !(is_label || fit.same_room)
@@ -112,7 +114,7 @@ impl<'a> Comparison<'a> {
         });
         let has_just_come = in_place.is_some_and(|[_, change]| change.is_in_place() && change.is_new(at));
         let why = if lingers { Contradiction::Lingers } else { Contradiction::Unexpected };
-        let status = match Status::of_absence(self.alignment.novelty(at, fit), why) {
+        let status = match Status::of_absence(self.alignment.absence_from_recording(at, fit), why) {
             // Another layout may show more from the start, but a step that changes a little adds nothing else.
             Status::Contradicted(_) if !fit.same_layout && !lingers && !has_just_come => {
                 Status::Unobservable(Unobservable::OtherLayout)
@@ -124,7 +126,9 @@ impl<'a> Comparison<'a> {
         self.add(kind, &name, [None, live[at].label().or(Some("shown"))], status).is_effect = lingers;
     }
 
-    /// A recording of format 1 or 2 has no toasts among its outputs, but its trees have those that the app drew itself.
+    /// Adds the findings about toasts for a recording of format 1 or 2.
+    ///
+    /// Such a recording has no toasts among its outputs, but its trees have those that the app drew itself.
     pub fn drawn_toasts(&mut self) {
         let Some([recorded, live]) = self.changes.as_ref().filter(|_| !self.judge.reports_toasts()) else { return };
         let toasts = |screen: &'a Content| screen.tree.toast_nodes().filter(|&at| screen[at].label().is_some());
@@ -145,7 +149,7 @@ impl<'a> Comparison<'a> {
     }
 }
 
-/// Whether the step scrolls, or drags a finger over a canvas.
+/// Returns whether the step scrolls, or drags a finger over a canvas.
 fn is_stroke(step: &Step) -> bool {
     match (&step.action, step.target.as_ref().map(|it| it.identity.role)) {
         (Action::Gesture(gesture), Some(Role::View | Role::Surface)) if gesture.kind == GestureKind::Drag => true,

@@ -1,4 +1,4 @@
-//! Holds the screen after a step to the recorded one: its activity, labels, views, states, order and preferences.
+//! Compares the screen after a step with the recorded one: its activity, labels, views, states, order and preferences.
 
 mod drawings;
 mod labels;
@@ -11,19 +11,20 @@ use retake_align::{Alignment, Change, Content, Fit};
 use retake_recording::step::GestureKind;
 use retake_recording::{Action, ExpectationKind as Kind, Identity, NodeRef, RecordingError, Tree};
 
-pub use drawings::Wanted;
+pub use drawings::PixelSummaries;
 
 use crate::ignoring::is_ignored_view;
 use crate::{Contradiction, Finding, Judge, Status, StepTrace, Unobservable};
 
-/// One step's recorded screen and the replay's, aligned.
+/// The comparison of one step's recorded screen with the replay's, which collects the findings.
 pub(crate) struct Comparison<'a> {
     pub judge: &'a Judge<'a>,
+    /// The index of the step.
     pub index: usize,
     pub trace: &'a StepTrace,
     pub alignment: Alignment<'a>,
     pub fit: Fit,
-    /// The app has been given all that it was in the recording, at the same times.
+    /// Whether the app has been given all that it was in the recording, at the same times.
     pub is_exact: bool,
     /// What the step changed in the recording, and in the replay. A first launch has neither.
     changes: Option<[Change<'a>; 2]>,
@@ -31,6 +32,7 @@ pub(crate) struct Comparison<'a> {
 }
 
 impl Judge<'_> {
+    /// Returns the findings about the screen after the last of these steps, before any amendment is applied.
     pub(crate) fn screen_findings(&self, steps: &[StepTrace], is_exact: bool) -> Result<Vec<Finding>, RecordingError> {
         let (index, recorded) = (steps.len() - 1, &self.recording.steps);
         let Some((after, live)) = recorded[index].after.zip(steps[index].after.as_ref()) else { return Ok(Vec::new()) };
@@ -47,19 +49,20 @@ impl Judge<'_> {
             .map(|(was, is)| [Change::new(was, &after), Change::new(is, &live)]);
         let mut comparison = Comparison::new(self, index, &steps[index], [&after, &live], changes);
         comparison.is_exact = is_exact;
-        comparison.of_trees();
-        comparison.of_pixels();
-        comparison.of_change();
+        comparison.compare_trees();
+        comparison.compare_pixels();
+        comparison.compare_change();
         comparison.allow_for_skipping_and_lag();
         comparison.allow_for_needless_openers(steps);
         Ok(comparison.findings)
     }
 
-    /// How a snapshot that was taken within a step differs from the recorded one.
+    /// Returns how a snapshot that was taken within step `index` differs from the recorded one, which is first in
+    /// `trees`.
     pub fn differences(&self, index: usize, trees: [Arc<Tree>; 2]) -> Vec<Finding> {
         let ([recorded, live], trace) = (trees.map(Content::new), StepTrace::default());
         let mut comparison = Comparison::new(self, index, &trace, [&recorded, &live], None);
-        comparison.of_trees();
+        comparison.compare_trees();
         let mut differences: Vec<_> = comparison.findings.into_iter().filter(Finding::differs).collect();
         differences.iter_mut().for_each(|finding| finding.redact(self.redactor));
         differences
@@ -78,6 +81,7 @@ impl<'a> Comparison<'a> {
         Self { judge, index, trace, alignment, fit, is_exact: false, changes, findings: Vec::new() }
     }
 
+    /// Adds a finding about this step. `texts` are what is expected and what was found.
     pub fn add(&mut self, kind: Kind, of: &str, texts: [Option<&str>; 2], status: Status) -> &mut Finding {
         self.findings.push_mut(Finding::new(self.index, kind, of, texts, status))
     }
@@ -86,25 +90,26 @@ impl<'a> Comparison<'a> {
         is_ignored_view(tree, at, &self.judge.setup.ignored)
     }
 
-    /// The live node that stands for a recorded one, if it shows or could be scrolled to.
+    /// Returns the live node that stands for a recorded one, if it shows or could be scrolled to.
     pub fn partner(&self, at: NodeRef) -> Option<NodeRef> {
-        self.alignment.partner(at).filter(|&partner| self.alignment.live.counts(partner))
+        self.alignment.partner(at).filter(|&partner| self.alignment.live.is_present(partner))
     }
 
-    fn of_trees(&mut self) {
+    fn compare_trees(&mut self) {
         let (recorded, live) = (self.alignment.recorded, self.alignment.live);
         self.activity();
         for &at in recorded.labels.iter().filter(|&&at| !is_ignored_view(recorded, at, &self.judge.setup.ignored)) {
             self.label(at);
         }
         recorded.views.iter().for_each(|&at| self.view(at));
-        recorded.all().filter(|&at| recorded.counts(at)).for_each(|at| self.states(at));
+        recorded.all().filter(|&at| recorded.is_present(at)).for_each(|at| self.states(at));
         recorded.all().filter(|&at| recorded[at].role.scrolls()).for_each(|list| self.order(list));
         live.labels.iter().chain(&live.views).for_each(|&at| self.unexpected(at));
         self.preferences();
         self.drawn_toasts();
     }
 
+    /// Returns whether the step brought this node onto the recorded screen. After a first launch, every node is new.
     fn is_new(&self, at: NodeRef) -> bool {
         self.changes.as_ref().is_none_or(|[recorded, _]| recorded.is_new(at))
     }
@@ -123,6 +128,7 @@ impl<'a> Comparison<'a> {
         self.add(Kind::Activity, "", [Some(was), Some(is)], status).is_effect = is_effect;
     }
 
+    /// Adds the finding about one recorded view that has no label, if it is new or is not confirmed.
     fn view(&mut self, at: NodeRef) {
         let (recorded, is_effect) = (self.alignment.recorded, self.is_new(at));
         let status = match self.partner(at) {
@@ -138,8 +144,11 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// A step that changed the recorded screen must change this one, unless its effect is there or could be out of sight.
-    fn of_change(&mut self) {
+    /// Adds a finding about whether the screen changed at all.
+    ///
+    /// A step that changed the recorded screen must change this one, unless its effect is there or could be out of
+    /// sight.
+    fn compare_change(&mut self) {
         let Some([recorded, live]) = self.changes.as_ref().filter(|_| !self.trace.is_skipped) else { return };
         let action = &self.judge.recording.steps[self.index].action;
         let (was_changed, is_changed) = match action {
@@ -168,7 +177,8 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// The target of a step that was needless here, such as a button that opens what lies open, need not be there later.
+    /// Excuses the absence of a skipped step's target from later screens, such as a button that opens what is open
+    /// here.
     fn allow_for_needless_openers(&mut self, steps: &[StepTrace]) {
         let skipped =
             steps.iter().zip(&self.judge.recording.steps).filter(|(step, _)| step.is_skipped && !self.fit.same_layout);
@@ -186,6 +196,7 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    /// Excuses what a skipped step did not bring about, and what may have gone because the replay was early or late.
     fn allow_for_skipping_and_lag(&mut self) {
         let is_last = self.index + 1 == self.judge.recording.steps.len();
         let (is_skipped, is_off_time) = (self.trace.is_skipped && !is_last, !self.judge.is_on_time(self.trace));
@@ -201,7 +212,7 @@ impl<'a> Comparison<'a> {
     }
 }
 
-/// The id or test tag of a node, which is empty if it has neither.
+/// Returns the id or test tag of a node, or an empty text if it has neither.
 fn id(content: &Content, at: NodeRef) -> &str {
     content[at].id().or(content[at].tag.as_deref()).unwrap_or_default()
 }

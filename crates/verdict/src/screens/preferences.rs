@@ -1,4 +1,4 @@
-//! Findings about the preferences and watched values that come with each screen.
+//! Compares the preferences and watched values that come with each screen.
 
 use std::collections::BTreeMap;
 

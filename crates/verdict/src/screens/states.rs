@@ -1,4 +1,4 @@
-//! Findings about the states of views, and the order of a list's rows.
+//! Compares the states of views, and the order of a list's rows.
 
 use retake_align::wording::Wording;
 use retake_align::{Absence, Content, Property, State};
@@ -7,7 +7,8 @@ use retake_recording::{ExpectationKind as Kind, Identity, NodeRef, Role};
 use super::{Comparison, id};
 use crate::{Contradiction, Status, Unobservable, Waiver};
 
-/// How far a slider may end from its recorded value on a screen of another size, as a part of its range.
+/// How far a slider may end from its recorded value, as a fraction of its range. On a screen of another size, the
+/// finger lands on a slightly different value.
 const SLIDER_TOLERANCE: f32 = 0.05;
 
 impl Comparison<'_> {
@@ -38,6 +39,7 @@ impl Comparison<'_> {
         }
     }
 
+    /// Returns the status of a state that differs from the recorded one, which the layout may account for.
     fn other_state(&self, at: NodeRef, was: &State, is: &State) -> Status {
         let (recorded, fit) = (self.alignment.recorded, self.fit);
         let is_tab = recorded.lineage(at).any(|outer| recorded[outer].role == Role::Tabs);

@@ -53,7 +53,7 @@ impl Fixture {
         judge.verdict(&self.recorded, trace).unwrap().conclusion()
     }
 
-    /// Its trace as another build would have left it, after `change`.
+    /// Returns the trace as another build would have left it, after `change`.
     fn mutated(&self, change: impl FnOnce(&mut Trace)) -> Trace {
         let mut trace = self.trace.clone();
         trace.setup.build.as_mut().unwrap().sha256 = None;
@@ -66,7 +66,8 @@ fn fixtures() -> impl Iterator<Item = Fixture> {
     APPS.into_iter().flat_map(|app| DEVICES.map(|device| Fixture::open(app, device)))
 }
 
-/// `least` is how many mutants there must be in all, so that a test cannot pass by finding nothing to change.
+/// Asserts that no mutant passes. There must be `least` in all, so that a test cannot pass by finding nothing to
+/// change.
 #[track_caller]
 fn none_is_green(least: usize, mutants: impl Fn(&Fixture) -> Vec<Mutant>) {
     let (mut count, mut green) = (0, Vec::new());
@@ -83,7 +84,7 @@ fn none_is_green(least: usize, mutants: impl Fn(&Fixture) -> Vec<Mutant>) {
     assert!(count >= least, "there are only {count} mutants");
 }
 
-/// The text with its last digit changed, if it has one.
+/// Returns the text with its last digit changed, if it has one.
 fn with_another_digit(text: &str) -> Option<String> {
     let at = text.rfind(|c: char| c.is_ascii_digit())?;
     Some(format!("{}{}{}", &text[..at], (text.as_bytes()[at] - b'0' + 1) % 10, &text[at + 1..]))

@@ -7,7 +7,7 @@ use retake_recording::{Node, NodeRef, Screen, Tree};
 
 use crate::*;
 
-/// One mutant for each node of each screen that `change` gives `Some` for, of the nodes that the recording speaks of.
+/// Returns a mutant for each node that the recording has expectations about, and for which `change` gives `Some`.
 ///
 /// What only a tablet has room for is left to the control on the recording's own device, and so are its bars.
 fn of_each_node(fixture: &Fixture, change: impl Fn(&mut Screen, NodeRef) -> Option<()>) -> Vec<Mutant> {
@@ -51,7 +51,7 @@ fn node(screen: &mut Screen, at: NodeRef) -> &mut Node {
     &mut screen.windows[at.window].nodes[at.node]
 }
 
-/// Other words come from no string resource of the recording's.
+/// Gives the node other words, which come from no string resource of the recording's.
 fn relabel(node: &mut Node, label: String) -> Option<()> {
     let old = node.label()?.to_owned();
     let texts = [&mut node.text, &mut node.hint, &mut node.description].into_iter().flatten();
