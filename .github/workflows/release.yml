@@ -5,10 +5,16 @@ on:
     tags: ["v*"]
 
 permissions:
-  contents: write
+  contents: read
 
 jobs:
+  test:
+    uses: ./.github/workflows/ci.yml
+
   release:
+    needs: test
+    permissions:
+      contents: write
     # The oldest image, so that the binary needs no newer C library than most machines have.
     runs-on: ubuntu-22.04
     steps:
@@ -22,8 +28,9 @@ jobs:
         run: test "retake ${GITHUB_REF_NAME#v}" = "$(target/release/retake --version)"
       - name: The archive replays the sample app
         run: |
-          tar -xzf dist/*.tar.gz -C "$RUNNER_TEMP"
-          "$RUNNER_TEMP"/retake-*/retake replay sample/sample.apk sample/sample.retake --device pixel-8
+          sudo apt-get update -qq && sudo apt-get install -y -qq bubblewrap
+          tar -xzf dist/*.tar.gz -C "$RUNNER_TEMP" --strip-components=1
+          "$RUNNER_TEMP"/retake replay sample/sample.apk sample/sample.retake --device pixel-8
       - run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
