@@ -16,11 +16,11 @@ pub struct App {
 }
 
 #[derive(Clone, Copy)]
-pub enum Move {
+enum Move {
     Tap(&'static str),
     Back,
-    /// In percent: across, down our screen, and down the spike's, which has no system bars.
-    At(u32, f32, f32),
+    /// A tap at a point, in percent of the screen's width and height.
+    At(u32, f32),
 }
 
 use Move::{At, Back, Tap};
@@ -34,32 +34,25 @@ pub const APPS: [App; 3] = [
     },
     App {
         name: "squircle",
-        cycle: [
-            At(30, 62.3, 67.5),
-            At(70, 62.3, 67.5),
-            At(30, 72.4, 77.7),
-            At(70, 72.4, 77.7),
-            At(20, 82.5, 87.7),
-            At(80, 82.5, 87.7),
-        ],
+        cycle: [At(30, 62.3), At(70, 62.3), At(30, 72.4), At(70, 72.4), At(20, 82.5), At(80, 82.5)],
     },
 ];
 
+/// An app that is ready to be recorded, and a folder for its recordings.
 pub struct Subject {
     app: &'static App,
     pub apk: PathBuf,
-    pub prepared: PreparedApp,
+    prepared: PreparedApp,
     pub folder: TempDir,
 }
 
 impl Subject {
-    pub fn new(app: &'static App, apps: &Path) -> anyhow::Result<Self> {
-        let (farm, apk) =
-            (Farm::open(FarmSettings::default())?, apps.join(format!("{}.apk", app.name)).canonicalize()?);
+    pub fn new(app: &'static App, apk: &Path) -> anyhow::Result<Self> {
+        let (farm, apk) = (Farm::open(FarmSettings::default())?, apk.canonicalize()?);
         Ok(Self { app, prepared: farm.prepare(&apk, &farm.user_key()?)?, apk, folder: tempfile::tempdir()? })
     }
 
-    pub fn moves(&self, from: usize, count: usize) -> impl Iterator<Item = Move> {
+    fn moves(&self, from: usize, count: usize) -> impl Iterator<Item = Move> {
         self.app.cycle.into_iter().cycle().skip(from).take(count)
     }
 
@@ -87,6 +80,6 @@ fn command(step: Move) -> String {
     match step {
         Tap(label) => format!("- tapOn: {label}\n"),
         Back => "- back\n".to_owned(),
-        At(x, y, _) => format!("- tapOn: {{point: '{x}%,{y}%'}}\n"),
+        At(x, y) => format!("- tapOn: {{point: '{x}%,{y}%'}}\n"),
     }
 }

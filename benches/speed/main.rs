@@ -1,25 +1,20 @@
-//! Retake beside its baselines. `docs/performance.md` gives the method.
+//! Retake beside its baselines. `docs/figures.md` gives the method and the results.
 
 mod apps;
 mod matrix;
 mod process;
 mod rows;
 mod server;
-mod spike;
 
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 
 use crate::apps::{APPS, Subject};
-use crate::spike::Spike;
 
 #[derive(Parser)]
 struct Arguments {
-    /// The program that runs an app on plain Robolectric
-    #[arg(long, value_name = "FILE")]
-    spike: PathBuf,
-    /// The folder that holds apidemos-5.0.0.apk, forecastie.apk and squircle.apk
+    /// The folder of apidemos-5.0.0.apk, forecastie.apk and squircle.apk. One that it lacks is left out
     #[arg(long, value_name = "DIR", env = "RETAKE_TEST_APPS")]
     apps: PathBuf,
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
@@ -44,26 +39,31 @@ enum Part {
     Memory,
 }
 
-/// One round of one row: Retake's seconds and the baseline's.
+/// One round of one row: Retake's seconds and the baseline's, if it has one.
 pub struct Sample {
     what: &'static str,
     ours: f64,
-    baseline: f64,
+    baseline: Option<f64>,
 }
 
 fn main() -> anyhow::Result<()> {
     let arguments = Arguments::parse();
     let is_wanted = |part| arguments.only.is_empty() || arguments.only.contains(&part);
-    let (spike, mut notes) = (Spike::new(&arguments.spike)?, Vec::new());
+    let mut notes = Vec::new();
     println!("| What | App | Retake | Baseline | Times faster | Least and most |\n|---|---|--:|--:|--:|--:|");
     for app in APPS.iter().filter(|app| arguments.app.as_ref().is_none_or(|name| name == app.name)) {
-        let (subject, mut samples) = (Subject::new(app, &arguments.apps)?, Vec::new());
+        let apk = arguments.apps.join(format!("{}.apk", app.name));
+        if !apk.exists() {
+            notes.push(format!("{}: left out, as there is no {}", app.name, apk.display()));
+            continue;
+        }
+        let (subject, mut samples) = (Subject::new(app, &apk)?, Vec::new());
         for _ in 0..arguments.rounds {
             if is_wanted(Part::Translation) {
-                samples.push(rows::translation(&subject, &spike)?);
+                samples.push(rows::translation(&subject)?);
             }
             if is_wanted(Part::Replay) {
-                samples.extend(rows::replays(&subject, &spike)?);
+                samples.extend(rows::replays(&subject)?);
             }
         }
         // Each of these is dozens of replays already.
@@ -84,13 +84,18 @@ fn main() -> anyhow::Result<()> {
 fn print(app: &str, mut samples: Vec<Sample>) {
     while let Some(what) = samples.first().map(|first| first.what) {
         let row: Vec<_> = samples.extract_if(.., |sample| sample.what == what).collect();
-        let spread = |value: fn(&Sample) -> f64| {
-            let mut values: Vec<_> = row.iter().map(value).collect();
+        let spread = |value: fn(&Sample) -> Option<f64>| {
+            let mut values: Vec<_> = row.iter().filter_map(value).collect();
             values.sort_by(f64::total_cmp);
-            [values[0], values[values.len() / 2], values[values.len() - 1]]
+            Some([*values.first()?, values[values.len() / 2], *values.last()?])
         };
-        let ([_, ours, _], [_, baseline, _]) = (spread(|it| it.ours), spread(|it| it.baseline));
-        let [least, ratio, most] = spread(|it| it.baseline / it.ours);
-        println!("| {what} | {app} | {ours:.3} s | {baseline:.3} s | {ratio:.1} | {least:.1} to {most:.1} |");
+        let ours = spread(|it| Some(it.ours)).map_or(f64::NAN, |[_, median, _]| median);
+        let comparison = match (spread(|it| it.baseline), spread(|it| Some(it.baseline? / it.ours))) {
+            (Some([_, baseline, _]), Some([least, ratio, most])) => {
+                format!("{baseline:.3} s | {ratio:.1} | {least:.1} to {most:.1}")
+            }
+            _ => " | | ".to_owned(),
+        };
+        println!("| {what} | {app} | {ours:.3} s | {comparison} |");
     }
 }

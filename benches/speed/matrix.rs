@@ -42,7 +42,7 @@ pub fn measure(subject: &Subject) -> anyhow::Result<(Sample, String)> {
         "{passed} of {replays} replays passed; warm and cold agree in {verdicts} verdicts, \
          and in {trees} trees and {frames} frames of {all}"
     );
-    Ok((Sample { what: "10 recordings × 6 devices", ours, baseline }, likeness))
+    Ok((Sample { what: "10 recordings × 6 devices", ours, baseline: Some(baseline) }, likeness))
 }
 
 fn steps(replay: &Value) -> impl Iterator<Item = &Value> {

@@ -2,6 +2,8 @@
 
 use std::fs::File;
 use std::io::BufWriter;
+use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -10,7 +12,6 @@ use crate::Sample;
 use crate::apps::{PHONE, Subject};
 use crate::process::{jvms, output, retake, timed};
 use crate::server::Server;
-use crate::spike::Spike;
 
 const STEPS: usize = 48;
 /// A minute of steps at a person's pace.
@@ -18,20 +19,25 @@ const MINUTE: (usize, usize, Option<u64>) = (0, 24, Some(2500));
 /// Time for a JVM to be reset.
 const PAUSE: Duration = Duration::from_secs(2);
 
-pub fn translation(subject: &Subject, spike: &Spike) -> anyhow::Result<Sample> {
+/// Times the translator beside Debian's `enjarify`, which runs on the interpreter that `PYTHON` names.
+pub fn translation(subject: &Subject) -> anyhow::Result<Sample> {
     let redirects = retake_dex2jvm::Redirects::parse(include_str!("../../device-farm/virtual/redirects.txt"))?;
     let (ours, _) = timed(|| {
         let dex = retake_apk::Apk::open(&subject.apk)?.dex_files()?;
         let jar = BufWriter::new(File::create(subject.folder.path().join("classes.jar"))?);
         Ok(retake_dex2jvm::translate(&dex.iter().map(Vec::as_slice).collect::<Vec<_>>(), &redirects, jar)?)
     })?;
-    Ok(Sample { what: "Translating the app", ours, baseline: spike.translation(subject)? })
+    let mut enjarify = Command::new("enjarify");
+    enjarify.args(["--fast", "--force", "--output"]).arg(subject.folder.path().join("enjarify.jar")).arg(&subject.apk);
+    let (baseline, _) = timed(|| output(&mut enjarify)).context("the baseline needs Debian's package enjarify")?;
+    Ok(Sample { what: "Translating the app", ours, baseline: Some(baseline) })
 }
 
-pub fn replays(subject: &Subject, spike: &Spike) -> anyhow::Result<[Sample; 5]> {
+/// Times starts and steps on a warm device beside those in a new JVM.
+pub fn replays(subject: &Subject) -> anyhow::Result<[Sample; 5]> {
     let files = subject.recordings(&[(0, 0, None), (0, STEPS, None), MINUTE])?;
-    let (start, step) = spike.start_and_step(subject, STEPS)?;
-    let (cold, _) = timed(|| output(retake().arg("replay").args([&subject.apk, &files[0]]).args(["--device", PHONE])))?;
+    let cold = cold_replay(subject, &files[0])?;
+    let cold_step = (cold_replay(subject, &files[1])? - cold) / STEPS as f64;
 
     let server = Server::start(1)?;
     server.rest()?;
@@ -42,17 +48,24 @@ pub fn replays(subject: &Subject, spike: &Spike) -> anyhow::Result<[Sample; 5]> 
         std::thread::sleep(PAUSE);
         server.run(&build, recording, 1)
     };
-    // The spike's first steps only warm it too.
+    // The first run with steps only warms the JVM.
     let [first, _, with_steps, again, minute] =
         [run(&launch)?, run(&steps)?, run(&steps)?, run(&launch)?, run(&minute?)?];
     let length = retake_recording::Recording::open(&files[2])?.steps.last().context("no steps")?.end() as f64 / 1000.0;
     Ok([
-        Sample { what: "Cold `retake replay`", ours: cold, baseline: start },
-        Sample { what: "A build's first run on an idle server", ours: first, baseline: start },
-        Sample { what: "A later run", ours: again, baseline: start },
-        Sample { what: "A step", ours: (with_steps - again) / STEPS as f64, baseline: step },
-        Sample { what: "A minute's recording", ours: minute, baseline: length },
+        Sample { what: "Cold `retake replay`", ours: cold, baseline: None },
+        Sample { what: "A build's first run on an idle server", ours: first, baseline: Some(cold) },
+        Sample { what: "A later run", ours: again, baseline: Some(cold) },
+        Sample { what: "A step", ours: (with_steps - again) / STEPS as f64, baseline: Some(cold_step) },
+        Sample { what: "A minute's recording", ours: minute, baseline: Some(length) },
     ])
+}
+
+/// The seconds that `retake replay` takes, from the start of its process.
+fn cold_replay(subject: &Subject, recording: &Path) -> anyhow::Result<f64> {
+    let mut replay = retake();
+    replay.arg("replay").arg(&subject.apk).arg(recording).args(["--device", PHONE]);
+    Ok(timed(|| output(&mut replay))?.0)
 }
 
 pub fn memory(subject: &Subject) -> anyhow::Result<String> {

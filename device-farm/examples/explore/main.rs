@@ -1,4 +1,4 @@
-//! Measures exploration on real apps, and prints the tables of docs/exploring.md.
+//! Measures exploration on real apps, and prints the tables of docs/figures.md.
 
 mod speed;
 
@@ -10,7 +10,7 @@ use clap::Parser;
 use rayon::prelude::*;
 use retake_device::{Cancel, DeviceFactory, ProbeSetup, Profile};
 use retake_device_farm::{Farm, FarmSettings};
-use retake_explore::{ExploreOptions, StrategyName, ExploreContext, explore};
+use retake_explore::{ExploreContext, ExploreOptions, StrategyName, explore};
 use retake_recording::Recording;
 use retake_replay::{Purpose, ReplayOptions, observe};
 use retake_report::Outcome;
@@ -31,9 +31,9 @@ struct Arguments {
     /// How often to replay each verified finding
     #[arg(long, default_value_t = 20)]
     replays: usize,
-    /// Measure speed instead, beside this program's bare steps
-    #[arg(long, value_name = "SPIKE")]
-    speed: Option<PathBuf>,
+    /// Measure speed instead, beside bare steps on the same device
+    #[arg(long)]
+    speed: bool,
 }
 
 struct Row {
@@ -77,7 +77,8 @@ fn measure(farm: &Farm, apk: &Path, arguments: &Arguments) -> Outcomes<Row> {
                 .all(|(known, _)| known.signature != finding.signature || known.verdict > finding.verdict)
             {
                 let proof = finding.recording.as_ref().filter(|_| finding.verdict == CrashVerdict::Verified);
-                let recurred = proof.map(|path| recurrences(&device_factory, &out.join(path), arguments.replays)).transpose()?;
+                let recurred =
+                    proof.map(|path| recurrences(&device_factory, &out.join(path), arguments.replays)).transpose()?;
                 row.findings.retain(|(known, _)| known.signature != finding.signature);
                 row.findings.push((finding.clone(), recurred.unwrap_or(0)));
             }
@@ -92,7 +93,9 @@ fn recurrences(device_factory: &dyn DeviceFactory, file: &Path, replays: usize) 
         (Recording::open(file)?, ReplayOptions { expect_crash: true, ..ReplayOptions::default() });
     let replay = |_| {
         Ok(usize::from(
-            observe(device_factory.device(ProbeSetup::Plain)?.as_mut(), &recording, &options, Purpose::Verdict)?.report.outcome
+            observe(device_factory.device(ProbeSetup::Plain)?.as_mut(), &recording, &options, Purpose::Verdict)?
+                .report
+                .outcome
                 == Outcome::Passed,
         ))
     };
@@ -105,12 +108,12 @@ fn mean<T>(all: &[T], value: impl Fn(&T) -> f64) -> f64 {
 
 fn main() -> Outcomes<()> {
     let (arguments, farm) = (Arguments::parse(), Farm::open(FarmSettings::default())?.keeping_warm());
-    if let Some(spike) = &arguments.speed {
+    if arguments.speed {
         println!("{}", speed::HEADING);
         return arguments
             .apks
             .iter()
-            .try_for_each(|apk| speed::row(&farm, apk, arguments.actions, spike).map(|row| println!("{row}")));
+            .try_for_each(|apk| speed::row(&farm, apk, arguments.actions).map(|row| println!("{row}")));
     }
     let measured = |apk: &PathBuf| {
         measure(&farm, apk, &arguments).inspect_err(|error| println!("{}: {error}", apk.display())).ok()

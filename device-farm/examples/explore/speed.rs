@@ -1,12 +1,13 @@
-//! Actions a second in both modes, beside the bare steps of plain Robolectric.
+//! Actions a second in both modes, beside bare steps: taps that are sent straight to the same device.
 
 use std::path::Path;
-use std::process::Command;
+use std::time::Instant;
 
-use retake_device::{Cancel, Profile};
+use retake_device::{Cancel, Device, Input, LaunchOptions, Profile, TimedInput, Until};
 use retake_device_farm::Farm;
-use retake_explore::{ExploreOptions, Guide, Mode, Move, Subject, explore};
-use retake_recording::Screen;
+use retake_explore::{Decision, ExecutionMode, ExploreContext, ExploreOptions, Guide, explore};
+use retake_recording::journal::{Phase, Pointer, Touch};
+use retake_recording::{Screen, Tree};
 
 use crate::Outcomes;
 
@@ -17,25 +18,25 @@ pub const HEADING: &str = "| App | Faithful | Approximate | Approximate taps | B
 struct Tapper(fastrand::Rng);
 
 impl Guide for Tapper {
-    fn choose(&mut self, _: &Screen, actions: &[String]) -> Move {
+    fn choose(&mut self, _: &Screen, actions: &[String]) -> Decision {
         let starting =
             |words: &str| (0..actions.len()).filter(|&at| actions[at].starts_with(words)).collect::<Vec<_>>();
         let taps = if self.0.u8(..6) == 0 { Vec::new() } else { starting("Tap ") };
         let chosen =
             [taps, starting("Press Back"), starting("Open the app")].into_iter().find_map(|it| self.0.choice(it));
-        chosen.map_or(Move::Restart, Move::Action)
+        chosen.map_or(Decision::Restart, Decision::Action)
     }
 }
 
-/// `spike` is the program that takes bare steps.
-pub fn row(farm: &Farm, apk: &Path, actions: usize, spike: &Path) -> Outcomes<String> {
+/// Measures one app, as a row below [`HEADING`].
+pub fn row(farm: &Farm, apk: &Path, actions: usize) -> Outcomes<String> {
     let (key, profile, cancel) = (farm.user_key()?, "pixel-8".parse::<Profile>()?, Cancel::default());
     let (app, out) = (farm.prepare(apk, &key)?, tempfile::tempdir()?);
-    let bench = farm.bench(&app, &profile, Some(&key), &cancel);
+    let device_factory = farm.search_devices(&app, &profile, Some(&key), &cancel);
     let rate = |mode, guide: Option<&mut dyn Guide>| -> Outcomes<f64> {
         let options = ExploreOptions { actions, mode, proves: false, ..ExploreOptions::default() };
-        let subject = Subject {
-            bench: &bench,
+        let subject = ExploreContext {
+            device_factory: &device_factory,
             device: &profile.name,
             app: &app.report.app,
             identity: &app.identity,
@@ -47,23 +48,44 @@ pub fn row(farm: &Farm, apk: &Path, actions: usize, spike: &Path) -> Outcomes<St
         Ok(tour.actions as f64 * 1000.0 / tour.exploring_ms as f64)
     };
     // Each side's first round only warms it.
-    rate(Mode::Approximate, None)?;
-    let (approximate, faithful) = (rate(Mode::Approximate, None)?, rate(Mode::Faithful, None)?);
-    let taps = rate(Mode::Approximate, Some(&mut Tapper(fastrand::Rng::with_seed(1))))?;
-    let against = match bare_rate(spike, apk, app.report.app.target_sdk, actions)? {
-        Some(bare) => format!("{bare:.0} | {:.2}, {:.2}", approximate / bare, taps / bare),
-        None => "stuck | ".to_owned(),
-    };
+    rate(ExecutionMode::Approximate, None)?;
+    let (approximate, faithful) = (rate(ExecutionMode::Approximate, None)?, rate(ExecutionMode::Faithful, None)?);
+    let taps = rate(ExecutionMode::Approximate, Some(&mut Tapper(fastrand::Rng::with_seed(1))))?;
+    let mut device = farm.device(&app, &profile, &cancel)?;
+    bare_rate(&mut *device, actions)?;
+    let bare = bare_rate(&mut *device, actions)?;
+    let against = format!("{bare:.0} | {:.2}, {:.2}", approximate / bare, taps / bare);
     let name = apk.file_stem().unwrap_or_default().display();
     Ok(format!("| {name} | {faithful:.0} | {approximate:.0} | {taps:.0} | {against} |"))
 }
 
-/// None if it cannot start the app, or is left with nothing to tap.
-fn bare_rate(spike: &Path, apk: &Path, target_sdk: u32, actions: usize) -> Outcomes<Option<f64>> {
-    let step = format!("@bench={actions}");
-    let printed = Command::new(spike).arg(apk).args([&target_sdk.to_string(), "phone", &step, &step]).output()?.stdout;
-    let printed = String::from_utf8_lossy(&printed);
-    let millis =
-        printed.rsplit_once("ms/step=").and_then(|(_, rest)| rest.split_whitespace().next()?.parse::<f64>().ok());
-    Ok(millis.filter(|&millis| millis > 0.0).map(|millis| 1000.0 / millis))
+/// How long a bare step waits for the screen, in milliseconds: three frames with no change, and at most a second.
+const SETTLED: Until = Until::Settled { quiet: 48, limit: 1000 };
+
+/// Bare steps a second. Each reads the screen and taps at random or presses Back, and nothing is recorded or checked.
+fn bare_rate(device: &mut dyn Device, actions: usize) -> Outcomes<f64> {
+    let (mut random, began) = (fastrand::Rng::with_seed(1), Instant::now());
+    for _ in 0..actions {
+        // A step that finds the app closed or crashed opens it again.
+        if bare_step(device, &mut random).is_none() {
+            device.launch(&LaunchOptions::default())?;
+            device.advance(SETTLED)?;
+        }
+        device.take_events();
+    }
+    Ok(actions as f64 / began.elapsed().as_secs_f64())
+}
+
+fn bare_step(device: &mut dyn Device, random: &mut fastrand::Rng) -> Option<()> {
+    let tree = Tree::new(device.screen().ok()?).ok().filter(|tree| !tree.windows.is_empty())?;
+    let targets: Vec<_> = tree.open_nodes().filter(|&at| tree.takes_taps(at)).filter_map(|at| tree.shown(at)).collect();
+    let inputs = match random.choice(targets).filter(|_| random.u8(..6) != 0).map(|target| target.center()) {
+        Some((x, y)) => {
+            let touch = |phase| Input::Touch(Touch { phase, pointer: 0, pointers: vec![Pointer { id: 0, x, y }] });
+            vec![touch(Phase::Down), touch(Phase::Up)]
+        }
+        None => vec![Input::Back],
+    };
+    device.send(&inputs.into_iter().map(|input| TimedInput { after: 0, input }).collect::<Vec<_>>()).ok()?;
+    device.advance(SETTLED).ok()
 }
