@@ -75,10 +75,11 @@ fn a_seed_gives_one_exploration_and_equal_crashes_are_one_finding() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "needs Python"]
 fn a_program_chooses_the_actions_and_a_secret_stays_one() {
     use std::os::unix::fs::PermissionsExt;
 
-    let Some(_) = retake_testkit::tool("python3") else { return };
+    retake_testkit::tool("python3");
     let (desk, wanted) = (
         planted(),
         r#"['Tap "Orders"', 'Tap "NewOrder"', '"Zoe" in', '99999" in "Amount', '{PIN}" in', 'Tap "Save"']"#,

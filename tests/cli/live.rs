@@ -6,8 +6,9 @@ use std::process::Stdio;
 use crate::*;
 
 #[test]
+#[ignore = "needs Chromium and Node.js"]
 fn what_a_person_does_in_the_browser_replays_on_a_tablet() {
-    let Some(mut browser) = retake_testkit::browser("record.mjs") else { return };
+    let mut browser = retake_testkit::browser("record.mjs");
     let desk = Desk::new();
     desk.flow("tour", "tapOn: Login; tapOn: Password; inputText: wrong; pressKey: Enter");
     desk.json("replay app.apk tour.yaml --device small-phone --out tour", 0);

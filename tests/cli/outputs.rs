@@ -16,7 +16,11 @@ fn assert_refused(desk: &Desk, arguments: &str, kept: &str, why: &str) {
 
 #[track_caller]
 fn assert_no_result(desk: &Desk, why: &str) {
-    assert!(desk.read("junit.xml").contains(r#"tests="1" failures="0" errors="1""#), "{}", desk.read("junit.xml"));
+    assert!(
+        desk.read("junit.xml").contains(r#"tests="1" skipped="0" failures="0" errors="1""#),
+        "{}",
+        desk.read("junit.xml")
+    );
     assert!(
         desk.read("out/index.html").contains("<h1>No result</h1>") && desk.read("summary.md").contains("no result")
     );
@@ -149,8 +153,9 @@ fn a_run_has_its_reports_to_itself_and_they_tell_of_its_being_cancelled_or_kille
 }
 
 #[test]
+#[ignore = "needs a working bubblewrap"]
 fn a_full_disk_is_this_machines_fault_and_is_told_in_one_line() {
-    let Some(bubblewrap) = retake_testkit::tool("bwrap") else { return };
+    let bubblewrap = retake_testkit::tool("bwrap");
     let desk = Desk::new();
     desk.flow("fine", "tapOn: Login");
     std::fs::create_dir(desk.path("full")).unwrap();
@@ -163,10 +168,7 @@ fn a_full_disk_is_this_machines_fault_and_is_told_in_one_line() {
         sandbox.args(["sh", "-c", "echo > full/filler && exec \"$@\"", "sh"]).arg(retake.get_program());
         sandbox.args(retake.get_args()).output().unwrap()
     };
-    if !on_full_disk("--version").status.success() {
-        retake_testkit::skip::<()>("bubblewrap that can mount a small disk");
-        return;
-    }
+    assert!(on_full_disk("--version").status.success(), "this test needs a bubblewrap that can mount a small disk");
     for arguments in [
         "import fine.yaml -o full/a.retake",
         "export fine.yaml --format maestro -o full/a.yaml",

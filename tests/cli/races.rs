@@ -91,8 +91,9 @@ fn what_does_no_harm_gets_the_verdict_that_says_why() {
 }
 
 #[test]
+#[ignore = "needs aapt2, android-framework-res, zip and zipalign"]
 fn coroutines_are_followed_through_their_dispatchers() {
-    let Some(_) = retake_testkit::tool("aapt2") else { return };
+    retake_testkit::tool("aapt2");
     let desk = racy();
     let mut build = Command::new(retake_testkit::checkout().join("scripts/build-apps"));
     assert!(build.arg("coroutines").env("BUILD_APPS_OUT", desk.path("")).output().unwrap().status.success());

@@ -5,13 +5,14 @@ fn size(png: &[u8]) -> [u32; 2] {
     [16, 20].map(|at| u32::from_be_bytes(png[at..at + 4].try_into().unwrap()))
 }
 
-fn api_demos() -> Option<Desk> {
-    retake_testkit::real_app("apidemos-5.0.0").map(|apk| Desk::with_app(&apk))
+fn api_demos() -> Desk {
+    Desk::with_app(&retake_testkit::real_app("apidemos-5.0.0"))
 }
 
 #[test]
+#[ignore = "needs RETAKE_TEST_APPS"]
 fn api_demos_passes_on_phones_shows_its_own_bug_on_a_tablet_and_fails_a_wrong_check() {
-    let Some(desk) = api_demos() else { return };
+    let desk = api_demos();
     desk.record(
         "plays",
         "tapOn: App; tapOn: Fragment; tapOn: Layout; tapOn: Henry V; assertVisible: Hear him but reason in divinity.*;
@@ -41,8 +42,9 @@ fn api_demos_passes_on_phones_shows_its_own_bug_on_a_tablet_and_fails_a_wrong_ch
 }
 
 #[test]
+#[ignore = "needs RETAKE_TEST_APPS"]
 fn with_two_panes_api_demos_is_scrolled_and_its_back_is_skipped() {
-    let Some(desk) = api_demos() else { return };
+    let desk = api_demos();
     desk.record(
         "first",
         "tapOn: App; tapOn: Fragment; tapOn: Layout; tapOn: Henry IV (1); assertVisible: So shaken as we are.*; back;

@@ -19,7 +19,7 @@ fn sweep(desk: &Desk, commands: &str, feeds: &str, stream: &str, then: impl FnOn
 }
 
 fn against(app: &str, host: &str, routes: &[(&str, &str)], commands: &str) {
-    let Some(desk) = retake_testkit::real_app(app).map(|apk| Desk::with_app(&apk)) else { return };
+    let desk = Desk::with_app(&retake_testkit::real_app(app));
     let server = Server::start(host, routes);
     desk.write("server.pem", &server.certificate);
     let (http, https) = (server.http_port, server.https_port);
@@ -56,9 +56,9 @@ fn barcode() -> Vec<u8> {
 }
 
 #[test]
-#[ignore = "a sweep"]
-fn gps_demo_follows_a_route() {
-    let Some(desk) = retake_testkit::real_app("gps-demo").map(|apk| Desk::with_app(&apk)) else { return };
+#[ignore = "takes minutes, and needs RETAKE_TEST_APPS"]
+fn on_demand_gps_demo_follows_a_route() {
+    let desk = Desk::with_app(&retake_testkit::real_app("gps-demo"));
     let points: String = (1..=4).map(|step| format!(r#"<trkpt lat="48.{step}" lon="2.{step}"/>"#)).collect();
     desk.write("route.gpx", format!("<gpx><trk><trkseg>{points}</trkseg></trk></gpx>"));
     let commands = "assertVisible: .*48.2.*; assertVisible: .*48.4.*";
@@ -66,16 +66,16 @@ fn gps_demo_follows_a_route() {
 }
 
 #[test]
-#[ignore = "a sweep"]
-fn barcode_scanner_decodes_recorded_frames() {
-    let Some(desk) = retake_testkit::real_app("barcode-scanner").map(|apk| Desk::with_app(&apk)) else { return };
+#[ignore = "takes minutes, and needs RETAKE_TEST_APPS"]
+fn on_demand_barcode_scanner_decodes_recorded_frames() {
+    let desk = Desk::with_app(&retake_testkit::real_app("barcode-scanner"));
     desk.write("code.png", barcode());
     sweep(&desk, &format!("assertVisible: '{BARCODE}'"), "--feed camera=code.png", "camera", || {});
 }
 
 #[test]
-#[ignore = "a sweep"]
-fn forecastie_shows_recorded_weather() {
+#[ignore = "takes minutes, and needs RETAKE_TEST_APPS"]
+fn on_demand_forecastie_shows_recorded_weather() {
     let weather = r#""dt": 1768469400, "main": {"temp": 280.15, "pressure": 1011, "humidity": 64}, "wind": {"speed": 3, "deg": 90},
         "weather": [{"id": 800, "description": "frogs at dawn"}]"#;
     let today = format!(
@@ -93,8 +93,8 @@ fn forecastie_shows_recorded_weather() {
 }
 
 #[test]
-#[ignore = "a sweep"]
-fn materialistic_shows_recorded_stories_through_okhttp() {
+#[ignore = "takes minutes, and needs RETAKE_TEST_APPS"]
+fn on_demand_materialistic_shows_recorded_stories_through_okhttp() {
     let story = |id, title| {
         format!(
             r#"{{"id": {id}, "type": "story", "by": "fixture", "time": 1768460000, "score": 7, "title": "{title}"}}"#
@@ -111,8 +111,8 @@ fn materialistic_shows_recorded_stories_through_okhttp() {
 }
 
 #[test]
-#[ignore = "a sweep"]
-fn jamendo_shows_recorded_albums_through_apache() {
+#[ignore = "takes minutes, and needs RETAKE_TEST_APPS"]
+fn on_demand_jamendo_shows_recorded_albums_through_apache() {
     let albums = r#"[{"id": 1, "name": "Songs for Stand-ins", "artist_name": "The Fixtures", "image": "", "url": "", "rating": 0.9}]"#;
     let commands =
         "tapOn: Close; tapOn: Search; tapOn: {id: SearchEditText}; inputText: fixtures; tapOn: {id: SearchButton};

@@ -1,6 +1,6 @@
 //! Processes are killed and services cut off at random while a CI job uploads and replays. It takes ten minutes:
 //!
-//!     tests/server/with-services cargo test --test server -- --ignored --nocapture
+//!     tests/server/with-services cargo test --test server chaos -- --ignored --nocapture
 
 use std::net::{Shutdown, TcpStream};
 use std::os::unix::net::UnixStream;
@@ -19,13 +19,10 @@ const RUNS: usize = 20;
 const REPLAYS_IN_A_RUN: usize = 10;
 
 #[test]
-#[ignore = "it is long"]
-fn nothing_that_was_accepted_is_lost_or_done_twice() {
-    let (Some(postgres), Some(s3), Some(mut site)) =
-        (retake_testkit::setting("RETAKE_TEST_POSTGRES"), retake_testkit::setting("RETAKE_TEST_S3"), Site::empty())
-    else {
-        return;
-    };
+#[ignore = "takes minutes, and needs RETAKE_TEST_POSTGRES and RETAKE_TEST_S3"]
+fn on_demand_nothing_that_was_accepted_is_lost_or_done_twice() {
+    let (postgres, s3, mut site) =
+        (retake_testkit::setting("RETAKE_TEST_POSTGRES"), retake_testkit::setting("RETAKE_TEST_S3"), Site::empty());
     let (relays, store) = relay(&postgres, &s3);
     site.token = site.run(&format!("admin create-org acme {store}"), 0).trim().to_owned();
     site.write_flow("flow.yaml", &["tapOn: Touch"]);

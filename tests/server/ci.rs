@@ -6,12 +6,12 @@ use crate::process::Process;
 use crate::site::Site;
 use crate::{each, in_checkout, text};
 
-fn site_with_app() -> Option<Site> {
-    let site = Site::with_organization()?;
+fn site_with_app() -> Site {
+    let site = Site::with_organization();
     site.copy(in_checkout("tests/apps/basics.apk"), "app.apk");
     site.write_flow("good.yaml", &["tapOn: Touch"]);
     site.write_flow("bad.yaml", &["tapOn: Crash", "tapOn: Throw"]);
-    Some(site)
+    site
 }
 
 fn count(site: &Site, kind: &str) -> usize {
@@ -20,7 +20,7 @@ fn count(site: &Site, kind: &str) -> usize {
 
 #[test]
 fn it_rides_out_a_restart_and_reports_as_a_local_replay_does() {
-    let Some(mut site) = site_with_app() else { return };
+    let mut site = site_with_app();
     let mut first = site.serve("--no-devices");
     let replay = format!("replay app.apk good.yaml bad.yaml -d small-phone --commit abc --server {}", site.origin);
     let reports = "--out out --junit junit.xml --summary summary.md --json";
@@ -50,7 +50,7 @@ fn it_rides_out_a_restart_and_reports_as_a_local_replay_does() {
 
 #[test]
 fn it_exits_by_what_went_wrong() {
-    let Some(mut site) = site_with_app() else { return };
+    let mut site = site_with_app();
     let _server = site.serve("--no-devices --max-replays 1");
     let replay = format!("replay app.apk good.yaml -d small-phone --server {}", site.origin);
     assert_eq!(site.json(&format!("{replay} --repeat 2"), 2)["code"], "too_many_replays");
@@ -68,7 +68,7 @@ fn it_exits_by_what_went_wrong() {
 
 #[test]
 fn a_server_that_never_answers_is_an_unknown_result() {
-    let Some(site) = site_with_app() else { return };
+    let site = site_with_app();
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let replay = format!("replay app.apk good.yaml -d small-phone --server http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || listener.incoming().for_each(drop));
@@ -78,7 +78,7 @@ fn a_server_that_never_answers_is_an_unknown_result() {
 /// One verdict is behind the exit code, the XML, the summary and the page, however many times a replay is repeated.
 #[test]
 fn the_github_action_fails_the_job_and_every_report_agrees() {
-    let Some(mut site) = site_with_app() else { return };
+    let mut site = site_with_app();
     let _server = site.serve("");
     let binary = std::path::Path::new(env!("CARGO_BIN_EXE_retake"));
     let mut step = std::process::Command::new(in_checkout("scripts/github-action"));
@@ -97,7 +97,8 @@ fn the_github_action_fails_the_job_and_every_report_agrees() {
     ]);
     assert_eq!(Process::start(step).exit_code(), Some(10));
     assert!(
-        site.read("junit.xml").contains(r#"tests="2" failures="2""#) && site.read("summary.md").contains("crashed")
+        site.read("junit.xml").contains(r#"tests="2" skipped="0" failures="2""#)
+            && site.read("summary.md").contains("crashed")
     );
     let run = &site.api("runs?outcome=crashed", &[])["items"][0];
     assert!(String::from_utf8(site.fetch(text(&run["url"]), &[])).unwrap().contains("IllegalStateException"));

@@ -7,8 +7,9 @@ use crate::site::Site;
 use crate::{in_checkout, text};
 
 #[test]
+#[ignore = "needs RETAKE_TEST_POSTGRES_TLS"]
 fn postgresql_on_another_machine_must_prove_its_name_over_tls() {
-    let (Some(url), Some(site)) = (retake_testkit::setting("RETAKE_TEST_POSTGRES_TLS"), Site::empty()) else { return };
+    let (url, site) = (retake_testkit::setting("RETAKE_TEST_POSTGRES_TLS"), Site::empty());
     let (unrooted, roots) = url.split_once("&sslrootcert=").unwrap();
     let migrate = |url: &str, system_roots: Option<&str>| {
         let mut command = site.retake(&format!("admin migrate --data data --secret-key {} --json", "0".repeat(64)));
@@ -27,7 +28,7 @@ fn postgresql_on_another_machine_must_prove_its_name_over_tls() {
 
 #[test]
 fn postgresql_on_another_machine_is_told_nothing_in_plain_text() {
-    let Some(site) = Site::empty() else { return };
+    let site = Site::empty();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("postgres://retake@database.test:{}/?hostaddr=127.0.0.1", listener.local_addr().unwrap().port());
     let heard = std::thread::spawn(move || {
@@ -43,7 +44,7 @@ fn postgresql_on_another_machine_is_told_nothing_in_plain_text() {
 
 #[test]
 fn a_backup_of_a_running_server_holds_all_but_the_key() {
-    let Some(mut site) = Site::with_organization() else { return };
+    let mut site = Site::with_organization();
     let mut server = site.serve("--no-devices");
     let apk = in_checkout("sample/sample.apk");
     let build = site.api("builds", &["-F", &format!("file=@{apk}")]);

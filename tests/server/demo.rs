@@ -3,7 +3,7 @@ use crate::site::Site;
 
 #[test]
 fn the_demo_ends_with_a_link_to_a_passed_phone_and_tablet_replay() {
-    let Some(mut site) = Site::empty() else { return };
+    let mut site = Site::empty();
     std::fs::create_dir(site.path("tmp")).unwrap();
     let mut command = site.retake("demo");
     command.env("TMPDIR", site.path("tmp"));

@@ -27,12 +27,10 @@ fn finished(run: &Value) -> usize {
 }
 
 #[test]
+#[ignore = "needs RETAKE_TEST_POSTGRES and RETAKE_TEST_S3"]
 fn two_servers_two_workers_and_three_hosts_finish_a_matrix_while_one_of_each_is_killed() {
-    let (Some(postgres), Some(s3), Some(mut site)) =
-        (retake_testkit::setting("RETAKE_TEST_POSTGRES"), retake_testkit::setting("RETAKE_TEST_S3"), Site::empty())
-    else {
-        return;
-    };
+    let (postgres, s3, mut site) =
+        (retake_testkit::setting("RETAKE_TEST_POSTGRES"), retake_testkit::setting("RETAKE_TEST_S3"), Site::empty());
     let (_relays, store) = crate::chaos::relay(&postgres, &s3);
     site.token = site.run(&format!("admin create-org farm {store}"), 0).trim().to_owned();
     let key = site.run(&format!("admin create-host-key pool {store}"), 0);
@@ -70,7 +68,7 @@ fn two_servers_two_workers_and_three_hosts_finish_a_matrix_while_one_of_each_is_
 
 #[test]
 fn a_result_whose_upload_is_cut_is_sent_again_and_counts_once() {
-    let Some(mut site) = Site::with_organization() else { return };
+    let mut site = Site::with_organization();
     let _server = site.serve("--no-devices");
     let line = balancer(vec![site.origin.clone()]);
     line.cut_once_at(b"report.json");

@@ -4,7 +4,7 @@ use crate::{each, in_checkout, text};
 
 #[test]
 fn a_replay_outlives_a_stopped_worker_and_a_killed_one_and_no_device_does() {
-    let Some(mut site) = Site::with_organization() else { return };
+    let mut site = Site::with_organization();
     let _server = site.serve("--no-devices");
     let id = site.start_run(&in_checkout("sample/sample.apk"), &in_checkout("sample/sample.retake"), &["small-phone"]);
     let replay = || site.api(&format!("runs/{id}"), &[])["replays"][0].clone();
@@ -26,7 +26,7 @@ fn a_replay_outlives_a_stopped_worker_and_a_killed_one_and_no_device_does() {
 
 #[test]
 fn a_build_is_started_in_a_spare_before_its_first_run_which_needs_no_new_jvm() {
-    let Some(mut site) = Site::with_organization() else { return };
+    let mut site = Site::with_organization();
     let mut server = site.serve("--devices 1 --spare-devices 1");
     let rested = |server: &mut Process, times| {
         server.until(|it| (it.stderr().matches("spare devices are ready").count() == times).then(|| it.descendants()))
@@ -46,7 +46,7 @@ fn a_build_is_started_in_a_spare_before_its_first_run_which_needs_no_new_jvm() {
 
 #[test]
 fn mistakes_of_the_operator_get_a_code_and_exit_with_2() {
-    let Some(mut site) = Site::with_organization() else { return };
+    let mut site = Site::with_organization();
     let _server = site.serve("--no-devices");
     let taken = format!("serve --data data --listen {}", site.origin.trim_start_matches("http://"));
     for (arguments, code) in [
@@ -66,7 +66,7 @@ fn mistakes_of_the_operator_get_a_code_and_exit_with_2() {
 
 #[test]
 fn only_the_first_start_invites_an_owner() {
-    let Some(mut site) = Site::empty() else { return };
+    let mut site = Site::empty();
     assert_eq!(site.run("serve --data data --listen 127.0.0.1:0 --no-devices --owner nobody", 2).lines().count(), 1);
     let mut first = site.serve("--no-devices --owner owner@example.org");
     let invitation = first.until(|it| Some(it.stdout().split_once("/join/")?.1.split_once('\n')?.0.to_owned()));
@@ -82,7 +82,7 @@ fn only_the_first_start_invites_an_owner() {
 
 #[test]
 fn what_was_being_recorded_is_under_recordings_after_the_server_is_killed() {
-    let Some(mut site) = Site::with_organization() else { return };
+    let mut site = Site::with_organization();
     let mut server = site.serve("");
     server.until(|it| it.stderr().contains("waiting for jobs").then_some(()));
     let build = site.api("builds", &["-F", &format!("file=@{}", in_checkout("tests/apps/basics.apk"))])["id"].take();

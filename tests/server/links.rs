@@ -6,10 +6,9 @@ use crate::site::Site;
 use crate::{in_checkout, text};
 
 #[test]
+#[ignore = "needs Chromium and Node.js"]
 fn a_browser_opens_each_kind_of_link_with_no_secret_in_any_request_line() {
-    let (Some(mut site), Some(mut browser)) = (Site::with_organization(), retake_testkit::browser("links.mjs")) else {
-        return;
-    };
+    let (mut site, mut browser) = (Site::with_organization(), retake_testkit::browser("links.mjs"));
     // The next server takes the same port, and so can be told its address.
     assert_eq!(site.serve("--no-devices").signal("TERM"), Some(0));
     let _server = site.serve(&format!("--devices 1 --public-url {}", site.origin));

@@ -11,10 +11,9 @@ use crate::{in_checkout, text};
 const TYPED: [&str; 2] = ["quillfeather", "sesame"];
 
 #[test]
+#[ignore = "needs Chromium and Node.js"]
 fn a_person_goes_from_an_empty_portal_to_a_link_that_keeps_their_secrets() {
-    let (Some(mut site), Some(mut browser)) = (Site::with_organization(), retake_testkit::browser("portal.mjs")) else {
-        return;
-    };
+    let (mut site, mut browser) = (Site::with_organization(), retake_testkit::browser("portal.mjs"));
     site.copy(in_checkout("tests/apps/basics.apk"), "app.apk");
     site.write_flow("tour.yaml", &["tapOn: Login", "back", "tapOn: Crash"]);
     site.run("replay app.apk tour.yaml --device small-phone --out tour", 0);

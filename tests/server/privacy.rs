@@ -102,10 +102,10 @@ fn assert_files_lack(path: &Path, values: &[&str]) {
     }
 }
 
-fn careless() -> Option<Site> {
-    let site = Site::with_organization()?;
+fn careless() -> Site {
+    let site = Site::with_organization();
     site.copy(in_checkout("tests/apps/careless.apk"), "app.apk");
-    Some(site)
+    site
 }
 
 /// Runs Retake with a password that may have spaces in it, and gives all that it printed.
@@ -144,7 +144,7 @@ fn assert_same_pictures(one: &BTreeMap<String, Vec<u8>>, other: &BTreeMap<String
 
 #[test]
 fn no_canary_is_stored_or_shared_and_each_recording_replays() {
-    let Some(mut site) = careless() else { return };
+    let mut site = careless();
     let mut random = fastrand::Rng::with_seed(2026);
     let cases = LENGTHS.map(|lengths| Canaries::draw(&mut random, lengths));
     let route = |Canaries { name, tokens: [access, flow, shape], .. }: &Canaries| {
@@ -205,7 +205,7 @@ fn no_canary_is_stored_or_shared_and_each_recording_replays() {
 
 #[test]
 fn a_link_tells_nothing_of_the_keys_that_were_tapped() {
-    let Some(mut site) = careless() else { return };
+    let mut site = careless();
     let _server = site.serve("--devices 1");
     let links = ["4259", "7816"].map(|digits| {
         let taps: Vec<_> = digits.chars().map(|digit| format!("tapOn: '{digit}'")).collect();
@@ -226,7 +226,7 @@ fn a_link_tells_nothing_of_the_keys_that_were_tapped() {
 
 #[test]
 fn a_link_covers_glyphs_and_leaves_the_dialog_over_them() {
-    let Some(mut site) = careless() else { return };
+    let mut site = careless();
     let _server = site.serve("--devices 1");
     let name = format!("inputText: {}", "wren".repeat(90));
     site.write_flow("ask.yaml", &["tapOn: Name", &name, "hideKeyboard", "tapOn: Send", "tapOn: Ask"]);
@@ -258,7 +258,7 @@ fn a_link_covers_glyphs_and_leaves_the_dialog_over_them() {
 
 #[test]
 fn an_uploaded_flow_keeps_its_password_among_the_secrets_and_still_replays() {
-    let Some(mut site) = careless() else { return };
+    let mut site = careless();
     let _server = site.serve("--devices 1");
     let password = "Tr0ub4dor&3";
     let typed = format!("inputText: {password}");
@@ -279,7 +279,7 @@ fn an_uploaded_flow_keeps_its_password_among_the_secrets_and_still_replays() {
 
 #[test]
 fn a_saved_state_has_no_secret_and_gives_the_app_its_data_back() {
-    let Some(site) = careless() else { return };
+    let site = careless();
     let password = "ю<7 &x";
     site.write_flow("save.yaml", &["tapOn: Word", "inputText: ${WORD}", "hideKeyboard", "tapOn: Send"]);
     site.write_flow("read.yaml", &["assertVisible: 'Stored +${WORD} *'"]);
@@ -297,7 +297,7 @@ fn a_saved_state_has_no_secret_and_gives_the_app_its_data_back() {
 
 #[test]
 fn stored_data_has_no_canary_and_another_build_agrees_with_it() {
-    let Some(site) = careless() else { return };
+    let site = careless();
     let canaries = Canaries::draw(&mut fastrand::Rng::with_seed(7), (9, 12));
     let [access, flow, shape] = &canaries.tokens;
     let answer = json!({ "access_token": access, "t": flow, "blob": shape }).to_string();

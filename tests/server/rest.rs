@@ -4,10 +4,9 @@ use crate::site::Site;
 use crate::{each, in_checkout, text};
 
 #[test]
+#[ignore = "needs RETAKE_TEST_APPS"]
 fn api_demos_is_replayed_and_shared_with_curl_alone() {
-    let (Some(apk), Some(mut site)) = (retake_testkit::real_app("apidemos-5.0.0"), Site::with_organization()) else {
-        return;
-    };
+    let (apk, mut site) = (retake_testkit::real_app("apidemos-5.0.0"), Site::with_organization());
     site.copy(apk, "app.apk");
     let record = |name: &str, plays: &[&str]| {
         site.write_flow("flow.yaml", &[&["tapOn: App", "tapOn: Fragment", "tapOn: Layout"], plays].concat());
@@ -27,7 +26,7 @@ fn api_demos_is_replayed_and_shared_with_curl_alone() {
     // With two panes, the app puts every play but the first into a container that its layout lacks.
     assert!(text(&run["replays"][2]["crash"]["message"]).contains("No view found for id"));
     let junit = String::from_utf8(site.fetch(&format!("/api/v1/runs/{id}/junit.xml"), &[])).unwrap();
-    assert!(junit.contains(r#"tests="3" failures="1" errors="0""#), "{junit}");
+    assert!(junit.contains(r#"tests="3" skipped="0" failures="1" errors="0""#), "{junit}");
 
     let on_tablet = site.ended(&site.start_run("app.apk", "first.retake", &["pixel-tablet"]));
     assert_eq!(on_tablet["outcome"], "passed", "{on_tablet}");
@@ -43,10 +42,9 @@ fn api_demos_is_replayed_and_shared_with_curl_alone() {
 }
 
 #[test]
+#[ignore = "needs apksigner"]
 fn the_rewritten_app_is_signed_with_the_organizations_key() {
-    let (Some(apksigner), Some(mut site)) = (retake_testkit::tool("apksigner"), Site::with_organization()) else {
-        return;
-    };
+    let (apksigner, mut site) = (retake_testkit::tool("apksigner"), Site::with_organization());
     let _server = site.serve("--no-devices");
     let build = site.api("builds", &["-F", &format!("file=@{}", in_checkout("sample/sample.apk"))]);
     site.fetch(&format!("/api/v1/builds/{}/rewritten", text(&build["id"])), &["-o", "rewritten.apk"]);
@@ -59,7 +57,7 @@ fn the_rewritten_app_is_signed_with_the_organizations_key() {
 
 #[test]
 fn an_organizations_own_keystore_and_interceptors_go_into_its_apps() {
-    let Some(mut site) = Site::with_organization() else { return };
+    let mut site = Site::with_organization();
     let _server = site.serve("--no-devices");
     let mut keytool = Command::new(retake_jdk::Jdk::find().unwrap().tool("keytool"));
     keytool.args("-genkeypair -keyalg EC -groupname secp256r1 -storetype JKS -storepass sesame -keypass sesame -dname CN=Own -keystore".split(' '));

@@ -7,11 +7,9 @@ use crate::site::Site;
 use crate::{in_checkout, text};
 
 #[test]
+#[ignore = "needs Chromium and Node.js"]
 fn a_host_finds_a_crash_and_a_race_and_the_portal_shows_their_replays() {
-    let (Some(mut site), Some(mut browser)) = (Site::with_organization(), retake_testkit::browser("searches.mjs"))
-    else {
-        return;
-    };
+    let (mut site, mut browser) = (Site::with_organization(), retake_testkit::browser("searches.mjs"));
     let _server = site.serve("--no-devices");
     let _host = Process::start(site.retake(&format!("device-host --server {}", site.origin)));
     ["planted", "racy"]
@@ -39,7 +37,7 @@ fn a_host_finds_a_crash_and_a_race_and_the_portal_shows_their_replays() {
 
 #[test]
 fn ctrl_c_cancels_a_search_on_a_host_and_both_ends_keep_what_it_found() {
-    let Some(mut site) = Site::with_organization() else { return };
+    let mut site = Site::with_organization();
     let _server = site.serve("--no-devices");
     let _host = Process::start(site.retake(&format!("device-host --server {}", site.origin)));
     site.copy(in_checkout("tests/apps/basics.apk"), "app.apk");

@@ -17,16 +17,15 @@ pub struct Site {
 }
 
 impl Site {
-    /// `None` without curl.
-    pub fn empty() -> Option<Self> {
-        retake_testkit::tool("curl")?;
-        Some(Self { folder: TempDir::new().unwrap(), token: String::new(), origin: String::new() })
+    pub fn empty() -> Self {
+        retake_testkit::tool("curl");
+        Self { folder: TempDir::new().unwrap(), token: String::new(), origin: String::new() }
     }
 
-    pub fn with_organization() -> Option<Self> {
-        let site = Self::empty()?;
+    pub fn with_organization() -> Self {
+        let site = Self::empty();
         let printed = site.run("admin create-org acme --data data", 0);
-        Some(Self { token: printed.strip_suffix('\n').unwrap().to_owned(), ..site })
+        Self { token: printed.strip_suffix('\n').unwrap().to_owned(), ..site }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -17,7 +17,7 @@ const MEMBER: &str = r#"{"email": "owner@example.org", "password": "fixture pass
 
 #[test]
 fn the_data_of_version_1_opens_whole_and_its_queued_run_goes_on() {
-    let Some(mut site) = Site::empty() else { return };
+    let mut site = Site::empty();
     site.copy(in_checkout("tests/server/fixtures/v1"), "data");
     site.token = TOKEN.to_owned();
     let _server = site.serve("");
@@ -61,16 +61,16 @@ mod v4 {
     ];
 }
 
-pub fn site_of_version_4() -> Option<Site> {
-    let mut site = Site::empty()?;
+pub fn site_of_version_4() -> Site {
+    let mut site = Site::empty();
     site.copy(in_checkout("tests/server/fixtures/v4"), "data");
     site.token = v4::TOKEN.to_owned();
-    Some(site)
+    site
 }
 
 #[test]
 fn the_data_of_version_4_opens_whole_and_its_saved_state_replays() {
-    let Some(mut site) = site_of_version_4() else { return };
+    let mut site = site_of_version_4();
     let _server = site.serve("");
 
     let runs = site.api("runs", &[])["items"].take();
@@ -122,7 +122,7 @@ fn the_data_of_version_4_opens_whole_and_its_saved_state_replays() {
 
 #[test]
 fn what_members_made_in_version_4_is_known_as_theirs_and_nothing_of_it_expires() {
-    let Some(mut site) = site_of_version_4() else { return };
+    let mut site = site_of_version_4();
     let _server = site.serve("--no-devices");
     let may = |token: &str, route: &str| {
         let (token, url) = (format!("Authorization: Bearer {token}"), format!("/api/v1/{route}"));

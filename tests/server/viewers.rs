@@ -20,7 +20,7 @@ fn gives_preference(site: &Site, token: &str, url: &str) -> Option<bool> {
 
 #[test]
 fn only_those_who_may_run_an_app_get_its_private_data() {
-    let Some(mut site) = site_of_version_4() else { return };
+    let mut site = site_of_version_4();
     let _server = site.serve("--no-devices");
     let token = |scopes: &str| {
         let made = site.api("tokens", &["-d", &format!(r#"{{"name": "test", "scopes": {scopes}}}"#)]);

@@ -5,7 +5,8 @@ use retake_store::{Quotas, Store};
 use serde_json::{Value, json};
 
 use crate::client::{Client, each, text};
-use crate::world::{SIGNING_KEY, on_each_store, on_each_store_with};
+use crate::stores::{StoreKind, on_each_store};
+use crate::world::SIGNING_KEY;
 
 pub const PASSWORD: &str = "correct horse battery";
 
@@ -20,9 +21,9 @@ fn holder(client: &Client, session: &Value) -> Client {
     client.with_token(text(&session["access_token"]))
 }
 
-#[test]
-fn an_invitation_works_once_and_a_refresh_token_too() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn an_invitation_works_once_and_a_refresh_token_too(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, anyone) = (world.organization("acme"), &world.anonymous);
         let invited = acme.post("members", json!({ "email": "Tester@Acme.example", "role": "member" })).ok();
         acme.post("members", json!({ "email": "tester@acme.example", "role": "owner" })).refused(409, "member_exists");
@@ -54,9 +55,9 @@ fn an_invitation_works_once_and_a_refresh_token_too() {
     });
 }
 
-#[test]
-fn a_change_of_role_holds_at_once_and_is_in_the_audit_log() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_change_of_role_holds_at_once_and_is_in_the_audit_log(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let (owner, owner_id) = join(&acme, "owner@acme.example", "owner");
         let (member, member_id) = join(&acme, "member@acme.example", "member");
@@ -76,9 +77,9 @@ fn a_change_of_role_holds_at_once_and_is_in_the_audit_log() {
     });
 }
 
-#[test]
-fn one_address_in_two_organizations_chooses_by_name() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn one_address_in_two_organizations_chooses_by_name(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         for name in ["first", "second"] {
             join(&world.organization(name), "both@example.org", "viewer");
         }
@@ -91,14 +92,13 @@ fn one_address_in_two_organizations_chooses_by_name() {
     });
 }
 
-#[test]
-fn sign_up_is_closed_unless_the_operator_opens_it() {
+#[apply(on_each_store)]
+fn sign_up_is_closed_unless_the_operator_opens_it(store_kind: StoreKind) {
     let body = |email| json!({ "organization": "new", "email": email, "password": PASSWORD });
-    on_each_store(|world| {
-        drop(world.anonymous.post("auth/sign-up", body("a@b.example")).refused(403, "sign_up_closed"))
-    });
+    store_kind
+        .serve(|world| drop(world.anonymous.post("auth/sign-up", body("a@b.example")).refused(403, "sign_up_closed")));
     let sign_up = Some(Quotas { max_devices: Some(2), max_stored_bytes: None });
-    on_each_store_with(&Settings { sign_up, ..Settings::default() }, |world| {
+    store_kind.serve_with(&Settings { sign_up, ..Settings::default() }, |world| {
         world.anonymous.post("auth/sign-up", body("no address")).refused(422, "invalid_request");
         let owner = holder(&world.anonymous, &world.anonymous.post("auth/sign-up", body("a@b.example")).ok());
         assert_eq!(owner.get("organization").ok()["quotas"]["max_devices"], 2);
@@ -107,12 +107,12 @@ fn sign_up_is_closed_unless_the_operator_opens_it() {
     });
 }
 
-#[test]
-fn rate_limits_are_for_each_organization_and_each_email_address() {
+#[apply(on_each_store)]
+fn rate_limits_are_for_each_organization_and_each_email_address(store_kind: StoreKind) {
     let mut settings = Settings::default();
     (settings.limits.requests_per_minute, settings.limits.sign_ins_per_minute) =
         (NonZeroU32::new(2), NonZeroU32::new(1));
-    on_each_store_with(&settings, |world| {
+    store_kind.serve_with(&settings, |world| {
         let [busy, quiet] = ["busy", "quiet"].map(|name| world.organization(name));
         assert_eq!([(); 3].map(|()| busy.get("runs").status), [200, 200, 429]);
         let refusal = busy.get("runs");
@@ -125,9 +125,9 @@ fn rate_limits_are_for_each_organization_and_each_email_address() {
     });
 }
 
-#[test]
-fn an_organization_can_bring_its_own_signing_key() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn an_organization_can_bring_its_own_signing_key(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let fingerprint = || acme.get("organization/signing-key").ok()["fingerprint"].clone();
         assert_eq!(fingerprint(), retake_apk::SigningKey::from_pem(SIGNING_KEY.as_bytes()).unwrap().fingerprint());
@@ -138,9 +138,9 @@ fn an_organization_can_bring_its_own_signing_key() {
     });
 }
 
-#[test]
-fn a_store_opens_only_with_its_own_secret_key() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_store_opens_only_with_its_own_secret_key(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let refusal = |settings| Store::open(&settings).err().unwrap().to_string();
         let with_key = |key: &str| retake_store::Settings { secret_key: Some(key.to_owned()), ..world.place.clone() };
         assert!(refusal(with_key(&"0".repeat(64))).contains("has another secret key"));

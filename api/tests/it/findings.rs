@@ -6,13 +6,13 @@ use retake_store::Time;
 use serde_json::{Value, json};
 
 use crate::client::{Answered, each, form, text};
-use crate::world::on_each_store;
+use crate::stores::{StoreKind, on_each_store};
 
 const MAPPING: &str = "# compiler: R8\ncom.example.Checkout -> App:\n    7:7:void pay():42:42 -> tap\n";
 
-#[test]
-fn equal_crashes_are_grouped_across_devices_and_builds() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn equal_crashes_are_grouped_across_devices_and_builds(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, _workers) = (world.organization("acme"), world.workers());
         let runs = [(); 2].map(|()| acme.ended(&acme.start(&["crashes"], &["pixel-8", "pixel"])));
         let groups = acme.get("crashes").ok()["items"].clone();
@@ -25,9 +25,9 @@ fn equal_crashes_are_grouped_across_devices_and_builds() {
     });
 }
 
-#[test]
-fn a_builds_mapping_is_applied_to_its_stacks() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_builds_mapping_is_applied_to_its_stacks(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, _workers) = (world.organization("acme"), world.workers());
         let request = acme.run_request(&["crashes"], &["pixel-8"], json!({}));
         let route = format!("builds/{}/mapping", text(&request["build"]));
@@ -43,9 +43,9 @@ fn a_builds_mapping_is_applied_to_its_stacks() {
     });
 }
 
-#[test]
-fn a_frame_that_differs_from_its_baseline_is_shown_and_can_fail_the_run() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_frame_that_differs_from_its_baseline_is_shown_and_can_fail_the_run(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, _workers) = (world.organization("acme"), world.workers());
         let mut request = acme.run_request(&["draws"], &["pixel-8"], json!({}));
         let mut replay = |fail: bool, dark_pixels| {

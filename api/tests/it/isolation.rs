@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use crate::accounts::join;
 use crate::client::{Answer, Answered, Client, text};
 use crate::searches;
-use crate::world::{SIGNING_KEY, World, on_each_store};
+use crate::stores::{StoreKind, on_each_store};
+use crate::world::{SIGNING_KEY, World};
 
 /// Operations that anyone may call. Each carries its own proof.
 const OPEN: [&str; 4] = ["accept_invitation", "refresh_session", "sign_in", "sign_up"];
@@ -120,9 +121,9 @@ fn operations(document: &Value) -> Vec<Operation> {
     all
 }
 
-#[test]
-fn every_route_refuses_a_missing_revoked_or_expired_token() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn every_route_refuses_a_missing_revoked_or_expired_token(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let victim = Victim::new(world);
         let open = victim.operations.iter().filter(|operation| !operation.needs_token).map(|operation| &operation.id);
         assert_eq!(open.collect::<Vec<_>>(), OPEN);
@@ -144,9 +145,9 @@ fn every_route_refuses_a_missing_revoked_or_expired_token() {
     });
 }
 
-#[test]
-fn every_route_needs_the_scope_that_it_documents() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn every_route_needs_the_scope_that_it_documents(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let victim = Victim::new(world);
         let lacking = |lacked: &Scope| {
             let others: Vec<_> = Scope::ALL.iter().filter(|&scope| scope != lacked).map(Scope::as_str).collect();
@@ -168,9 +169,9 @@ fn every_route_needs_the_scope_that_it_documents() {
     });
 }
 
-#[test]
-fn no_route_shows_or_changes_anything_of_another_tenant() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn no_route_shows_or_changes_anything_of_another_tenant(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (victim, stranger) = (Victim::new(world), world.organization("stranger"));
         let hash = victim.owner.get(&format!("builds/{}", victim.ids["builds"])).ok()["sha256"].clone();
         let before = victim.everything();
@@ -206,9 +207,9 @@ fn no_route_shows_or_changes_anything_of_another_tenant() {
 }
 
 /// The file makes each change to the API show in review. Nothing that is in it may be removed or change its meaning.
-#[test]
-fn the_openapi_document_is_the_one_in_the_manual() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn the_openapi_document_is_the_one_in_the_manual(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let path = retake_testkit::checkout().join("docs/openapi.json");
         let served = world.anonymous.get("openapi.json").ok();
         if std::env::var_os("RETAKE_UPDATE").is_some() {

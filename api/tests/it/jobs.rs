@@ -3,12 +3,13 @@ use std::thread;
 use std::time::Duration;
 
 use retake_report::Outcome;
-use retake_store::{Error, Findings, Job, Queue, Quotas, Store};
+use retake_store::{Error, Job, Queue, Quotas, ReplayResult, Store};
 use serde_json::json;
 
 use crate::client::{each, text};
 use crate::fake::report;
-use crate::world::{World, eventually, on_each_store};
+use crate::stores::{StoreKind, on_each_store};
+use crate::world::{World, eventually};
 
 const LONG: Duration = Duration::from_secs(600);
 
@@ -17,12 +18,12 @@ fn claim(world: &World, term: Duration) -> Option<Job> {
 }
 
 fn finish(job: &Job, outcome: Outcome) -> retake_store::Result<()> {
-    job.finish_replay(&Findings::of(report("pixel-8", "any", outcome)))
+    job.finish_replay(&ReplayResult::of(report("pixel-8", "any", outcome)))
 }
 
-#[test]
-fn a_dead_workers_job_runs_again_and_counts_once() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_dead_workers_job_runs_again_and_counts_once(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let id = acme.start(&["passes"], &["pixel-8"]);
         let stalled = claim(world, Duration::ZERO).unwrap();
@@ -38,9 +39,9 @@ fn a_dead_workers_job_runs_again_and_counts_once() {
     });
 }
 
-#[test]
-fn heartbeats_keep_a_job_that_outlasts_its_lease() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn heartbeats_keep_a_job_that_outlasts_its_lease(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let id = acme.start(&["waits"], &["pixel-8"]);
         let _workers = world.workers_with(|settings| settings.lease = Duration::from_secs(3));
@@ -50,9 +51,9 @@ fn heartbeats_keep_a_job_that_outlasts_its_lease() {
     });
 }
 
-#[test]
-fn a_job_that_kills_every_worker_ends_as_an_error() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_job_that_kills_every_worker_ends_as_an_error(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let id = acme.start(&["passes"], &["pixel-8"]);
         (0..3).for_each(|_| drop(claim(world, Duration::ZERO).unwrap()));
@@ -62,9 +63,9 @@ fn a_job_that_kills_every_worker_ends_as_an_error() {
     });
 }
 
-#[test]
-fn our_own_errors_are_tried_three_times() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn our_own_errors_are_tried_three_times(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, _workers) = (world.organization("acme"), world.workers());
         let recovered = &acme.ended(&acme.start(&["errs-once"], &["pixel-8"]))["replays"];
         assert_eq!([each(recovered, "outcome"), each(recovered, "attempts")], [["passed"], ["2"]]);
@@ -76,9 +77,9 @@ fn our_own_errors_are_tried_three_times() {
     });
 }
 
-#[test]
-fn a_stopping_worker_hands_its_job_back_and_a_draining_one_finishes_it() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_stopping_worker_hands_its_job_back_and_a_draining_one_finishes_it(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let id = acme.start(&["waits"], &["pixel-8", "pixel", "pixel-5"]);
         let workers = world.workers();
@@ -97,9 +98,9 @@ fn a_stopping_worker_hands_its_job_back_and_a_draining_one_finishes_it() {
     });
 }
 
-#[test]
-fn many_processes_lease_each_job_once() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn many_processes_lease_each_job_once(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let runs = ["a", "b"].map(|name| {
             let client = world.organization(name);
             let run = client.post("runs", client.run_request(&["passes"], &["pixel-8"], json!({ "repeat": 30 }))).id();
@@ -118,9 +119,9 @@ fn many_processes_lease_each_job_once() {
     });
 }
 
-#[test]
-fn a_small_tenant_goes_ahead_of_a_large_ones_backlog() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_small_tenant_goes_ahead_of_a_large_ones_backlog(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let [large, small] = ["large", "small"].map(|name| world.organization(name));
         large.post("runs", large.run_request(&["passes"], &["pixel-8"], json!({ "repeat": 500 }))).ok();
         let next = || claim(world, LONG).unwrap().tenant.organization().unwrap().name;
@@ -130,9 +131,9 @@ fn a_small_tenant_goes_ahead_of_a_large_ones_backlog() {
     });
 }
 
-#[test]
-fn a_tenant_gets_no_more_devices_than_its_quota() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_tenant_gets_no_more_devices_than_its_quota(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let quotas = Quotas { max_devices: Some(1), max_stored_bytes: None };
         world.store.tenant_named("acme").unwrap().set_quotas(quotas).unwrap();

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::accounts::PASSWORD;
 use crate::client::{Answer, Answered, Client, each, text};
-use crate::world::{on_each_store, on_each_store_with};
+use crate::stores::{StoreKind, on_each_store};
 
 fn sign_in(browser: &Client, fields: &[(&str, &str)]) -> Answer {
     browser.request("POST", "/sign-in").form(fields).answer()
@@ -20,9 +20,9 @@ pub fn attributes(html: &str, name: &str) -> Vec<String> {
     html.split(&format!(" {name}=\"")).skip(1).map(|rest| rest.split('"').next().unwrap().to_owned()).collect()
 }
 
-#[test]
-fn a_runs_url_leads_a_person_through_sign_in_to_the_run() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_runs_url_leads_a_person_through_sign_in_to_the_run(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, browser, _workers) = (world.organization("acme"), &world.anonymous, world.workers());
         let run = acme.ended(&acme.start(&["crashes"], &["pixel-8"]));
         let path = format!("/runs/{}?replay=0&step=1", text(&run["id"]));
@@ -57,10 +57,10 @@ fn a_runs_url_leads_a_person_through_sign_in_to_the_run() {
     });
 }
 
-#[test]
-fn sign_in_never_leads_off_the_site_and_ends_with_its_token() {
+#[apply(on_each_store)]
+fn sign_in_never_leads_off_the_site_and_ends_with_its_token(store_kind: StoreKind) {
     let settings = Settings { public_url: Some("https://retake.example".to_owned()), ..Settings::default() };
-    on_each_store_with(&settings, |world| {
+    store_kind.serve_with(&settings, |world| {
         let (acme, browser) = (world.organization("acme"), &world.anonymous);
         let token = acme.post("tokens", json!({ "name": "browser", "scopes": ["read"], "expires_in": 600 })).ok();
         let enter = |next| sign_in(browser, &[("token", text(&token["token"])), ("next", next)]);
@@ -78,9 +78,9 @@ fn sign_in_never_leads_off_the_site_and_ends_with_its_token() {
     });
 }
 
-#[test]
-fn an_invited_person_chooses_a_password_and_signs_in_with_it() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn an_invited_person_chooses_a_password_and_signs_in_with_it(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let browser = &world.anonymous;
         let invited =
             world.organization("acme").post("members", json!({ "email": "a@b.example", "role": "viewer" })).ok();
@@ -93,9 +93,9 @@ fn an_invited_person_chooses_a_password_and_signs_in_with_it() {
     });
 }
 
-#[test]
-fn a_share_link_opens_what_it_names_and_nothing_else() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_share_link_opens_what_it_names_and_nothing_else(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, anyone, _workers) = (world.organization("acme"), &world.anonymous, world.workers());
         let run = acme.ended(&acme.start(&["passes"], &["pixel-8", "pixel-tablet"]));
         let other = acme.ended(&acme.start(&["crashes"], &["pixel-8"]));
@@ -125,9 +125,9 @@ fn a_share_link_opens_what_it_names_and_nothing_else() {
     });
 }
 
-#[test]
-fn a_share_link_closes_when_revoked_expired_or_forbidden() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_share_link_closes_when_revoked_expired_or_forbidden(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let run = acme.start(&["passes"], &["pixel-8"]);
         let share = || acme.post(&format!("runs/{run}/shares"), json!({}));
@@ -146,9 +146,9 @@ fn a_share_link_closes_when_revoked_expired_or_forbidden() {
     });
 }
 
-#[test]
-fn a_link_hides_what_its_maker_chose() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_link_hides_what_its_maker_chose(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, anyone, _workers) = (world.organization("acme"), &world.anonymous, world.workers());
         let run = acme.ended(&acme.start(&["passes"], &["pixel-8"]));
         let log = |mask| {
@@ -165,9 +165,9 @@ fn a_link_hides_what_its_maker_chose() {
     });
 }
 
-#[test]
-fn no_page_or_form_serves_another_organization_or_a_lesser_scope() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn no_page_or_form_serves_another_organization_or_a_lesser_scope(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, other) = (world.organization("acme"), world.organization("other"));
         let run = acme.run(&acme.start(&["passes"], &["pixel-8"]));
         let (id, build, recording) = (text(&run["id"]), text(&run["build"]), text(&run["replays"][0]["recording"]));

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::accounts::PASSWORD;
 use crate::client::{Answered, Client, text};
 use crate::portal::{attributes, cookie};
-use crate::world::{on_each_store, on_each_store_with};
+use crate::stores::{StoreKind, on_each_store};
 
 const PUBLIC_URL: &str = "https://retake.example";
 
@@ -33,9 +33,9 @@ fn open(browser: &Client, url: &str) -> String {
     cookie(&kept)
 }
 
-#[test]
-fn no_header_points_a_link_at_another_machine() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn no_header_points_a_link_at_another_machine(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let shares = format!("runs/{}/shares", acme.start(&["passes"], &["pixel-8"]));
         let origin = |name: &str, value: &str| {
@@ -56,9 +56,9 @@ fn no_header_points_a_link_at_another_machine() {
     });
 }
 
-#[test]
-fn a_cookie_is_secure_wherever_the_browser_uses_tls() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_cookie_is_secure_wherever_the_browser_uses_tls(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let token = world.organization("acme").token.unwrap();
         let is_secure = |headers: &[(&str, &str)]| {
             let request = world.anonymous.request("POST", "/sign-in").form(&[("token", &token)]);
@@ -72,11 +72,11 @@ fn a_cookie_is_secure_wherever_the_browser_uses_tls() {
     });
 }
 
-#[test]
-fn sign_ins_are_counted_by_the_client_that_the_proxy_names() {
+#[apply(on_each_store)]
+fn sign_ins_are_counted_by_the_client_that_the_proxy_names(store_kind: StoreKind) {
     for (mut settings, other_client) in [(behind_a_proxy(), 404), (Settings::default(), 429)] {
         settings.limits.sign_ins_per_minute = NonZeroU32::new(1);
-        on_each_store_with(&settings, |world| {
+        store_kind.serve_with(&settings, |world| {
             // With no provider, this counts and then fails at once.
             let status = |lines: &[&str]| {
                 let request = world.anonymous.request("GET", "/sign-in/oidc");
@@ -96,9 +96,9 @@ fn sign_ins_are_counted_by_the_client_that_the_proxy_names() {
     }
 }
 
-#[test]
-fn behind_a_proxy_no_path_opens_a_share_link() {
-    on_each_store_with(&behind_a_proxy(), |world| {
+#[apply(on_each_store)]
+fn behind_a_proxy_no_path_opens_a_share_link(store_kind: StoreKind) {
+    store_kind.serve_with(&behind_a_proxy(), |world| {
         let (acme, anyone, _workers) = (world.organization("acme"), &world.anonymous, world.workers());
         let shares = format!("runs/{}/shares", text(&acme.ended(&acme.start(&["passes"], &["pixel-8"]))["id"]));
         let [link, other] = [(); 2].map(|()| acme.post(&shares, json!({})).ok());
@@ -125,9 +125,9 @@ fn behind_a_proxy_no_path_opens_a_share_link() {
     });
 }
 
-#[test]
-fn behind_a_proxy_no_path_opens_a_tester_link_or_an_invitation() {
-    on_each_store_with(&behind_a_proxy(), |world| {
+#[apply(on_each_store)]
+fn behind_a_proxy_no_path_opens_a_tester_link_or_an_invitation(store_kind: StoreKind) {
+    store_kind.serve_with(&behind_a_proxy(), |world| {
         let (acme, anyone) = (world.organization("acme"), &world.anonymous);
         let link = acme.post(&format!("builds/{}/tester-links", acme.build()), json!({})).ok();
         let (path, kept) = (parts(text(&link["url"])).0, open(anyone, text(&link["url"])));

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use retake_api::{Studio, Take, Unfinished};
+use retake_api::{RecordingDevices, RecordingFailure, RecordingTask};
 use retake_live::{LiveCommand, LiveStatus, LiveView};
 use retake_recording::step::{Launch, SystemAction};
 use retake_recording::{Draft, Header};
@@ -31,12 +31,17 @@ fn launched(recording: &std::path::Path) -> Draft {
     draft
 }
 
-impl Studio for Phone {
+impl RecordingDevices for Phone {
     fn capacity(&self) -> usize {
         8
     }
 
-    fn record(&self, take: &Take<'_>, wishes: Receiver<LiveCommand>, watcher: &dyn LiveView) -> Result<(), Unfinished> {
+    fn record(
+        &self,
+        take: &RecordingTask<'_>,
+        wishes: Receiver<LiveCommand>,
+        watcher: &dyn LiveView,
+    ) -> Result<(), RecordingFailure> {
         let mut draft = launched(take.out);
         for wish in wishes.iter().take_while(|wish| *wish != LiveCommand::Stop) {
             if matches!(wish, LiveCommand::Change(_)) {

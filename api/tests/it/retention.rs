@@ -4,7 +4,8 @@ use retake_store::{StoredFile, Time};
 use serde_json::{Value, json};
 
 use crate::client::{APK, each, form, text};
-use crate::world::{World, on_each_store};
+use crate::stores::{StoreKind, on_each_store};
+use crate::world::World;
 
 fn in_days(days: u64) -> Time {
     Time::now() + Duration::from_secs(days * 24 * 60 * 60)
@@ -21,9 +22,9 @@ fn exist(objects: &[StoredFile; 2]) -> [bool; 2] {
     objects.each_ref().map(|object| object.read(0..1).is_ok())
 }
 
-#[test]
-fn an_object_is_freed_with_the_last_thing_that_uses_it() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn an_object_is_freed_with_the_last_thing_that_uses_it(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, workers) = (world.organization("acme"), world.workers());
         let runs = [(); 2].map(|()| acme.ended(&acme.start(&["passes"], &["pixel-8"])));
         drop(workers);
@@ -48,9 +49,9 @@ fn an_object_is_freed_with_the_last_thing_that_uses_it() {
     });
 }
 
-#[test]
-fn retention_expires_old_runs_and_builds_and_never_recordings() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn retention_expires_old_runs_and_builds_and_never_recordings(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let [acme, keeper] = ["acme", "keeper"].map(|name| world.organization(name));
         let workers = world.workers();
         let [expiring, kept] = [&acme, &keeper].map(|client| client.ended(&client.start(&["passes"], &["pixel-8"])));
@@ -75,9 +76,9 @@ fn retention_expires_old_runs_and_builds_and_never_recordings() {
     });
 }
 
-#[test]
-fn by_default_results_expire_but_for_what_a_live_link_or_a_baseline_needs() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn by_default_results_expire_but_for_what_a_live_link_or_a_baseline_needs(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, workers) = (world.organization("acme"), world.workers());
         let [plain, shared, approved] = [(); 3].map(|()| acme.ended(&acme.start(&["draws"], &["pixel-8"])));
         drop(workers);
@@ -102,9 +103,9 @@ fn by_default_results_expire_but_for_what_a_live_link_or_a_baseline_needs() {
     });
 }
 
-#[test]
-fn an_upload_that_was_stored_but_never_accepted_is_freed() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn an_upload_that_was_stored_but_never_accepted_is_freed(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let keyed =
             |route, form| acme.request("POST", route).header("idempotency-key", "1").multipart(form).send().unwrap();
@@ -115,9 +116,9 @@ fn an_upload_that_was_stored_but_never_accepted_is_freed() {
     });
 }
 
-#[test]
-fn deleting_an_organization_frees_its_objects_and_no_others() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn deleting_an_organization_frees_its_objects_and_no_others(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let [gone, stays] = ["gone", "stays"].map(|name| world.organization(name));
         let workers = world.workers();
         let [first, second] = [&gone, &stays].map(|client| client.ended(&client.start(&["passes"], &["pixel-8"])));

@@ -5,12 +5,13 @@ use retake_store::Pace;
 use serde_json::{Value, json};
 
 use crate::client::{Answered, each, flow, form, text};
+use crate::stores::{StoreKind, on_each_store};
 use crate::uploads::sealed;
-use crate::world::{SIGNING_KEY, eventually, on_each_store};
+use crate::world::{SIGNING_KEY, eventually};
 
-#[test]
-fn a_run_gives_each_replay_with_its_steps_files_and_junit() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_run_gives_each_replay_with_its_steps_files_and_junit(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let id = acme.start(&["passes", "crashes"], &["pixel-8", "pixel-tablet, theme=dark"]);
         let queued = acme.run(&id);
@@ -43,7 +44,7 @@ fn a_run_gives_each_replay_with_its_steps_files_and_junit() {
         );
 
         let junit = acme.get(&format!("runs/{id}/junit.xml")).text();
-        assert!(junit.contains(r#"tests="4" failures="2" errors="0""#), "{junit}");
+        assert!(junit.contains(r#"tests="4" skipped="0" failures="2" errors="0""#), "{junit}");
         assert!(
             junit.contains("At step 3: Tap &lt;b&gt;2") && junit.contains(&format!("/runs/{id}?replay=3")),
             "{junit}"
@@ -58,9 +59,9 @@ fn a_run_gives_each_replay_with_its_steps_files_and_junit() {
     });
 }
 
-#[test]
-fn a_run_that_cannot_work_is_refused_at_once() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_run_that_cannot_work_is_refused_at_once(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let good = acme.run_request(&["passes"], &["pixel-8"], Value::Null);
         let foreign = acme.upload("recordings", form("other.yaml", &flow("org.example.other"))).id();
@@ -90,9 +91,9 @@ fn a_run_that_cannot_work_is_refused_at_once() {
     });
 }
 
-#[test]
-fn a_run_can_name_a_suite_and_a_matrix() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_run_can_name_a_suite_and_a_matrix(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let recordings = ["a", "b"].map(|name| acme.recording(name));
         acme.send("PUT", "suites/smoke", json!({ "recordings": recordings })).ok();
@@ -110,9 +111,9 @@ fn a_run_can_name_a_suite_and_a_matrix() {
     });
 }
 
-#[test]
-fn a_device_gets_the_options_the_secrets_and_the_lasting_key() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_device_gets_the_options_the_secrets_and_the_lasting_key(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, _workers) = (world.organization("acme"), world.workers());
         for (name, value) in [("pin", "replaced"), ("pin", "stored-pin"), ("word", "stored-word")] {
             acme.send("PUT", &format!("secrets/{name}"), json!({ "value": value })).ok();
@@ -138,9 +139,9 @@ fn a_device_gets_the_options_the_secrets_and_the_lasting_key() {
     });
 }
 
-#[test]
-fn cancelling_stops_the_devices_and_keeps_what_has_finished() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn cancelling_stops_the_devices_and_keeps_what_has_finished(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, _workers) = (world.organization("acme"), world.workers());
         let id = acme.start(&["passes", "waits", "waits", "waits"], &["pixel-8"]);
         eventually(|| (world.devices.starts() == 3).then_some(()));
@@ -154,9 +155,9 @@ fn cancelling_stops_the_devices_and_keeps_what_has_finished() {
     });
 }
 
-#[test]
-fn fail_fast_ends_the_run_at_the_first_failure() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn fail_fast_ends_the_run_at_the_first_failure(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, _workers) = (world.organization("acme"), world.workers());
         let request = acme.run_request(&["waits", "diverges", "passes"], &["pixel-8"], json!({ "fail_fast": true }));
         let run = acme.ended(&acme.post("runs", request).id());
@@ -165,9 +166,9 @@ fn fail_fast_ends_the_run_at_the_first_failure() {
     });
 }
 
-#[test]
-fn events_follow_a_run_to_its_end() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn events_follow_a_run_to_its_end(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let id = acme.start(&["waits"], &["pixel-8"]);
         let response = acme.request("GET", &format!("runs/{id}/events")).send().unwrap();
@@ -187,9 +188,9 @@ fn events_follow_a_run_to_its_end() {
     });
 }
 
-#[test]
-fn probes_and_metrics_need_no_token_and_name_no_tenant() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn probes_and_metrics_need_no_token_and_name_no_tenant(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let run = world.organization("acme").start(&["passes"], &["pixel-8", "pixel"]);
         world.anonymous.get(&format!("runs/{run}")).refused(401, "unauthorized");
         for probe in ["/healthz", "/readyz"] {

@@ -4,7 +4,8 @@ use retake_store::{Queue, Time};
 use serde_json::{Value, json};
 
 use crate::client::{Client, each, text};
-use crate::world::{eventually, on_each_store};
+use crate::stores::{StoreKind, on_each_store};
+use crate::world::eventually;
 
 pub fn start(client: &Client, devices: &[&str], options: Value) -> String {
     let asked = json!({"kind": "explore", "build": client.build(), "devices": devices, "options": options});
@@ -15,9 +16,9 @@ pub fn ended(client: &Client, search: &str) -> Value {
     eventually(|| Some(client.get(search).ok()).filter(|search| !search["ended_at"].is_null()))
 }
 
-#[test]
-fn a_search_merges_its_devices_and_keeps_its_files_until_it_is_deleted() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_search_merges_its_devices_and_keeps_its_files_until_it_is_deleted(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, _workers) = (world.organization("acme"), world.workers());
         let route = start(&acme, &["pixel", "nexus-7"], json!({"seed": 13}));
         let search = ended(&acme, &route);
@@ -40,9 +41,9 @@ fn a_search_merges_its_devices_and_keeps_its_files_until_it_is_deleted() {
     });
 }
 
-#[test]
-fn a_search_shows_its_progress_and_can_be_cancelled_or_refused() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_search_shows_its_progress_and_can_be_cancelled_or_refused(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, _workers) = (world.organization("acme"), world.workers());
         let route = start(&acme, &[], json!({"strategy": "random"}));
         eventually(|| (acme.get(&route).ok()["parts"][0]["progress"] == "Exploring: 1 of 2").then_some(()));
@@ -65,9 +66,9 @@ fn part_states(client: &Client, search: &str) -> Vec<String> {
     each(&client.get(search).ok()["parts"], "state")
 }
 
-#[test]
-fn a_cancelled_search_keeps_its_findings_and_never_passes() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_cancelled_search_keeps_its_findings_and_never_passes(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, _workers) = (world.organization("acme"), world.workers());
         let route = start(&acme, &["pixel", "nexus-7", "pixel-8"], json!({"strategy": "random", "seed": 13}));
         eventually(|| (part_states(&acme, &route) == ["running", "running", "queued"]).then_some(()));
@@ -85,9 +86,9 @@ fn a_cancelled_search_keeps_its_findings_and_never_passes() {
     });
 }
 
-#[test]
-fn a_search_whose_worker_stops_is_done_again_in_full() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_search_whose_worker_stops_is_done_again_in_full(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, workers) = (world.organization("acme"), world.workers());
         let route = start(&acme, &[], json!({"strategy": "random", "seed": 13}));
         eventually(|| (part_states(&acme, &route) == ["running"]).then_some(()));
@@ -99,9 +100,9 @@ fn a_search_whose_worker_stops_is_done_again_in_full() {
     });
 }
 
-#[test]
-fn a_cancelled_search_ends_though_its_worker_has_died() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_cancelled_search_ends_though_its_worker_has_died(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let route = start(&acme, &[], json!({}));
         let claim = || world.store.claim(Queue::Replay, Duration::ZERO, Duration::ZERO).unwrap();

@@ -15,7 +15,8 @@ use crate::accounts::PASSWORD;
 use crate::client::{Answer, Answered, Client, text};
 use crate::mock::{Mock, Received};
 use crate::portal::cookie;
-use crate::world::{World, on_each_store_with};
+use crate::stores::{StoreKind, on_each_store};
+use crate::world::World;
 
 const EMAIL: &str = "tester@acme.example";
 /// It has characters that a form encodes.
@@ -138,10 +139,10 @@ fn join_with_a_password(world: &World) {
     world.anonymous.post("auth/accept-invitation", json!({ "invitation": invitation, "password": PASSWORD })).ok();
 }
 
-#[test]
-fn an_invited_person_signs_in_through_the_provider_and_nobody_else_does() {
+#[apply(on_each_store)]
+fn an_invited_person_signs_in_through_the_provider_and_nobody_else_does(store_kind: StoreKind) {
     let provider = Provider::new("", ec_key(), json!({}));
-    on_each_store_with(&provider.settings(), |world| {
+    store_kind.serve_with(&provider.settings(), |world| {
         let (browser, none) = (&world.anonymous, json!({}));
         let verified = json!({ "email": "Tester@acme.example", "email_verified": true });
         let sign_in =
@@ -178,11 +179,11 @@ fn an_invited_person_signs_in_through_the_provider_and_nobody_else_does() {
     });
 }
 
-#[test]
-fn okta_authelia_and_cognito_each_vouch_for_an_address_in_their_own_way() {
+#[apply(on_each_store)]
+fn okta_authelia_and_cognito_each_vouch_for_an_address_in_their_own_way(store_kind: StoreKind) {
     let by_post = json!({ "token_endpoint_auth_methods_supported": ["client_secret_post"] });
     let provider = Provider::new("/oauth2/default", rsa_key(), by_post);
-    on_each_store_with(&provider.settings(), |world| {
+    store_kind.serve_with(&provider.settings(), |world| {
         join_with_a_password(world);
         let (bare, verified) = (json!({ "email": EMAIL }), json!({ "email": EMAIL, "email_verified": true }));
         for (shape, in_token, in_user_info, status) in [
@@ -201,11 +202,11 @@ fn okta_authelia_and_cognito_each_vouch_for_an_address_in_their_own_way() {
     });
 }
 
-#[test]
-fn with_entra_id_an_account_is_only_for_the_subject_that_accepted_its_invitation() {
+#[apply(on_each_store)]
+fn with_entra_id_an_account_is_only_for_the_subject_that_accepted_its_invitation(store_kind: StoreKind) {
     let traits = json!({ "scopes_supported": ["openid", "profile", "email"], "subject_types_supported": ["pairwise"] });
     let provider = Provider::new("/9188040d-6c67-4c5b-b112-36a304b66dad/v2.0", rsa_key(), traits);
-    on_each_store_with(&provider.settings(), |world| {
+    store_kind.serve_with(&provider.settings(), |world| {
         assert_eq!(provider.begin(&world.anonymous, SIGN_IN).1["scope"], "openid email profile");
         let status = |start: &str, subject: &str, claim: &str| {
             let claims = json!({ "sub": subject, claim: EMAIL, "ver": "2.0" });

@@ -8,7 +8,8 @@ use retake_api::Settings;
 use retake_store::Time;
 
 use crate::client::{APK, Client, form};
-use crate::world::{World, eventually, on_each_store_with};
+use crate::stores::{StoreKind, on_each_store};
+use crate::world::{World, eventually};
 
 const FORM_START: &str = "--x\r\nContent-Disposition: form-data; name=\"file\"\r\n\r\nPK";
 
@@ -30,11 +31,11 @@ fn scratch_folders(world: &World) -> usize {
     std::fs::read_dir(world.place.data.join("scratch")).unwrap().count()
 }
 
-#[test]
-fn a_body_that_stalls_or_trickles_is_given_up() {
+#[apply(on_each_store)]
+fn a_body_that_stalls_or_trickles_is_given_up(store_kind: StoreKind) {
     let mut settings = Settings::default();
     settings.limits.stall = Duration::from_millis(300);
-    on_each_store_with(&settings, |world| {
+    store_kind.serve_with(&settings, |world| {
         let acme = world.organization("acme");
         for (mut connection, status) in [
             (begin_upload(&acme), 408),
@@ -52,11 +53,11 @@ fn a_body_that_stalls_or_trickles_is_given_up() {
     });
 }
 
-#[test]
-fn an_upload_past_the_limit_is_refused_until_another_ends() {
+#[apply(on_each_store)]
+fn an_upload_past_the_limit_is_refused_until_another_ends(store_kind: StoreKind) {
     let mut settings = Settings::default();
     settings.limits.uploads_at_once = 1;
-    on_each_store_with(&settings, |world| {
+    store_kind.serve_with(&settings, |world| {
         let acme = world.organization("acme");
         let first = begin_upload(&acme);
         eventually(|| (scratch_folders(world) == 1).then_some(()));
@@ -68,9 +69,9 @@ fn an_upload_past_the_limit_is_refused_until_another_ends() {
     });
 }
 
-#[test]
-fn the_sweep_removes_the_upload_of_a_killed_process_and_no_other() {
-    on_each_store_with(&Settings::default(), |world| {
+#[apply(on_each_store)]
+fn the_sweep_removes_the_upload_of_a_killed_process_and_no_other(store_kind: StoreKind) {
+    store_kind.serve_with(&Settings::default(), |world| {
         let (alive, dead) = (world.store.upload_folder().unwrap(), world.place.data.join("scratch/dead"));
         std::fs::write(alive.path().join("upload"), b"PK").unwrap();
         // A copy has the same files, and nobody holds its lock.

@@ -3,7 +3,8 @@
 use retake_store::{Content, Quotas, S3Settings, Settings, Store, Time};
 
 use crate::mock::Mock;
-use crate::world::{SIGNING_KEY, on_each_store};
+use crate::stores::{StoreKind, on_each_store};
+use crate::world::SIGNING_KEY;
 
 const LISTING: &str = "<ListBucketResult><Name>retake</Name><IsTruncated>false</IsTruncated></ListBucketResult>";
 const STORED: &str = "200 OK\r\netag: \"1\"";
@@ -43,9 +44,9 @@ fn s3_is_asked_again_to_write_and_to_delete_unless_it_refuses() {
     assert!(answering(&s3, &["403 Forbidden"], "", || add("second")).is_err() && !s3.was_called());
 }
 
-#[test]
-fn a_server_that_cannot_write_to_its_disk_is_not_ready() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_server_that_cannot_write_to_its_disk_is_not_ready(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         assert_eq!(world.anonymous.get("/readyz").status, 200);
         std::fs::remove_dir(world.place.data.join("scratch")).unwrap();
         world.anonymous.get("/readyz").refused(503, "unavailable");

@@ -6,7 +6,7 @@ use retake_store::Quotas;
 use serde_json::json;
 
 use crate::client::{APK, Answered, PACKAGE, each, flow, form, text};
-use crate::world::{on_each_store, on_each_store_with};
+use crate::stores::{StoreKind, on_each_store};
 
 /// A `.retake` file that needs `secrets`.
 pub fn sealed(secrets: &[&str]) -> Vec<u8> {
@@ -19,9 +19,9 @@ pub fn sealed(secrets: &[&str]) -> Vec<u8> {
     std::fs::read(file).unwrap()
 }
 
-#[test]
-fn a_build_is_described_comes_back_whole_and_is_stored_once() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_build_is_described_comes_back_whole_and_is_stored_once(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let first = acme.upload("builds", form("a.apk", &APK).text("commit", "abc").text("branch", "")).ok();
         assert_eq!(
@@ -39,9 +39,9 @@ fn a_build_is_described_comes_back_whole_and_is_stored_once() {
     });
 }
 
-#[test]
-fn a_file_of_many_parts_comes_back_whole_and_by_range() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_file_of_many_parts_comes_back_whole_and_by_range(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let bytes: Vec<u8> = (0..251).collect::<Vec<u8>>().repeat(70_000);
         let file = tempfile::NamedTempFile::new().unwrap();
@@ -64,9 +64,9 @@ fn a_file_of_many_parts_comes_back_whole_and_by_range() {
     });
 }
 
-#[test]
-fn bad_files_are_refused_by_name_and_leave_nothing() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn bad_files_are_refused_by_name_and_leave_nothing(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let recording = sealed(&[]);
         for (route, name, bytes, code) in [
@@ -92,15 +92,15 @@ fn bad_files_are_refused_by_name_and_leave_nothing() {
     });
 }
 
-#[test]
-fn input_past_each_limit_is_refused_by_name() {
+#[apply(on_each_store)]
+fn input_past_each_limit_is_refused_by_name(store_kind: StoreKind) {
     let mut settings = Settings::default();
     settings.limits.apk.apk_bytes = APK.len() as u64;
     settings.limits.apk.unpacked_bytes = 100;
     settings.limits.recording =
         retake_recording::Limits { recording_bytes: 5000, unpacked_bytes: 100, script_bytes: 10 };
     settings.limits.json_bytes = 20_000;
-    on_each_store_with(&settings, |world| {
+    store_kind.serve_with(&settings, |world| {
         let acme = world.organization("acme");
         acme.upload("builds", form("a.apk", &[&APK[..], b"!"].concat())).refused(413, "apk_too_large");
         acme.upload("builds", form("a.apk", &APK)).refused(413, "apk_unpacked_too_large");
@@ -114,9 +114,9 @@ fn input_past_each_limit_is_refused_by_name() {
     });
 }
 
-#[test]
-fn recordings_are_named_tagged_filtered_and_paged() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn recordings_are_named_tagged_filtered_and_paged(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let tagged =
             acme.upload("recordings", form("C:\\flows\\Ünï.retake", &sealed(&[])).text("tags", "Smoke, a_b")).ok();
@@ -145,9 +145,9 @@ fn recordings_are_named_tagged_filtered_and_paged() {
     });
 }
 
-#[test]
-fn a_repeated_idempotency_key_makes_nothing_new() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_repeated_idempotency_key_makes_nothing_new(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let [acme, other] = ["acme", "other"].map(|name| world.organization(name));
         let upload = |client: &crate::client::Client, commit: &'static str| {
             let request = client.request("POST", "builds").header("idempotency-key", "build 7");
@@ -165,9 +165,9 @@ fn a_repeated_idempotency_key_makes_nothing_new() {
     });
 }
 
-#[test]
-fn a_full_storage_quota_refuses_new_content_and_new_runs() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_full_storage_quota_refuses_new_content_and_new_runs(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let request = acme.run_request(&["passes"], &["pixel-8"], json!({}));
         let quotas =
@@ -179,9 +179,9 @@ fn a_full_storage_quota_refuses_new_content_and_new_runs() {
     });
 }
 
-#[test]
-fn an_app_is_listed_once_with_its_newest_build() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn an_app_is_listed_once_with_its_newest_build(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let sample = std::fs::read(retake_testkit::checkout().join("sample/sample.apk")).unwrap();
         let (other, _, newest) = (acme.upload("builds", form("sample.apk", &sample)).id(), acme.build(), acme.build());
@@ -202,9 +202,9 @@ fn with_size(entry: &str, size: u32) -> Vec<u8> {
     apk
 }
 
-#[test]
-fn an_apk_whose_code_is_too_large_or_not_as_it_says_is_refused() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn an_apk_whose_code_is_too_large_or_not_as_it_says_is_refused(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let upload = |size| {
             world.organization(&format!("o{size}")).upload("builds", form("a.apk", &with_size("classes.dex", size)))
         };
@@ -214,9 +214,9 @@ fn an_apk_whose_code_is_too_large_or_not_as_it_says_is_refused() {
     });
 }
 
-#[test]
-fn a_download_keeps_a_name_in_any_script() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_download_keeps_a_name_in_any_script(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let acme = world.organization("acme");
         let id = acme.upload("recordings", form("a.yaml", &flow(&PACKAGE)).text("name", "ロ Ü/\"x")).id();
         assert_eq!(

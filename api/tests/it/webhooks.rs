@@ -5,16 +5,17 @@ use serde_json::{Value, json};
 
 use crate::client::{Client, text};
 use crate::mock::{Mock, Received};
-use crate::world::{eventually, on_each_store};
+use crate::stores::{StoreKind, on_each_store};
+use crate::world::eventually;
 
 fn delivery(client: &Client, webhook: &Value, wanted: impl Fn(&Value) -> bool) -> Value {
     let route = format!("webhooks/{}/deliveries", text(&webhook["id"]));
     eventually(|| Some(client.get(&route).ok()["items"][0].clone()).filter(&wanted))
 }
 
-#[test]
-fn a_webhook_is_signed_and_sent_until_it_is_taken() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_webhook_is_signed_and_sent_until_it_is_taken(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, receiver, elsewhere) = (world.organization("acme"), Mock::new(), Mock::new());
         let _workers = world.workers_with(|settings| settings.private_webhook_hosts = vec!["127.0.0.1".to_owned()]);
         let webhook = acme.post("webhooks", json!({ "url": receiver.url() })).ok();
@@ -38,9 +39,9 @@ fn a_webhook_is_signed_and_sent_until_it_is_taken() {
     });
 }
 
-#[test]
-fn a_private_address_is_not_called_unless_it_is_listed() {
-    on_each_store(|world| {
+#[apply(on_each_store)]
+fn a_private_address_is_not_called_unless_it_is_listed(store_kind: StoreKind) {
+    store_kind.serve(|world| {
         let (acme, receiver) = (world.organization("acme"), Mock::new());
         acme.post("webhooks", json!({ "url": "hook" })).refused(422, "invalid_request");
         let webhook = acme.post("webhooks", json!({ "url": receiver.url() })).ok();

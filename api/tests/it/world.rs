@@ -27,23 +27,8 @@ pub struct World {
     _folder: TempDir,
 }
 
-/// Runs `test` on SQLite with a disk, and then on PostgreSQL with S3.
-pub fn on_each_store(test: impl Fn(&World)) {
-    on_each_store_with(&retake_api::Settings::default(), test);
-}
-
-pub fn on_each_store_with(settings: &retake_api::Settings, test: impl Fn(&World)) {
-    test(&World::start(settings, None));
-    if let Some(postgres) = retake_testkit::setting("RETAKE_TEST_POSTGRES")
-        && let Some(s3) = retake_testkit::setting("RETAKE_TEST_S3")
-    {
-        eprintln!("SQLite passed; now PostgreSQL");
-        test(&World::start(settings, Some((postgres, s3))));
-    }
-}
-
 impl World {
-    fn start(settings: &retake_api::Settings, services: Option<(String, String)>) -> Self {
+    pub fn start(settings: &retake_api::Settings, services: Option<(String, String)>) -> Self {
         let folder = TempDir::new().unwrap();
         let mut place = retake_store::Settings { data: folder.path().to_owned(), ..Default::default() };
         let schema = services.map(|(postgres, s3)| {

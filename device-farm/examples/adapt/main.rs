@@ -1,4 +1,4 @@
-//! Measures how recordings replay on other devices, beside two baselines. See docs/adaptation.md.
+//! Measures how recordings replay on other devices, beside two baselines. See docs/figures.md.
 
 mod baseline;
 mod cases;

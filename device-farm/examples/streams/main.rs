@@ -1,4 +1,4 @@
-//! Measures what recording and replaying an app's sources costs, and how exact it is. See docs/streams.md.
+//! Measures what recording and replaying an app's sources costs, and how exact it is. See docs/figures.md.
 
 mod cost;
 mod load;

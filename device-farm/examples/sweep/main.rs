@@ -1,4 +1,4 @@
-//! Runs real apps on the virtual device, and prints what happened as a Markdown table. See docs/virtual-device.md.
+//! Runs real apps on the virtual device, and prints what happened as a Markdown table. See docs/figures.md.
 
 mod activities;
 mod sheet;

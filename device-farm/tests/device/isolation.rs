@@ -10,15 +10,17 @@ use crate::*;
 const APP: &str = "unruly.apk";
 const MIB: u64 = 1 << 20;
 
-fn isolated() -> Option<Farm> {
+fn isolated() -> Farm {
     let farm = farm();
     let works = farm.doctor().iter().any(|check| check.name == "isolation" && check.health == Health::Good);
-    if works { Some(farm) } else { retake_testkit::skip("bubblewrap") }
+    assert!(works, "this test needs bubblewrap, and the right to make namespaces");
+    farm
 }
 
 #[test]
+#[ignore = "needs a working bubblewrap"]
 fn it_sees_no_file_listener_or_variable_of_the_host() {
-    let Some(farm) = isolated() else { return };
+    let farm = isolated();
     let folder = tempfile::tempdir().unwrap();
     let (kept, planted) = (folder.path().join("kept"), folder.path().join("planted"));
     std::fs::write(&kept, "private").unwrap();
@@ -39,8 +41,9 @@ fn it_sees_no_file_listener_or_variable_of_the_host() {
 }
 
 #[test]
+#[ignore = "needs a working bubblewrap"]
 fn it_has_a_phones_paths() {
-    let Some(farm) = isolated() else { return };
+    let farm = isolated();
     assert_eq!(
         Phone::on(&farm, "platform.apk", "pixel-8").open("Library.paths"),
         "true true /storage/emulated/0/Android/data/dev.retake.fixture.platform/files"

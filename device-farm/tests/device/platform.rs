@@ -5,16 +5,15 @@ use crate::*;
 const APP: &str = "platform.apk";
 const HOUR: u64 = 3_600_000;
 
-#[test]
-fn components_and_system_services() {
-    on_each_level(APP, |phone, _| {
-        assert_eq!(phone.open("Components.service"), "create start 1 bind connected unbind destroy");
-        assert_eq!(phone.open("Components.broadcast"), "declared got sent and registered at 0");
-        assert_eq!(phone.open("Components.permissions"), "answers [0, 0, -1]");
-        assert_eq!(phone.open("Components.others"), "0 contacts no Play services copied 1 notification");
-        assert_eq!(phone.open("Components.later"), "");
-        assert_eq!(phone.after(HOUR).unwrap(), "job 3 at 60000 declared got null at 3600000");
-    });
+#[apply(on_each_level)]
+fn components_and_system_services(api: u32) {
+    let mut phone = Phone::at_level(APP, api);
+    assert_eq!(phone.open("Components.service"), "create start 1 bind connected unbind destroy");
+    assert_eq!(phone.open("Components.broadcast"), "declared got sent and registered at 0");
+    assert_eq!(phone.open("Components.permissions"), "answers [0, 0, -1]");
+    assert_eq!(phone.open("Components.others"), "0 contacts no Play services copied 1 notification");
+    assert_eq!(phone.open("Components.later"), "");
+    assert_eq!(phone.after(HOUR).unwrap(), "job 3 at 60000 declared got null at 3600000");
 }
 
 #[test]
@@ -47,18 +46,17 @@ fn a_new_weak_reference_is_cleared_only_when_the_app_asks() {
     assert_eq!(Phone::new(APP, "pixel-8").open("Library.weak"), "true false");
 }
 
-#[test]
-fn androids_libraries() {
-    on_each_level(APP, |phone, _| {
-        assert_eq!(phone.open("Library.patterns"), "true true");
-        assert_eq!(phone.open("Library.signatures"), "true 16");
-        assert_eq!(phone.open("Time.zone"), "18");
-        assert_eq!(phone.open("Library.signer"), "1 signer");
-        assert_eq!(phone.open("Library.facts"), "image/png 64 16 1");
-        assert_eq!(phone.open("Library.xml"), "c b a c b a c");
-        assert_eq!(phone.open("Library.gif"), "ffff0000");
-        assert_eq!(phone.open("Screen.fling"), "2000 0");
-    });
+#[apply(on_each_level)]
+fn androids_libraries(api: u32) {
+    let mut phone = Phone::at_level(APP, api);
+    assert_eq!(phone.open("Library.patterns"), "true true");
+    assert_eq!(phone.open("Library.signatures"), "true 16");
+    assert_eq!(phone.open("Time.zone"), "18");
+    assert_eq!(phone.open("Library.signer"), "1 signer");
+    assert_eq!(phone.open("Library.facts"), "image/png 64 16 1");
+    assert_eq!(phone.open("Library.xml"), "c b a c b a c");
+    assert_eq!(phone.open("Library.gif"), "ffff0000");
+    assert_eq!(phone.open("Screen.fling"), "2000 0");
 }
 
 #[test]
@@ -93,9 +91,7 @@ fn what_the_device_lacks_matters_only_once_it_is_used() {
     );
 }
 
-#[test]
-fn code_and_resources_come_from_splits() {
-    for api in levels() {
-        assert_eq!(Phone::new("split.apks", &format!("pixel-8,locale=fr,api={api}")).start(), "Bonjour Feature");
-    }
+#[apply(on_each_level)]
+fn code_and_resources_come_from_splits(api: u32) {
+    assert_eq!(Phone::new("split.apks", &format!("pixel-8,locale=fr,api={api}")).start(), "Bonjour Feature");
 }

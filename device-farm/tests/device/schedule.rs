@@ -46,8 +46,8 @@ fn a_rare_order_recurs_with_the_schedule_and_not_without() {
 }
 
 #[test]
-#[ignore = "a sweep: it takes about ten minutes"]
-fn a_rare_order_recurs_every_time_on_both_clocks() {
+#[ignore = "takes minutes"]
+fn on_demand_a_rare_order_recurs_every_time_on_both_clocks() {
     let sweep = |race: &str| {
         let (lab, wall) = (Lab::new(), format!("{PHONE},clock=wall"));
         let recording = record(&lab, race, 2031);

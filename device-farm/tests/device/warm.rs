@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use retake_device::Frame;
-use retake_device_farm::Standby;
+use retake_device_farm::Prewarmer;
 use retake_recording::Screen;
 
 use crate::*;
@@ -20,20 +20,18 @@ fn warm_phone(farm: &Farm, fixture: &str, profile: &str) -> Phone {
     phone
 }
 
-#[test]
-fn nothing_passes_from_one_process_to_the_next() {
-    for api in levels() {
-        let (farm, profile) = (farm().keeping_warm(), format!("pixel-8,api={api}"));
-        let mut phone = Phone::on(&farm, APP, &profile);
-        for ending in [None, Some("throw?up"), Some("exit")] {
-            phone.open("litter");
-            assert_eq!(phone.open("traces"), ALL, "on API {api}");
-            assert!(ending.is_none_or(|link| phone.try_open(link).is_err()));
-            drop(phone);
-            phone = warm_phone(&farm, APP, &profile);
-            assert_eq!(phone.open("traces"), "[] done", "on API {api}, after {ending:?}");
-            assert_eq!(phone.after(6000).unwrap(), "");
-        }
+#[apply(on_each_level)]
+fn nothing_passes_from_one_process_to_the_next(api: u32) {
+    let (farm, profile) = (farm().keeping_warm(), format!("pixel-8,api={api}"));
+    let mut phone = Phone::on(&farm, APP, &profile);
+    for ending in [None, Some("throw?up"), Some("exit")] {
+        phone.open("litter");
+        assert_eq!(phone.open("traces"), ALL, "on API {api}");
+        assert!(ending.is_none_or(|link| phone.try_open(link).is_err()));
+        drop(phone);
+        phone = warm_phone(&farm, APP, &profile);
+        assert_eq!(phone.open("traces"), "[] done", "on API {api}, after {ending:?}");
+        assert_eq!(phone.after(6000).unwrap(), "");
     }
 }
 
@@ -56,13 +54,13 @@ fn it_shows_the_trees_and_frames_of_a_cold_one_whatever_it_was_before() {
 #[test]
 fn a_spare_is_given_to_one_build_and_is_as_good_as_a_cold_one() {
     let (cold, farm) = (tour(Phone::new("basics.apk", "small-phone")), farm().keeping_warm());
-    let standby = Standby::start(&farm, 1);
+    let prewarmer = Prewarmer::start(&farm, 1);
     let began = Instant::now();
     while farm.spare_devices() == 0 {
         assert!(began.elapsed() < Duration::from_secs(300), "no spare came");
         std::thread::sleep(Duration::from_millis(100));
     }
-    drop(standby);
+    drop(prewarmer);
     assert_eq!(tour(warm_phone(&farm, "basics.apk", "small-phone")), cold);
     let _other = Phone::on(&farm, APP, "pixel-8");
     assert_eq!((farm.warm_devices(), farm.spare_devices()), (1, 0));

@@ -1,14 +1,22 @@
 //! A phone is its owner's: it is used only when it is named, keeps its apps, and serves one organization.
 
-use retake_device_farm::Extras;
+use retake_device_farm::RewriteExtras;
 
 use super::*;
 
 /// Installs the fixture app as its developer would, and as Android lets Retake update it: with the same key.
 fn install_own_copy(lab: &Lab, phone: &Phone) {
     let key = lab.farm.user_key().unwrap();
-    let own = lab.farm.prepare_with(&lab.site.path("app.apk"), &key, Extras { unhooked: true, ..Extras::default() });
-    lab.server().device(&phone.serial, &Cancel::default()).install(&[own.unwrap().apk], &["-r"]).unwrap().unwrap();
+    let own = lab.farm.prepare_with(
+        &lab.site.path("app.apk"),
+        &key,
+        RewriteExtras { unhooked: true, ..RewriteExtras::default() },
+    );
+    lab.server()
+        .device(&phone.serial, Cancel::default().flag())
+        .install(&[own.unwrap().apk], &["-r"])
+        .unwrap()
+        .unwrap();
     phone.state().commands.clear();
 }
 
@@ -34,6 +42,7 @@ fn listed(lab: &Lab, host: &str) -> Value {
 }
 
 #[test]
+#[ignore = "needs adb, aapt, apksigner and the right to make namespaces"]
 fn a_phone_is_used_only_when_it_is_named_and_the_reports_then_name_it() {
     let Some(lab) = Lab::open() else { return };
     let phone = lab.plug_in();
@@ -51,6 +60,7 @@ fn a_phone_is_used_only_when_it_is_named_and_the_reports_then_name_it() {
 }
 
 #[test]
+#[ignore = "needs adb, aapt, apksigner and the right to make namespaces"]
 fn an_installed_copy_stays_whoever_signed_it_and_one_that_retake_left_goes() {
     let Some(lab) = Lab::open() else { return };
     let phone = lab.plug_in();
@@ -78,6 +88,7 @@ fn an_installed_copy_stays_whoever_signed_it_and_one_that_retake_left_goes() {
 }
 
 #[test]
+#[ignore = "needs adb, aapt, apksigner and the right to make namespaces"]
 fn a_host_replaces_an_app_only_when_it_is_told_to_and_its_phone_serves_one_organization() {
     let Some(mut lab) = Lab::open() else { return };
     basics(&lab, &["tapOn: List"]);
@@ -105,6 +116,7 @@ fn a_host_replaces_an_app_only_when_it_is_told_to_and_its_phone_serves_one_organ
 }
 
 #[test]
+#[ignore = "needs adb, aapt, apksigner and the right to make namespaces"]
 fn an_app_that_has_the_internet_is_explored_on_a_phone_only_if_its_writes_are_allowed() {
     let Some(lab) = Lab::open() else { return };
     let phone = lab.plug_in();

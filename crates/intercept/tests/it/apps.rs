@@ -21,10 +21,10 @@ fn with_hooks(apk: &Path, check: impl FnOnce(&[&[u8]], &Intercepted)) {
 #[test]
 #[ignore = "needs RETAKE_TEST_APPS and dexdump"]
 fn every_app_is_hooked_in_full_into_files_that_art_accepts() {
-let dexdump = tool("dexdump");
-for_each_real_app(|apk| {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("classes.dex");
+    let dexdump = tool("dexdump");
+    for_each_real_app(|apk| {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("classes.dex");
         with_hooks(apk, |_, result| {
             assert_eq!(result.warnings, [], "{}", apk.display());
             for file in result.files.iter().flatten().flatten().chain(&result.stubs) {
@@ -32,7 +32,7 @@ for_each_real_app(|apk| {
                 output_of(Command::new(&dexdump).arg("-c").arg(&path));
             }
         });
-});
+    });
 }
 
 #[test]
@@ -69,12 +69,12 @@ pub fn refused_classes(files: &[&[u8]]) -> usize {
 }
 
 #[test]
-#[ignore = "takes minutes"]
-fn art_refuses_no_class_of_any_app_that_it_took_ArtVerdict::of(apk).refused {
-for_each_real_app(|apk| {
+#[ignore = "takes minutes, and needs RETAKE_TEST_APPS and ART's verifier"]
+fn on_demand_art_refuses_no_class_of_any_app_that_it_took_before() {
+    for_each_real_app(|apk| {
         with_hooks(apk, |files, _| {
             let after = refused_classes(files);
             assert!(after == 0 || after == ArtVerdict::of(apk).refused, "{}", apk.display());
         });
-});
+    });
 }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use retake_races::detect::pairs;
 use retake_races::graph::{Graph, Rule, Task};
-use retake_races::trace::{BadTrace, Kind, parse};
+use retake_races::trace::{BadTrace, TaskKind, parse};
 
 use crate::random::trace;
 
@@ -49,7 +49,7 @@ fn a_queue_orders_the_pairs_that_its_rules_name_and_each_such_edge_has_a_rule() 
             let posts = earlier
                 .post
                 .zip(later.post)
-                .filter(|(_, later_post)| later.kind == Kind::Message && later_post.delay >= 0);
+                .filter(|(_, later_post)| later.kind == TaskKind::Message && later_post.delay >= 0);
             let is_ahead = posts.is_some_and(|(first, second)| match first.delay {
                 ..0 => reached[later.first][first.node],
                 delay => {
@@ -117,8 +117,8 @@ fn a_forged_trace_is_refused() {
 }
 
 #[test]
-#[ignore = "a benchmark"]
-fn ten_times_the_events() {
+#[ignore = "is a benchmark"]
+fn on_demand_ten_times_the_events() {
     let seconds = |events| {
         let ops = trace(1, events);
         let once = |_| {

@@ -1,4 +1,4 @@
-//! What other tools have got wrong. The numbers are those of their bug reports in the design notes.
+//! What other tools have got wrong.
 
 use retake_device::Input;
 use retake_recording::Role;
@@ -14,7 +14,7 @@ fn path(device: &Fake) -> Vec<f32> {
 }
 
 #[test]
-fn b7_text_in_any_script_is_entered_whole_and_a_hint_is_not_content() {
+fn text_in_any_script_is_entered_whole_and_a_hint_is_not_content() {
     let form = one_button(|state| vec![field("name", state, false)]);
     let played = record(&form, PHONE, "tapOn: NAME; inputText: Zoë 你好 مرحبا").replay(&form, TABLET);
     assert_eq!(played.device.inputs.last().unwrap().1, Input::SetText { text: "Zoë 你好 مرحبا".to_owned() });
@@ -22,7 +22,7 @@ fn b7_text_in_any_script_is_entered_whole_and_a_hint_is_not_content() {
 }
 
 #[test]
-fn b8_no_tap_lands_on_the_keyboard() {
+fn no_tap_lands_on_the_keyboard() {
     let form = one_button(|state| vec![field("name", state, false), column([]).height(300), save()]);
     let played = record(&form, PHONE, "tapOn: NAME; tapOn: Save").replay(&form, SMALL);
     assert_eq!(played.report.steps[2].adaptations[0].description, "Closed the keyboard to reach \"Save\"");
@@ -30,7 +30,7 @@ fn b8_no_tap_lands_on_the_keyboard() {
 }
 
 #[test]
-fn b9_a_view_that_only_peeks_out_from_behind_a_bar_is_scrolled_in() {
+fn a_view_that_only_peeks_out_from_behind_a_bar_is_scrolled_in() {
     let page = one_button(|_| {
         let content = [column([]).height(468), save(), column([]).height(200)];
         vec![scroller("page", content), button("Home", |state| state.set("status", "home"))]
@@ -39,7 +39,7 @@ fn b9_a_view_that_only_peeks_out_from_behind_a_bar_is_scrolled_in() {
 }
 
 #[test]
-fn b10_inverted_bounds_are_off_the_screen() {
+fn inverted_bounds_are_off_the_screen() {
     let sunk = one_button(|_| vec![save().height(-40)]);
     let take = record(&one_button(|_| vec![save()]), PHONE, "tapOn: Save");
     take.replay(&sunk, PHONE).diverged(0, "lacks \"Save\"");
@@ -47,7 +47,7 @@ fn b10_inverted_bounds_are_off_the_screen() {
 }
 
 #[test]
-fn b11_and_b16_rows_of_a_popup_that_share_an_id_go_by_their_menu_items() {
+fn rows_of_a_popup_that_share_an_id_go_by_their_menu_items() {
     let menu = |names: [(&'static str, &'static str); 2]| {
         let item = |(id, words): (&'static str, &str)| {
             let item = text(words).id("title").with(|node| node.menu_item = Some(id.to_owned()));
@@ -72,14 +72,14 @@ fn pages(is_rtl: bool, inset: i32) -> App {
 }
 
 #[test]
-fn b13_a_swipe_is_mirrored_by_its_view_and_not_by_the_locale() {
+fn a_swipe_is_mirrored_by_its_view_and_not_by_the_locale() {
     let take = record(&pages(false, 0), PHONE, "swipe: {direction: LEFT}");
     assert_eq!(take.replay(&pages(true, 0), PHONE).passed("done done").get("page"), "-1");
     assert_eq!(take.replay(&pages(false, 0), "pixel-8,locale=ar").passed("done done").get("page"), "1");
 }
 
 #[test]
-fn b14_a_swipe_keeps_clear_of_the_edge_that_means_back() {
+fn a_swipe_keeps_clear_of_the_edge_that_means_back() {
     let take = record(&pages(false, 0), TABLET, "swipe: {start: '96%,50%', end: '30%,50%'}");
     let played = take.replay(&pages(false, 0), SMALL);
     assert_eq!(path(&played.device)[0], 720.0 - 64.0);
@@ -87,7 +87,7 @@ fn b14_a_swipe_keeps_clear_of_the_edge_that_means_back() {
 }
 
 #[test]
-fn b15_compose_needs_no_test_tags() {
+fn compose_needs_no_test_tags() {
     let composed = one_button(|_| {
         let node = |label: &str| column([text(label)]).height(ROW).role(Role::View).with(|node| node.is_virtual = true);
         vec![node("Keep").on_tap(|it| it.set("status", "kept")), node("Drop").on_tap(|it| it.set("status", "dropped"))]
@@ -99,7 +99,7 @@ fn b15_compose_needs_no_test_tags() {
 }
 
 #[test]
-fn b17_a_screen_that_never_rests_holds_up_no_fast_replay() {
+fn a_screen_that_never_rests_holds_up_no_fast_replay() {
     let form = one_button(|_| vec![save(), button("Undo", |state| state.set("status", ""))]);
     let take = record(&form, PHONE, "tapOn: Save; tapOn: Undo; tapOn: Save");
     let fast = ReplayOptions { pace: Pace::Fast, ..ReplayOptions::default() };
@@ -109,7 +109,7 @@ fn b17_a_screen_that_never_rests_holds_up_no_fast_replay() {
 }
 
 #[test]
-fn b18_a_quick_sequence_says_how_late_it_was() {
+fn a_quick_sequence_says_how_late_it_was() {
     let form = one_button(|_| vec![save(), column([]).height(600), button("Undo", |it| it.set("status", "undone"))]);
     let form = app(move |state| scroller("page", [form(state, false).height(900)]));
     let mut take = record(&form, PHONE, "tapOn: Save; tapOn: Undo");

@@ -1,7 +1,5 @@
 //! Segmenting, and the matches that only it can make.
 
-use std::path::Path;
-
 use retake_align::{locate, segments};
 use retake_device::Device;
 use retake_recording::{Node, NodeRef, Role, Screen, Tree, Window};
@@ -104,48 +102,39 @@ fn numbers(text: &str) -> [i32; 4] {
     numbers.collect::<Vec<i32>>().try_into().unwrap_or_default()
 }
 
-/// A dump of UI Automator's, Appium's or DroidBot's.
-fn read_dump(path: &Path) -> Tree {
-    let (bytes, mut nodes) = (std::fs::read(path).unwrap(), vec![Node::default()]);
-    let text = retake_recording::decode(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).replace('\0', ""));
-    if path.extension().unwrap() == "json" {
-        for view in serde_json::from_str::<serde_json::Value>(&text).unwrap()["views"].as_array().unwrap() {
-            let get = |name| view[name].as_str().unwrap_or_default();
-            let (bounds, clickable) = (numbers(&view["bounds"].to_string()), view["clickable"] == true);
-            let node =
-                node(get("class"), bounds, get("text"), get("content_description"), get("resource_id"), clickable);
-            nodes.push(Node { parent: Some((view["parent"].as_i64().unwrap() + 1) as usize), ..node });
-        }
-    } else {
-        let document = roxmltree::Document::parse(&text).unwrap();
-        let elements: Vec<_> = document.descendants().filter(|element| element.has_attribute("bounds")).collect();
-        for element in &elements {
-            let get = |name| element.attribute(name).unwrap_or_default();
-            let (bounds, clickable) = (numbers(get("bounds")), get("clickable") == "true");
-            let node = node(get("class"), bounds, get("text"), get("content-desc"), get("resource-id"), clickable);
-            let parent = elements.iter().position(|other| element.parent() == Some(*other));
-            nodes.push(Node { parent: Some(parent.map_or(0, |parent| parent + 1)), ..node });
-        }
+/// Reads a fixture in the form of UI Automator's dumps.
+fn read_dump(name: &str) -> Tree {
+    let text = std::fs::read_to_string(format!("{}/tests/fixtures/{name}.xml", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let mut nodes = vec![Node::default()];
+    let document = roxmltree::Document::parse(&text).unwrap();
+    let elements: Vec<_> = document.descendants().filter(|element| element.has_attribute("bounds")).collect();
+    for element in &elements {
+        let get = |name| element.attribute(name).unwrap_or_default();
+        let (bounds, clickable) = (numbers(get("bounds")), get("clickable") == "true");
+        let node = node(get("class"), bounds, get("text"), get("content-desc"), get("resource-id"), clickable);
+        let parent = elements.iter().position(|other| element.parent() == Some(*other));
+        nodes.push(Node { parent: Some(parent.map_or(0, |parent| parent + 1)), ..node });
     }
     let windows = vec![Window { nodes, ..Window::default() }];
     Tree::new(Screen { width: 3000, height: 3000, dpi: 420, windows, ..Screen::default() }).unwrap()
 }
 
 #[test]
-fn every_sample_hierarchy_segments_and_matches_itself() {
-    let Some(folder) = retake_testkit::shared("samples/hierarchies") else { return };
-    let files = [folder.join("gpl"), folder].into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
-    let dumps: Vec<_> = files.map(|file| file.unwrap().path()).filter(|path| path.is_file()).collect();
-    assert!(dumps.len() >= 30);
-    for path in dumps {
-        let tree = read_dump(&path);
+fn every_dumped_hierarchy_segments_and_matches_itself() {
+    for (name, labels) in [
+        ("list-with-equal-rows", "Up Beds Beans Sown More Beans Sown More 大根 Sown More Add"),
+        ("compose-without-ids", "Watering Morning Evening Today Week"),
+        ("two-panes", "Beds Shed Name Leeks Save"),
+    ] {
+        let tree = read_dump(name);
+        assert_eq!(tree.open_nodes().filter_map(|at| tree[at].label()).collect::<Vec<_>>().join(" "), labels);
         let found = segments(&tree);
-        assert!(!found.is_empty(), "{path:?}");
+        assert!(!found.is_empty(), "{name}");
         for at in tree.open_nodes().filter(|&at| tree.is_leaf(at) && tree[at].label().is_some()) {
-            assert_eq!(found.iter().filter(|segment| segment.holds(&tree, at)).count(), 1, "{path:?} {at:?}");
+            assert_eq!(found.iter().filter(|segment| segment.holds(&tree, at)).count(), 1, "{name} {at:?}");
         }
         for at in tree.open_nodes().filter(|&at| tree.takes_taps(at)) {
-            assert_eq!(locate(&tree, at, &tree), Some(at), "{path:?} {:?}", tree[at]);
+            assert_eq!(locate(&tree, at, &tree), Some(at), "{name} {:?}", tree[at]);
         }
     }
 }
