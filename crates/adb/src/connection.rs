@@ -8,37 +8,42 @@ use std::time::{Duration, Instant};
 use crate::{CancelFlag, Error, Result, excerpt};
 
 /// How often a wait looks whether it has been cancelled.
-const TICK: Duration = Duration::from_millis(100);
-const CONNECT_TIME: Duration = Duration::from_secs(2);
+const CANCEL_POLL_INTERVAL: Duration = Duration::from_millis(100);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 
+/// A connection to one service, whose reads and writes end at a deadline or on cancelling.
 #[derive(Debug)]
 pub struct Connection {
     stream: TcpStream,
     cancel: CancelFlag,
-    /// Absent for a stream that may stay silent for as long as its reader lives.
+    /// The start and the length of the time allowed. Absent for a stream that may stay silent for as long as its reader
+    /// lives.
     deadline: Option<(Instant, Duration)>,
 }
 
 impl Connection {
     pub(crate) fn open(address: &str, time: Duration, cancel: &CancelFlag) -> Result<Self> {
         let mut addresses = address.to_socket_addrs().into_iter().flatten();
-        let stream = addresses.find_map(|address| TcpStream::connect_timeout(&address, CONNECT_TIME).ok());
+        let stream = addresses.find_map(|address| TcpStream::connect_timeout(&address, CONNECT_TIMEOUT).ok());
         let stream = stream.ok_or_else(|| Error::NoServer(address.to_owned()))?;
-        stream.set_read_timeout(Some(TICK)).and(stream.set_write_timeout(Some(TICK))).and(stream.set_nodelay(true))?;
+        stream
+            .set_read_timeout(Some(CANCEL_POLL_INTERVAL))
+            .and(stream.set_write_timeout(Some(CANCEL_POLL_INTERVAL)))
+            .and(stream.set_nodelay(true))?;
         Ok(Self { stream, cancel: cancel.clone(), deadline: Some((Instant::now(), time)) })
     }
 
-    /// From now on, in place of the deadline before.
+    /// Allows this much time from now on, in place of the deadline before.
     pub fn set_timeout(&mut self, time: Option<Duration>) {
         self.deadline = time.map(|time| (Instant::now(), time));
     }
 
-    /// Another end of it, for another thread.
+    /// Returns another handle on the same connection, for another thread.
     pub fn try_clone(&self) -> Result<Self> {
         Ok(Self { stream: self.stream.try_clone()?, cancel: self.cancel.clone(), deadline: self.deadline })
     }
 
-    /// Ends it for its twins too.
+    /// Ends the connection, for its clones too.
     pub fn close(&self) {
         let _ = self.stream.shutdown(Shutdown::Both);
     }
@@ -66,7 +71,7 @@ impl Connection {
         Ok(bytes)
     }
 
-    /// It takes only as much memory as really comes.
+    /// Reads exactly `length` bytes, and takes only as much memory as really comes.
     pub(crate) fn block(&mut self, length: usize) -> Result<Vec<u8>> {
         let mut block = Vec::new();
         self.take(length as u64).read_to_end(&mut block)?;

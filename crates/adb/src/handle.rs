@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::{CancelFlag, Connection, Result};
 
-const CONNECT_TIME: Duration = Duration::from_secs(10);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// One device. It holds no connection, so it outlasts the device's being unplugged.
 #[derive(Debug, Clone)]
@@ -17,7 +17,7 @@ pub struct DeviceHandle {
 }
 
 impl DeviceHandle {
-    /// For tidying up after work that was cancelled.
+    /// Returns a handle that ignores cancelling, for tidying up after work that was cancelled.
     pub fn uncancellable(&self) -> Self {
         Self { cancel: CancelFlag::default(), ..self.clone() }
     }
@@ -28,7 +28,7 @@ impl DeviceHandle {
 
     /// A socket that an app listens on. It is refused while nothing does.
     pub fn local_socket(&self, name: &str) -> Result<Connection> {
-        self.service(&format!("localabstract:{name}"), CONNECT_TIME)
+        self.service(&format!("localabstract:{name}"), CONNECT_TIMEOUT)
     }
 
     pub(crate) fn service(&self, service: &str, time: Duration) -> Result<Connection> {

@@ -4,6 +4,7 @@ use crate::logcat::Line;
 
 const MAX_STACK_LINES: usize = 400;
 
+/// A crash or an ANR of one process.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Incident {
     /// The name of the process, which for an app's main one is its package.
@@ -23,7 +24,7 @@ pub struct Crash {
     pub stack: String,
 }
 
-/// Those that a log tells of, in order. Other processes may write in between.
+/// Returns the incidents that a log tells of, in order. Other processes may write in between.
 pub fn in_log(lines: &[Line]) -> Vec<Incident> {
     let incidents = lines.iter().enumerate().filter_map(|(index, first)| {
         let read: fn(&str) -> Option<Incident> = match first.tag.as_str() {
@@ -97,7 +98,7 @@ fn thread_dump(text: &str) -> Option<Incident> {
     })
 }
 
-/// `#00 pc 0060c74c  /lib/libx.so (work+20)` as `at libx.so.work(pc 0060c74c)`, so that its place is told as in Java.
+/// Rewrites `#00 pc 0060c74c  /lib/libx.so (work+20)` as the Java frame `at libx.so.work(pc 0060c74c)`.
 fn native_frame(line: &str) -> Option<String> {
     let (address, rest) = line.split_once(" pc ")?.1.split_once(' ')?;
     let library = rest.split_whitespace().next()?.rsplit('/').next()?;

@@ -5,20 +5,22 @@ use std::io::{Read, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::sync::{PIECE_TIME, in_pieces};
+use crate::sync::{PIECE_TIMEOUT, in_pieces};
 use crate::{DeviceHandle, Error, Result, command_line, excerpt};
 
-/// Android verifies and compiles the app before it answers.
-const VERDICT_TIME: Duration = Duration::from_secs(600);
+/// The time allowed for the answer to an install. Android verifies and compiles the app before it answers.
+const INSTALL_TIMEOUT: Duration = Duration::from_secs(600);
 const MAX_ANSWER: u64 = 64 << 10;
 
+/// The package manager's refusal to install an app.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Rejection {
-    /// Such as `INSTALL_FAILED_OLDER_SDK`. Empty if Android gave none.
+    /// The failure's code, such as `INSTALL_FAILED_OLDER_SDK`. Empty if Android gave none.
     pub code: String,
     pub detail: String,
 }
 
+/// The kind of obstacle behind a [`Rejection`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RejectionCause {
     /// The app and this device do not fit, and never will.
@@ -54,7 +56,7 @@ const MEANINGS: [(&str, RejectionCause, &str); 17] = {
 };
 
 impl Rejection {
-    /// `None` only for a success.
+    /// Reads the package manager's answer. Returns `None` only for a success.
     pub fn of(answer: &str) -> Option<Self> {
         if answer.trim_start().starts_with("Success") {
             return None;
@@ -117,16 +119,16 @@ impl DeviceHandle {
     }
 
     fn package(&self, words: &[&str], input: Option<File>) -> Result<String> {
-        let mut connection = self.service(&format!("exec:cmd package {}", command_line(words)?), PIECE_TIME)?;
+        let mut connection = self.service(&format!("exec:cmd package {}", command_line(words)?), PIECE_TIMEOUT)?;
         let written = input.map_or(Ok(()), |file| {
             in_pieces(file, |piece| {
-                connection.set_timeout(Some(PIECE_TIME));
+                connection.set_timeout(Some(PIECE_TIMEOUT));
                 Ok(connection.write_all(piece)?)
             })
         });
         // Android may have hung up because it has something to say.
         written.or_else(|error| if error == Error::Lost { Ok(()) } else { Err(error) })?;
-        connection.set_timeout(Some(VERDICT_TIME));
+        connection.set_timeout(Some(INSTALL_TIMEOUT));
         let mut answer = Vec::new();
         connection.take(MAX_ANSWER).read_to_end(&mut answer)?;
         if answer.is_empty() { Err(Error::Lost) } else { Ok(String::from_utf8_lossy(&answer).into_owned()) }

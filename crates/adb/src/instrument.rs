@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+/// The output of one instrumentation run.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Report {
     /// The code of each status that was sent on the way.
     pub statuses: Vec<i32>,
-    /// Such as `shortMsg`, which says how the process ended if it did not finish by itself.
+    /// The results by key, such as `shortMsg`, which says how the process ended if it did not finish by itself.
     pub results: BTreeMap<String, String>,
-    /// Absent while it runs, and if it never started.
+    /// The result code. Absent while it runs, and if it never started.
     pub code: Option<i32>,
     /// Why it did not start.
     pub failure: Option<String>,

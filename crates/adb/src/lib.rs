@@ -22,6 +22,7 @@ pub use handle::DeviceHandle;
 pub use server::{ListedDevice, Server};
 pub use shell::{Lines, Output, command_line};
 
+/// The reason why a call to the adb server or a device failed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     #[error("no adb server answers at {0}; start one with `adb start-server`")]
@@ -44,6 +45,7 @@ pub enum Error {
 /// A flag that another thread sets to make every call that was given it fail with [`Error::Cancelled`].
 pub type CancelFlag = Arc<AtomicBool>;
 
+/// The result of a call to the adb server or a device.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Text from a device, short and on one line, for a message.

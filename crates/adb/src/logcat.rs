@@ -25,7 +25,7 @@ pub enum Level {
 /// One entry of the log.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Line {
-    /// By the device's own calendar, if the format has it.
+    /// The date and time by the device's own calendar, if the format has them.
     pub time: Option<String>,
     pub pid: u32,
     pub level: Level,
@@ -34,7 +34,7 @@ pub struct Line {
 }
 
 impl Line {
-    /// `None` for what is no entry, such as the heading of a buffer.
+    /// Reads one line. Returns `None` for what is no entry, such as the heading of a buffer.
     pub fn parse(line: &str) -> Option<Self> {
         let found = FORMATS.iter().find_map(|format| format.captures(line.trim_end_matches('\r')))?;
         let part = |name| found.name(name).map(|part| part.as_str().to_owned());

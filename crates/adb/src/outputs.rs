@@ -9,7 +9,7 @@ pub fn thrown(text: &str) -> Option<&str> {
     lines.next()?.starts_with("\tat ").then_some(first)
 }
 
-/// `getprop`.
+/// Reads the output of `getprop`.
 pub fn properties(text: &str) -> BTreeMap<&str, &str> {
     text.lines().filter_map(|line| line.trim().strip_prefix('[')?.strip_suffix(']')?.split_once("]: [")).collect()
 }
@@ -39,7 +39,7 @@ impl<'a> Overridable<'a> {
     }
 }
 
-/// `1080x2400`.
+/// Reads a size such as `1080x2400`.
 pub fn size(text: &str) -> Option<(u32, u32)> {
     text.split_once('x').and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()))
 }

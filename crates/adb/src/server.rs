@@ -5,21 +5,23 @@ use std::time::Duration;
 use crate::{CancelFlag, Connection, DeviceHandle, Result};
 
 const DEFAULT_PORT: &str = "5037";
-const ANSWER_TIME: Duration = Duration::from_secs(10);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(10);
 
+/// The address of an adb server. Each call makes a connection of its own.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Server {
     /// `HOST:PORT`.
     pub address: String,
 }
 
+/// One line of `adb devices -l`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ListedDevice {
     pub serial: String,
     /// `device` once it can be used.
     pub state: String,
     pub model: Option<String>,
-    /// It changes each time that the device connects.
+    /// The transport id, which changes each time that the device connects.
     pub transport: Option<u64>,
 }
 
@@ -37,7 +39,7 @@ impl Server {
     }
 
     pub fn devices(&self, cancel: &CancelFlag) -> Result<Vec<ListedDevice>> {
-        let mut connection = Connection::open(&self.address, ANSWER_TIME, cancel)?;
+        let mut connection = Connection::open(&self.address, ANSWER_TIMEOUT, cancel)?;
         connection.request("host:devices-l")?;
         Ok(ListedDevice::all(&connection.text()?))
     }

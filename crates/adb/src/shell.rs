@@ -5,16 +5,17 @@ use std::time::Duration;
 
 use crate::{Connection, DeviceHandle, Error, Result, excerpt, outputs};
 
-const COMMAND_TIME: Duration = Duration::from_secs(60);
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_OUTPUT: usize = 32 << 20;
 const MAX_LINE: usize = 64 << 10;
-/// Past this, a command that nobody reads is held back.
+/// The most lines that wait to be taken. Past this, a command that nobody reads is held back.
 const WAITING_LINES: usize = 20_000;
 
 const STDOUT: u8 = 1;
 const STDERR: u8 = 2;
 const EXIT: u8 = 3;
 
+/// The output and the exit status of a command that has ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Output {
     /// Standard output and standard error, as they came.
@@ -87,7 +88,7 @@ impl DeviceHandle {
     }
 
     fn start(&self, words: &[&str]) -> Result<Connection> {
-        self.service(&format!("shell,v2,raw:{}", command_line(words)?), COMMAND_TIME)
+        self.service(&format!("shell,v2,raw:{}", command_line(words)?), COMMAND_TIMEOUT)
     }
 }
 
@@ -97,7 +98,7 @@ fn packet(connection: &mut Connection) -> Result<(u8, Vec<u8>)> {
 }
 
 impl Lines {
-    /// Those that have come since the last call. It never waits.
+    /// Returns the lines that have come since the last call. It never waits.
     pub fn take(&mut self) -> Vec<String> {
         let mut lines = Vec::new();
         while lines.len() < WAITING_LINES {

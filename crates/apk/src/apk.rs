@@ -90,7 +90,7 @@ impl Apk {
         info
     }
 
-    /// `None` when the app has no icon, or has it only as a vector or adaptive drawable.
+    /// Reads the icon. Returns `None` when the app has none, or has it only as a vector or adaptive drawable.
     pub fn icon(&self) -> Result<Option<Icon>> {
         let Some(path) = &self.info.icon else { return Ok(None) };
         let found = self.parts.iter().find_map(|part| Some((&part.archive, part.archive.find(path)?)));

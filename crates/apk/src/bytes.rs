@@ -31,6 +31,7 @@ impl Fields for [u8] {
     }
 }
 
+/// Writes of little-endian fields.
 pub(crate) trait Put {
     fn put(&mut self, bytes: &[u8]) -> &mut Self;
 

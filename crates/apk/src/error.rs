@@ -1,6 +1,9 @@
+//! The crate's one error, which has a stable code and says whether the input is to blame.
+
 use std::fmt::Display;
 use std::path::Path;
 
+/// The result of reading, rewriting or signing an app.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why an app or a key was refused, or what failed on our side. It displays as one line.
@@ -46,7 +49,7 @@ impl Error {
         self.code
     }
 
-    /// True when the input is to blame, so trying again cannot help.
+    /// Returns whether the input is to blame, so that trying again cannot help.
     pub fn is_bad_input(&self) -> bool {
         self.bad_input
     }

@@ -36,7 +36,7 @@ pub fn zip(bytes: &[u8]) {
     }
 }
 
-/// What is read can be interpreted, and written so that it reads the same.
+/// Checks that binary XML which can be read can also be interpreted, and written so that it reads the same.
 pub fn binary_xml(bytes: &[u8]) {
     let Some(root) = accepted(xml::parse(bytes)) else { return };
     let table = ResourceTable::parse(&[]).expect("a table may be empty");

@@ -48,7 +48,7 @@ const ATTESTATION: [(&str, &str); 3] = [
     ("Lcom/google/android/vending/licensing/", "Play licensing"),
 ];
 
-/// These read the signatures of other apps, such as Play services.
+/// The packages of libraries that read the signatures of other apps, such as Play services.
 const LIBRARIES: [&str; 3] = ["Landroid/support/", "Landroidx/", "Lcom/google/android/"];
 
 pub(crate) fn in_manifest(manifest: Manifest) -> Vec<Warning> {

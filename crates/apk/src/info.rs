@@ -46,17 +46,18 @@ pub struct ApkInfo {
     pub warnings: Vec<Warning>,
 }
 
+/// An `<activity>` or an `<activity-alias>` of the manifest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Activity {
     /// The component's name, as an intent gives it.
     pub name: String,
-    /// For an `<activity-alias>`, the activity that it stands for.
+    /// The activity that an `<activity-alias>` stands for.
     pub alias_of: Option<String>,
     pub exported: bool,
     pub enabled: bool,
-    /// Its `android:process`, when that is not the app's main one.
+    /// The value of `android:process`, when that is not the app's main process.
     pub process: Option<String>,
     /// The intents that it declares. None if a caller needs a permission.
     #[serde(skip_serializing_if = "Vec::is_empty")]

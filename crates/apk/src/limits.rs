@@ -1,3 +1,5 @@
+//! The limits on the size of an app and of its parts.
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
@@ -33,7 +35,7 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// For reading back what we wrote ourselves: an app just inside the limits is past them with the agent added.
+    /// Returns the limits for reading back what we wrote: an app just inside these is past them with the agent added.
     pub fn for_rewritten(self) -> Self {
         let roomier = |bytes: u64| bytes.saturating_mul(2).saturating_add(64 * MIB);
         Self {

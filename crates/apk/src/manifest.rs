@@ -45,7 +45,7 @@ pub(crate) mod attr {
 pub(crate) const FORMAT_KEY: &str = "dev.retake.format";
 /// The level that Android gives to a preview that has no number yet.
 pub(crate) const PREVIEW_SDK: u32 = 10_000;
-/// For one activity.
+/// The most intents that are listed for one activity.
 const MAX_INTENTS: usize = 16;
 /// Densities from here up mean "any" and "none".
 const ANY_DENSITY: u16 = 0xfffe;
@@ -58,7 +58,7 @@ pub(crate) struct Manifest<'a> {
 }
 
 impl<'a> Manifest<'a> {
-    /// Android reads only the first.
+    /// Returns the first `<application>`, which is the only one that Android reads.
     pub fn application(&self) -> Option<&'a Element> {
         self.root.named("application").next()
     }
@@ -124,7 +124,7 @@ impl<'a> Manifest<'a> {
         Ok(package)
     }
 
-    /// `None` for a base APK.
+    /// Returns the split's name, or `None` for a base APK.
     pub fn split(&self) -> Result<Option<&'a str>> {
         match self.root.plain("split").filter(|name| !name.is_empty()) {
             Some(name) if !is_valid_name(name) => Err(invalid(format_args!("\"{name}\" is not a valid split name"))),
@@ -147,7 +147,7 @@ impl<'a> Manifest<'a> {
         (min, level(attr::TARGET_SDK).unwrap_or(min))
     }
 
-    /// All that the manifest alone can tell.
+    /// Returns all that the manifest alone can tell.
     pub fn info(&self) -> Result<ApkInfo> {
         let package = self.package()?;
         let (min_sdk, target_sdk) = self.sdk_levels();
@@ -265,7 +265,7 @@ fn codename_level(codename: &str) -> u32 {
     level.unwrap_or(PREVIEW_SDK)
 }
 
-/// Android's rule for package and split names, which also makes them safe in paths and commands.
+/// Applies Android's rule for package and split names, which also makes them safe in paths and commands.
 fn is_valid_name(name: &str) -> bool {
     let is_word = |word: &str| {
         word.starts_with(|c: char| c.is_ascii_alphabetic())

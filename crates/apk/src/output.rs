@@ -1,3 +1,5 @@
+//! Writes an output file atomically.
+
 use std::fs::File;
 use std::path::Path;
 

@@ -10,6 +10,7 @@ use crate::{ApkInfo, Error, Limits, Result, hazards};
 pub(crate) const MANIFEST: &str = "AndroidManifest.xml";
 pub(crate) const RESOURCE_TABLE: &str = "resources.arsc";
 
+/// One APK file that is open, with its manifest read.
 pub(crate) struct Part {
     pub archive: Archive,
     pub manifest: Element,
@@ -18,7 +19,7 @@ pub(crate) struct Part {
     pub split: Option<String>,
     pub needs: SplitNeeds,
     pub has_code: bool,
-    /// Android runs the code straight from the APK, so it must not be compressed.
+    /// Whether Android runs the code straight from the APK, so that it must not be compressed.
     pub embedded_dex: bool,
 }
 
@@ -28,7 +29,7 @@ pub(crate) struct Part {
 pub struct DexFile {
     /// The split that holds it, or `None` for the base APK.
     pub split: Option<String>,
-    /// Such as `classes2.dex`.
+    /// The file's name, such as `classes2.dex`.
     pub name: String,
     pub bytes: Vec<u8>,
 }

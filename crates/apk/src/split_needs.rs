@@ -5,7 +5,7 @@ use crate::manifest::{Manifest, attr};
 /// What one APK asks of the others, and offers them.
 pub(crate) struct SplitNeeds {
     pub any_split: bool,
-    /// Only the Play Store's own check would object.
+    /// Whether the Play Store installs it with splits. Only the store's own check would object to their absence.
     pub store_expects_splits: bool,
     pub required_splits: Vec<String>,
     pub required_types: Vec<String>,

@@ -7,12 +7,12 @@ use crate::{FormFactor, Profile, ProfileError, RealFilter};
 
 const LONGEST_SERIAL: usize = 128;
 
-/// A choice has a virtual side, a real one, or both, and then the virtual one is tried first.
+/// The devices that a user asks for: a virtual one, real ones, or both, in which case the virtual one is tried first.
 ///
-/// It has a real side only if its name says so, by a serial, `real` or `or-real`.
+/// It takes real ones only if its name says so, by a serial, `real` or `or-real`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct DeviceChoice {
-    /// It parses back to the same choice.
+    /// The choice as it was written, which parses back to the same choice.
     pub name: String,
     pub profile: Option<Profile>,
     pub real: Option<RealFilter>,

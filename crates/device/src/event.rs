@@ -6,6 +6,7 @@ use retake_recording::journal::Entry;
 use retake_recording::streams::StreamEvent;
 use serde::{Deserialize, Serialize};
 
+/// Something that a device reports unasked.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Event {
     Log(LogLine),
@@ -16,6 +17,7 @@ pub enum Event {
     Gap(String),
 }
 
+/// One entry of the app's log, with the device's uptime in milliseconds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LogLine {
     pub time: u64,
@@ -24,6 +26,7 @@ pub struct LogLine {
     pub message: String,
 }
 
+/// The priority of a log entry, as `android.util.Log` has it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum LogLevel {
@@ -43,7 +46,7 @@ impl LogLine {
     }
 }
 
-/// Like logcat: each line of the message has the time in seconds, the level and the tag before it.
+/// Prints the entry as logcat does: each line of the message has the time in seconds, the level and the tag before it.
 impl fmt::Display for LogLine {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = ["V", "D", "I", "W", "E"][self.level as usize];

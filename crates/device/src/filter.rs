@@ -12,7 +12,7 @@ pub struct RealFilter {
     pub form_factor: Option<FormFactor>,
     pub min_api: Option<u32>,
     pub max_api: Option<u32>,
-    /// To set on the device, as names and values.
+    /// The options to set on the device, as names and values.
     pub options: Vec<(String, String)>,
 }
 
@@ -23,7 +23,8 @@ impl RealFilter {
             && self.admits_level(device.api)
     }
 
-    /// Unless one of the devices serves: why those that it admits do not, which is empty if it admits none.
+    /// Returns `None` if one of the devices serves. Otherwise it says what those that it admits lack, and is empty if
+    /// it admits none.
     pub fn shortfall<'a>(
         &self,
         devices: impl IntoIterator<Item = &'a RealDevice>,

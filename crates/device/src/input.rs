@@ -3,15 +3,16 @@
 use retake_recording::journal::{Key, Touch};
 use serde::{Deserialize, Serialize};
 
+/// An input with its time within a batch.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TimedInput {
-    /// Milliseconds after the start of its batch.
+    /// The milliseconds after the start of its batch.
     pub after: u64,
     #[serde(flatten)]
     pub input: Input,
 }
 
-/// Text goes to the focused field, the way a keyboard sends it.
+/// One touch, key or edit. Text goes to the focused field, the way a keyboard sends it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Input {

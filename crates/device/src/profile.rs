@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+/// The kind of a device.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FormFactor {
@@ -14,6 +15,7 @@ pub enum FormFactor {
     Tablet,
 }
 
+/// The way in which a device is held.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Orientation {
@@ -21,6 +23,7 @@ pub enum Orientation {
     Landscape,
 }
 
+/// The system's colour scheme.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Theme {
@@ -28,7 +31,7 @@ pub enum Theme {
     Dark,
 }
 
-/// It prints as it was written, and parses back to itself.
+/// A device's model and settings. It prints as it was written, and parses back to itself.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Profile {
@@ -45,7 +48,7 @@ pub struct Profile {
     /// How many pixels the camera's cut-out takes from the top edge.
     pub cutout: u32,
     pub api: u32,
-    /// Absent for the natural way.
+    /// The way in which it is first held. Absent for the natural way.
     pub orientation: Option<Orientation>,
     /// A BCP 47 tag.
     pub locale: String,
@@ -53,11 +56,12 @@ pub struct Profile {
     pub theme: Theme,
     /// Time passes by itself and threads run side by side, as on a phone.
     pub wall_clock: bool,
-    /// Present for a real device: what adb knows it by.
+    /// The serial by which adb knows it, for a real device.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub serial: Option<String>,
 }
 
+/// The reason why a device's name cannot be read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ProfileError {
     #[error("unknown device {0:?}; the devices are {names}", names = MODELS.map(|model| model.name).join(", "))]
@@ -135,7 +139,7 @@ impl Profile {
         name.parse().expect("it is one of the models")
     }
 
-    /// Every model, with no options.
+    /// Returns a profile for every model, with no options.
     pub fn all() -> Vec<Self> {
         MODELS.iter().map(Self::of).collect()
     }

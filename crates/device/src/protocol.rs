@@ -16,6 +16,7 @@ pub const VERSIONS: std::ops::RangeInclusive<u32> = 3..=4;
 /// The first version whose agent tells what password fields hold, and leaves all redacting to the host.
 pub const PASSWORDS_SINCE: u32 = 4;
 
+/// A message from the host, to which the agent gives one [`Answer`].
 #[derive(Debug, Serialize)]
 #[serde(tag = "op", rename_all = "snake_case")]
 pub enum Request<'a> {
@@ -42,6 +43,7 @@ pub enum Request<'a> {
     SaveState,
 }
 
+/// The agent's answer to any [`Request`]. Each request fills only some of the fields.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Answer {
@@ -52,22 +54,23 @@ pub struct Answer {
     pub screen: Option<Screen>,
     pub input_types: Vec<(usize, usize, i32)>,
     pub activities: Vec<String>,
-    /// Of the frame in the blob.
+    /// The width in pixels of the frame in the blob.
     pub width: u32,
     pub height: u32,
     /// The blob is a PNG, and not RGBA rows.
     pub png: bool,
     /// How many times each row of the blob stands, one below the other. With none, each stands once.
     pub bands: Option<Vec<u32>>,
-    /// Of the rows in `bands`.
+    /// Whether the rows that `bands` describes are BGRA.
     pub blue_first: bool,
-    /// Of the frame in the blob, where the device knows it.
+    /// The text that is drawn in the frame, where the device knows it.
     pub text: Option<Vec<DrawnText>>,
     refused: Option<String>,
     over_limit: Option<String>,
     fault: Option<String>,
 }
 
+/// A message that the agent sends unasked.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum AgentEvent {
@@ -81,7 +84,7 @@ pub enum AgentEvent {
     Journal {
         entry: Entry,
     },
-    /// Its bytes are the blob.
+    /// An event of a stream, whose bytes are the blob.
     Stream(StreamEvent),
     Crash {
         crash: Crash,

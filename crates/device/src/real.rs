@@ -30,7 +30,7 @@ pub struct RealDevice {
 #[serde(default)]
 pub struct AppRequirements {
     pub min_api: u32,
-    /// Any one will do. Empty for an app with no native code.
+    /// The processors that it has native code for, any one of which will do. Empty for an app with no native code.
     pub abis: Vec<String>,
     pub features: Vec<String>,
     pub libraries: Vec<String>,
@@ -49,7 +49,7 @@ impl RealDevice {
         lack.map(|lack| format!("{} lacks {lack}", self.serial))
     }
 
-    /// `Pixel 7 (1A2B3C, API 34)`.
+    /// Returns its name for people, such as `Pixel 7 (1A2B3C, API 34)`.
     pub fn title(&self) -> String {
         format!("{} ({}, API {})", self.model, self.serial, self.api)
     }

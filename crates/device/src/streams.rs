@@ -6,7 +6,7 @@ use retake_recording::feed::Feed;
 use retake_recording::streams::{Hold, Watch};
 use serde::Serialize;
 
-/// For the app's next process.
+/// The plan and the files from which the agent records or replays the streams of the app's next process.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct StreamConfig {
     /// Files that the agent reads. It has no folders in it.
@@ -14,6 +14,7 @@ pub struct StreamConfig {
     pub plan: StreamPlan,
 }
 
+/// The agent's instructions for one process: what to record, what to replay and what to report.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct StreamPlan {
     pub record: bool,
@@ -35,25 +36,27 @@ pub struct StreamPlan {
     pub feeds: Vec<Feed>,
     pub watch: Vec<Watch>,
     pub private_names: &'static str,
-    /// Absent when all that the app sends goes out.
+    /// The treatment of requests that may change something on a server. Absent when all that the app sends goes out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub writes: Option<crate::WritePolicy>,
-    /// With it, the agent names each point at which it could hold the app.
+    /// The race to flip. With it, the agent names each point at which it could hold the app.
     pub flip: Option<FlipPlan>,
 }
 
+/// The agent's instructions for flipping a race.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct FlipPlan {
     pub hold: Option<Hold>,
-    /// With no hold: the step from which the recorded order is no longer kept.
+    /// The step from which the recorded order is no longer kept, if there is no hold.
     pub step: u32,
 }
 
-/// A step begins. Events that came after it in the recording keep their distance from this moment.
+/// The notice to the agent that a step begins. Events that came after it in the recording keep their distance from this
+/// moment.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct StepMarker {
     pub step: usize,
-    /// When it began in the recording.
+    /// The time at which it began in the recording, in milliseconds since the first launch.
     pub at: i64,
     /// The date then, in milliseconds since 1970. Zero if that is unknown.
     pub wall: i64,

@@ -1,12 +1,14 @@
-//! The framing of messages: on a virtual device's standard input and output, on the agent's socket, and in a tester's take.
+//! The framing of messages: on a virtual device's standard input and output, on the agent's socket, and in a tester's upload.
 //!
 //! Each message is a channel byte, the lengths of its JSON and its blob as big-endian 32-bit numbers, and then those.
 
 use std::io::{self, Read, Write};
 
-/// Room for the largest screen tree, and for the pixels of the largest profile.
+/// The most bytes in a message's JSON or its blob: room for the largest tree, and for the pixels of the largest
+/// profile.
 const MAX_PART: usize = 80 << 20;
 
+/// The part of a device that a message is for, or comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Channel {
     System,
@@ -15,6 +17,7 @@ pub enum Channel {
     Socket,
 }
 
+/// One framed message.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Message {
     pub channel: Channel,
@@ -22,12 +25,14 @@ pub struct Message {
     pub blob: Vec<u8>,
 }
 
+/// Writes a message that has no blob.
 pub fn write(out: &mut impl Write, channel: Channel, json: &[u8]) -> io::Result<()> {
     let length = u32::try_from(json.len()).map_err(io::Error::other)?;
     out.write_all(&[&[channel as u8][..], &length.to_be_bytes(), &[0; 4], json].concat())?;
     out.flush()
 }
 
+/// Reads one message.
 pub fn read(from: &mut impl Read) -> io::Result<Message> {
     let mut header = [0; 9];
     from.read_exact(&mut header)?;

@@ -9,11 +9,11 @@ use serde::Serialize;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum WritePolicy {
-    /// It fails, as with no network.
+    /// The request fails, as with no network.
     Refused,
-    /// It is never answered, as by a slow server.
+    /// The request is never answered, as by a slow server.
     Stalled,
-    /// It is sent, since a script of the user's own is playing.
+    /// The request is sent, since a script of the user's own is playing.
     Scripted,
 }
 

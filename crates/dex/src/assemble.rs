@@ -9,9 +9,10 @@ use crate::{ArrayData, Catch, Code, Error, Instruction, Result, Try, TypeId, deb
 const LONG_IF: u32 = 5;
 /// Widening one branch can put another out of reach. After this many rounds all are made as wide as can be.
 const MAX_ROUNDS: usize = 16;
-/// Payloads may be shared in the input, but each instruction gets its own here.
+/// The factor by which payloads may grow. They may be shared in the input, but each instruction gets its own here.
 const PAYLOAD_GROWTH: usize = 4;
 
+/// A place in the code that branches can name before its address is known.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Label(usize);
 
@@ -22,6 +23,7 @@ enum Target {
     Data { element_size: u16, bytes: Vec<u8> },
 }
 
+/// A method's code under construction.
 #[derive(Default)]
 pub struct Assembler {
     items: Vec<(Instruction, Target)>,
@@ -68,7 +70,8 @@ impl Assembler {
         self.items.push((Instruction::new(opcode::FILL_ARRAY_DATA, &[register]), payload));
     }
 
-    /// Blocks are added in order and do not overlap. A type of `None` catches everything, and comes last.
+    /// Adds a try block. Blocks are added in order and do not overlap. A type of `None` catches everything, and comes
+    /// last.
     pub fn try_block(&mut self, start: Label, end: Label, catches: Vec<(Option<TypeId>, Label)>) {
         self.tries.push((start, end, self.handlers.len()));
         self.handlers.push(catches);

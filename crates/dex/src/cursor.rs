@@ -2,6 +2,7 @@
 
 use crate::{Error, Result};
 
+/// A reader of a slice that checks every bound.
 #[derive(Clone)]
 pub(crate) struct Cursor<'a> {
     rest: &'a [u8],

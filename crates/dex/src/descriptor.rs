@@ -43,7 +43,8 @@ pub fn split_method(descriptor: &[u8]) -> Option<(Vec<&[u8]>, &[u8])> {
     }
 }
 
-/// `java/lang/String` for `Ljava/lang/String;`. Any other descriptor stays as it is, as class files want for arrays.
+/// Returns `java/lang/String` for `Ljava/lang/String;`. Any other descriptor stays as it is, as class files want for
+/// arrays.
 pub fn class_name(descriptor: &[u8]) -> &[u8] {
     match descriptor {
         [b'L', name @ .., b';'] => name,

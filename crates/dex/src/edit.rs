@@ -11,7 +11,8 @@ fn append<T>(pool: &mut Vec<T>, entry: T) -> u32 {
     pool.len() as u32 - 1
 }
 
-/// These never search: [`Dex::write`] merges equal entries. So compare what two ids name, not the ids.
+/// Additions to the pools. These never search: [`Dex::write`] merges equal entries. So compare what two ids name, not
+/// the ids.
 impl Dex<'_> {
     pub fn add_string(&mut self, text: impl AsRef<[u8]>) -> Result<StringId> {
         if !mutf8::is_valid(text.as_ref()) {
@@ -28,7 +29,7 @@ impl Dex<'_> {
         Ok(append(&mut self.types, name))
     }
 
-    /// From a method descriptor, such as `(IJ)V`.
+    /// Adds a prototype from a method descriptor, such as `(IJ)V`.
     pub fn add_proto(&mut self, descriptor: impl AsRef<[u8]>) -> Result<ProtoId> {
         let (parameters, returns) = descriptor::split_method(descriptor.as_ref())
             .ok_or(Error::Malformed("a method has no valid descriptor"))?;
@@ -37,7 +38,7 @@ impl Dex<'_> {
         Ok(append(&mut self.protos, Proto { returns, parameters }))
     }
 
-    /// `class` and `ty` are descriptors.
+    /// Adds a reference to a field. `class` and `ty` are descriptors.
     pub fn add_field(
         &mut self,
         class: impl AsRef<[u8]>,
@@ -48,7 +49,7 @@ impl Dex<'_> {
         Ok(append(&mut self.fields, field))
     }
 
-    /// `class` and `proto` are descriptors.
+    /// Adds a reference to a method. `class` and `proto` are descriptors.
     pub fn add_method(
         &mut self,
         class: impl AsRef<[u8]>,

@@ -3,6 +3,7 @@
 use crate::opcode::{self, Format};
 use crate::{Arguments, Code, Error, Instruction, Result};
 
+/// Writes of numbers in a dex file's encodings.
 pub(crate) trait Output {
     fn u16(&mut self, value: u16);
     fn u32(&mut self, value: u32);

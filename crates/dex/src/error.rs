@@ -1,5 +1,9 @@
+//! Why a dex file cannot be read or written.
+
+/// The result of reading or writing a dex file.
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// The reason why a dex file cannot be read or written.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -17,7 +17,7 @@ pub struct Instruction {
     pub units: u32,
     pub opcode: u8,
     pub info: &'static Info,
-    /// Its registers, in the order in which assembly lists them.
+    /// The first register. The registers are in the order in which assembly lists them.
     pub a: u16,
     pub b: u16,
     pub c: u16,
@@ -91,7 +91,7 @@ impl Arguments {
 /// An index in a method's code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Reference {
-    /// Of its instruction.
+    /// The address of the instruction that holds the index.
     pub address: u32,
     pub opcode: u8,
     pub pool: Pool,
@@ -107,7 +107,7 @@ pub struct ArrayData<'a> {
     pub bytes: &'a [u8],
 }
 
-/// Ends after the first error.
+/// An iterator over a method's instructions, which ends after the first error.
 pub struct Instructions<'a> {
     rest: &'a [u8],
     address: u32,
@@ -246,7 +246,7 @@ impl Code<'_> {
         if payload.u16()? == expected { Ok(payload) } else { Err(Error::Malformed("a payload is of the wrong kind")) }
     }
 
-    /// Each key of a switch, with the address that it leads to.
+    /// Returns each key of a switch, with the address that it leads to.
     pub fn switch_cases(&self, switch: &Instruction) -> Result<Vec<(i32, u32)>> {
         let packed = switch.opcode == opcode::PACKED_SWITCH;
         let mut payload = self.payload(switch, if packed { PACKED_SWITCH_PAYLOAD } else { SPARSE_SWITCH_PAYLOAD })?;

@@ -1,3 +1,5 @@
+//! The interface of a cache for work on dex files.
+
 /// Remembers work on dex files, so that a new build pays only for those that changed.
 pub trait Memo: Sync {
     /// What was kept for exactly these inputs.

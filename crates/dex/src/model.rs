@@ -5,11 +5,17 @@ use std::collections::BTreeMap;
 
 use crate::{Error, Result, descriptor, mutf8};
 
+/// An index into [`Dex::strings`].
 pub type StringId = u32;
+/// An index into [`Dex::types`].
 pub type TypeId = u32;
+/// An index into [`Dex::protos`].
 pub type ProtoId = u32;
+/// An index into [`Dex::fields`].
 pub type FieldId = u32;
+/// An index into [`Dex::methods`].
 pub type MethodId = u32;
+/// An index into [`Dex::method_handles`].
 pub type MethodHandleId = u32;
 
 /// Access flags of classes, fields and methods.
@@ -31,11 +37,12 @@ pub mod access {
     pub const DECLARED_SYNCHRONIZED: u32 = 0x2_0000;
 }
 
+/// One dex file: its pools and its classes.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Dex<'a> {
     /// 35, or 37 to 41.
     pub version: u16,
-    /// In modified UTF-8.
+    /// The strings, in modified UTF-8.
     pub strings: Vec<Cow<'a, [u8]>>,
     /// The descriptor of each type.
     pub types: Vec<StringId>,
@@ -43,17 +50,19 @@ pub struct Dex<'a> {
     pub fields: Vec<FieldRef>,
     pub methods: Vec<MethodRef>,
     pub method_handles: Vec<MethodHandle>,
-    /// For each: the bootstrap method's handle, a name, a method type, and further arguments.
+    /// The call sites. Each has the bootstrap method's handle, a name, a method type, and further arguments.
     pub call_sites: Vec<Vec<Value>>,
     pub classes: Vec<Class<'a>>,
 }
 
+/// A method's return type and parameter types: a `proto_id_item`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Proto {
     pub returns: TypeId,
     pub parameters: Vec<TypeId>,
 }
 
+/// A reference to a field: a `field_id_item`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FieldRef {
     pub class: TypeId,
@@ -61,6 +70,7 @@ pub struct FieldRef {
     pub ty: TypeId,
 }
 
+/// A reference to a method: a `method_id_item`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MethodRef {
     pub class: TypeId,
@@ -68,6 +78,7 @@ pub struct MethodRef {
     pub proto: ProtoId,
 }
 
+/// A reference to a member, with a way of using it: a `method_handle_item`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MethodHandle {
     pub kind: HandleKind,
@@ -75,6 +86,7 @@ pub struct MethodHandle {
     pub member: u32,
 }
 
+/// The operation that a method handle stands for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum HandleKind {
     StaticPut,
@@ -89,7 +101,7 @@ pub enum HandleKind {
 }
 
 impl HandleKind {
-    /// In the order of their numbers in the file.
+    /// The kinds, in the order of their numbers in the file.
     pub const ALL: [Self; 9] = [
         Self::StaticPut,
         Self::StaticGet,
@@ -107,6 +119,7 @@ impl HandleKind {
     }
 }
 
+/// The definition of a class, with its members.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Class<'a> {
     pub ty: TypeId,
@@ -119,6 +132,7 @@ pub struct Class<'a> {
     pub methods: Vec<Method<'a>>,
 }
 
+/// The definition of a field.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Field {
     pub id: FieldId,
@@ -128,6 +142,7 @@ pub struct Field {
     pub annotations: Vec<Annotation>,
 }
 
+/// The definition of a method.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Method<'a> {
     pub id: MethodId,
@@ -164,6 +179,7 @@ pub struct Code<'a> {
     pub debug_info: Option<Cow<'a, [u8]>>,
 }
 
+/// A range of addresses whose exceptions go to one list of handlers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Try {
     pub start: u32,
@@ -172,6 +188,7 @@ pub struct Try {
     pub handler: usize,
 }
 
+/// One exception handler.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Catch {
     /// `None` catches everything, and comes last.
@@ -179,12 +196,14 @@ pub struct Catch {
     pub address: u32,
 }
 
+/// An annotation on a class, a member or a parameter.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Annotation {
     pub visibility: Visibility,
     pub body: AnnotationBody,
 }
 
+/// The audience of an annotation: the compiler, reflection, or the runtime itself.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Visibility {
     Build,
@@ -192,6 +211,7 @@ pub enum Visibility {
     System,
 }
 
+/// The type and the elements of an annotation: an `encoded_annotation`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct AnnotationBody {
     pub ty: TypeId,
@@ -262,7 +282,7 @@ impl Dex<'_> {
         entry(&self.call_sites, id, "call site").map(Vec::as_slice)
     }
 
-    /// Such as `(ILjava/lang/String;)V`.
+    /// Returns a prototype's descriptor, such as `(ILjava/lang/String;)V`.
     pub fn method_descriptor(&self, id: ProtoId) -> Result<Vec<u8>> {
         let proto = self.proto(id)?;
         let mut text = Vec::with_capacity(64);

@@ -59,6 +59,7 @@ pub enum Pool {
     CallSite,
 }
 
+/// The properties of one opcode.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Info {
     pub name: &'static str,
@@ -67,7 +68,7 @@ pub struct Info {
     pub can_throw: bool,
 }
 
-/// `None` for the numbers that are not in use.
+/// Looks up an opcode. Returns `None` for the numbers that are not in use.
 #[inline]
 pub fn info(opcode: u8) -> Option<&'static Info> {
     TABLE[usize::from(opcode)].as_ref()

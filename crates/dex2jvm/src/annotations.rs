@@ -6,7 +6,7 @@ use crate::jvm::{List, Output};
 use crate::link::Linker;
 use crate::pool::MAX_TEXT;
 use crate::values::{element, primitive, system};
-use crate::{Fault, Translated};
+use crate::{Translated, Untranslatable};
 
 const RETENTION: &[u8] = b"Ljava/lang/annotation/Retention;";
 
@@ -134,7 +134,7 @@ impl Linker<'_> {
             let &Value::String(id) = piece else { return Ok(()) };
             text.extend_from_slice(self.dex.string(id)?);
             if text.len() > MAX_TEXT {
-                return Err(Fault::TooLarge);
+                return Err(Untranslatable::TooLarge);
             }
         }
         if !text.is_empty() {
@@ -152,7 +152,7 @@ impl Linker<'_> {
         // The JVM throws unless there is a set for each parameter. Those added to a constructor come first.
         let count = self.dex.proto(self.dex.method(method.id)?.proto)?.parameters.len();
         let added = if method.access & access::CONSTRUCTOR != 0 { count.saturating_sub(sets.len()) } else { 0 };
-        let mut content = vec![u8::try_from(count).map_err(|_| Fault::TooLarge)?];
+        let mut content = vec![u8::try_from(count).map_err(|_| Untranslatable::TooLarge)?];
         for position in 0..count {
             let set = position.checked_sub(added).and_then(|position| sets.get(position));
             self.visible(set.map_or(&[], Vec::as_slice))?.write(&mut content)?;
@@ -211,11 +211,12 @@ impl Linker<'_> {
                 self.annotation(body, out)?;
             }
             Value::Array(ref items) => {
-                out.op(b'[', u16::try_from(items.len()).map_err(|_| Fault::TooLarge)?);
+                out.op(b'[', u16::try_from(items.len()).map_err(|_| Untranslatable::TooLarge)?);
                 items.iter().try_for_each(|item| self.value(item, out))?;
             }
             _ => {
-                let (tag, kind, bits) = primitive(value).ok_or(Fault::Invalid("an annotation holds a member"))?;
+                let (tag, kind, bits) =
+                    primitive(value).ok_or(Untranslatable::Invalid("an annotation holds a member"))?;
                 out.op(tag, pool.number(kind, bits));
             }
         }

@@ -2,14 +2,14 @@
 
 use retake_dex::{Field, Method, Value, access, mutf8};
 
+use crate::app_class::AppClass;
 use crate::code::{self, Body};
 use crate::jvm::{self, Kind, List, Output};
 use crate::link::Linker;
 use crate::pool::{MAX_CLASS_SIZE, MAX_TEXT};
 use crate::program::Program;
-use crate::source::Source;
 use crate::values::primitive;
-use crate::{Fault, Translated};
+use crate::{Translated, Untranslatable};
 
 /// The last version in which, as on ART, any method of a class may write its final fields.
 const JAVA_8: u16 = 52;
@@ -28,7 +28,7 @@ pub struct Entry {
     pub untranslatable: Vec<String>,
 }
 
-pub fn translate<'a>(program: &'a Program<'a>, source: &'a Source<'a>) -> Entry {
+pub fn translate<'a>(program: &'a Program<'a>, source: &'a AppClass<'a>) -> Entry {
     let writer = ClassWriter {
         linker: Linker::new(program, source),
         fields: List::default(),
@@ -102,7 +102,7 @@ impl ClassWriter<'_> {
                 self.prologue.op(jvm::PUTSTATIC, linker.pool.field(linker.source.name, name, descriptor));
                 None
             }
-            _ => return Err(Fault::Invalid("a field starts with a value of another type")),
+            _ => return Err(Untranslatable::Invalid("a field starts with a value of another type")),
         };
         let mut attributes = List::default();
         if let Some(constant) = constant {
@@ -144,7 +144,7 @@ impl ClassWriter<'_> {
     }
 
     /// The body of a method that cannot be translated.
-    fn raise(&mut self, method: &Method, fault: &Fault) -> Translated<Body> {
+    fn raise(&mut self, method: &Method, fault: &Untranslatable) -> Translated<Body> {
         const MAX_NAME: usize = 1000;
 
         let linker = &mut self.linker;
@@ -183,6 +183,6 @@ impl ClassWriter<'_> {
         out.u16(pool.text(name));
         out.u16(pool.text(descriptor));
         attributes.write(out)?;
-        if self.methods.size() > MAX_CLASS_SIZE { Err(Fault::TooLarge) } else { Ok(()) }
+        if self.methods.size() > MAX_CLASS_SIZE { Err(Untranslatable::TooLarge) } else { Ok(()) }
     }
 }

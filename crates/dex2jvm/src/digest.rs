@@ -2,16 +2,17 @@
 
 use sha2::{Digest as _, Sha256};
 
+/// A SHA-256 hash.
 pub type Digest = [u8; 32];
 
 /// A hash of byte strings, each with its length, so that no two sequences run together.
 #[derive(Default)]
-pub struct Facts(Sha256);
+pub struct KeyHasher(Sha256);
 
-impl Facts {
-    pub fn add(&mut self, fact: impl AsRef<[u8]>) -> &mut Self {
-        self.0.update(fact.as_ref().len().to_le_bytes());
-        self.0.update(fact);
+impl KeyHasher {
+    pub fn add(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
+        self.0.update(bytes.as_ref().len().to_le_bytes());
+        self.0.update(bytes);
         self
     }
 

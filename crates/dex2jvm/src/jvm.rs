@@ -68,7 +68,7 @@ pub const GOTO_W: u8 = 200;
 pub const OBJECT: &[u8] = b"java/lang/Object";
 pub const STRING: &[u8] = b"java/lang/String";
 
-/// In the order of the JVM's families of opcodes: `iload + kind` loads a value of that kind.
+/// A kind of value, in the order of the JVM's families of opcodes: `iload + kind` loads a value of that kind.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
     Int,
@@ -81,7 +81,7 @@ pub enum Kind {
 impl Kind {
     pub const ALL: [Self; 5] = [Self::Int, Self::Long, Self::Float, Self::Double, Self::Object];
 
-    /// `None` for `V`.
+    /// Returns the kind that a descriptor names, or `None` for `V`.
     pub fn of(descriptor: &[u8]) -> Option<Self> {
         match descriptor.first()? {
             b'V' => None,
@@ -103,6 +103,7 @@ pub fn array_code(element: u8) -> Option<u8> {
     b"ZCFDBSIJ".iter().zip(4..).find(|(letter, _)| **letter == element).map(|(_, code)| code)
 }
 
+/// Writes of big-endian numbers and of instructions.
 pub trait Output {
     fn u16(&mut self, value: u16);
     fn u32(&mut self, value: u32);
@@ -166,7 +167,7 @@ impl List {
     }
 
     pub fn write(&self, out: &mut Vec<u8>) -> crate::Translated<()> {
-        out.u16(u16::try_from(self.count).map_err(|_| crate::Fault::TooLarge)?);
+        out.u16(u16::try_from(self.count).map_err(|_| crate::Untranslatable::TooLarge)?);
         out.extend_from_slice(&self.bytes);
         Ok(())
     }

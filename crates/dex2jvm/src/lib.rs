@@ -3,6 +3,7 @@
 //! The classes have no stack map frames: they run with verification off, in `dev.retake.dex2jvm.AppClassLoader`.
 
 mod annotations;
+mod app_class;
 mod class;
 mod code;
 mod digest;
@@ -13,7 +14,6 @@ mod outline;
 mod pool;
 mod program;
 mod redirects;
-mod source;
 mod values;
 
 use std::io::{Seek, Write};
@@ -24,10 +24,10 @@ use retake_dex::{Dex, mutf8};
 use sha2::{Digest, Sha256};
 use zip::write::SimpleFileOptions;
 
+use crate::app_class::AppClass;
 use crate::outline::Outlines;
 use crate::program::Program;
 pub use crate::redirects::{Redirects, RedirectsError};
-use crate::source::Source;
 
 /// How many classes are held in memory before they are written.
 const BATCH: usize = 1024;
@@ -35,6 +35,7 @@ const BATCH: usize = 1024;
 const GROWTH_FACTOR: usize = 32;
 const GROWTH_ALLOWANCE: usize = 16 << 20;
 
+/// The reason why an app cannot be translated at all.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -47,18 +48,19 @@ pub enum Error {
     Io(#[from] std::io::Error),
 }
 
+/// The counts of what was translated, and the list of what could not be.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
     pub classes: usize,
     pub methods: usize,
-    /// Each method or class that raises `Untranslatable` when it is used, with the reason.
+    /// The methods and classes that raise `Untranslatable` when they are used, each with the reason.
     pub untranslatable: Vec<String>,
 }
 
 /// Why one method or class cannot be translated.
 #[derive(Debug, thiserror::Error)]
-enum Fault {
+enum Untranslatable {
     #[error(transparent)]
     Dex(#[from] retake_dex::Error),
     #[error("{0}")]
@@ -67,7 +69,7 @@ enum Fault {
     TooLarge,
 }
 
-type Translated<T> = Result<T, Fault>;
+type Translated<T> = Result<T, Untranslatable>;
 
 /// Writes one uncompressed jar of the classes in `files`, which are in load order: the first definition wins.
 ///
@@ -83,7 +85,7 @@ pub struct Part<'a> {
     /// Hex digits, equal only for parts whose jars are equal. A change in another file seldom changes them.
     pub key: String,
     program: &'a Program<'a>,
-    classes: &'a [Source<'a>],
+    classes: &'a [AppClass<'a>],
     allowance: &'a AtomicUsize,
 }
 
@@ -93,7 +95,8 @@ impl Part<'_> {
     }
 }
 
-/// Like [`translate`] with a jar for each file, which `each` need write only if it has none with the part's key.
+/// Translates as [`translate`] does, with a jar for each file. `each` need write one only if it has none with the
+/// part's key.
 pub fn in_parts<T>(files: &[&[u8]], redirects: &Redirects, each: impl FnMut(Part<'_>) -> T) -> Result<Vec<T>, Error> {
     let parsed = parse(files)?;
     let counts: Vec<_> = parsed.iter().map(Vec::len).collect();
@@ -104,7 +107,7 @@ pub fn in_parts<T>(files: &[&[u8]], redirects: &Redirects, each: impl FnMut(Part
     let parts = files.iter().zip(counts).map(|(file, count)| {
         let (own, classes);
         (own, later_dexes) = later_dexes.split_at(count);
-        let is_own = |source: &Source| own.as_ptr_range().contains(&std::ptr::from_ref(source.dex));
+        let is_own = |source: &AppClass| own.as_ptr_range().contains(&std::ptr::from_ref(source.dex));
         (classes, later_classes) = later_classes.split_at(later_classes.partition_point(is_own));
         let key = Sha256::new().chain_update(&made_by).chain_update(outlines.around(own, classes)).chain_update(file);
         Part { key: hex::encode(&key.finalize()[..16]), program: &program, classes, allowance: &allowance }
@@ -125,7 +128,7 @@ fn allowance(files: &[&[u8]]) -> AtomicUsize {
 
 fn write_jar<'a>(
     program: &'a Program<'a>,
-    classes: &'a [Source<'a>],
+    classes: &'a [AppClass<'a>],
     allowance: &AtomicUsize,
     out: impl Write + Seek,
 ) -> Result<Summary, Error> {

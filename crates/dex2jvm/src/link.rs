@@ -3,13 +3,13 @@
 use retake_dex::opcode::Dispatch;
 use retake_dex::{Dex, FieldId, HandleKind, MethodHandleId, MethodId, TypeId, Value, access};
 
+use crate::app_class::AppClass;
 use crate::jvm::{self, Output};
 use crate::pool::{OwnerKind, Pool};
 use crate::program::{MAX_SUPERTYPES, Program};
 use crate::redirects::{Rule, RuleKind};
-use crate::source::Source;
 use crate::values::primitive;
-use crate::{Fault, Translated};
+use crate::{Translated, Untranslatable};
 
 /// An instruction that uses a member.
 #[derive(Clone, Copy)]
@@ -18,9 +18,10 @@ pub struct Use {
     pub constant: u16,
 }
 
+/// The constant pool of one class under construction, with what is needed to resolve references into it.
 pub struct Linker<'a> {
     pub program: &'a Program<'a>,
-    pub source: &'a Source<'a>,
+    pub source: &'a AppClass<'a>,
     pub dex: &'a Dex<'a>,
     pub pool: Pool,
     /// The class's own, and any that a `super` call names: the JVM wants those to be direct.
@@ -29,7 +30,7 @@ pub struct Linker<'a> {
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(program: &'a Program<'a>, source: &'a Source<'a>) -> Self {
+    pub fn new(program: &'a Program<'a>, source: &'a AppClass<'a>) -> Self {
         Self {
             program,
             source,
@@ -49,7 +50,8 @@ impl<'a> Linker<'a> {
         Ok(self.pool.class(self.dex.class_name(ty)?))
     }
 
-    /// Zero catches everything, which is also the only kind of handler that the JIT trusts to release a lock.
+    /// Returns a handler's class constant. Zero catches everything, which is also the only kind of handler that the JIT
+    /// trusts to release a lock.
     pub fn caught_class(&mut self, ty: Option<TypeId>) -> Translated<u16> {
         Ok(match ty.map(|ty| self.dex.class_name(ty)).transpose()? {
             None | Some(b"java/lang/Throwable") => 0,
@@ -111,7 +113,8 @@ impl<'a> Linker<'a> {
         Ok(Use { opcode, constant: self.pool.method(kind, owner, name, &descriptor) })
     }
 
-    /// ART lets a class use a protected member through a sibling class. The JVM wants their common ancestor named.
+    /// Returns the class to name as a member's owner. ART lets a class use a protected member through a sibling class.
+    /// The JVM wants their common ancestor named.
     fn accessible_owner(&self, owner: &'a [u8], name: &[u8], descriptor: &[u8]) -> &'a [u8] {
         let program = self.program;
         let extends = |class, ancestor| program.ancestry(class).any(|source| source.name == ancestor);
@@ -200,7 +203,8 @@ impl<'a> Linker<'a> {
             Value::MethodType(id) => self.pool.method_type(&self.dex.method_descriptor(id)?),
             Value::MethodHandle(id) => self.method_handle(id)?,
             _ => {
-                let (_, kind, bits) = primitive(value).ok_or(Fault::Invalid("the JVM has no constant of this type"))?;
+                let (_, kind, bits) =
+                    primitive(value).ok_or(Untranslatable::Invalid("the JVM has no constant of this type"))?;
                 self.pool.number(kind, bits)
             }
         })
@@ -215,7 +219,7 @@ impl<'a> Linker<'a> {
                 code.op(jvm::GETSTATIC, self.pool.field(wrapper, b"TYPE", b"Ljava/lang/Class;"));
             }
             Value::Type(_) | Value::MethodType(_) | Value::MethodHandle(_) => code.ldc(self.constant(value)?),
-            _ => return Err(Fault::Invalid("a field starts with a value of another type")),
+            _ => return Err(Untranslatable::Invalid("a field starts with a value of another type")),
         }
         Ok(())
     }
@@ -226,7 +230,7 @@ impl<'a> Linker<'a> {
         let &[Value::MethodHandle(bootstrap), Value::String(name), Value::MethodType(proto), ref rest @ ..] =
             dex.call_site(id)?
         else {
-            return Err(Fault::Invalid("a call site is malformed"));
+            return Err(Untranslatable::Invalid("a call site is malformed"));
         };
         let bootstrap = self.method_handle(bootstrap)?;
         let arguments = rest.iter().map(|value| self.constant(value)).collect::<Translated<Vec<_>>>()?;

@@ -7,12 +7,13 @@ use foldhash::HashMap;
 use retake_dex::{MethodId, Value};
 
 use crate::Translated;
-use crate::digest::Facts;
+use crate::app_class::AppClass;
+use crate::digest::KeyHasher;
 use crate::jvm::{List, Output};
 use crate::pool::Pool;
-use crate::source::Source;
 use crate::values::system;
 
+/// The inner classes of an app, and the classes that enclose them.
 #[derive(Default)]
 pub struct Nesting<'a> {
     inner: HashMap<&'a [u8], Inner<'a>>,
@@ -28,7 +29,7 @@ struct Inner<'a> {
 }
 
 impl<'a> Inner<'a> {
-    fn of(source: &Source<'a>, is_defined: &dyn Fn(&[u8]) -> bool) -> Option<Self> {
+    fn of(source: &AppClass<'a>, is_defined: &dyn Fn(&[u8]) -> bool) -> Option<Self> {
         let element = |annotation, name| system(source.dex, &source.class.annotations, annotation, name);
         let &Value::Int(flags) = element("InnerClass", "accessFlags")? else { return None };
         let simple_name = match element("InnerClass", "name") {
@@ -52,7 +53,7 @@ impl<'a> Inner<'a> {
 
 impl<'a> Nesting<'a> {
     /// Reads the nesting of an app's classes. `is_defined` tells whether one of them has a name.
-    pub fn new(classes: &[Source<'a>], is_defined: &dyn Fn(&[u8]) -> bool) -> Self {
+    pub fn new(classes: &[AppClass<'a>], is_defined: &dyn Fn(&[u8]) -> bool) -> Self {
         let mut nesting = Self::default();
         for source in classes {
             if let Some(inner) = Inner::of(source, is_defined) {
@@ -66,15 +67,15 @@ impl<'a> Nesting<'a> {
     }
 
     /// What [`Self::write`] takes from other classes.
-    pub fn describe(&self, source: &Source, facts: &mut Facts) {
+    pub fn describe(&self, source: &AppClass, hasher: &mut KeyHasher) {
         for name in self.children.get(source.name).into_iter().flatten() {
             let Some(inner) = self.inner.get(name) else { continue };
             let kind = [inner.is_member(), inner.simple_name.is_some()].map(u8::from);
-            facts.add(name).add(inner.simple_name.unwrap_or_default()).add(inner.flags.to_le_bytes()).add(kind);
+            hasher.add(name).add(inner.simple_name.unwrap_or_default()).add(inner.flags.to_le_bytes()).add(kind);
         }
     }
 
-    pub fn write(&self, source: &Source, pool: &mut Pool, attributes: &mut List) -> Translated<()> {
+    pub fn write(&self, source: &AppClass, pool: &mut Pool, attributes: &mut List) -> Translated<()> {
         let mut rows = List::default();
         for &name in [&source.name].into_iter().chain(self.children.get(source.name).into_iter().flatten()) {
             let Some(inner) = self.inner.get(name) else { continue };

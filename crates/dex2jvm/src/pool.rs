@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::jvm::{self, Kind, List, Output};
-use crate::{Fault, Translated};
+use crate::{Translated, Untranslatable};
 
 const UTF8: u8 = 1;
 const INTEGER: u8 = 3;
@@ -23,7 +23,8 @@ const INVOKE_DYNAMIC: u8 = 18;
 const LATE: u8 = 0x80;
 
 pub const MAX_TEXT: usize = u16::MAX as usize;
-/// No real class comes near this. It stops a small hostile one from filling the memory.
+/// The most bytes in a class file. No real class comes near it, and it stops a small hostile one from filling the
+/// memory.
 pub const MAX_CLASS_SIZE: usize = 64 << 20;
 
 /// What kind of type a method is called on, which the JVM wants stated.
@@ -35,7 +36,7 @@ pub enum OwnerKind {
     Unknown,
 }
 
-/// Adding never fails. A pool that has overflowed says so when it is written.
+/// A constant pool under construction. Adding never fails. A pool that has overflowed says so when it is written.
 pub struct Pool {
     bytes: Vec<u8>,
     /// Where each index's entry starts in `bytes`.
@@ -227,7 +228,7 @@ impl Pool {
         links.u16(self.late.len() as u16);
         self.attribute(attributes, "dev.retake.LateLinks", &links);
         if self.overflowed {
-            return Err(Fault::TooLarge);
+            return Err(Untranslatable::TooLarge);
         }
         let mut file = vec![0xca, 0xfe, 0xba, 0xbe, 0, 0];
         file.u16(version);

@@ -6,21 +6,22 @@ use retake_dex::opcode::Pool;
 use retake_dex::{Dex, TypeId, Visibility, access, mutf8};
 
 use crate::Redirects;
+use crate::app_class::AppClass;
 use crate::nesting::Nesting;
-use crate::source::Source;
 
 /// Bounds every walk up the hierarchy, which hostile input can make circular.
 pub const MAX_SUPERTYPES: usize = 256;
 
-/// ART allows no lone surrogate in a class's name, and no compiler writes one that is too long for a zip.
+/// Returns whether a class's name can be a jar entry's. ART allows no lone surrogate in a class's name, and no compiler
+/// writes one that is too long for a zip.
 fn fits_in_jar(name: &[u8]) -> bool {
     const LONGEST: usize = 65_000;
     name.len() <= LONGEST && (name.is_ascii() || char::decode_utf16(mutf8::units(name)).all(|c| c.is_ok()))
 }
 
-/// All the classes of an app, with what they do to one another.
+/// The classes of an app, with what they use of one another.
 pub struct Program<'a> {
-    pub classes: Vec<Source<'a>>,
+    pub classes: Vec<AppClass<'a>>,
     pub redirects: &'a Redirects,
     pub nesting: Nesting<'a>,
     by_name: HashMap<&'a [u8], usize>,
@@ -41,7 +42,7 @@ impl<'a> Program<'a> {
         for (dex, class) in dexes.iter().flat_map(|dex| dex.classes.iter().map(move |class| (dex, class))) {
             if let Some(name) = dex.class_name(class.ty).ok().filter(|name| fits_in_jar(name)) {
                 by_name.entry(name).or_insert_with(|| {
-                    classes.push(Source::new(name, dex, class));
+                    classes.push(AppClass::new(name, dex, class));
                     classes.len() - 1
                 });
             }
@@ -60,8 +61,8 @@ impl<'a> Program<'a> {
         program
     }
 
-    fn survey(&self, source: &Source<'a>, uses: &mut Uses<'a>) {
-        let Source { dex, class, .. } = *source;
+    fn survey(&self, source: &AppClass<'a>, uses: &mut Uses<'a>) {
+        let AppClass { dex, class, .. } = *source;
         let mut reached: Vec<TypeId> = Vec::new();
         for code in class.methods.iter().filter_map(|method| method.code.as_ref()) {
             reached.extend(code.handlers.iter().flatten().filter_map(|catch| catch.ty));
@@ -91,16 +92,16 @@ impl<'a> Program<'a> {
         uses.protected_names.extend(names.filter_map(|name| dex.string(name).ok()));
     }
 
-    pub fn find(&self, name: &[u8]) -> Option<&Source<'a>> {
+    pub fn find(&self, name: &[u8]) -> Option<&AppClass<'a>> {
         self.by_name.get(name).map(|&index| &self.classes[index])
     }
 
     /// The class and its superclasses, as far as the app defines them.
-    pub fn ancestry(&self, name: &[u8]) -> impl Iterator<Item = &Source<'a>> {
+    pub fn ancestry(&self, name: &[u8]) -> impl Iterator<Item = &AppClass<'a>> {
         std::iter::successors(self.find(name), |source| self.find(source.superclass())).take(MAX_SUPERTYPES)
     }
 
-    pub fn must_be_public(&self, source: &Source) -> bool {
+    pub fn must_be_public(&self, source: &AppClass) -> bool {
         source.is(access::PROTECTED) || self.uses.reached_from_outside.contains(source.name)
     }
 

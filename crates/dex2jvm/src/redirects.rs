@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use retake_dex::{descriptor, mutf8};
 
+/// A mistake in the table of redirects, with its line.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {problem}")]
 pub struct RedirectsError {
@@ -10,9 +11,10 @@ pub struct RedirectsError {
     pub problem: String,
 }
 
+/// The parsed table of redirects.
 #[derive(Debug, Clone, Default)]
 pub struct Redirects {
-    /// By the member's name.
+    /// The rules, by the member's name.
     members: HashMap<Vec<u8>, Vec<Rule>>,
     classes: HashMap<Vec<u8>, Vec<u8>>,
     supertypes: HashMap<Vec<u8>, Vec<Vec<u8>>>,
@@ -20,15 +22,17 @@ pub struct Redirects {
     entries: String,
 }
 
+/// The kind of use that a rule redirects.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RuleKind {
     Static,
     Virtual,
-    /// As `Virtual`, and `super.` calls too, since nothing can override the method.
+    /// The calls that `Virtual` redirects, and `super.` calls too, since nothing can override the method.
     Final,
     Field,
 }
 
+/// The redirect of one method or field.
 #[derive(Debug, Clone)]
 pub(crate) struct Rule {
     pub kind: RuleKind,

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use retake_dex::opcode::{INVOKE_STATIC, INVOKE_STATIC_RANGE, INVOKE_VIRTUAL_RANGE};
 use retake_dex::{Class, Code, Dex, HandleKind, Method, MethodHandle, MethodId, Result, access, debug};
 
-use crate::plan::{Place, Plan};
+use crate::plan::{MethodPosition, Plan};
 use crate::spec::Entry;
 use crate::stub::{Action, OBJECT, Stub, moved_descriptor};
 
@@ -42,7 +42,7 @@ fn as_static(opcode: u8) -> u8 {
     if opcode < INVOKE_VIRTUAL_RANGE { INVOKE_STATIC } else { INVOKE_STATIC_RANGE }
 }
 
-/// After the constructor call at each address, calls its stub with the same registers.
+/// Returns the code with a call of a stub, on the same registers, after the constructor call at each address.
 fn follow_constructors(code: &Code, stubs: &BTreeMap<u32, MethodId>) -> Result<Code<'static>> {
     code.rewrite(|instruction, assembler| {
         assembler.push(instruction);
@@ -88,7 +88,7 @@ fn static_method(dex: &mut Dex, class: &[u8], name: &[u8], stub: &Stub, visibili
 }
 
 /// Moves a callback's code to a private method, and puts a stub in its place.
-fn wrap(dex: &mut Dex, (class, position): Place, entry: &Entry) -> Result<()> {
+fn wrap(dex: &mut Dex, (class, position): MethodPosition, entry: &Entry) -> Result<()> {
     let owner = dex.descriptor(dex.classes[class].ty)?.to_vec();
     let id = dex.add_method(&owner, &entry.name, moved_descriptor(entry))?;
     let stub = Stub { entry, action: Action::Callback, receiver: Some(owner.clone()), owner, is_local: true };

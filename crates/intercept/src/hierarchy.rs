@@ -9,13 +9,14 @@ use retake_dex::{Class, Dex, Method, access};
 const MAX_SUPERTYPES: usize = 256;
 const OBJECT: &[u8] = b"java/lang/Object";
 
-/// For each type, the rest of its row: its superclass or `-`, and its interfaces.
+/// The platform's types, each with the rest of its row: its superclass or `-`, and its interfaces.
 static PLATFORM: LazyLock<HashMap<&[u8], &str>> = LazyLock::new(|| {
     let tables = [include_str!("supertypes.txt"), include_str!("apache-supertypes.txt")];
     let rows = tables.into_iter().flat_map(|table| table.lines().skip(1)).filter_map(|row| row.split_once(' '));
     rows.map(|(name, supertypes)| (name.as_bytes(), supertypes)).collect()
 });
 
+/// A class that the app defines.
 #[derive(Clone, Copy)]
 pub struct AppClass<'a> {
     pub name: &'a [u8],
@@ -38,6 +39,7 @@ impl<'a> AppClass<'a> {
     }
 }
 
+/// A type that a walk up the hierarchy has come to.
 #[derive(Clone, Copy)]
 pub struct Supertype<'a> {
     pub name: &'a [u8],
@@ -45,7 +47,7 @@ pub struct Supertype<'a> {
     pub is_interface: Option<bool>,
 }
 
-/// Classes are named as in `java/lang/String`.
+/// The supertypes of the app's classes and the platform's. Classes are named as in `java/lang/String`.
 pub struct Hierarchy<'a> {
     classes: HashMap<&'a [u8], AppClass<'a>>,
     subclasses: HashMap<&'a [u8], Vec<&'a [u8]>>,

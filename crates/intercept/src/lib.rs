@@ -17,12 +17,13 @@ use crate::hierarchy::Hierarchy;
 use crate::plan::{Plan, Planner};
 pub use crate::spec::{Spec, SpecError};
 
-/// For cache keys: changes with this crate's code, the dex writer's, and the built-in interceptors.
+/// A version for cache keys, which changes with this crate's code, the dex writer's, and the built-in interceptors.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SOURCE_HASH"));
 
 /// The package of the generated classes. They make the app's calls, so whatever applies to app code applies to them.
 pub const STUB_PACKAGE: &str = "dev/retake/stubs/";
 
+/// The reason why an app's calls cannot be intercepted.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -35,28 +36,31 @@ pub enum Error {
     AlreadyIntercepted,
 }
 
+/// An app's code with the interceptors applied.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Intercepted {
-    /// For each file given: what takes its place, or `None` if it needs no change.
+    /// The files that take the place of each one given, or `None` if it needs no change.
     pub files: Vec<Option<Vec<Vec<u8>>>>,
     /// New files, for the base APK.
     pub stubs: Vec<Vec<u8>>,
-    /// Each interceptor that matched, in the order of the specification.
+    /// The interceptors that matched, in the order of the specification.
     pub hooked: Vec<Hooked>,
     pub warnings: Vec<Warning>,
 }
 
+/// An interceptor that matched, with the number of places that it hooked.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hooked {
     pub stream: String,
-    /// Such as `java.lang.Math.random()`.
+    /// The method, such as `java.lang.Math.random()`.
     pub method: String,
     /// Calls, method references or implementations.
     pub sites: u64,
 }
 
+/// A notice that an interceptor matched nothing, or had to leave a place alone.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Warning {

@@ -13,17 +13,19 @@ const AGENT: &[u8] = b"dev/retake/agent/";
 const HIDDEN_TYPE: &str = "its signature has a type that is not visible there";
 
 /// A method of the dex, by its class's position and its own.
-pub type Place = (usize, usize);
+pub type MethodPosition = (usize, usize);
 
+/// The places to hook in one dex file.
 #[derive(Default)]
 pub struct Plan<'s> {
-    /// In the order of the dex.
-    pub calls: Vec<(Place, Reference, Stub<'s>)>,
-    pub callbacks: Vec<(Place, &'s Entry)>,
+    /// The calls to hook, in the order of the dex.
+    pub calls: Vec<(MethodPosition, Reference, Stub<'s>)>,
+    pub callbacks: Vec<(MethodPosition, &'s Entry)>,
     pub handles: Vec<(usize, Stub<'s>)>,
     pub skipped: Vec<Skip<'s>>,
 }
 
+/// A place that matches an interceptor but cannot be hooked, with the reason.
 pub struct Skip<'s> {
     pub entry: &'s Entry,
     pub place: String,
@@ -64,9 +66,10 @@ struct Match<'s> {
     owner_is_interface: Option<bool>,
 }
 
+/// A finder of the places that the interceptors match.
 pub struct Planner<'a, 's> {
     hierarchy: &'a Hierarchy<'a>,
-    /// By name, each with its descriptor.
+    /// The interceptors by their method's name, each with its descriptor.
     entries: HashMap<&'s [u8], Vec<(&'s Entry, Vec<u8>)>>,
 }
 
@@ -261,7 +264,8 @@ fn fits(entry: &Entry, dispatch: Dispatch) -> bool {
     }
 }
 
-/// It takes the receiver as the entry's class. A narrower type could make ART refuse the caller.
+/// Returns a stub that any class can call. It takes the receiver as the entry's class. A narrower type could make ART
+/// refuse the caller.
 fn shared_stub(found: Match, dispatch: Dispatch) -> Stub {
     let entry = found.entry;
     let (action, receiver) = match (entry.kind, found.owner_is_interface) {

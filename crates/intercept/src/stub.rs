@@ -26,6 +26,7 @@ const INDEX: u16 = 3;
 const ARRAY: u16 = 4;
 const COPIES: u16 = 5;
 
+/// The job that a stub does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Action {
     /// Stands in for a call.
@@ -38,6 +39,7 @@ pub enum Action {
     Callback,
 }
 
+/// The description of one stub, from which its code is generated.
 #[derive(Debug, Clone)]
 pub struct Stub<'s> {
     pub entry: &'s Entry,
@@ -64,7 +66,7 @@ impl<'s> Stub<'s> {
         }
     }
 
-    /// As a static method.
+    /// Returns its descriptor as a static method.
     pub fn descriptor(&self) -> Vec<u8> {
         method_descriptor(
             self.arguments(),
@@ -151,7 +153,7 @@ impl<'w> Writer<'w, '_> {
         self.out.push(Instruction::new(dispatch.range(), &[]).with_index(method).with_arguments(arguments));
     }
 
-    /// `method` is its class, name and descriptor.
+    /// Writes a call. `method` is its class, name and descriptor.
     fn invoke(&mut self, opcode: u8, method: [&str; 3], list: &[u16]) -> Result<()> {
         let registers = std::array::from_fn(|position| list.get(position).map_or(0, |&register| register as u8));
         let call = Instruction::new(opcode, &[]).with_index(self.dex.add_method(method[0], method[1], method[2])?);

@@ -20,6 +20,7 @@ pub enum MissingTool {
     Maven,
 }
 
+/// A JDK on this machine.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Jdk {
     pub home: PathBuf,
@@ -79,7 +80,7 @@ pub fn find_maven() -> Result<PathBuf, MissingTool> {
     on_path(name).chain(in_home.filter(|mvn| mvn.is_file())).next().ok_or(MissingTool::Maven)
 }
 
-/// Every program of this name on `PATH`, in order.
+/// Returns every program of this name on `PATH`, in order.
 pub fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
     let name = if name.contains('.') { name.to_owned() } else { format!("{name}{}", env::consts::EXE_SUFFIX) };
     let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();

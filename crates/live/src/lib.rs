@@ -1,14 +1,15 @@
-//! What passes between a device and a person who drives it from elsewhere.
+//! The protocol of a live recording: what passes between a device and the browser of the person who drives it.
 
 use retake_device::{DeviceChange, Input};
 use retake_recording::feed::FeedKind;
 use serde::{Deserialize, Serialize};
 
+/// A message from the browser of the person who records.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(tag = "wish", rename_all = "snake_case")]
 pub enum LiveCommand {
     Input {
-        /// Milliseconds on the person's own clock. Only the differences count.
+        /// The time in milliseconds on the person's own clock. Only the differences count.
         at: u64,
         input: Input,
     },
@@ -31,14 +32,15 @@ pub enum LiveCommand {
     Stop,
 }
 
+/// The state of a live recording, as the browser shows it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct LiveStatus {
     /// The display's, in pixels. A picture may be smaller.
     pub width: i32,
     pub height: i32,
-    /// In words.
+    /// The steps so far, in words.
     pub steps: Vec<String>,
-    /// Why the latest wish could not be met.
+    /// Why the latest command could not be done.
     pub refusal: Option<String>,
     /// How it ended, once it has.
     pub ending: Option<String>,
@@ -54,7 +56,7 @@ pub struct NextPage {
     pub is_automatic: bool,
 }
 
-/// Shows a person what the device does.
+/// The display on which a person watches the device that they drive.
 pub trait LiveView {
     fn picture(&self, png: Vec<u8>);
 

@@ -15,18 +15,19 @@ pub struct HostPattern {
     port: Option<u16>,
 }
 
+/// The error for a text that is no [`HostPattern`].
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0:?} is not a host; write it like api.example.com, *.example.com or 203.0.113.7:8080")]
 pub struct BadHost(String);
 
-/// By default, nothing may be reached.
+/// The hosts that an app may connect to. By default, nothing may be reached.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct NetworkPolicy {
     /// What the job asks for.
     pub allowed: Vec<HostPattern>,
     /// What the operator lets jobs reach although its address is private, loopback or link-local.
     pub private: Vec<HostPattern>,
-    /// Only the operator can name these, since they lead to any address.
+    /// The servers that take the place of hosts. Only the operator can name these, since they lead to any address.
     pub overrides: Vec<HostOverride>,
 }
 

@@ -88,9 +88,9 @@ const PERSONAL_CLAIMS: [&str; 16] = [
 /// Which way some data went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
-    /// From the app.
+    /// The app sent it.
     Sent,
-    /// To the app, from a source that a replay stands in for.
+    /// The app received it, from a source that a replay stands in for.
     Received,
 }
 
@@ -99,20 +99,22 @@ pub enum Direction {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ShownCredential {
     pub stand_in: String,
-    /// Of the stand-in, which serves as salt, and the value.
+    /// The hash of the stand-in, which serves as salt, and the value.
     pub sha256: String,
 }
 
+/// A credential that has been found, with its stand-in.
 #[derive(Debug)]
-pub(crate) struct Known {
+pub(crate) struct KnownCredential {
     pub stand_in: Vec<u8>,
     /// The app made it or has it built in, so in a replay it sends the real value again.
     pub is_own: bool,
 }
 
+/// The credentials that one run has found, and what it has seen that tells of more.
 #[derive(Debug, Default)]
 pub(crate) struct Credentials {
-    pub known: BTreeMap<Vec<u8>, Known>,
+    pub known: BTreeMap<Vec<u8>, KnownCredential>,
     known_bytes: usize,
     /// One of them has been found that earlier data may hold as it is.
     pub is_late: bool,
@@ -217,7 +219,7 @@ impl Credentials {
         self.known_bytes += value.len();
         self.is_late |= was_received || self.has(&self.sent, value);
         let stand_in = if shapes::is_jwt(value) { self.jwt_stand_in(direction, value) } else { None };
-        let known = Known {
+        let known = KnownCredential {
             stand_in: stand_in.unwrap_or_else(|| self.stand_ins.make(value)),
             is_own: direction == Direction::Sent && !was_received,
         };

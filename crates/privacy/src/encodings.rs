@@ -24,9 +24,9 @@ pub(crate) struct Edit {
 /// What becomes of a replacement that was found within an encoding.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Replacement {
-    /// It is encoded as the value was, so that an app can read it and the edit can be undone.
+    /// The replacement is encoded as the value was, so that an app can read it and the edit can be undone.
     Encoded,
-    /// It stands as it is, for a person to read.
+    /// The replacement stands as it is, for a person to read.
     Plain,
 }
 
@@ -43,7 +43,7 @@ pub(crate) enum Escaping {
 /// Text with its escapes undone, which knows where each byte came from.
 pub(crate) struct Decoded {
     pub bytes: Vec<u8>,
-    /// For each escape, its range in `bytes` and in the source.
+    /// The range of each escape in `bytes` and in the source.
     escapes: Vec<(Range<usize>, Range<usize>)>,
 }
 
@@ -168,7 +168,7 @@ impl Search<'_> {
 }
 
 impl Escaping {
-    /// `None` for text that has no such escape.
+    /// Undoes the escapes of this kind, or returns `None` for text that has none.
     pub fn decode(self, text: &[u8]) -> Option<Decoded> {
         static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
             [
@@ -203,7 +203,8 @@ impl Escaping {
         Some(character.to_string().into())
     }
 
-    /// `$` is always escaped, so that a placeholder is found within the same escaping as its value was.
+    /// Escapes a replacement. `$` is always escaped, so that a placeholder is found within the same escaping as its
+    /// value was.
     fn encode(self, bytes: &[u8]) -> Vec<u8> {
         let text = String::from_utf8_lossy(bytes);
         let escaped = match self {
@@ -303,7 +304,8 @@ pub(crate) fn from_base64(written: &[u8]) -> Option<Vec<u8>> {
     ENGINES[usize::from(is_url_safe(written))].decode(digits).ok()
 }
 
-/// In the alphabet and with the padding of `written`, which held `length` bytes, as far as that shows them.
+/// Encodes bytes in the alphabet and with the padding of `written`, which held `length` bytes, as far as that shows
+/// them.
 fn to_base64_like(bytes: &[u8], written: &[u8], length: usize) -> Vec<u8> {
     let is_padded = written.ends_with(b"=") || (length.is_multiple_of(3) && !is_url_safe(written));
     let is_standard = written.iter().any(|byte| b"+/".contains(byte)) || (is_padded && !is_url_safe(written));

@@ -13,7 +13,7 @@ use crate::needles::{Needle, Needles, is_unspaced};
 use crate::secrets::{DISTINCT_CHARS, PLACEHOLDER};
 use crate::shown::{self, without_spacing};
 
-/// So many letters in a row that a word shares with an entered one are taken to come from it.
+/// The number of letters in a row that a word must share with an entered one to be taken to come from it.
 const SHARED_CHARS: usize = 6;
 
 pub(crate) static NUMBER: LazyLock<Regex> =
@@ -22,12 +22,12 @@ pub(crate) static NUMBER: LazyLock<Regex> =
 /// The texts that a person typed, and the characters that they tapped on keypads of the app's own.
 #[derive(Debug, Clone, Default)]
 pub struct Entered {
-    /// In lower case, with single spaces.
+    /// The entered texts, in lower case and with single spaces.
     texts: BTreeSet<String>,
     whole: Needles,
     words: BTreeSet<String>,
     word_needles: Needles,
-    /// Every run of [`DISTINCT_CHARS`] to [`SHARED_CHARS`] letters in the words.
+    /// The runs of [`DISTINCT_CHARS`] to [`SHARED_CHARS`] letters in the words.
     pieces: HashSet<String>,
     /// The digits of each text that is a number, and of each visit to a keypad.
     typed_numbers: BTreeSet<String>,
@@ -36,7 +36,8 @@ pub struct Entered {
 }
 
 impl Entered {
-    /// `keyed` has a text for each run of taps on a keypad. Placeholders of secrets are left out of both.
+    /// Indexes what was entered. `keyed` has a text for each run of taps on a keypad. Placeholders of secrets are left
+    /// out of both.
     pub fn new<'a>(typed: impl IntoIterator<Item = &'a str>, keyed: &'a [String]) -> Self {
         let mut entered = Self { has_keyed: !keyed.is_empty(), ..Self::default() };
         let mut as_typed = Vec::new();
@@ -153,7 +154,7 @@ impl Entered {
             || (has_any && !digits.is_ascii())
     }
 
-    /// To whole words, and on for as long as that is still a part of an entered text.
+    /// Widens a match to whole words, and on for as long as that is still a part of an entered text.
     fn widened(&self, text: &str, part: Range<usize>) -> Range<usize> {
         let (start, end) = (text.floor_char_boundary(part.start), text.ceil_char_boundary(part.end));
         let mut range = text[..start].trim_end_matches(is_letter).len()
@@ -189,12 +190,12 @@ fn has_start(texts: &BTreeSet<String>, start: &str) -> bool {
     texts.range(start.to_owned()..).next().is_some_and(|text| text.starts_with(start))
 }
 
-/// Without signs, and without the zeros that a notation adds at either end.
+/// Returns a number's digits without signs, and without the zeros that a notation adds at either end.
 fn significant_digits(number: &str) -> String {
     number.replace(|c: char| !c.is_numeric(), "").trim_matches('0').to_owned()
 }
 
-/// In lower case, but for the few letters that would change their length.
+/// Returns the text in lower case, but for the few letters that would change their length.
 fn lower(text: &[u8]) -> Cow<'_, [u8]> {
     if text.is_ascii() {
         return text.to_ascii_lowercase().into();

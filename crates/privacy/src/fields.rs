@@ -13,17 +13,17 @@ const NAME: &str = r"[\w.:\[\]%-]{1,80}";
 /// A named value.
 pub(crate) struct Field {
     pub name: String,
-    /// With its escapes undone.
+    /// The value, with its escapes undone.
     pub value: String,
     /// Where the value is written.
     pub range: Range<usize>,
 }
 
-/// In its pattern, the group `name` is the name and the group `value` the value.
+/// One way of writing named values. In its pattern, the group `name` is the name and the group `value` the value.
 struct Syntax {
     pattern: Regex,
     escaping: Option<Escaping>,
-    /// For a value that has no name of its own.
+    /// The name to use for a value that has none of its own.
     name: &'static str,
 }
 
@@ -46,7 +46,8 @@ static OF_DATA: LazyLock<[Syntax; 9]> = LazyLock::new(|| {
     ]
 });
 
-/// As programs print their data: a header on its line, a form after other words, or `User(name=ada, pin=1234)`.
+/// The ways in which programs print their data: a header on its line, a form after other words, or `User(name=ada,
+/// pin=1234)`.
 static OF_PROSE: LazyLock<[Syntax; 4]> = LazyLock::new(|| {
     [
         syntax(r"(?i)\b(?<name>(?:set-)?cookie|[\w-]*authorization): *(?<value>[^\r\n]+)", None),

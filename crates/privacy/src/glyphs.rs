@@ -6,11 +6,11 @@ use crate::encodings::{Edit, apply_to_text};
 use crate::shown::{across, without_spacing};
 
 const COVER: [u8; 4] = [140, 138, 150, 255];
-/// What is left in a frame's text where glyphs were covered.
+/// The character that is left in a frame's text where glyphs were covered.
 const COVERED: char = '\u{2588}';
 /// How far letters may reach beyond their view, in density-independent pixels.
 const MARGIN: f32 = 2.0;
-/// Between which heights above the display's bottom a toast of two lines lies, in density-independent pixels.
+/// The heights above the display's bottom between which a toast of two lines lies, in density-independent pixels.
 const TOAST_BAND: [f32; 2] = [48.0, 160.0];
 
 /// A search of text. The flag says that the text is one of the app's string resources.
@@ -108,7 +108,7 @@ pub(crate) fn lies_in(run: &DrawnText, node: &Node) -> bool {
     node.visible.is_some_and(|area| run.visible.iter().any(|part| part.intersection(area).is_some()))
 }
 
-/// Without what drawing may add, drop or change.
+/// Returns the text without what drawing may add, drop or change.
 fn folded(text: &str) -> String {
     // AndroidX draws an emoji as a character of a private range, in a font of its own.
     without_spacing(text).replace(|c| matches!(c, '…' | COVERED | '\u{f0000}'..), "").to_lowercase()
@@ -134,7 +134,7 @@ pub(crate) fn cover_nodes(frame: &mut Frame, tree: &Tree, is_hidden: impl Fn(ret
     }
 }
 
-/// For a frame whose drawn text is unknown: covers where any text may show that no tree tells of.
+/// Covers where any text may show that no tree tells of, in a frame whose drawn text is unknown.
 pub(crate) fn cover_unread_text(frame: &mut Frame, tree: &Tree) {
     cover_nodes(frame, tree, |at, node| tree.is_leaf(at) && draws_itself(node));
     let [bottom, top] = TOAST_BAND.map(|height| tree.height.saturating_sub((height * tree.density()) as i32));
@@ -145,7 +145,8 @@ pub(crate) fn cover_unread_text(frame: &mut Frame, tree: &Tree) {
     tree.keyboard.into_iter().chain(toasts).for_each(|area| cover(frame, area));
 }
 
-/// No tree tells what it shows. Android's plain views, such as dividers and scrims, show only a background.
+/// Returns whether no tree tells what a node shows. Android's plain views, such as dividers and scrims, show only a
+/// background.
 pub(crate) fn draws_itself(node: &Node) -> bool {
     let is_plain = ["android.view.View", "android.widget.Space"].contains(&node.class.as_str());
     matches!(node.role, Role::View | Role::Surface | Role::Web) && !node.is_virtual && !is_plain

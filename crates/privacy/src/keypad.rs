@@ -21,12 +21,12 @@ struct Key {
     character: char,
     /// Where its label is.
     label: Rect,
-    /// All that a tap on it may light up.
+    /// The area that a tap on it may light up.
     area: Rect,
 }
 
 impl Keypad {
-    /// Its keys are nodes, or else characters that one view draws.
+    /// Finds the keypad on a screen. Its keys are nodes, or else characters that one view draws.
     pub fn of(tree: &Tree, drawn: &[DrawnText]) -> Option<Self> {
         // A month's days and a clock's hours go on past nine.
         let labels = || tree.open_nodes().filter_map(|at| tree[at].label()).chain(drawn.iter().map(|run| &*run.text));
@@ -67,7 +67,7 @@ impl Keypad {
     }
 }
 
-/// By its label, or for a key with a picture by the digit that ends its id.
+/// Returns a key's character by its label, or for a key with a picture by the digit that ends its id.
 fn character_of_node(tree: &Tree, at: NodeRef) -> Option<char> {
     let node = &tree[at];
     let by_id = || {

@@ -96,7 +96,8 @@ impl LinkPolicy {
         glyphs::edit_tags(screen, &|tag| self.entered.find(tag));
     }
 
-    /// With no screen of the same instant, nothing of the frame can be vouched for. The frame is left with no text.
+    /// Covers what is hidden in a frame, and removes its drawn text. With no screen of the same instant, none of it can
+    /// be vouched for.
     pub fn frame(&self, frame: &mut Frame, screen: Option<&Screen>) {
         let tree = screen.and_then(|screen| Tree::new(screen.clone()).ok());
         match tree.filter(|tree| tree.display() == glyphs::whole(frame)) {

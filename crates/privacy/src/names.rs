@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 /// Recordings hold checksums of requests without these fields, so it cannot change.
 pub const VARYING_NAMES: &str = r"[\w.-]{0,40}(?:token|password|passwd|passcode|secret|api[_-]?key|session[_-]?id|authorization|credential)s?|pwd|pass|pin|jwt|appid";
 
-/// Each list has the ends of names, without their separators, and then their whole last words.
+/// Two lists: the ends of names, without their separators, and whole last words.
 type Names = (&'static [&'static str], &'static [&'static str]);
 
 const KNOWN_BY_HEART: Names = (
@@ -50,6 +50,7 @@ const IDENTIFYING: Names = (
 /// A last word that adds nothing to the one before it.
 const FILLERS: [&str; 9] = ["value", "confirm", "confirmation", "again", "field", "input", "edit", "text", "entry"];
 
+/// The kind of value that a name suggests.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Meaning {
     /// What a person knows and types, such as a password or a PIN.
@@ -58,7 +59,7 @@ pub(crate) enum Meaning {
     Issued,
     /// A credential in some apps, and plain data in others: `key`, `code`, `session`.
     Ambiguous,
-    /// It names something, and opens nothing.
+    /// An identifier, which names something and opens nothing.
     Identifying,
     Other,
 }

@@ -14,11 +14,12 @@ const MIN_CUT_BYTES: usize = 3;
 pub(crate) type Fold = fn(&[u8]) -> Cow<'_, [u8]>;
 pub(crate) const AS_IT_IS: Fold = |text| text.into();
 
+/// A value to search for, with its replacement.
 #[derive(Debug, Clone)]
 pub(crate) struct Needle {
     pub value: Vec<u8>,
     pub with: Vec<u8>,
-    /// It would occur within other words by chance, so it counts only where it is a word of its own.
+    /// Whether it would occur within other words by chance, and so counts only where it is a word of its own.
     pub is_short: bool,
 }
 
@@ -31,6 +32,7 @@ impl Needle {
     }
 }
 
+/// A set of needles that are all searched for in one pass.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Needles {
     needles: Vec<Needle>,

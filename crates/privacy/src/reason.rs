@@ -36,10 +36,11 @@ fn shortened(text: &str) -> String {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Reason(pub(crate) Vec<Part>);
 
+/// One part of a [`Reason`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Part {
     Ours(String),
-    /// All from the first quotation to the last, since a quotation may have quotes of its own.
+    /// The app's text, from the first quotation to the last, since a quotation may have quotes of its own.
     Quoted(String),
     Url(String),
 }

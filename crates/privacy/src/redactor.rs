@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use retake_screen::{DrawnText, Frame, Node, Screen, Tree};
 
-use crate::credentials::{self, Credentials, Direction, Known, ShownCredential};
+use crate::credentials::{self, Credentials, Direction, KnownCredential, ShownCredential};
 use crate::encodings::{Edit, Escaping, Replacement, apply, apply_to_text, is_text, resolve};
 use crate::names::Meaning;
 use crate::needles::{AS_IT_IS, Needle, Needles};
@@ -18,7 +18,8 @@ const DISTINCT_CREDENTIAL_CHARS: usize = 8;
 /// What screens of recording formats 1 and 2 have in the place of any password.
 pub(crate) const BULLETS: &str = "••••";
 
-/// It learns secrets and credentials as a run goes on, and takes them out of the data that it is given.
+/// The filter for all that a run stores. It learns secrets and credentials as a run goes on, and takes them out of the
+/// data that it is given.
 #[derive(Debug, Default)]
 pub struct Redactor {
     secrets: Secrets,
@@ -29,7 +30,7 @@ pub struct Redactor {
     has_bullets: bool,
     /// The app's own credentials that the recording under replay showed.
     expected: Vec<ShownCredential>,
-    /// Those that the screens of the recording under way have shown, by their stand-ins.
+    /// The credentials that the screens of the recording under way have shown, by their stand-ins.
     shown: RefCell<BTreeMap<String, ShownCredential>>,
     is_late: bool,
     has_adopted: bool,
@@ -47,7 +48,7 @@ enum Purpose {
     Comparing,
     /// A recording holds it, for a replay to compare with. Placeholders and stand-ins.
     Recording,
-    /// Only people read it. Placeholders and [`HIDDEN`].
+    /// Text that only people read, which gets placeholders and [`HIDDEN`].
     Reading,
 }
 
@@ -56,7 +57,7 @@ impl Redactor {
         Self { secrets, ..Self::default() }
     }
 
-    /// From now on only secrets are taken out of a recording's data.
+    /// Makes it take only secrets out of a recording's data from now on.
     pub fn keep_credentials(&mut self) {
         self.keeps_credentials = true;
     }
@@ -70,7 +71,7 @@ impl Redactor {
         &self.secrets
     }
 
-    /// For the header of the recording whose screens it has redacted.
+    /// Returns the credentials that its screens have shown, for the recording's header.
     pub fn shown_credentials(&self) -> Vec<ShownCredential> {
         self.shown.borrow().values().cloned().collect()
     }
@@ -370,7 +371,7 @@ impl Redactor {
             }
             let known = self.credentials.known.iter().filter(|_| !matches!(purpose, Purpose::Comparing));
             let (own, given): (Vec<_>, Vec<_>) = known.partition(|(_, known)| known.is_own);
-            let add = |needles: &mut Vec<Needle>, (value, known): (&Vec<u8>, &Known)| {
+            let add = |needles: &mut Vec<Needle>, (value, known): (&Vec<u8>, &KnownCredential)| {
                 let with = if matches!(purpose, Purpose::Reading) { HIDDEN.into() } else { known.stand_in.clone() };
                 let text = String::from_utf8_lossy(value);
                 let is_short = Needle::new(&text, "", DISTINCT_CREDENTIAL_CHARS).is_short;

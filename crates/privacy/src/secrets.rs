@@ -90,7 +90,7 @@ impl Secrets {
         apply(data, self.revealing().search(data, Replacement::Encoded, AS_IT_IS))
     }
 
-    /// Each form of each value, with its placeholder. The value as it is comes first.
+    /// Returns each form of each value, with its placeholder. The value as it is comes first.
     pub(crate) fn forms(&self) -> impl Iterator<Item = (String, &str, String)> {
         let plain = self.iter().map(|(name, value)| (value.to_owned(), name, Self::placeholder(name)));
         plain.chain(self.iter().flat_map(|(name, value)| {

@@ -9,7 +9,7 @@ use crate::encodings::{from_base64, is_text, pattern};
 
 /// Lengths in characters. Shorter values are mostly ids, and longer ones mostly pictures and documents.
 const RANDOM_LENGTHS: std::ops::RangeInclusive<usize> = 24..=2048;
-/// Hexadecimal has fewer bits to a character: 24 digits are a database's id, and 32 the shortest usual key.
+/// The fewest hexadecimal digits that are taken for a key: 24 are a database's id, and 32 the shortest usual key.
 const MIN_HEX_LENGTH: usize = 32;
 /// The share of characters that differ in kind from the one before. It is over 0.4 in random text, and under 0.2 in names.
 const MIN_CHANGES: f32 = 0.25;

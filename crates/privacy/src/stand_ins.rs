@@ -22,7 +22,8 @@ impl StandIns {
         self.used.contains(value)
     }
 
-    /// It is as long as the value and has its punctuation. A number stays one, and hexadecimal stays hexadecimal.
+    /// Makes a stand-in as long as the value and with its punctuation. A number stays one, and hexadecimal stays
+    /// hexadecimal.
     pub fn make(&mut self, value: &[u8]) -> Vec<u8> {
         let mut draws = 0;
         loop {

@@ -46,12 +46,13 @@ pub struct Amendment {
     pub cause: Cause,
 }
 
+/// The reason why an expectation was amended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
-    /// It follows the clock or the random numbers, so it is exact only where a replay gives the recorded ones.
+    /// The value follows the clock or the random numbers, so it is exact only where a replay gives the recorded ones.
     Volatile,
-    /// It differed even with those.
+    /// The value differed even with the recorded clock and random numbers.
     Unsteady,
     /// A person changed it. That holds for the later steps too.
     Edited,
@@ -60,7 +61,7 @@ pub enum Cause {
 /// One `name: value` of a list of expectations.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ListingLine {
-    /// Its line in the file, from 1.
+    /// The number of its line in the file, from 1.
     pub number: usize,
     pub name: String,
     pub value: String,

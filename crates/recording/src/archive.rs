@@ -11,7 +11,7 @@ use zip::result::ZipError;
 use crate::blob::BlobId;
 use crate::error::{RecordingError, damaged};
 use crate::format::{HEADER, JOURNAL, Limits, MAX_BLOB_BYTES, MAX_ENTRY_BYTES, STREAMS};
-use crate::streams::{self, Visit};
+use crate::streams::{self, EventVisitor};
 
 /// The open zip of a recording.
 #[derive(Debug)]
@@ -48,7 +48,7 @@ impl Archive {
         self.entry(JOURNAL, MAX_ENTRY_BYTES)
     }
 
-    pub(crate) fn streams(&self, visit: Visit) -> Result<(), RecordingError> {
+    pub(crate) fn streams(&self, visit: EventVisitor) -> Result<(), RecordingError> {
         let mut zip = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = zip.by_name(STREAMS).map_err(|error| damaged(STREAMS, error))?;
         let size = entry.size();

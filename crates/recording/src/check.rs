@@ -1,3 +1,5 @@
+//! Checks: the assertions that a view is visible, or is not.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};

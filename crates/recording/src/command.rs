@@ -15,16 +15,17 @@ use crate::system_action::SystemAction;
 use crate::text::{is_default, quote};
 use crate::timed::Timed;
 
+/// One command of a script, with the settings that any command may have.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Command {
     pub source: SourceLocation,
-    /// When to begin it, in milliseconds since the launch, if its script keeps time.
+    /// The time at which to begin it, in milliseconds since the launch, if its script keeps time.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Option<u64>,
     /// What its author calls it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub label: Option<String>,
-    /// If it cannot be done, the script goes on.
+    /// Whether the script goes on if the command cannot be done.
     #[serde(default, skip_serializing_if = "is_default")]
     pub optional: bool,
     pub op: Op,
@@ -36,7 +37,7 @@ pub struct SourceLocation {
     /// The sub-flow, as its caller names it. Absent for the script itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    /// From 1. Zero for what concerns the whole script.
+    /// The line's number, from 1. Zero stands for the whole script.
     pub line: usize,
 }
 
@@ -70,7 +71,7 @@ pub enum Op {
         percent: u32,
         timeout: u64,
     },
-    /// Its points are on a surface of that size, or else pixels of whichever display it is played on.
+    /// Plays logged touches. The points are on a surface of that size, or else pixels of the display that plays them.
     Gesture {
         gesture: Gesture,
         surface: Option<(u32, u32)>,
@@ -166,9 +167,11 @@ pub struct TouchLocation {
     pub point: Option<Point>,
 }
 
+/// A point within an area, measured across and down from its top left.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Point(pub Length, pub Length);
 
+/// A distance along one side of an area.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Length {
@@ -176,6 +179,7 @@ pub enum Length {
     Percent(f32),
 }
 
+/// The end of a swipe: a point, or only a direction.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SwipeEnd {

@@ -15,11 +15,14 @@ use crate::step::{Action, After, Gesture, GestureKind, Step, TextEdit, Timed};
 use crate::target::Target;
 use crate::tree::Tree;
 
-/// Android's own limit on the pause within a double tap.
+/// The longest pause within a double tap, which is Android's own limit.
 const DOUBLE_TAP_MS: u64 = 300;
+/// The farthest apart that the taps of a double tap land, in density-independent pixels: half a touch target.
+const DOUBLE_TAP_DP: f32 = 24.0;
 
 type Load<'a> = &'a dyn Fn(BlobId) -> Result<Screen, RecordingError>;
 
+/// The state of deriving steps from a journal, which is given to it line by line.
 #[derive(Default)]
 pub(crate) struct Deriver {
     steps: Vec<Step>,
@@ -27,28 +30,28 @@ pub(crate) struct Deriver {
     origin: Option<u64>,
     now: u64,
     /// The agent's latest screen.
-    screen: Option<Seen>,
+    screen: Option<LoadedScreen>,
     /// The screen that the latest step settled on. Once there is one, nothing more joins that step.
-    settled: Option<Seen>,
-    /// A `Screen` line has come since the latest step.
+    settled: Option<LoadedScreen>,
+    /// Whether a `Screen` line has come since the latest step.
     screen_is_new: bool,
-    fingers: Option<Fingers>,
+    fingers: Option<OpenGesture>,
     secrets: Vec<String>,
     crash: Option<RecordedCrash>,
     complete: bool,
 }
 
 #[derive(Clone)]
-struct Seen {
+struct LoadedScreen {
     id: BlobId,
     tree: Rc<Tree>,
 }
 
 /// A gesture that has not ended yet.
-struct Fingers {
+struct OpenGesture {
     at: u64,
     window: usize,
-    screen: Option<Seen>,
+    screen: Option<LoadedScreen>,
     touches: Vec<Timed<Touch>>,
 }
 
@@ -56,7 +59,7 @@ impl Deriver {
     pub(crate) fn push(&mut self, line: JournalLine, load: Load) -> Result<(), RecordingError> {
         let see = |id| {
             let tree = Tree::new(load(id)?).map_err(|error| RecordingError::Damaged(error.to_string()))?;
-            Ok::<_, RecordingError>(Seen { id, tree: Rc::new(tree) })
+            Ok::<_, RecordingError>(LoadedScreen { id, tree: Rc::new(tree) })
         };
         match line {
             JournalLine::Screen { time, screen } => {
@@ -111,7 +114,7 @@ impl Deriver {
         &self.steps
     }
 
-    /// A gesture that an interruption cut short is left out.
+    /// Returns the recording. A gesture that an interruption cut short is left out.
     pub(crate) fn finish(self, mut header: Header) -> Recording {
         let texts = self.steps.iter().flat_map(|step| match &step.action {
             Action::Text { edits } => edits.iter().map(|edit| edit.value.text.as_str()).collect(),
@@ -127,7 +130,7 @@ impl Deriver {
         self.now = self.now.max(uptime.saturating_sub(*self.origin.get_or_insert(uptime)));
     }
 
-    fn begin(&mut self, action: Action, before: Option<Seen>, node: Option<NodeRef>) {
+    fn begin(&mut self, action: Action, before: Option<LoadedScreen>, node: Option<NodeRef>) {
         let target = before.as_ref().zip(node).filter(|(seen, node)| seen.tree.node(*node).is_some());
         let target = target.map(|(seen, node)| Target::of(&seen.tree, node));
         self.add(Step { target, before: before.map(|seen| seen.id), ..Step::new(self.now, action) });
@@ -191,7 +194,7 @@ impl Deriver {
         let is_alone = touch.pointers.len() <= 1;
         if touch.phase == Phase::Down && is_alone {
             self.lift_fingers();
-            self.fingers = Some(Fingers { at: self.now, window, screen: self.screen.clone(), touches: Vec::new() });
+            self.fingers = Some(OpenGesture { at: self.now, window, screen: self.screen.clone(), touches: Vec::new() });
         }
         let Some(fingers) = self.fingers.as_mut().filter(|_| !touch.pointers.is_empty()) else { return };
         let is_last = touch.phase == Phase::Cancel || (touch.phase == Phase::Up && is_alone);
@@ -217,7 +220,7 @@ impl Deriver {
     }
 
     fn end_gesture(&mut self) {
-        let Some(Fingers { at, window, screen, touches }) = self.fingers.take() else { return };
+        let Some(OpenGesture { at, window, screen, touches }) = self.fingers.take() else { return };
         if touches.is_empty() {
             return;
         }
@@ -233,7 +236,7 @@ impl Deriver {
     }
 
     /// Adds a tap to the step before, if that was a tap on the same node a moment ago.
-    fn join_taps(&mut self, at: u64, tap: &Gesture, screen: Option<&Seen>) -> bool {
+    fn join_taps(&mut self, at: u64, tap: &Gesture, screen: Option<&LoadedScreen>) -> bool {
         let Some(step) = self.steps.last_mut().filter(|_| self.settled.is_none()) else { return false };
         let is_soon = at.saturating_sub(step.end()) < DOUBLE_TAP_MS;
         let (Action::Gesture(earlier), Some(target), Some(seen)) = (&mut step.action, &step.target, screen) else {
@@ -242,7 +245,7 @@ impl Deriver {
         let (area, (x, y)) = (target.on_display(), tap.start());
         let (first_x, first_y) = earlier.start();
         let apart = (area.left as f32 + first_x - x).hypot(area.top as f32 + first_y - y);
-        let is_same_place = area.contains(x, y) && apart < 24.0 * seen.tree.density();
+        let is_same_place = area.contains(x, y) && apart < DOUBLE_TAP_DP * seen.tree.density();
         if !(is_soon && is_same_place && earlier.kind == GestureKind::Tap && tap.kind == GestureKind::Tap) {
             return false;
         }

@@ -28,7 +28,7 @@ use crate::step::{Step, SystemAction};
 use crate::streams::{self, BodyDecoder, EventKind, StreamEvent};
 use passwords::Passwords;
 
-/// A draft. All that it writes passes its redactor first, and again when that has learnt more.
+/// A recording under way. All that it writes passes its redactor first, and again when that has learnt more.
 pub struct Draft {
     pub redactor: Redactor,
     folder: PathBuf,
@@ -37,7 +37,7 @@ pub struct Draft {
     streams: BufWriter<File>,
     bodies: BodyDecoder,
     passwords: Passwords,
-    /// As it was given, since what must be taken out of it is known only in the end.
+    /// The saved data that the app started from. It is held unredacted, since what is private is known only in the end.
     state: Option<AppState>,
     /// The agent's latest screen, into which its entries point.
     screen: Screen,
@@ -54,6 +54,7 @@ pub struct StepFollower {
 }
 
 impl StepFollower {
+    /// Returns the steps so far, reading only what the journal has gained since the last call.
     pub fn read(&mut self, draft: &Draft) -> Result<&[Step], RecordingError> {
         if self.revision != draft.revision {
             *self = Self { revision: draft.revision, ..Self::default() };
@@ -69,7 +70,7 @@ impl StepFollower {
 }
 
 impl Draft {
-    /// `folder` must not exist yet.
+    /// Starts a draft in `folder`, which must not exist yet.
     pub fn create(folder: &Path, header: &Header, secrets: Secrets) -> io::Result<Self> {
         fs::create_dir(folder)?;
         fs::create_dir(folder.join("blobs"))?;
@@ -92,6 +93,7 @@ impl Draft {
         })
     }
 
+    /// Returns whether a folder holds a draft.
     pub fn is_draft(folder: &Path) -> bool {
         folder.join(HEADER).is_file() && folder.join(JOURNAL).is_file()
     }
@@ -106,12 +108,13 @@ impl Draft {
         self.passwords.disclose(text);
     }
 
-    /// Says that its agent puts bullets wherever a screen shows a password, as those before protocol 4 do.
+    /// Notes that the agent puts bullets wherever a screen shows a password, as those of protocol 3 do.
     pub fn expect_bullets(&mut self) -> io::Result<()> {
         self.header.redaction.has_bullets = true;
         self.write_header()
     }
 
+    /// Records an entry of the agent's journal.
     pub fn observe(&mut self, Entry { time, observation }: Entry) -> io::Result<()> {
         let observation = match observation {
             Observation::Text { field, text } => {
@@ -129,13 +132,14 @@ impl Draft {
         self.append(&JournalLine::Input(Entry { time, observation }))
     }
 
+    /// Records the saved data that the app starts from.
     pub fn start_from(&mut self, state: &AppState) -> io::Result<()> {
         state.teach(&mut self.redactor).map_err(io::Error::other)?;
         self.state = Some(state.clone());
         self.write_state()
     }
 
-    /// The events are on disk once it returns.
+    /// Records events of the streams. They are on disk once it returns.
     pub fn stream(&mut self, events: impl IntoIterator<Item = StreamEvent>) -> io::Result<()> {
         let (mut decoded, was_full) = (Vec::new(), self.redactor.is_full());
         for mut event in events {
@@ -154,7 +158,7 @@ impl Draft {
         self.revise_if_late()
     }
 
-    /// `time` is when the device had done it.
+    /// Records something that was done to the device. `time` is when the device had done it.
     pub fn system(&mut self, time: u64, act: &SystemAction) -> io::Result<()> {
         if let SystemAction::Launch(crate::step::Launch { link: Some(link), .. }) = act {
             self.redactor.learn_data(retake_privacy::Direction::Received, link.as_bytes());
@@ -163,6 +167,7 @@ impl Draft {
         self.append(&line)
     }
 
+    /// Records a check, with the screen that it held on.
     pub fn check(&mut self, time: u64, check: &Check, screen: &Screen) -> io::Result<()> {
         let screen = self.put_screen(screen.clone())?;
         let line = self.redacted_line(JournalLine::Check { time, check: check.clone(), screen })?;
@@ -178,6 +183,7 @@ impl Draft {
         self.revise_if_late()
     }
 
+    /// Records the crash that ends the recording.
     pub fn crashed(&mut self, time: u64, crash: &Crash) -> io::Result<()> {
         self.append(&JournalLine::Crash { time, crash: crash.redacted(&self.redactor) })
     }
@@ -205,7 +211,7 @@ impl Draft {
         if folder.join(STATE).exists() {
             recording.start_from(AppState::new(fs::read(folder.join(STATE))?).map_err(|error| damaged(STATE, error))?);
         }
-        let streams = |visit: streams::Visit| {
+        let streams = |visit: streams::EventVisitor| {
             let mut from = BufReader::new(File::open(folder.join(STREAMS))?);
             streams::read_all(&mut from, true, &mut |event| {
                 visit(StreamEvent { at: event.at.saturating_sub(origin), ..event })
@@ -250,7 +256,7 @@ impl Draft {
         state.map_or(Ok(()), |state| self.replace(STATE, |file| file.write_all(state.bytes())))
     }
 
-    /// Whenever the recorder stops, the file is the old one or the new.
+    /// Replaces a file atomically, so that whenever the recorder stops it is the old one or the new.
     fn replace(&self, name: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let mut file = BufWriter::new(tempfile::NamedTempFile::new_in(&self.folder)?);
         write(&mut file)?;

@@ -8,7 +8,7 @@ use crate::error::RecordingError;
 use crate::recording::Recording;
 use crate::step::{Action, Step};
 
-/// Steps count from 0.
+/// A change to a finished recording. Steps count from 0.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Edit {
     /// Leaves out every later step.
@@ -18,6 +18,7 @@ pub enum Edit {
     CheckAfter(usize, Check),
 }
 
+/// The reason why an [`Edit`] cannot be made.
 #[derive(Debug, thiserror::Error)]
 pub enum EditError {
     #[error("there is no step {}", .0.saturating_add(1))]
@@ -33,7 +34,7 @@ pub enum EditError {
 }
 
 impl Recording {
-    /// An edited recording is saved without its journal, which would still hold what was left out.
+    /// Makes one change. An edited recording is saved without its journal, which would still hold what was left out.
     pub fn edit(&mut self, edit: Edit) -> Result<(), EditError> {
         let (Edit::EndAfter(index) | Edit::Remove(index) | Edit::CheckAfter(index, _)) = edit;
         let typed = self.secrets_of_steps();
@@ -57,7 +58,7 @@ impl Recording {
         Ok(())
     }
 
-    /// Keeps the crash, and the streams with their times.
+    /// Replaces all steps. It keeps the crash, and the streams with their times.
     pub fn replace_steps(&mut self, steps: Vec<Step>) {
         let typed = self.secrets_of_steps();
         (self.steps, self.header.is_altered) = (steps, true);
@@ -68,7 +69,7 @@ impl Recording {
         Secrets::named_in(&serde_json::to_vec(&self.steps).expect("steps are plain data"))
     }
 
-    /// A secret that was `typed` is needed no more once its steps are gone, unless the saved data holds it.
+    /// Marks it as edited, and drops each secret that was `typed` in steps now gone, unless the saved data holds it.
     fn note_edit(&mut self, typed: &BTreeSet<String>) {
         let mut kept = self.secrets_of_steps();
         kept.extend(self.state.iter().flat_map(|state| state.secrets()).map(str::to_owned));

@@ -10,7 +10,7 @@ use crate::target::Target;
 use crate::text::is_default;
 use crate::timed::Timed;
 
-/// A finger that stays within this many density-independent pixels has not moved.
+/// The distance within which a finger has not moved, in density-independent pixels. It is Android's touch slop.
 const TOUCH_SLOP: f32 = 8.0;
 /// How long a finger rests before Android takes it for a long press.
 const LONG_PRESS_MS: u64 = 400;
@@ -26,6 +26,7 @@ pub struct Gesture {
     pub second: Option<Box<Target>>,
 }
 
+/// The kind of a gesture, which decides how it is adapted to another screen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum GestureKind {
@@ -36,7 +37,7 @@ pub enum GestureKind {
     TapOutside,
     /// One finger that moved a list or a page.
     Scroll,
-    /// Any other moving finger.
+    /// One moving finger that did not scroll.
     Drag,
     MultiTouch,
 }
@@ -83,7 +84,7 @@ impl Gesture {
         self.touches.iter().filter(|touch| touch.value.phase == Phase::Down).count()
     }
 
-    /// The finger rested for as long as a long press before it moved, as when something is picked up.
+    /// Returns whether the finger rested for as long as a long press before it moved, as when something is picked up.
     pub fn was_held(&self, density: f32) -> bool {
         self.moved_after(density).is_some_and(|after| after >= LONG_PRESS_MS)
     }

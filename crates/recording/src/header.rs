@@ -14,10 +14,11 @@ const FORMAT: &str = "retake";
 /// The version in which a script is written, since no later one has changed anything that a script holds.
 const SCRIPT_VERSION: u32 = 2;
 
+/// The facts about a recording that do not belong to any step, stored as `header.json`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Header {
     pub app: AppIdentity,
-    /// Absent for a script, which has not run anywhere.
+    /// The device that it was recorded on. Absent for a script, which has not run anywhere.
     #[serde(default)]
     pub device: Option<DeviceInfo>,
     #[serde(default)]
@@ -27,7 +28,7 @@ pub struct Header {
     /// The names of the secrets that a replay must be given.
     #[serde(default)]
     pub secrets: Vec<String>,
-    /// The app's sources were recorded. Otherwise a replay leaves all of them live.
+    /// Whether the app's sources were recorded. Otherwise a replay leaves all of them live.
     #[serde(default)]
     pub streams: bool,
     #[serde(default)]
@@ -35,12 +36,13 @@ pub struct Header {
     /// The hooks that could not attach, in words.
     #[serde(default)]
     pub gaps: Vec<String>,
-    /// Present in a recording that shows a race.
+    /// The order of events to force, in a recording that shows a race.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flip: Option<Flip>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub redaction: Redaction,
-    /// Steps have been taken out or its saved data replaced, so its screens and streams tell of more than a replay does.
+    /// Whether steps were taken out or the saved data replaced, so that screens and streams tell of more than a replay
+    /// does.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_altered: bool,
     /// The revision of the virtual device on which it was calibrated. Absent if it never was.
@@ -52,25 +54,27 @@ pub struct Header {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Redaction {
-    /// Its streams may hold real credentials.
+    /// Whether the streams may hold real credentials.
     pub keeps_credentials: bool,
-    /// Its screens have four bullets where a password showed, and its frames are not covered.
+    /// Whether the screens have four bullets where a password showed, and the frames are not covered.
     pub has_bullets: bool,
     pub shown: Vec<ShownCredential>,
 }
 
+/// The app and the build that a recording was made with.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct AppIdentity {
-    /// Empty for a script that names no app.
+    /// The package name. Empty for a script that names no app.
     pub package: String,
     pub label: Option<String>,
     pub version_name: Option<String>,
     pub version_code: Option<u64>,
-    /// Of the APK before it was rewritten, in hexadecimal.
+    /// The hash of the APK before it was rewritten, in hexadecimal.
     pub sha256: Option<String>,
 }
 
+/// The device that a recording or a replay ran on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct DeviceInfo {
     /// The profile with its options.
@@ -83,9 +87,10 @@ pub struct DeviceInfo {
     pub font_scale: f32,
 }
 
+/// The clocks at the start of a recording.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Clock {
-    /// When recording began, in milliseconds since 1970 by the host's clock.
+    /// The date when recording began, in milliseconds since 1970 by the host's clock.
     pub wall: u64,
     /// The device's uptime at that moment.
     pub uptime: u64,

@@ -5,16 +5,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::screen::{NodeRef, Screen};
 
+/// One observation of the agent's, with its time.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
-    /// Milliseconds of the device's uptime.
+    /// The device's uptime, in milliseconds.
     pub time: u64,
     #[serde(flatten)]
     pub observation: Observation,
 }
 
-/// A `Screen` comes just before each gesture, key press, Back and editor action, and before the first of a run of
-/// `Text` entries in one field. A [`NodeRef`] or a window index points into the latest `Screen`.
+/// Something that the agent saw while recording. A `Screen` comes just before each gesture, key press, Back and editor
+/// action, and before the first of a run of `Text` entries in one field. A [`NodeRef`] or a window index points into
+/// the latest `Screen`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Observation {
@@ -26,7 +28,7 @@ pub enum Observation {
         #[serde(flatten)]
         touch: Touch,
     },
-    /// Any key but Back, and but those whose only effect was to edit text.
+    /// A key went down or up. Back is not reported here, nor are keys whose only effect was to edit text.
     Key {
         #[serde(flatten)]
         key: Key,
@@ -53,10 +55,11 @@ pub struct Touch {
     /// The id of the finger that came down or lifted.
     #[serde(default)]
     pub pointer: u8,
-    /// Every finger on the screen, the one that lifts included.
+    /// The fingers on the screen, the one that lifts included.
     pub pointers: Vec<Pointer>,
 }
 
+/// The action of a motion event.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
@@ -66,7 +69,7 @@ pub enum Phase {
     Cancel,
 }
 
-/// In screen pixels.
+/// One finger's position, in screen pixels.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Pointer {
     pub id: u8,
@@ -74,6 +77,7 @@ pub struct Pointer {
     pub y: f32,
 }
 
+/// One key event.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Key {
     /// A `KeyEvent.KEYCODE_*` number.
@@ -93,7 +97,7 @@ pub struct Crash {
     pub message: Option<String>,
     #[serde(default)]
     pub thread: String,
-    /// As Java prints it, with every cause.
+    /// The stack trace as Java prints it, with every cause.
     pub stack: String,
 }
 
@@ -103,7 +107,7 @@ impl Crash {
         Self { message, stack: redactor.prose(&self.stack), thread: redactor.prose(&self.thread), ..self.clone() }
     }
 
-    /// Equal for crashes that are one finding: the exception, and the method that it came from.
+    /// Returns the exception and the method that it came from, which are equal for crashes that are one finding.
     pub fn signature(&self) -> String {
         format!("{} in {}", self.exception, crash_origin(&self.stack).unwrap_or("an unknown method"))
     }

@@ -16,7 +16,7 @@ pub(crate) enum JournalLine {
         time: u64,
         screen: BlobId,
     },
-    /// Any other entry of the agent's.
+    /// An entry of the agent's other than a screen.
     Input(Entry),
     System {
         time: u64,
@@ -33,7 +33,7 @@ pub(crate) enum JournalLine {
         screen: BlobId,
         frame: Option<BlobId>,
     },
-    /// Only in journals of formats 1 and 2. Since then a draft's header names its secrets.
+    /// The name of a secret, in journals of formats 1 and 2. Since then a draft's header names its secrets.
     Secret {
         name: String,
     },
@@ -45,7 +45,7 @@ pub(crate) enum JournalLine {
 }
 
 impl JournalLine {
-    /// As far as the lines are whole.
+    /// Reads a journal up to its first line that is not whole.
     pub(crate) fn parse_all(journal: &[u8]) -> impl Iterator<Item = Self> {
         journal.split(|&byte| byte == b'\n').map_while(|line| serde_json::from_slice(line).ok())
     }

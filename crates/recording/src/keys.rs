@@ -5,7 +5,7 @@ use std::fmt;
 use crate::journal::Key;
 use crate::timed::Timed;
 
-/// `KeyEvent.KEYCODE_ENTER`.
+/// The value of `KeyEvent.KEYCODE_ENTER`.
 pub const KEY_ENTER: i32 = 66;
 
 const KEYS: [(&str, i32); 28] = [

@@ -1,4 +1,8 @@
 //! The recording: its file, its journal, its steps and its streams.
+//!
+//! A [`Draft`] stores what the agent reports in a [`journal`], from which the [`step`]s are derived. Sealing it gives a
+//! [`Recording`], which also holds the app's [`streams`] and its saved [`state`]. A [`Flow`] is a recording that has
+//! only commands, and has never run.
 
 mod amendment;
 mod archive;

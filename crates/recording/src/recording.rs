@@ -17,7 +17,7 @@ use crate::step::{Action, QUICK_SEQUENCE_MS, Step};
 use crate::streams::StreamEvent;
 use crate::tree::Tree;
 
-/// The steps are held in memory. Screens and frames stay in the file, and are read when asked for.
+/// A recording or a script. The steps are held in memory, while screens and frames are read from the file on demand.
 #[derive(Debug)]
 pub struct Recording {
     /// What reports call it: the name of its file without the extension, unless the caller changes that.
@@ -26,31 +26,32 @@ pub struct Recording {
     pub steps: Vec<Step>,
     /// The crash that ended it.
     pub crash: Option<RecordedCrash>,
-    /// False when it was interrupted, and so stops short of what the person meant to do.
+    /// Whether it was ended on purpose. One that was interrupted stops short of what the person meant to do.
     pub complete: bool,
     /// How many events each stream has.
     pub streams: BTreeMap<String, u64>,
     /// What the agent said that it could not record.
     pub notices: BTreeSet<String>,
     pub(crate) state: Option<AppState>,
-    /// Events from this time on belong to steps that have been cut off.
+    /// The time from which events belong to steps that have been cut off.
     pub(crate) streams_end: Option<u64>,
     pub(crate) archive: Option<Archive>,
     pub(crate) is_edited: bool,
-    /// Those of the script that it was read from. They are not saved.
+    /// The private variables of the script that it was read from. They are not saved.
     pub(crate) private_variables: Secrets,
 }
 
+/// The crash that ended a recording, with its time.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RecordedCrash {
-    /// Milliseconds since the first launch.
+    /// The time of the crash, in milliseconds since the first launch.
     pub at: u64,
     #[serde(flatten)]
     pub crash: Crash,
 }
 
 impl Recording {
-    /// A recording whose steps have no screens or frames.
+    /// Makes a recording whose steps have no screens or frames.
     pub fn new(header: Header, steps: Vec<Step>) -> Self {
         let (name, streams, notices, state, streams_end, archive) = Default::default();
         Self {
@@ -74,6 +75,7 @@ impl Recording {
         self.state.as_ref()
     }
 
+    /// Makes it start from saved data, and need the secrets which that holds.
     pub fn start_from(&mut self, state: AppState) {
         let given =
             |name: &&str| state.known_secrets().contains(name) || self.header.secrets.iter().any(|own| own == name);
@@ -95,7 +97,7 @@ impl Recording {
             .map_or(Ok(()), |archive| archive.streams(&mut |event| if is_kept(&event) { visit(event) } else { Ok(()) }))
     }
 
-    /// Whether the next input follows this step's before the screen can settle.
+    /// Returns whether the next input follows this step's before the screen can settle.
     pub fn is_hurried(&self, index: usize) -> bool {
         let is_input = |step: &Step| !matches!(step.action, Action::Check(_) | Action::Command(_) | Action::System(_));
         let (step, next) = (&self.steps[index], self.steps.get(index + 1));
@@ -103,6 +105,7 @@ impl Recording {
             && next.is_some_and(|next| is_input(next) && next.at.saturating_sub(step.end()) < QUICK_SEQUENCE_MS)
     }
 
+    /// Reads a screen or a frame from the file.
     pub fn blob(&self, id: BlobId) -> Result<Vec<u8>, RecordingError> {
         self.archive.as_ref().ok_or_else(|| RecordingError::Damaged(format!("it lacks {}", id.path())))?.blob(id)
     }
@@ -120,6 +123,7 @@ impl Recording {
         Tree::new(self.screen(id)?).map_err(|error| RecordingError::Damaged(error.to_string()))
     }
 
+    /// Names it after a file, without the extension.
     pub fn named_after(self, path: &Path) -> Self {
         Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..self }
     }

@@ -11,24 +11,26 @@ use crate::screen::{Node, NodeRef};
 use crate::text::{is_default, quote};
 use crate::tree::{Tree, entry_name};
 
+/// The most memory that a compiled pattern may take, since a script may be hostile.
 const MAX_PATTERN_BYTES: usize = 1 << 20;
 const SPECIAL: &str = r"\^$|?*+()[]{}";
+/// The length above which a text has Maestro's trait `long-text`.
 const LONG_TEXT_CHARS: usize = 200;
 
-/// A node must meet every condition that is given.
+/// A description of nodes. A node must meet every condition that is given.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Selector {
     /// The whole of its text, hint or description: as it stands, or as a regular expression, in any case.
     #[serde(skip_serializing_if = "is_default")]
     pub text: Option<String>,
-    /// Its id or test tag, in the same way, with or without the package.
+    /// The node's id or test tag, matched as `text` is, with or without the package.
     #[serde(skip_serializing_if = "is_default")]
     pub id: Option<String>,
-    /// Its class, in full.
+    /// The node's class, in full.
     #[serde(skip_serializing_if = "is_default")]
     pub class: Option<String>,
-    /// Its adapter position, or else its place among its siblings.
+    /// The node's adapter position, or else its place among its siblings.
     #[serde(skip_serializing_if = "is_default")]
     pub position: Option<u32>,
     /// Which of the matches, by top edge and then left edge. A negative one counts from the end.
@@ -54,6 +56,7 @@ pub struct Selector {
     pub relations: Vec<(Relation, Selector)>,
 }
 
+/// A property that a selector can ask of a node, as in Maestro's `traits`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Trait {
@@ -62,6 +65,7 @@ pub enum Trait {
     Square,
 }
 
+/// The way in which a node must stand to another that a selector names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Relation {
@@ -69,7 +73,7 @@ pub enum Relation {
     Below,
     LeftOf,
     RightOf,
-    /// At any depth.
+    /// The node is inside the other, at any depth.
     ChildOf,
     ContainsChild,
     ContainsDescendant,

@@ -16,16 +16,17 @@ use crate::target::Target;
 use crate::text::{is_default, quote};
 pub use crate::timed::Timed;
 
+/// One action in a recording, with its target and the screens before and after it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Step {
-    /// When it began, in milliseconds since the first launch.
+    /// The time at which it began, in milliseconds since the first launch.
     pub at: u64,
     pub action: Action,
     #[serde(default, skip_serializing_if = "is_default")]
     pub target: Option<Target>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub before: Option<BlobId>,
-    /// Absent when the app crashed in this step, or the step has never run.
+    /// The screen that it led to. Absent when the app crashed in this step, or the step has never run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub after: Option<After>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -38,7 +39,7 @@ pub struct Step {
 /// What a step led to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct After {
-    /// When it was seen, in milliseconds since the first launch.
+    /// The time at which it was seen, in milliseconds since the first launch.
     pub at: u64,
     pub screen: BlobId,
     /// A PNG.
@@ -46,11 +47,12 @@ pub struct After {
     pub frame: Option<BlobId>,
 }
 
+/// The input that a step gives, or the check that it makes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Action {
     Gesture(Gesture),
-    /// Each content that the field went through. `${NAME}` stands for a secret.
+    /// Typing, as each content that the field went through. `${NAME}` stands for a secret.
     Text {
         edits: Vec<Timed<TextEdit>>,
     },
@@ -69,12 +71,13 @@ pub enum Action {
     Command(Box<Command>),
 }
 
+/// The whole content of a text field after one change.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TextEdit {
     pub text: String,
 }
 
-/// Steps closer together than this many milliseconds are a quick sequence, whose timing may be the point.
+/// The gap below which two steps are a quick sequence, whose timing may be the point.
 pub const QUICK_SEQUENCE_MS: u64 = 300;
 
 impl Step {
@@ -82,7 +85,7 @@ impl Step {
         Self { at, action, target: None, before: None, after: None, amendments: Vec::new(), checksums: None }
     }
 
-    /// When its last input was given.
+    /// Returns the time at which its last input was given.
     pub fn end(&self) -> u64 {
         let last = match &self.action {
             Action::Gesture(gesture) => gesture.touches.last().map(|touch| touch.after),

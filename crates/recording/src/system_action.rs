@@ -35,6 +35,7 @@ pub enum SystemAction {
     },
 }
 
+/// The way in which a step starts the app or brings it to the front.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Launch {

@@ -9,18 +9,20 @@ use crate::tree::{MAX_LABELS, Tree, entry_name};
 
 const MAX_LABEL_CHARS: usize = 200;
 
+/// The view that a step acted on, and where it was.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Target {
     pub identity: Identity,
-    /// Its place in the screen before the step.
+    /// The node, in the screen before the step.
     pub node: NodeRef,
-    /// From the top left of its window.
+    /// The node's bounds, from the top left of its window.
     pub bounds: Rect,
     /// Where its window was on the display.
     pub window: Rect,
     pub insets: Insets,
 }
 
+/// The properties by which a view is recognized on another screen.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Identity {
@@ -32,12 +34,12 @@ pub struct Identity {
     pub tag: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub menu_item: Option<String>,
-    /// It handles taps.
+    /// Whether it handles taps.
     #[serde(skip_serializing_if = "is_default")]
     pub interactive: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub editable: bool,
-    /// Its own label, and those inside it.
+    /// The view's own label, and those inside it.
     #[serde(skip_serializing_if = "is_default")]
     pub labels: Vec<Label>,
     /// The other labels of its row, or outside a list the labels beside it.
@@ -46,7 +48,7 @@ pub struct Identity {
     /// The id of its nearest ancestor that has one.
     #[serde(skip_serializing_if = "is_default")]
     pub container: Option<String>,
-    /// It is a list's row, or lies in one.
+    /// Whether it is a list's row, or lies in one.
     #[serde(skip_serializing_if = "is_default")]
     pub in_list: bool,
     /// That row's adapter position.
@@ -54,6 +56,7 @@ pub struct Identity {
     pub row: Option<u32>,
 }
 
+/// A text that names a view, with the resources by which it is found in another language.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Label {

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use regex::Regex;
 pub(crate) use retake_privacy::quote;
 
@@ -9,14 +10,12 @@ pub(crate) use retake_privacy::quote;
 ///
 /// The error is the number of the first line that is not text.
 pub fn decode(bytes: &[u8]) -> Result<String, usize> {
-    let text = match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => utf8(rest),
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => utf8(bytes),
-    }?;
+    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+        [1..=255, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=255, ..] => (UTF_16BE, 0),
+        _ => (UTF_8, 0),
+    });
+    let text = decode_strictly(encoding, &bytes[mark_length..])?;
     // `adb shell` on Windows ends lines with two carriage returns.
     let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
     match text.find('\0') {
@@ -25,27 +24,25 @@ pub fn decode(bytes: &[u8]) -> Result<String, usize> {
     }
 }
 
-/// Without the colour codes of a terminal, or the fence of a code block, that came along when it was copied.
+/// Removes the colour codes of a terminal, and the fence of a code block, that came along when a text was copied.
 fn without_wrapping(text: &str) -> String {
     static WRAPPING: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m|(?m:^```[a-z]*$)").expect("the pattern is valid"));
     WRAPPING.replace_all(text, "").into_owned()
 }
 
-fn utf8(bytes: &[u8]) -> Result<String, usize> {
-    str::from_utf8(bytes).map(str::to_owned).map_err(|error| last_line(&bytes[..error.valid_up_to()]))
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, usize> {
-    let (pairs, rest) = bytes.as_chunks::<2>();
-    let mut text = String::new();
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(character.map_err(|_| last_line(text.as_bytes()))?);
+/// Decodes all of the bytes, or returns the number of the line on which they stop being text.
+fn decode_strictly(encoding: &'static Encoding, bytes: &[u8]) -> Result<String, usize> {
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len()).expect("the bytes fit in memory");
+    let mut text = String::with_capacity(room);
+    match decoder.decode_to_string_without_replacement(bytes, &mut text, true).0 {
+        DecoderResult::InputEmpty => Ok(text),
+        _ => Err(last_line(text.as_bytes())),
     }
-    if rest.is_empty() { Ok(text) } else { Err(last_line(text.as_bytes())) }
 }
 
-/// The number of the line on which `text` ends.
+/// Returns the number of the line on which `text` ends.
 pub(crate) fn last_line(text: &[u8]) -> usize {
     text.iter().filter(|&&byte| byte == b'\n').count() + 1
 }
@@ -62,5 +59,17 @@ mod tests {
     fn bytes_that_are_not_text_name_their_line() {
         assert_eq!(decode(b"a\nb\ncaf\xe9"), Err(3));
         assert_eq!(decode(b"ab\n\0"), Err(2));
+        assert_eq!(decode(b"\xff\xfea\0\n\0\0\xd8b\0"), Err(2), "a lone surrogate");
+        assert_eq!(decode(b"\0a\0\n\0"), Err(2), "half a unit");
+    }
+
+    #[test]
+    fn each_encoding_reads_alike_with_or_without_its_mark() {
+        for text in ["a: é𝄞\r\n", "\u{feff}a: é𝄞\r\n"] {
+            let utf16 = |bytes_of: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes_of).collect::<Vec<_>>();
+            for bytes in [text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+                assert_eq!(decode(&bytes).as_deref(), Ok("a: é𝄞\n"));
+            }
+        }
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// An input with its time within its step.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Timed<T> {
-    /// Milliseconds since its step began.
+    /// The milliseconds since its step began.
     pub after: u64,
     #[serde(flatten)]
     pub value: T,

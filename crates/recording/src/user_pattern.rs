@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::selector::Selector;
 
-/// To reach a view that is not on the screen, first tap another.
+/// A user's rule that, to reach a view which is not on the screen, another must be tapped first.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UserPattern {
     /// What reports call it.

@@ -15,18 +15,19 @@ pub struct Frame {
     width: u32,
     height: u32,
     rgba: Vec<u8>,
-    /// In the order of drawing. Absent when the device does not tell, as a phone does not.
+    /// The text in it, in the order of drawing. Absent when the device does not tell, as a phone does not.
     pub text: Option<Vec<DrawnText>>,
 }
 
 impl Frame {
-    /// `None` unless there are four bytes for each of at least one pixel.
+    /// Makes a frame, or returns `None` unless there are four bytes for each of at least one pixel.
     pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Option<Self> {
         let fits = u128::from(width) * u128::from(height) * 4 == rgba.len() as u128;
         (fits && !rgba.is_empty()).then_some(Self { width, height, rgba, text: None })
     }
 
-    /// From rows that each stand as many times as `bands` says. `None` unless a display can have that size.
+    /// Makes a frame from rows that each repeat as often as `bands` says. Returns `None` unless a display can have that
+    /// size.
     pub fn from_bands(width: u32, bands: &[u32], mut rows: Vec<u8>, blue_first: bool) -> Option<Self> {
         let height = bands.iter().try_fold(0u32, |height, &band| height.checked_add(band))?;
         let stride = width as usize * 4;
@@ -55,7 +56,7 @@ impl Frame {
         &self.rgba
     }
 
-    /// `None` for anything but a PNG in colour, of a size that a display can have.
+    /// Decodes a PNG in colour, of a size that a display can have. Returns `None` for anything else.
     pub fn from_png(png: &[u8]) -> Option<Self> {
         let mut decoder = png::Decoder::new(Cursor::new(png));
         decoder.set_transformations(png::Transformations::ALPHA);
@@ -124,7 +125,7 @@ impl Frame {
         }
     }
 
-    /// In the middle of a black frame of this size, made smaller if it must be.
+    /// Returns it in the middle of a black frame of this size, made smaller if it must be.
     fn framed(&self, width: u32, height: u32) -> Self {
         let factor = self.width.div_ceil(width).max(self.height.div_ceil(height));
         let inner = self.within(self.width.max(self.height).div_ceil(factor));

@@ -13,12 +13,12 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// Zero when the edges are inverted.
+    /// Returns the width, which is zero when the edges are inverted.
     pub fn width(self) -> i32 {
         self.right.saturating_sub(self.left).max(0)
     }
 
-    /// Zero when the edges are inverted.
+    /// Returns the height, which is zero when the edges are inverted.
     pub fn height(self) -> i32 {
         self.bottom.saturating_sub(self.top).max(0)
     }

@@ -12,6 +12,7 @@ use crate::geometry::{Insets, Rect};
 pub const MAX_NODES: usize = 50_000;
 pub const MAX_LEVELS: usize = 500;
 
+/// The app's windows and views at one moment.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Screen {
@@ -26,7 +27,7 @@ pub struct Screen {
     /// Where the keyboard is, while it shows. Touches there do not reach the app.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub keyboard: Option<Rect>,
-    /// From the bottom to the top.
+    /// The app's windows, from the bottom to the top.
     pub windows: Vec<Window>,
     /// The app's shared preferences by `file/key`, but for those that are long or look private.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -36,6 +37,7 @@ pub struct Screen {
     pub watched: BTreeMap<String, String>,
 }
 
+/// One window of the app, with its nodes.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Window {
@@ -44,10 +46,10 @@ pub struct Window {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub activity: Option<String>,
     pub bounds: Rect,
-    /// It receives keys.
+    /// Whether it receives keys.
     #[serde(skip_serializing_if = "is_false")]
     pub focused: bool,
-    /// It takes the touches outside its bounds too, so nothing below it can be reached.
+    /// Whether it takes the touches outside its bounds too, so that nothing below it can be reached.
     #[serde(skip_serializing_if = "is_false")]
     pub modal: bool,
     /// Touches pass through it.
@@ -57,6 +59,7 @@ pub struct Window {
     pub nodes: Vec<Node>,
 }
 
+/// The purpose of a window.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum WindowKind {
@@ -78,7 +81,7 @@ pub struct Node {
     pub parent: Option<usize>,
     pub class: String,
     pub role: Role,
-    /// It is not a view of its own.
+    /// Whether it is only described by a view, and is not a view of its own.
     #[serde(rename = "virtual", skip_serializing_if = "is_false")]
     pub is_virtual: bool,
     /// The name of its id, as `package:id/name`.
@@ -87,7 +90,7 @@ pub struct Node {
     /// A Compose test tag.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tag: Option<String>,
-    /// Never the hint, and never the content of a password field.
+    /// The text that it shows, which is never its hint.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -97,13 +100,13 @@ pub struct Node {
     /// The names of the string resources whose value is its label: its text (unless typed), else hint, else description.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub strings: Vec<String>,
-    /// For a label that the app put together: the words of each string resource in it, by name and in lower case.
+    /// The words of each string resource in a label that the app put together, by name and in lower case.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub templates: BTreeMap<String, Vec<String>>,
     /// The name of the id of the menu item that it shows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub menu_item: Option<String>,
-    /// Its adapter position, when its parent is a list.
+    /// The adapter position, when its parent is a list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub row: Option<u32>,
     /// The number of items in its adapter, when it is a list that tells.
@@ -125,17 +128,17 @@ pub struct Node {
     /// Selected or activated.
     #[serde(skip_serializing_if = "is_false")]
     pub selected: bool,
-    /// Absent when it cannot be checked.
+    /// Whether it is checked. Absent when it cannot be checked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checked: Option<bool>,
     #[serde(skip_serializing_if = "is_false")]
     pub editable: bool,
     #[serde(skip_serializing_if = "is_false")]
     pub password: bool,
-    /// It paints a background, and so may hide what is below it.
+    /// Whether it paints a background, and so may hide what is below it.
     #[serde(skip_serializing_if = "is_false")]
     pub opaque: bool,
-    /// It is laid out right to left.
+    /// Whether it is laid out right to left.
     #[serde(skip_serializing_if = "is_false")]
     pub rtl: bool,
     /// The sides on which it has more content to scroll to.
@@ -180,6 +183,7 @@ pub enum Role {
     View,
 }
 
+/// A direction on the screen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
@@ -204,6 +208,7 @@ pub struct NodeRef {
     pub node: usize,
 }
 
+/// The reason why a screen is not a valid tree.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ScreenError {
     #[error("the screen has more than {MAX_NODES} nodes")]
@@ -219,7 +224,7 @@ impl Screen {
         self.windows.get(at.window)?.nodes.get(at.node)
     }
 
-    /// Every node, from the bottom to the top.
+    /// Returns every node, from the bottom to the top.
     pub fn nodes(&self) -> impl DoubleEndedIterator<Item = (NodeRef, &Node)> {
         self.windows.iter().enumerate().flat_map(|(window, contents)| {
             contents.nodes.iter().enumerate().map(move |(node, value)| (NodeRef { window, node }, value))

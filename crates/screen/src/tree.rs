@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::geometry::Rect;
 use crate::screen::{Node, NodeRef, Role, Screen, ScreenError, WindowKind};
 
-/// Only the largest opaque nodes of a window count as covers, which keeps [`Tree::shown`] cheap on any screen.
+/// How many of a window's largest opaque nodes count as covers. The limit keeps [`Tree::shown`] cheap on any screen.
 const COVERS: usize = 32;
 /// A node with more labels inside it than this is a container, which they do not name.
 pub const MAX_LABELS: usize = 8;
@@ -22,7 +22,7 @@ pub struct Tree {
 
 #[derive(Debug, Clone)]
 struct WindowIndex {
-    /// For each node, the index after its last descendant.
+    /// The index after each node's last descendant.
     ends: Vec<usize>,
     labelled: Vec<usize>,
     covers: Vec<(usize, Rect)>,
@@ -137,12 +137,12 @@ impl Tree {
         self.windows.iter().rposition(shuts).unwrap_or(0)..self.windows.len()
     }
 
-    /// Every node of the open windows but toasts, from the bottom to the top.
+    /// Returns every node of the open windows but toasts, from the bottom to the top.
     pub fn open_nodes(&self) -> impl DoubleEndedIterator<Item = NodeRef> {
         self.open_windows().filter(|&window| !self.windows[window].is_toast()).flat_map(|window| self.nodes_of(window))
     }
 
-    /// Every node of the toasts. They can be read, but nothing can be done to them.
+    /// Returns every node of the toasts. They can be read, but nothing can be done to them.
     pub fn toast_nodes(&self) -> impl Iterator<Item = NodeRef> {
         let toasts = (0..self.windows.len()).filter(|&window| self.windows[window].is_toast());
         toasts.flat_map(|window| self.nodes_of(window))
@@ -268,13 +268,13 @@ impl Node {
     }
 }
 
-/// `title` for `android:id/title`.
+/// Returns the last part of a resource's name: `title` for `android:id/title`.
 pub fn entry_name(resource: &str) -> &str {
     resource.rsplit('/').next().unwrap_or(resource)
 }
 
 impl Role {
-    /// It moves its content under a finger.
+    /// Returns whether such a node moves its content under a finger.
     pub fn scrolls(self) -> bool {
         matches!(self, Self::List | Self::Grid | Self::Scroller | Self::Web)
     }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use retake_recording::flow::SourceLocation;
 
+/// A mistake in a script, with its place and a stable code.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ScriptError {
     pub at: SourceLocation,
@@ -16,7 +17,7 @@ impl ScriptError {
         Self { at: SourceLocation { file: None, line }, message: message.into(), code: "bad_script" }
     }
 
-    /// For what is valid in its format, but that we will not or cannot do.
+    /// Makes the error for what is valid in its format, but that we will not or cannot do.
     pub(crate) fn refused(line: usize, message: impl Into<String>) -> Self {
         Self::new(line, message).coded("unsupported_script")
     }

@@ -8,6 +8,7 @@ use retake_recording::{Flow, Limits, Recording, RecordingError};
 use crate::file::read_start;
 use crate::{Env, ScriptError, import};
 
+/// The reason why a file is neither a sound recording nor a sound script.
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
     #[error(transparent)]

@@ -14,12 +14,14 @@ const MAX_DEPTH: usize = 40;
 /// Aliases multiply, so the size of the file does not bound the size of the tree.
 const MAX_COPIED_BYTES: usize = 8 << 20;
 
+/// A YAML value with its line.
 #[derive(Debug, Clone)]
 pub(crate) struct Yaml {
     pub line: usize,
     pub value: Value,
 }
 
+/// The content of a YAML value.
 #[derive(Debug, Clone)]
 pub(crate) enum Value {
     Null,
@@ -28,6 +30,7 @@ pub(crate) enum Value {
     Map(Vec<Field>),
 }
 
+/// One entry of a YAML map, with the line of its name.
 #[derive(Debug, Clone)]
 pub(crate) struct Field {
     pub name: String,
@@ -40,7 +43,7 @@ pub(crate) fn documents(text: &str) -> Result<Vec<Yaml>, ScriptError> {
     parse(text, "    ").or_else(|error| parse(text, "  ").or(Err(error)))
 }
 
-/// `tab` is what a tab in the indentation stands for.
+/// Reads the documents of a text. `tab` is what a tab in the indentation stands for.
 fn parse(text: &str, tab: &str) -> Result<Vec<Yaml>, ScriptError> {
     let text: String = text.split_inclusive('\n').map(|line| indent_with_spaces(line, tab)).collect();
     let (mut documents, mut anchors, mut copied) = (Vec::new(), HashMap::<usize, Yaml>::new(), 0);
@@ -129,7 +132,7 @@ impl Yaml {
         if let Value::List(items) = &self.value { Ok(items) } else { Err(self.error("a list is needed here")) }
     }
 
-    /// Its fields. A plain value counts as the field named `short`, and nothing as no fields.
+    /// Returns its fields. A plain value counts as the field named `short`, and nothing as no fields.
     pub fn fields(&self, short: Option<&str>) -> Result<Fields, ScriptError> {
         let fields = match (&self.value, short) {
             (Value::Map(fields), _) => fields.clone(),

@@ -1,5 +1,7 @@
-//! A take: what the agent wrote down while a tester recorded with no host. It is the agent's messages in their usual
-//! framing, among some that say what a host would have known. Rewritten apps keep sending it, so each version stays.
+//! Turns what a tester's phone uploads into a recording.
+//!
+//! An upload is what the agent wrote down while a tester recorded with no host: its messages in their usual framing,
+//! among some that say what a host would have known. Rewritten apps keep sending it, so each version stays.
 
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
@@ -14,8 +16,10 @@ use retake_recording::{AppIdentity, Clock, DeviceInfo, Draft, Header, Recording,
 use retake_screen::Frame;
 use serde::Deserialize;
 
+/// The newest version of the upload format.
 pub const VERSION: u32 = 1;
 
+/// The reason why an upload cannot be made into a recording.
 #[derive(Debug, thiserror::Error)]
 pub enum UploadError {
     #[error("this is no recording of a tester's: {0}")]
@@ -30,16 +34,17 @@ impl From<io::Error> for UploadError {
     }
 }
 
+/// A message in which the agent notes what a host would have known by itself.
 #[derive(Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-enum Note {
-    /// Its blob is the app's data, unless that is empty.
+enum HostMessage {
+    /// The first message. Its blob is the app's data, unless that is empty.
     Begin {
         version: u32,
         device: DeviceInfo,
         clock: Clock,
     },
-    /// The host would have begun an act.
+    /// The host would have begun a system action.
     Act {
         time: u64,
     },
@@ -47,7 +52,7 @@ enum Note {
         time: u64,
         act: SystemAction,
     },
-    /// Its blob is a PNG, or empty.
+    /// The screen has settled after a step. Its blob is a PNG, or empty.
     Settled {
         time: u64,
         screen: Screen,
@@ -55,10 +60,10 @@ enum Note {
     End,
 }
 
-/// Writes a take as the recording `out`, with `folder` as room to work in. One that was cut off is incomplete.
-pub fn seal(mut take: impl Read, app: AppIdentity, folder: &Path, out: &Path) -> Result<Recording, UploadError> {
-    let first = wire::read(&mut take).map_err(unreadable)?;
-    let Ok(Note::Begin { version: 1..=VERSION, device, clock }) = serde_json::from_slice(&first.json) else {
+/// Writes an upload as the recording `out`, with `folder` as room to work in. One that was cut off is incomplete.
+pub fn seal(mut upload: impl Read, app: AppIdentity, folder: &Path, out: &Path) -> Result<Recording, UploadError> {
+    let first = wire::read(&mut upload).map_err(unreadable)?;
+    let Ok(HostMessage::Begin { version: 1..=VERSION, device, clock }) = serde_json::from_slice(&first.json) else {
         return Err(unreadable("it does not begin as one, or a later Retake rewrote the app"));
     };
     let (folder, mut now) = (folder.join("draft"), clock.uptime);
@@ -68,7 +73,7 @@ pub fn seal(mut take: impl Read, app: AppIdentity, folder: &Path, out: &Path) ->
         draft.start_from(&AppState::new(first.blob).map_err(unreadable)?)?;
     }
     let is_complete = loop {
-        match wire::read(&mut take) {
+        match wire::read(&mut upload) {
             Ok(message) => {
                 if !add(&mut draft, message, &mut now)? {
                     break true;
@@ -82,7 +87,7 @@ pub fn seal(mut take: impl Read, app: AppIdentity, folder: &Path, out: &Path) ->
     Ok(Draft::seal(&folder, out)?)
 }
 
-/// False once the recording has come to its end.
+/// Adds one message to the draft. Returns false once the recording has come to its end.
 fn add(draft: &mut Draft, Message { json, blob, .. }: Message, now: &mut u64) -> Result<bool, UploadError> {
     match serde_json::from_slice(&json) {
         Ok(AgentEvent::Journal { entry }) => {
@@ -98,14 +103,16 @@ fn add(draft: &mut Draft, Message { json, blob, .. }: Message, now: &mut u64) ->
         Ok(AgentEvent::Hello { .. }) => {}
         Ok(AgentEvent::Fault { detail }) => return Err(unreadable(detail)),
         Err(_) => match serde_json::from_slice(&json).map_err(unreadable)? {
-            Note::Act { time } => draft.stream([StreamEvent::new(time.cast_signed(), "process", EventKind::Act)])?,
-            Note::System { time, act } => draft.system(time, &act)?,
-            Note::Settled { time, screen } => {
+            HostMessage::Act { time } => {
+                draft.stream([StreamEvent::new(time.cast_signed(), "process", EventKind::Act)])?
+            }
+            HostMessage::System { time, act } => draft.system(time, &act)?,
+            HostMessage::Settled { time, screen } => {
                 screen.validate().map_err(unreadable)?;
                 draft.settled(time, &screen, Frame::from_png(&blob))?;
             }
-            Note::End => return Ok(false),
-            Note::Begin { .. } => return Err(unreadable("it begins twice")),
+            HostMessage::End => return Ok(false),
+            HostMessage::Begin { .. } => return Err(unreadable("it begins twice")),
         },
     }
     Ok(true)

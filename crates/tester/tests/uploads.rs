@@ -1,4 +1,4 @@
-//! Takes as rewritten apps have written them, one of each version.
+//! Uploads as rewritten apps have written them, one of each version.
 #![allow(clippy::unwrap_used)]
 
 use retake_recording::Recording;
@@ -6,9 +6,9 @@ use retake_tester::UploadError;
 
 const VERSION_1: &[u8] = include_bytes!("fixtures/v1.take");
 
-fn seal(take: &[u8]) -> Result<Recording, UploadError> {
+fn seal(upload: &[u8]) -> Result<Recording, UploadError> {
     let folder = tempfile::tempdir().unwrap();
-    retake_tester::seal(take, Default::default(), folder.path(), &folder.path().join("out.retake"))
+    retake_tester::seal(upload, Default::default(), folder.path(), &folder.path().join("out.retake"))
 }
 
 #[test]

@@ -18,13 +18,15 @@ use super::log::Log;
 use crate::agent_messages::{AgentState, Inbox, Reply, is_event, to_json, unreadable_message};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
-/// Beyond the time that a request is meant to take. The agent reports an app that hangs well before.
+/// How long an answer may take beyond the time that its request is meant to. The agent reports an app that hangs well
+/// before.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(60);
 /// How long Android may take to write of a death, and then to write the rest of it.
 const EXIT_LOG_TIMEOUT: Duration = Duration::from_secs(5);
 const LOG_FLUSH_DELAY: Duration = Duration::from_millis(500);
 const FIRST_API_WITH_HIDDEN_APIS: u32 = 28;
 
+/// The app's running process, with the connection to its agent.
 pub(super) struct Process {
     pub agent: AgentState,
     link: Connection,
@@ -43,7 +45,7 @@ struct ProcessMonitor {
 }
 
 impl Process {
-    /// Returns once the agent has `setup`, and has said hello. No activity has started yet.
+    /// Starts the process, and returns once the agent has `setup` and has said hello. No activity has started yet.
     pub fn start(
         handle: &Handle,
         package: &str,
@@ -98,7 +100,7 @@ impl Process {
         }
     }
 
-    /// Gives the deadline. If the link has gone, receiving says why.
+    /// Sends a request, and gives the deadline for its answer. If the link has gone, receiving says why.
     fn send(&mut self, request: &impl serde::Serialize, expected_time: Duration) -> Result<Instant, DeviceError> {
         self.link.set_timeout(Some(self.monitor.answer_timeout));
         let _ = wire::write(&mut self.link, Channel::Agent, &to_json(request)?);
@@ -150,7 +152,7 @@ impl ProcessMonitor {
         self.instrumentation.has_ended()
     }
 
-    /// Why the process is gone. The app is blamed only for what the device says that it did.
+    /// Finds out why the process is gone. The app is blamed only for what the device says that it did.
     fn find_exit_cause(&mut self, pid: Option<u32>, inbox: &mut Inbox) -> Result<DeviceError, DeviceError> {
         self.handle.run(&["true"])?;
         let began = Instant::now();
@@ -177,14 +179,16 @@ impl ProcessMonitor {
                 let (message, thread) = (Some("the app took no input".to_owned()), "main".to_owned());
                 DeviceError::Crashed(Crash { exception: "ANR".to_owned(), message, thread, stack: "ANR\n".to_owned() })
             }
-            (_, Some(why)) if why.contains("Unable to find instrumentation") => crate::agent_messages::too_old(),
+            (_, Some(why)) if why.contains("Unable to find instrumentation") => {
+                retake_device::protocol::agent_too_old()
+            }
             (_, Some(why)) => DeviceError::Fault(format!("Android does not start the agent: {why}")),
             _ => DeviceError::Fault("the app's process was lost, and the device does not say why".to_owned()),
         })
     }
 }
 
-/// The agent's own failures are uncaught exceptions in the app's process too.
+/// Tells the app's crashes from the agent's own failures, which are uncaught exceptions in the app's process too.
 fn classify_crash(crash: Crash) -> DeviceError {
     let said = |start| crash.stack.lines().find_map(|line| line.find(start).map(|at| line[at..].to_owned()));
     match (said("Retake cannot"), said("Retake lost")) {

@@ -1,7 +1,10 @@
+//! Reads and writes chunks, of which binary XML and the resource table are made.
+
 use crate::bytes::{Fields, Put};
 
 pub(super) const STRING_POOL: u16 = 0x0001;
 
+/// One chunk, which begins with a `ResChunk_header`.
 #[derive(Clone, Copy)]
 pub(super) struct Chunk<'a> {
     pub kind: u16,

@@ -1,9 +1,11 @@
+//! The string pools of binary XML and of the resource table.
+
 use super::chunk::{self, Chunk, STRING_POOL};
 use crate::bytes::{Fields, Put};
 
 const UTF8: u32 = 0x100;
 
-/// Decodes strings on demand, as Android does, so a bad one that nothing uses does no harm.
+/// A `ResStringPool`. It decodes strings on demand, as Android does, so a bad one that nothing uses does no harm.
 #[derive(Clone, Copy, Default)]
 pub(super) struct StringPool<'a> {
     offsets: &'a [u8],

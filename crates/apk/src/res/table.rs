@@ -19,9 +19,10 @@ const SPARSE: u8 = 0x01;
 const SHORT_OFFSETS: u8 = 0x02;
 const COMPLEX_ENTRY: u16 = 0x01;
 const COMPACT_ENTRY: u16 = 0x08;
-/// Android follows as many.
+/// The most references in a row that are followed, which is as many as Android follows.
 const MOST_REFERENCES: usize = 20;
 
+/// An index of `resources.arsc`, in which values are looked up on demand.
 pub(crate) struct ResourceTable<'a> {
     strings: StringPool<'a>,
     /// The chunks of each package and type, one for each configuration, by the upper half of a resource id.

@@ -14,17 +14,18 @@ use crate::zip::{Entry, Layout, Source, ZipWriter};
 use crate::{Error, Result, SigningKey, Warning};
 
 const SOURCE_STAMP: &[u8] = b"stamp-cert-sha256";
-/// They are keyed by the checksums of the dex files.
+/// The entries of the baseline profile, which is keyed by the checksums of the dex files.
 const BASELINE_PROFILES: [&[u8]; 2] = [b"assets/dexopt/baseline.prof", b"assets/dexopt/baseline.profm"];
 
+/// One of the app's own dex files, with what the rewrite does to it.
 pub(super) struct AppDex<'a> {
     pub entry: &'a Entry,
     pub bytes: &'a [u8],
     pub change: &'a DexChange,
 }
 
-/// All that goes into one rewritten APK.
-pub(super) struct Plan<'a> {
+/// The contents of one rewritten APK.
+pub(super) struct ApkContents<'a> {
     pub part: &'a Part,
     pub app_dex: Vec<AppDex<'a>>,
     /// The agent's comes last.
@@ -37,7 +38,7 @@ pub(super) struct Plan<'a> {
 }
 
 /// Writes each APK, signed by itself, into a zip that stores them so that they can be read in place.
-pub(super) fn write_split_set(plans: &[Plan], output: &mut Output, report: &mut RewriteReport) -> Result<()> {
+pub(super) fn write_split_set(plans: &[ApkContents], output: &mut Output, report: &mut RewriteReport) -> Result<()> {
     let failed = |error| Error::io("write the app", error);
     let scratch = output.scratch()?;
     let mut zip = ZipWriter::new(output.file());
@@ -61,7 +62,7 @@ pub(super) fn write_split_set(plans: &[Plan], output: &mut Output, report: &mut 
     directory.write(file, &[])
 }
 
-impl Plan<'_> {
+impl ApkContents<'_> {
     pub fn dex_count(&self) -> usize {
         let count = |dex: &AppDex| if let DexChange::Replaced(files) = dex.change { files.len() } else { 1 };
         self.app_dex.iter().map(count).sum::<usize>() + self.added_dex.len()

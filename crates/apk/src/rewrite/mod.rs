@@ -10,7 +10,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 pub use transform::{DexChange, DexTransform, Transformed};
 
-use self::assemble::{AppDex, Plan};
+use self::assemble::{ApkContents, AppDex};
 use crate::output::Output;
 use crate::{Apk, ApkInfo, Error, Limits, Result, Signer, SigningKey, Warning, originals};
 
@@ -23,6 +23,7 @@ pub const AGENT_PROVIDER: &str = "dev.retake.agent.AgentProvider";
 /// What adb starts the app under.
 pub const AGENT_INSTRUMENTATION: &str = "dev.retake.agent.phone.AgentInstrumentation";
 
+/// The agent, the key and the changes that a rewrite applies.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct RewriteOptions<'a> {
@@ -59,6 +60,7 @@ impl<'a> RewriteOptions<'a> {
     }
 }
 
+/// The account of what a rewrite found and did.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -76,7 +78,7 @@ pub struct RewriteReport {
     pub hooked: BTreeMap<String, u64>,
     /// The rewritten app's signer.
     pub signer: Signer,
-    /// Those of [`Self::app`], and the rewrite's own.
+    /// The warnings of [`Self::app`], and the rewrite's own.
     pub warnings: Vec<Warning>,
 }
 
@@ -88,7 +90,7 @@ pub fn rewrite(input: impl AsRef<Path>, output: impl AsRef<Path>, options: &Rewr
 }
 
 impl Apk {
-    /// Like [`rewrite`], for an app that is already open.
+    /// Rewrites an app that is already open, as [`rewrite`] does.
     pub fn rewrite(&self, output: impl AsRef<Path>, options: &RewriteOptions) -> Result<RewriteReport> {
         self.check_rewritable(options)?;
         let mut draft = Output::create(output.as_ref())?;
@@ -117,13 +119,13 @@ impl Apk {
         }
 
         let mut contents = files.iter().zip(&transformed.dex);
-        let mut plans: Vec<Plan> = Vec::new();
+        let mut plans: Vec<ApkContents> = Vec::new();
         for (part, entries) in self.parts.iter().zip(entries) {
             let own = entries.into_iter().zip(contents.by_ref());
             let app_dex = own.map(|(entry, (file, change))| AppDex { entry, bytes: &file.bytes, change }).collect();
             let added = transformed.added.iter().map(Vec::as_slice).chain([options.agent_dex]);
             let added_dex = if part.split.is_none() { added.collect() } else { Vec::new() };
-            plans.push(Plan {
+            plans.push(ApkContents {
                 part,
                 app_dex,
                 added_dex,

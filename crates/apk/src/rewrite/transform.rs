@@ -1,14 +1,18 @@
+//! The interface through which a caller changes an app's code during a rewrite.
+
 use std::collections::BTreeMap;
 
 use crate::{ApkInfo, DexFile, Error, Result, Warning};
 
 /// Changes an app's code during a rewrite.
 pub trait DexTransform: Sync {
-    /// `dex` is all of the app's own code in load order, the base APK's first. It is always the code as the app's
-    /// developer built it: an earlier rewrite has been undone, and the agent is not included.
+    /// Returns the changes to an app's code. `dex` is all of the app's own code in load order, the base APK's first. It
+    /// is always the code as the app's developer built it: an earlier rewrite has been undone, and the agent is not
+    /// included.
     fn transform(&self, app: &ApkInfo, dex: &[DexFile]) -> Result<Transformed>;
 }
 
+/// The changes that a [`DexTransform`] makes.
 #[derive(Clone, Debug, Default)]
 pub struct Transformed {
     /// One for each dex file that came in.
@@ -20,11 +24,12 @@ pub struct Transformed {
     pub warnings: Vec<Warning>,
 }
 
+/// The change to one dex file.
 #[derive(Clone, Debug, PartialEq)]
 pub enum DexChange {
     /// The file is copied still compressed.
     Unchanged,
-    /// These take the file's place in the load order: one, or more when it had to be split.
+    /// The files that take its place in the load order: one, or more when it had to be split.
     Replaced(Vec<Vec<u8>>),
 }
 

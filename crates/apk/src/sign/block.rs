@@ -13,7 +13,7 @@ const MAGIC: &[u8; 16] = b"APK Sig Block 42";
 const V2: u32 = 0x7109_871a;
 const V3: u32 = 0xf053_68c0;
 const V3_1: u32 = 0x1b93_ad61;
-/// In a v2 signature, says that a v3 one must be there too.
+/// The id of the attribute of a v2 signature which says that a v3 one must be there too.
 const STRIPPING_PROTECTION: u32 = 0xbeef_f00d;
 const RSA_SHA256: u32 = 0x0103;
 const ECDSA_SHA256: u32 = 0x0201;

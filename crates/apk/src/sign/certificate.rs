@@ -1,3 +1,5 @@
+//! Reads X.509 certificates, as far as signatures and reports need them.
+
 use aws_lc_rs::digest::{SHA1_FOR_LEGACY_USE_ONLY, digest};
 use serde::{Deserialize, Serialize};
 use yasna::models::TaggedDerValue;
@@ -9,13 +11,13 @@ use crate::error::one_line;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Signer {
-    /// Such as `CN=Android Debug, O=Android, C=US`.
+    /// The certificate's subject, such as `CN=Android Debug, O=Android, C=US`.
     pub subject: String,
     /// The certificate's SHA-256, as colon-separated hex.
     pub sha256: String,
-    /// Its SHA-1, which Google's consoles ask for.
+    /// The certificate's SHA-1, which Google's consoles ask for.
     pub sha1: String,
-    /// Those of `v1`, `v2`, `v3` and `v3.1` that the APK carries.
+    /// The schemes among `v1`, `v2`, `v3` and `v3.1` that the APK carries.
     pub schemes: Vec<String>,
 }
 

@@ -1,3 +1,5 @@
+//! The key that signs a rewritten app.
+
 use std::sync::Arc;
 
 use aws_lc_rs::digest::{self, Digest};
@@ -20,7 +22,7 @@ pub struct SigningKey {
 
 enum Pair {
     Rsa(RsaKeyPair),
-    /// With the digest that the library ties to the key's curve.
+    /// An elliptic-curve key, with the digest that the library ties to its curve.
     Ec(EcdsaKeyPair, &'static digest::Algorithm),
 }
 

@@ -20,7 +20,7 @@ pub struct KeystoreAccess<'a> {
     pub password: &'a str,
     /// Needed only when the keystore has several keys.
     pub alias: Option<&'a str>,
-    /// For a JKS key whose password is not the store's.
+    /// The password of a JKS key, if it is not the store's.
     pub key_password: Option<&'a str>,
 }
 

@@ -1,3 +1,5 @@
+//! Writes the entries of an APK, and signs it on the way.
+
 use std::io::Write;
 
 use aws_lc_rs::digest::{Context, Digest, SHA256};
@@ -52,7 +54,7 @@ impl<W: Write> SignedWriter<W> {
         Ok(())
     }
 
-    /// Like [`Self::copy`], when the caller has read the entry already and it need not be unpacked again.
+    /// Copies an entry as [`Self::copy`] does, when the caller has read it already and it need not be unpacked again.
     pub fn copy_known(&mut self, name: &str, archive: &Archive, entry: &Entry, content: &[u8]) -> Result<()> {
         self.digests.push((name.into(), sha256(content)));
         self.zip.begin(name.as_bytes(), entry.layout)?;

@@ -27,6 +27,7 @@ pub(crate) struct Layout {
     pub size: u64,
 }
 
+/// One file in a zip, as the central directory lists it.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     /// Nearly always UTF-8, but Android is less strict than `str`.

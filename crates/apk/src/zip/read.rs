@@ -1,3 +1,5 @@
+//! Finds the entries of a zip, and unpacks them.
+
 use flate2::{Decompress, FlushDecompress, Status};
 
 use super::{BUFFER_BYTES, Entry, LOCAL_HEADER, LOCAL_HEADER_BYTES, Source, directory};
@@ -8,6 +10,7 @@ use crate::bytes::Fields;
 const BEST_RATIO: u64 = 1032;
 const HAS_DATA_DESCRIPTOR: u16 = 1 << 3;
 
+/// A zip that is open for reading.
 pub(crate) struct Archive {
     source: Source,
     entries: Vec<Entry>,
@@ -44,7 +47,8 @@ impl Archive {
         Some(&self.entries[self.by_name[found]])
     }
 
-    /// No entry is ever unpacked past the size that it declares, so this bounds the real total too.
+    /// Returns the sum of the declared sizes. No entry is ever unpacked past its own, so this bounds the real total
+    /// too.
     pub fn unpacked_size(&self) -> u64 {
         self.entries.iter().fold(0, |sum, entry| sum.saturating_add(entry.layout.size))
     }

@@ -1,3 +1,5 @@
+//! The bytes of a zip, which may be a part of a larger file.
+
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;

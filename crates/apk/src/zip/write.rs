@@ -1,3 +1,5 @@
+//! Writes a zip with the alignment that Android needs.
+
 use std::io::Write;
 
 use libdeflater::{CompressionLvl, Compressor};
@@ -127,7 +129,7 @@ impl Directory {
     }
 }
 
-/// Android's signatures do not cover zip64, so every field must fit its plain width.
+/// Converts a size or an offset to its field's plain width, since Android's signatures do not cover zip64.
 fn narrow<T: TryFrom<u64>>(value: u64) -> Result<T> {
     T::try_from(value).map_err(|_| {
         Error::bad_input("apk_too_large", "the rewritten app would pass an APK's bounds of 65,535 entries and 4 GiB")

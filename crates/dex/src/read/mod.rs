@@ -17,12 +17,13 @@ pub(crate) const NO_INDEX: u32 = u32::MAX;
 pub(crate) const CALL_SITE_IDS: u16 = 0x0007;
 pub(crate) const METHOD_HANDLES: u16 = 0x0008;
 
-/// Items may be shared or overlap, so a small file could unfold to any size. Real ones stay under twice their own.
+/// The most times its own size that a file may unfold to. Items may be shared or overlap, but real files stay under
+/// twice.
 const UNFOLDING_FACTOR: usize = 8;
 const UNFOLDING_ALLOWANCE: usize = 4 << 20;
 
 impl<'a> Dex<'a> {
-    /// Every dex in a file: one, or from version 041 any number.
+    /// Parses every dex in a file: one, or from version 041 any number.
     pub fn parse(bytes: &'a [u8]) -> Result<Vec<Self>> {
         let budget = bytes.len().saturating_mul(UNFOLDING_FACTOR).saturating_add(UNFOLDING_ALLOWANCE);
         let mut parser = Parser { bytes, budget, debug_items: HashMap::new() };

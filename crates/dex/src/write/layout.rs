@@ -29,7 +29,8 @@ pub enum Section {
     AnnotationDirectories = 0x2006,
 }
 
-/// Items of one kind must be added one after another, and each after the items whose offsets it holds.
+/// A file under construction. Items of one kind must be added one after another, and each after the items whose offsets
+/// it holds.
 #[derive(Default)]
 pub struct Layout {
     pub bytes: Vec<u8>,

@@ -102,7 +102,7 @@ impl<'c> Members<'c> {
         }
     }
 
-    /// `code_offsets` has one for each method with code, in the order of the lists.
+    /// Writes the class's data. `code_offsets` has one for each method with code, in the order of the lists.
     fn write(&self, layout: &mut Layout, code_offsets: &mut impl Iterator<Item = u32>) -> u32 {
         let counts = [self.fields[0].len(), self.fields[1].len(), self.methods[0].len(), self.methods[1].len()];
         if counts == [0; 4] {

@@ -14,11 +14,11 @@ use crate::{
 
 const UNUSED: u32 = u32::MAX;
 
-/// For each pool, the new index of each entry of the model.
+/// The new index of each entry of the model, for each pool.
 pub struct Numbering([Vec<u32>; 7]);
 
 impl Numbering {
-    /// Only for what the classes use, all of which has been checked.
+    /// Returns an entry's new index. It takes only what the classes use, all of which has been checked.
     #[inline]
     pub fn of(&self, pool: Pool, id: u32) -> u32 {
         self.0[pool as usize][id as usize]
@@ -159,7 +159,7 @@ pub struct Pools<'d> {
     pub numbering: Numbering,
     pub strings: Vec<Cow<'d, [u8]>>,
     pub types: Vec<u32>,
-    /// Each with its short form.
+    /// The prototypes, each with its short form.
     pub protos: Vec<(Proto, u32)>,
     pub fields: Vec<FieldRef>,
     pub methods: Vec<MethodRef>,

@@ -80,7 +80,7 @@ fn unsigned(out: &mut Vec<u8>, tag: u8, number: u32) {
     tagged(out, tag, &number.to_le_bytes()[..(32 - number.leading_zeros()).div_ceil(8).max(1) as usize]);
 }
 
-/// Zeros are dropped from the low end.
+/// Writes a floating-point value, without the zeros at its low end.
 fn floating(out: &mut Vec<u8>, tag: u8, bytes: &[u8]) {
     tagged(out, tag, &bytes[bytes.iter().position(|&byte| byte != 0).unwrap_or(bytes.len() - 1)..]);
 }

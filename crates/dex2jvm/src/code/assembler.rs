@@ -2,14 +2,16 @@
 
 use crate::jvm::{self, Kind, List, Output};
 use crate::pool::Pool;
-use crate::{Fault, Translated};
+use crate::{Translated, Untranslatable};
 
 pub const MAX_CODE: usize = u16::MAX as usize;
 /// The most that any sequence needs on the stack beyond an operation's own reads.
 const SPARE_STACK: u16 = 6;
 
+/// A place in the code that jumps can name before its offset is known.
 pub type Label = usize;
 
+/// A method's finished code, with the tables of its `Code` attribute.
 pub struct Body {
     stack: u16,
     locals: u16,
@@ -58,6 +60,7 @@ struct Fixup {
     width: Jumps,
 }
 
+/// A method's JVM code under construction.
 pub struct Assembler {
     pub code: Vec<u8>,
     jumps: Jumps,
@@ -164,7 +167,7 @@ impl Assembler {
         }
     }
 
-    /// `cases` ascend. With no match, it goes on with the code that comes next.
+    /// Writes a switch. `cases` ascend. With no match, it goes on with the code that comes next.
     pub fn switch(&mut self, cases: &[(i32, Label)]) {
         let (from, next) = (self.code.len(), self.new_label());
         let dense = matches!(cases, [(low, _), .., (high, _)] if high.abs_diff(*low) as usize == cases.len() - 1);
@@ -188,14 +191,14 @@ impl Assembler {
 
     pub fn finish(mut self) -> Translated<Body> {
         if self.is_too_large() {
-            return Err(Fault::TooLarge);
+            return Err(Untranslatable::TooLarge);
         }
         for Fixup { at, from, to, width } in self.fixups {
             let distance = self.labels[to] as i32 - from as i32;
             if width == Jumps::Far {
                 self.code[at..at + 4].copy_from_slice(&distance.to_be_bytes());
             } else {
-                let distance = i16::try_from(distance).map_err(|_| Fault::TooLarge)?;
+                let distance = i16::try_from(distance).map_err(|_| Untranslatable::TooLarge)?;
                 self.code[at..at + 2].copy_from_slice(&distance.to_be_bytes());
             }
         }

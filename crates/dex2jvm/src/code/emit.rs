@@ -10,7 +10,7 @@ use super::graph::Graph;
 use super::ir::{Action, Kinds, Op, Read, Write};
 use crate::jvm::{self, Kind, Output};
 use crate::pool::Pool;
-use crate::{Fault, Translated};
+use crate::{Translated, Untranslatable};
 
 /// A method's code in one piece, or `TooLarge`.
 pub fn whole(graph: &Graph, pool: &mut Pool, prologue: &[u8]) -> Translated<Body> {
@@ -33,7 +33,7 @@ pub fn whole(graph: &Graph, pool: &mut Pool, prologue: &[u8]) -> Translated<Body
 /// Writes the end of a method, given the value that it returns.
 pub type Returner = fn(&mut Emitter, Option<Read>);
 
-/// Each block's label is its number.
+/// The state of writing a method's blocks. Each block's label is its number.
 pub struct Emitter<'e> {
     pub graph: &'e Graph,
     pub pool: &'e mut Pool,
@@ -41,7 +41,7 @@ pub struct Emitter<'e> {
     /// The local of each register and kind, once it has one.
     locals: Vec<[Option<u32>; Kind::ALL.len()]>,
     hoisted: HashMap<(Kind, i64), usize>,
-    /// For handlers that ignore their exception: code that drops it and goes there.
+    /// The labels of code that drops an exception and goes on to a handler which ignores it.
     droppers: BTreeMap<usize, Label>,
 }
 
@@ -111,7 +111,7 @@ impl<'e> Emitter<'e> {
                     _ => self.cover(covered.replace((op, start..end))),
                 }
                 if self.out.is_too_large() {
-                    return Err(Fault::TooLarge);
+                    return Err(Untranslatable::TooLarge);
                 }
             }
             self.cover(covered);

@@ -2,29 +2,30 @@
 
 use std::ops::Range;
 
-use super::Grain;
+use super::Granularity;
 use super::ir::{Action, Catch, Kinds, Lowered, Op, Read};
-use crate::{Fault, Translated};
+use crate::{Translated, Untranslatable};
 
 /// Bounds the memory of an analysis: blocks times registers.
 const MAX_CELLS: usize = 32 << 20;
 /// Bounds its time: how many registers it may visit for each operation, and on top of that.
 const WORK_PER_OP: usize = 16 << 10;
 const WORK_ALLOWANCE: usize = 1 << 20;
-const TOO_COMPLEX: Fault = Fault::Invalid("it is too complex to analyse");
+const TOO_COMPLEX: Untranslatable = Untranslatable::Invalid("it is too complex to analyse");
 
-/// An operation that can throw does not end its block: it has edges of its own to its handlers.
+/// A method's control-flow graph. An operation that can throw does not end its block: it has edges of its own to its
+/// handlers.
 pub struct Graph {
     pub method: Lowered,
     /// Ranges of operations.
     pub blocks: Vec<Range<usize>>,
     pub reachable: Vec<bool>,
-    /// For each block, what each register is read as before it is next written.
+    /// The kinds that each register is read as before it is next written, for each block.
     pub live_in: Vec<Kinds>,
 }
 
 impl Graph {
-    pub fn new(mut method: Lowered, grain: Grain) -> Translated<Self> {
+    pub fn new(mut method: Lowered, granularity: Granularity) -> Translated<Self> {
         let ops = &mut method.ops;
         let addresses: Vec<u32> = ops.iter().map(|op| op.address).collect();
         let mut starts = vec![false; ops.len()];
@@ -32,7 +33,7 @@ impl Graph {
         for target in targets(ops, &mut method.handlers) {
             let op = addresses.partition_point(|address| address < target);
             if addresses.get(op) != Some(target) {
-                return Err(Fault::Invalid("it jumps into the middle of an instruction"));
+                return Err(Untranslatable::Invalid("it jumps into the middle of an instruction"));
             }
             starts[op] = true;
             *target = op as u32;
@@ -42,7 +43,7 @@ impl Graph {
         let mut ended = true;
         for (index, op) in ops.iter().enumerate() {
             match blocks.last_mut().filter(|_| !ended && !starts[index] && !matches!(op.action, Action::Catch)) {
-                Some(block) if block.len() < grain.limit() => block.end += 1,
+                Some(block) if block.len() < granularity.limit() => block.end += 1,
                 _ => blocks.push(index..index + 1),
             }
             block_of[index] = blocks.len() as u32 - 1;
@@ -92,6 +93,7 @@ fn targets<'m>(ops: &'m mut [Op], handlers: &'m mut [Vec<Catch>]) -> impl Iterat
     ops.iter_mut().flat_map(Op::targets_mut).chain(handlers.iter_mut().flatten().map(|catch| &mut catch.target))
 }
 
+/// The work that the analysis of one method may still do.
 pub struct Budget(usize);
 
 impl Budget {

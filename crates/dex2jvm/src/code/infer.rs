@@ -3,7 +3,7 @@
 use super::graph::{Budget, Graph};
 use super::ir::{Action, Kinds, Op, Read, Shape, Type};
 use crate::jvm::Kind;
-use crate::{Fault, Translated};
+use crate::{Translated, Untranslatable};
 
 pub fn run(graph: &mut Graph) -> Translated<()> {
     let blocks = graph.blocks.len();
@@ -67,7 +67,7 @@ impl Flow {
 
     fn continue_at(&mut self, graph: &Graph, block: usize, state: &[Type]) -> Translated<()> {
         if graph.takes_exception(block) {
-            return Err(Fault::Invalid("it takes an exception where none was thrown"));
+            return Err(Untranslatable::Invalid("it takes an exception where none was thrown"));
         }
         self.merge(graph, block, state)
     }
@@ -126,11 +126,11 @@ fn element(array: Shape, kinds: Kinds) -> Type {
 
 /// Leaves each read with one kind.
 fn settle(op: &mut Op, reads: &mut [Read], state: &[Type]) -> Translated<()> {
-    const WRONG_TYPE: Fault = Fault::Invalid("it reads a register as a type that it does not hold");
+    const WRONG_TYPE: Untranslatable = Untranslatable::Invalid("it reads a register as a type that it does not hold");
 
     let ty = |read: &Read| state[usize::from(read.register)];
     match op.action {
-        Action::Unreachable => return Err(Fault::Invalid("it runs into something that is no code")),
+        Action::Unreachable => return Err(Untranslatable::Invalid("it runs into something that is no code")),
         Action::Move => return Ok(()),
         Action::If { .. } => {
             let common = reads.iter().fold(Kinds::ANY, |common, read| common & ty(read).kinds);

@@ -4,6 +4,7 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Range};
 
 use crate::jvm::Kind;
 
+/// A set of the JVM's kinds of value.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Kinds(u8);
 
@@ -51,7 +52,7 @@ impl BitOrAssign for Kinds {
     }
 }
 
-/// What is known of a register's value.
+/// The inferred type of a register's value.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Type {
     /// What it can be read as on every path.
@@ -59,7 +60,8 @@ pub struct Type {
     pub shape: Shape,
 }
 
-/// `aget` and `aput` do not say whether an element is an int or a float, a long or a double: the array does.
+/// The type of an array, as far as its elements need it. `aget` and `aput` do not say whether an element is an int or a
+/// float, a long or a double: the array does.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Shape {
     Null,
@@ -79,7 +81,7 @@ impl Type {
         Self { kinds, shape: Shape::Other }
     }
 
-    /// `None` for `V`.
+    /// Returns the type that a descriptor names, or `None` for `V`.
     pub fn of(descriptor: &[u8]) -> Option<Self> {
         let dimensions = descriptor.iter().take_while(|&&byte| byte == b'[').count();
         Some(match Kind::of(&descriptor[dimensions..])? {
@@ -99,6 +101,7 @@ impl Type {
     }
 }
 
+/// An operation's use of a register.
 #[derive(Debug, Clone, Copy)]
 pub struct Read {
     pub register: u16,
@@ -106,6 +109,7 @@ pub struct Read {
     pub kinds: Kinds,
 }
 
+/// An operation's result.
 #[derive(Debug, Clone, Copy)]
 pub struct Write {
     pub register: u16,
@@ -114,7 +118,7 @@ pub struct Write {
     pub live: Kinds,
 }
 
-/// Targets are dex addresses until the graph is built, and block numbers from then on.
+/// The effect of an operation. Targets are dex addresses until the graph is built, and block numbers from then on.
 #[derive(Debug, Clone)]
 pub enum Action {
     /// JVM code, a range of [`Lowered::code`], that takes the reads from the stack and leaves the write there.
@@ -148,6 +152,7 @@ pub enum Action {
     Unreachable,
 }
 
+/// One operation, with its registers and its place in the dex code.
 #[derive(Debug, Clone)]
 pub struct Op {
     pub action: Action,
@@ -185,6 +190,7 @@ impl Op {
     }
 }
 
+/// One exception handler.
 #[derive(Debug, Clone, Copy)]
 pub struct Catch {
     /// The caught class in the constant pool, or zero for any.
@@ -192,6 +198,7 @@ pub struct Catch {
     pub target: u32,
 }
 
+/// A method's code as operations.
 #[derive(Default)]
 pub struct Lowered {
     pub registers: usize,

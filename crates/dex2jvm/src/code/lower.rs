@@ -3,22 +3,22 @@
 use retake_dex::opcode::{self as dex, Dispatch};
 use retake_dex::{Code, Instruction, Method, ProtoId, Value, debug, descriptor, mutf8};
 
-use super::Grain;
+use super::Granularity;
 use super::ir::{Action, Catch, Kinds, Lowered, Op, Read, Type, Write};
 use crate::jvm::Kind::{Double, Float, Int, Long, Object};
 use crate::jvm::{self, Kind, Output};
 use crate::link::Linker;
 use crate::pool::OwnerKind;
-use crate::{Fault, Translated};
+use crate::{Translated, Untranslatable};
 
 /// Bounds the code and cases that one method may unfold to: payloads can be shared.
 const MAX_SIZE: usize = 32 << 20;
 
-pub fn lower(linker: &mut Linker, method: &Method, code: &Code, grain: Grain) -> Translated<Lowered> {
+pub fn lower(linker: &mut Linker, method: &Method, code: &Code, granularity: Granularity) -> Translated<Lowered> {
     let mut out = Lowered { registers: code.registers.into(), ..Lowered::default() };
     let parameters = super::parameters(linker.dex, method)?;
     if parameters.iter().map(|ty| descriptor::width(ty)).sum::<u16>() != code.ins {
-        return Err(Fault::Invalid("its registers do not fit its parameters"));
+        return Err(Untranslatable::Invalid("its registers do not fit its parameters"));
     }
     let mut register = code.registers - code.ins;
     for ty in parameters {
@@ -33,7 +33,8 @@ pub fn lower(linker: &mut Linker, method: &Method, code: &Code, grain: Grain) ->
     out.ops.reserve(code.bytes.len() / 4 + 1);
 
     let returns = Kind::of(linker.dex.descriptor(linker.dex.proto(linker.dex.method(method.id)?.proto)?.returns)?);
-    let mut lowering = Lowering { linker, code, out, returns, lines: lines(code)?, grain, write: None, payloads: 0 };
+    let mut lowering =
+        Lowering { linker, code, out, returns, lines: lines(code)?, granularity, write: None, payloads: 0 };
     let mut instructions = code.instructions().peekable();
     while let Some(instruction) = instructions.next().transpose()? {
         let gives_result = matches!(instruction.info.pool, Some(dex::Pool::Method | dex::Pool::CallSite))
@@ -48,7 +49,7 @@ pub fn lower(linker: &mut Linker, method: &Method, code: &Code, grain: Grain) ->
     Ok(out)
 }
 
-/// Each line with the address that it starts at.
+/// Returns each line with the address that it starts at.
 fn lines(code: &Code) -> Translated<Vec<(u32, u32)>> {
     let mut lines = Vec::new();
     let Some(bytes) = &code.debug_info else { return Ok(lines) };
@@ -70,7 +71,7 @@ struct Lowering<'l, 'a> {
     out: Lowered,
     returns: Option<Kind>,
     lines: Vec<(u32, u32)>,
-    grain: Grain,
+    granularity: Granularity,
     write: Option<Write>,
     /// How many bytes of payload have been read.
     payloads: usize,
@@ -83,10 +84,10 @@ impl Lowering<'_, '_> {
         let (reads, write) = (first_read..self.out.reads.len(), self.write.take());
         let registers = self.out.reads[reads.clone()].iter().map(|read| read.register);
         if registers.chain(write.map(|write| write.register)).any(|register| register >= self.code.registers) {
-            return Err(Fault::Invalid("it uses a register that it does not have"));
+            return Err(Untranslatable::Invalid("it uses a register that it does not have"));
         }
         if self.out.code.len() + self.payloads > MAX_SIZE {
-            return Err(Fault::Invalid("its code unfolds without end"));
+            return Err(Untranslatable::Invalid("its code unfolds without end"));
         }
 
         let (address, can_throw) = (instruction.address, instruction.info.can_throw);
@@ -94,16 +95,17 @@ impl Lowering<'_, '_> {
         let handler = block.filter(|block| can_throw && block.start <= address).map(|block| block.handler);
         let op = Op { action, reads, write, can_throw, handler, address, line: self.line(address) };
         match &op.action {
-            Action::Switch(cases) if cases.len() > self.grain.limit() => {
+            Action::Switch(cases) if cases.len() > self.granularity.limit() => {
                 let piece = |cases: &[_]| Op { action: Action::Switch(cases.into()), reads: op.reads.clone(), ..op };
-                self.out.ops.extend(cases.chunks(self.grain.limit()).map(piece));
+                self.out.ops.extend(cases.chunks(self.granularity.limit()).map(piece));
             }
             _ => self.out.ops.push(op),
         }
         Ok(())
     }
 
-    /// As ART finds it. With no line, ART reports the address, which R8's mapping files rely on.
+    /// Returns an address's line as ART finds it. With no line, ART reports the address, which R8's mapping files rely
+    /// on.
     fn line(&self, address: u32) -> u16 {
         let next = self.lines.partition_point(|&(start, _)| start < address);
         let exact = self.lines.get(next).filter(|&&(start, _)| start == address);
@@ -253,7 +255,7 @@ impl Lowering<'_, '_> {
     }
 
     fn arithmetic(&mut self, instruction: &Instruction) {
-        /// For ints: add, subtract, multiply, divide, remainder, and, or, xor and the three shifts.
+        /// The opcodes for ints: add, subtract, multiply, divide, remainder, and, or, xor and the three shifts.
         #[rustfmt::skip]
         const BINARY: [u8; 11] = [
             jvm::IADD, jvm::ISUB, jvm::IADD + 8, jvm::IADD + 12, jvm::IADD + 16,
@@ -314,11 +316,13 @@ impl Lowering<'_, '_> {
 
     fn object_type(&self, instruction: &Instruction) -> Translated<Type> {
         let ty = Type::of(self.linker.dex.descriptor(instruction.index)?);
-        ty.filter(|ty| ty.kinds == Kinds::of(Object)).ok_or(Fault::Invalid("it takes a primitive type for a class"))
+        ty.filter(|ty| ty.kinds == Kinds::of(Object))
+            .ok_or(Untranslatable::Invalid("it takes a primitive type for a class"))
     }
 
     fn new_array(&mut self, array: &[u8]) -> Translated<()> {
-        let element = array.strip_prefix(b"[").ok_or(Fault::Invalid("it makes an array of a type that is none"))?;
+        let element =
+            array.strip_prefix(b"[").ok_or(Untranslatable::Invalid("it makes an array of a type that is none"))?;
         match jvm::array_code(element[0]) {
             Some(code) => self.out.code.extend([jvm::NEWARRAY, code]),
             None => self.out.code.op(jvm::ANEWARRAY, self.linker.pool.class(descriptor::class_name(element))),
@@ -333,7 +337,7 @@ impl Lowering<'_, '_> {
         let kind = match array[1] {
             b'I' => Int,
             b'L' | b'[' => Object,
-            _ => return Err(Fault::Invalid("filled-new-array takes only ints and objects")),
+            _ => return Err(Untranslatable::Invalid("filled-new-array takes only ints and objects")),
         };
         instruction.arguments.iter().for_each(|register| self.read(register, kind));
         if let Some(register) = result {
@@ -399,7 +403,7 @@ impl Lowering<'_, '_> {
 
     /// Reads the arguments of the call just written, and takes or drops its result.
     fn call(&mut self, call: &Instruction, has_receiver: bool, proto: ProtoId, result: Option<u16>) -> Translated<()> {
-        const MISMATCH: Fault = Fault::Invalid("a call's registers do not fit its parameters");
+        const MISMATCH: Untranslatable = Untranslatable::Invalid("a call's registers do not fit its parameters");
 
         let dex = self.linker.dex;
         let proto = dex.proto(proto)?;
@@ -420,7 +424,7 @@ impl Lowering<'_, '_> {
         let returns = dex.descriptor(proto.returns)?;
         match (result, Type::of(returns)) {
             (Some(register), Some(ty)) => self.write(register, ty),
-            (Some(_), None) => return Err(Fault::Invalid("it takes the result of a void call")),
+            (Some(_), None) => return Err(Untranslatable::Invalid("it takes the result of a void call")),
             (None, Some(_)) => self.out.code.push(if descriptor::width(returns) == 2 { jvm::POP2 } else { jvm::POP }),
             (None, None) => {}
         }

@@ -20,16 +20,16 @@ pub use self::assembler::Body;
 use self::graph::Graph;
 pub use self::split::PART_DESCRIPTOR;
 use crate::link::Linker;
-use crate::{Fault, Translated};
+use crate::{Translated, Untranslatable};
 
 /// How finely a method is cut into blocks. Only one that has to be split needs small ones.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Grain {
+enum Granularity {
     Whole,
     Fine,
 }
 
-impl Grain {
+impl Granularity {
     /// The most operations in a block, and cases in a switch.
     fn limit(self) -> usize {
         if self == Self::Fine { 32 } else { usize::MAX }
@@ -39,21 +39,21 @@ impl Grain {
 /// Further methods, by name, that hold the code of one that is too large.
 pub type Parts = Vec<(Vec<u8>, Body)>;
 
-/// `prologue` runs before the method's own code.
+/// Translates a method's code. `prologue` runs before the method's own code.
 pub fn translate(linker: &mut Linker, method: &Method, prologue: &[u8]) -> Translated<(Body, Parts)> {
-    let graph = analyse(linker, method, Grain::Whole)?;
+    let graph = analyse(linker, method, Granularity::Whole)?;
     match emit::whole(&graph, &mut linker.pool, prologue) {
-        Err(Fault::TooLarge) => {
-            let graph = analyse(linker, method, Grain::Fine)?;
+        Err(Untranslatable::TooLarge) => {
+            let graph = analyse(linker, method, Granularity::Fine)?;
             split::translate(&graph, linker, method, prologue)
         }
         body => Ok((body?, Vec::new())),
     }
 }
 
-fn analyse(linker: &mut Linker, method: &Method, grain: Grain) -> Translated<Graph> {
-    let code = method.code.as_ref().ok_or(Fault::Invalid("it has no code"))?;
-    let mut graph = Graph::new(lower::lower(linker, method, code, grain)?, grain)?;
+fn analyse(linker: &mut Linker, method: &Method, granularity: Granularity) -> Translated<Graph> {
+    let code = method.code.as_ref().ok_or(Untranslatable::Invalid("it has no code"))?;
+    let mut graph = Graph::new(lower::lower(linker, method, code, granularity)?, granularity)?;
     infer::run(&mut graph)?;
     live::run(&mut graph)?;
     Ok(graph)
@@ -68,5 +68,5 @@ pub fn parameters<'d>(dex: &'d Dex, method: &Method) -> Translated<Vec<&'d [u8]>
     let types = receiver.into_iter().chain(&dex.proto(reference.proto)?.parameters).take(MAX_WORDS + 1);
     let types = types.map(|&ty| dex.descriptor(ty)).collect::<Result<Vec<_>, _>>()?;
     let words: u16 = types.iter().map(|ty| descriptor::width(ty)).sum();
-    if usize::from(words) > MAX_WORDS { Err(Fault::TooLarge) } else { Ok(types) }
+    if usize::from(words) > MAX_WORDS { Err(Untranslatable::TooLarge) } else { Ok(types) }
 }

@@ -17,7 +17,7 @@ use super::ir::{Kinds, Read};
 use crate::jvm::{self, Kind, Output};
 use crate::link::Linker;
 use crate::pool::{OwnerKind, Pool};
-use crate::{Fault, Translated};
+use crate::{Translated, Untranslatable};
 
 pub const PART_DESCRIPTOR: &[u8] = b"(I[I[J[F[D[Ljava/lang/Object;)I";
 /// HotSpot never compiles a longer method. A part must stay interpreted, since it takes objects out of the array
@@ -27,7 +27,7 @@ const MAX_PARTS: usize = 1024;
 
 pub fn translate(graph: &Graph, linker: &mut Linker, method: &Method, prologue: &[u8]) -> Translated<(Body, Parts)> {
     if graph.method.has_locks {
-        return Err(Fault::Invalid("it is too large for the JVM, and a lock cannot be held across its parts"));
+        return Err(Untranslatable::Invalid("it is too large for the JVM, and a lock cannot be held across its parts"));
     }
     let (dex, source) = (linker.dex, linker.source);
     let reference = dex.method(method.id)?;
@@ -44,11 +44,11 @@ pub fn translate(graph: &Graph, linker: &mut Linker, method: &Method, prologue: 
                 calls.push((blocks.end, linker.pool.method(owner_kind, source.name, &name, PART_DESCRIPTOR)));
                 parts.push((name, body));
             }
-            Err(Fault::TooLarge) if blocks.len() > 1 => {
+            Err(Untranslatable::TooLarge) if blocks.len() > 1 => {
                 let middle = blocks.start + blocks.len() / 2;
                 pending.extend([middle..blocks.end, blocks.start..middle]);
             }
-            _ => return Err(Fault::TooLarge),
+            _ => return Err(Untranslatable::TooLarge),
         }
     }
     let returns = dex.descriptor(dex.proto(reference.proto)?.returns)?;
@@ -129,7 +129,8 @@ fn part(graph: &Graph, pool: &mut Pool, blocks: Range<usize>) -> Translated<Body
     let mut whole = Emitter::new(graph, pool, Jumps::Far);
     let emitter = &mut whole;
     let frame = Frame::declare(emitter);
-    let check_size = |emitter: &Emitter| if emitter.out.is_too_large() { Err(Fault::TooLarge) } else { Ok(()) };
+    let check_size =
+        |emitter: &Emitter| if emitter.out.is_too_large() { Err(Untranslatable::TooLarge) } else { Ok(()) };
 
     let cases: Vec<_> = entries.iter().map(|&block| (block as i32, emitter.out.new_label())).collect();
     emitter.out.load(Kind::Int, frame.0);
@@ -174,7 +175,8 @@ fn part(graph: &Graph, pool: &mut Pool, blocks: Range<usize>) -> Translated<Body
     whole.out.finish()
 }
 
-/// `calls` has, for each part, the block after its last and its constant.
+/// Writes the code that calls the parts of a split method. `calls` has, for each part, the block after its last and its
+/// constant.
 fn driver(graph: &Graph, pool: &mut Pool, prologue: &[u8], calls: &[(usize, u16)], returns: &[u8]) -> Translated<Body> {
     let mut whole = Emitter::new(graph, pool, Jumps::Far);
     let emitter = &mut whole;

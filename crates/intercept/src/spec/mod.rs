@@ -6,6 +6,7 @@ use std::fmt;
 
 use retake_dex::{descriptor, mutf8};
 
+/// A mistake in a specification, with its line.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {problem}")]
 pub struct SpecError {
@@ -40,6 +41,7 @@ impl Spec {
     }
 }
 
+/// The kind of place that an interceptor hooks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     Call,
@@ -56,10 +58,10 @@ pub(crate) enum Mode {
     Varying,
 }
 
-/// Names and descriptors are as a dex has them.
+/// One interceptor. Names and descriptors are as a dex has them.
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {
-    /// Its place in the specification.
+    /// The interceptor's place in the specification.
     pub number: usize,
     /// Where a user wrote it. Built-in entries have none.
     pub line: Option<usize>,
@@ -114,7 +116,7 @@ pub(crate) fn method_descriptor<'t>(parameters: impl IntoIterator<Item = &'t [u8
     [&b"("[..]].into_iter().chain(parameters).chain([&b")"[..], returns]).flatten().copied().collect()
 }
 
-/// Each primitive type: its descriptor, keyword and wrapper.
+/// The primitive types, each with its descriptor, keyword and wrapper.
 pub(crate) const PRIMITIVES: [(&str, &str, &str); 9] = [
     ("Z", "boolean", "Boolean"),
     ("B", "byte", "Byte"),

@@ -53,7 +53,8 @@ pub fn entries(text: &str) -> Result<Vec<Entry>, SpecError> {
     Ok(entries)
 }
 
-/// Classes are held by their internal names, such as `android/hardware/Camera$Size`.
+/// The state of reading a specification. Classes are held by their internal names, such as
+/// `android/hardware/Camera$Size`.
 struct Parser {
     stream: String,
     owner: Option<String>,

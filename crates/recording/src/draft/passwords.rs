@@ -4,7 +4,7 @@ use retake_privacy::{Redactor, Secrets};
 
 use crate::screen::Node;
 
-/// What is known of the password that is being typed, or is about to be.
+/// The state of the password that is being typed, or is about to be.
 #[derive(Default)]
 pub(super) struct Passwords {
     /// The name that the host gave to the next one.
@@ -16,7 +16,7 @@ pub(super) struct Passwords {
 
 struct Typing {
     name: String,
-    /// Present when only the agent knows it, as it does when a tester records.
+    /// The text so far, if only the agent knows it, as it does when a tester records.
     content: Option<String>,
     is_announced: bool,
 }

@@ -16,7 +16,7 @@ use crate::step::SystemAction;
 use crate::streams;
 
 impl Draft {
-    /// A draft whose recorder is killed is sealed as it lies, so it is brought up to date as it goes.
+    /// Redacts the draft again if it may hold something private. One whose recorder is killed is sealed as it lies.
     pub(super) fn revise_if_late(&mut self) -> io::Result<()> {
         if self.redactor.take_lateness() { self.revise() } else { Ok(()) }
     }
@@ -61,7 +61,7 @@ impl Draft {
         Ok(())
     }
 
-    /// Each content of a field is redacted in the light of the last that the field went on to have.
+    /// Redacts each content of a field in the light of the last that the field went on to have.
     fn revise_texts(&mut self, lines: &mut [JournalLine]) -> io::Result<()> {
         let mut last = String::new();
         for line in lines.iter_mut().rev() {

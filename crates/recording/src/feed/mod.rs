@@ -19,14 +19,14 @@ use crate::text::{decode, quote};
 /// A device decodes all of an image, at four bytes a pixel. This leaves room for a photo of 108 megapixels.
 const MAX_PIXELS: usize = 128_000_000;
 
-/// As the agent reads it. Bytes are in Base64.
+/// A value for one source of a virtual device, in the form that the agent reads. Bytes are in Base64.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "feed", rename_all = "snake_case")]
 pub enum Feed {
     Location {
         route: Route,
     },
-    /// Milliseconds since the app first listened, the sensor's type, and its values.
+    /// Sensor readings, each as milliseconds since the app first listened, the sensor's type, and its values.
     Sensors {
         readings: Vec<(u64, u32, Vec<f32>)>,
     },
@@ -62,6 +62,7 @@ pub enum Feed {
     },
 }
 
+/// The source that a user gives a feed to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FeedKind {
@@ -76,6 +77,7 @@ pub enum FeedKind {
     Redirect,
 }
 
+/// The reason why a value or a file cannot be fed, in words for the user.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct FeedError(String);
@@ -122,7 +124,7 @@ impl Feed {
         feed.ok_or_else(|| FeedError(format!("{} is not {expected}", quote(text))))
     }
 
-    /// `name` is without its folder.
+    /// Reads a feed from a file's content. `name` is the file's name without its folder.
     pub fn of_file(kind: FeedKind, name: &str, content: &[u8]) -> Result<Self, FeedError> {
         if content.len() as u64 > Self::MAX_FILE_BYTES {
             return Err(FeedError(format!("it passes the limit of {} bytes for a feed", Self::MAX_FILE_BYTES)));

@@ -34,7 +34,7 @@ pub(super) fn is_number(cell: &str) -> bool {
     ['.', ','].into_iter().any(|mark| number(&plain(cell), mark).is_some())
 }
 
-/// With an ASCII minus, and an apostrophe for each kind of gap between thousands.
+/// Normalizes a cell to an ASCII minus, and an apostrophe for each kind of gap between thousands.
 fn plain(cell: &str) -> String {
     cell.replace(['\u{2212}', '\u{2013}'], "-").replace([' ', '\u{a0}', '\u{202f}', '\u{2009}', '’'], "'")
 }

@@ -20,9 +20,9 @@ const SENSORS: [(&str, u32); 12] = [
 /// The comma is last, since a file with another separator may have it in its numbers.
 const SEPARATORS: [u8; 4] = *b";\t|,";
 const AXES: [&str; 4] = ["x", "y", "z", "w"];
-/// As many as a `SensorEvent` holds.
+/// The most values in a reading, which is as many as a `SensorEvent` holds.
 const MAX_VALUES: usize = 16;
-/// Milliseconds: some thirty years, which the agent can add to any uptime.
+/// The latest time of a reading, in milliseconds: some thirty years, which the agent can add to any uptime.
 const MAX_TIME: f64 = 1e12;
 const EXPECTED: &str = "expected MILLISECONDS,SENSOR,VALUE...";
 
@@ -30,7 +30,7 @@ type Reading = (u64, u32, Vec<f32>);
 
 struct Row {
     line: usize,
-    /// Without the empty ones at its end.
+    /// The row's cells, without the empty ones at its end.
     cells: Vec<String>,
 }
 
@@ -63,7 +63,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Reading>, String> {
     Ok(readings)
 }
 
-/// All but those that are empty or comments.
+/// Splits the text into rows, leaving out those that are empty or comments.
 fn rows(text: &str, separator: u8) -> Vec<Row> {
     let mut reader = csv::ReaderBuilder::new();
     let reader = reader.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
@@ -109,7 +109,7 @@ impl Row {
 }
 
 impl Columns {
-    /// By the heading as far as that has names which we know, and otherwise in the usual order.
+    /// Finds the columns by the heading as far as that has names which we know, and otherwise in the usual order.
     fn of(heading: Option<&Row>, rows: &[Row]) -> Result<Self, String> {
         let titles: Vec<_> = heading.iter().flat_map(|row| &row.cells).map(|cell| cell.to_lowercase()).collect();
         let has = |column: usize, words: &[&str]| {

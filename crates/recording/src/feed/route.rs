@@ -5,17 +5,17 @@ use serde::Serialize;
 use super::time::epoch_millis;
 
 const EARTH_RADIUS_METRES: f64 = 6_371_000.0;
-/// Between points that have no times of their own.
+/// The time between points that have no times of their own.
 const POINT_MILLIS: u64 = 1000;
-/// Maestro's, in metres a second.
+/// The speed in metres a second when none is given, which is Maestro's.
 const DEFAULT_SPEED: f64 = 4.0;
 
-/// Milliseconds since its start, latitude, longitude and altitude.
+/// A path over time. Each point has the milliseconds since the start, a latitude, a longitude and an altitude.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Route(Vec<(u64, f64, f64, Option<f64>)>);
 
 impl Route {
-    /// Along points of latitude and longitude, in metres a second.
+    /// Makes a route along points of latitude and longitude, at a speed in metres a second.
     pub fn along(points: &[(f64, f64)], speed: Option<f64>) -> Self {
         let mut time = 0.0;
         let timed = |(index, &point): (usize, &(f64, f64))| {
@@ -29,13 +29,13 @@ impl Route {
         self.0.last().map_or(0, |last| last.0)
     }
 
-    /// `48.85,2.35`.
+    /// Reads a single point, such as `48.85,2.35`.
     pub(super) fn of_point(text: &str) -> Option<Self> {
         let (latitude, longitude) = text.split_once(',')?;
         Some(Self::along(&[place(latitude, longitude)?], None))
     }
 
-    /// The file's track, or else its route, or else its waypoints.
+    /// Reads a GPX file's track, or else its route, or else its waypoints.
     pub(super) fn of_gpx(text: &str) -> Result<Self, String> {
         let document =
             roxmltree::Document::parse(text.trim_start()).map_err(|error| format!("it is not GPX: {error}"))?;

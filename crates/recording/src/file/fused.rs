@@ -2,10 +2,10 @@
 
 use std::io::{self, Seek, SeekFrom, Write};
 
-/// After an error it takes everything and keeps nothing. A zip writer that is dropped tries to finish its file, and
+/// A writer that discards everything after its first error. A zip writer that is dropped tries to finish its file, and
 /// would print a second error on standard error.
 pub(super) struct Fused<W> {
-    /// Absent once it has failed.
+    /// The file, until it fails.
     file: Option<W>,
     position: u64,
     length: u64,

@@ -17,7 +17,7 @@ use crate::format::{EVENTS, HEADER, JOURNAL, STATE, STREAMS};
 use crate::header::header_json;
 use crate::journal_line::JournalLine;
 use crate::recording::Recording;
-use crate::streams::Visit;
+use crate::streams::EventVisitor;
 
 impl Recording {
     /// Writes a `.retake` file. Whatever was at `path` stays until the new file is whole.
@@ -32,7 +32,7 @@ pub(crate) fn write(
     recording: &Recording,
     journal: &[u8],
     blob: impl Fn(BlobId) -> Result<Vec<u8>, RecordingError>,
-    streams: impl FnOnce(Visit) -> Result<(), RecordingError>,
+    streams: impl FnOnce(EventVisitor) -> Result<(), RecordingError>,
     path: &Path,
 ) -> Result<(), RecordingError> {
     check_times(recording)?;

@@ -13,12 +13,13 @@ pub use crate::keys::{KEY_ENTER, key_code, key_name};
 use crate::recording::{RecordedCrash, Recording};
 use crate::step::{Action, Launch, Step, SystemAction};
 
+/// A script that has been read: its commands, and what it needs in order to run.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Flow {
     pub app_id: Option<String>,
     /// Sub-flows and counted repeats are written out. The first command launches the app.
     pub commands: Vec<Command>,
-    /// Each `${NAME}` that had no value, and where it first stands. It must be given as a secret.
+    /// The secrets that it must be given: each `${NAME}` that had no value, and where it first stands.
     pub secrets: BTreeMap<String, SourceLocation>,
     /// The other files that it was read from.
     pub sub_flows: BTreeSet<PathBuf>,

@@ -40,7 +40,8 @@ impl Recording {
     }
 }
 
-/// `field` is what was tapped last, while nothing else may have taken the focus.
+/// Collects the passwords that the commands type. `field` is what was tapped last, while nothing else may have taken
+/// the focus.
 fn find<'a>(
     commands: impl IntoIterator<Item = &'a Command>,
     variables: &'a Secrets,

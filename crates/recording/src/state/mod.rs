@@ -23,14 +23,15 @@ pub struct AppState {
     known: Secrets,
 }
 
-/// What has been changed in a state's files.
+/// The list of what redacting has changed in a state's files.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 struct Redactions {
     secrets: BTreeSet<String>,
-    /// Each changed file. One that is no text has its size, which it must have again for the app to read it.
+    /// The changed files. One that is no text has its size, which it must have again for the app to read it.
     files: BTreeMap<String, Option<usize>>,
 }
 
+/// The reason why saved data cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum BadState {
     #[error("this is not an app's state, which `retake record --save-state` writes: {0}")]
@@ -48,7 +49,7 @@ fn unreadable(error: impl fmt::Display) -> BadState {
 }
 
 impl AppState {
-    /// Packed or unpacked.
+    /// The most that a state may have, packed or unpacked.
     pub const MAX_BYTES: u64 = 64 << 20;
 
     /// Reads all of it, so that damage shows before a device starts.
@@ -80,12 +81,12 @@ impl AppState {
         self.redactions.secrets.iter().map(String::as_str)
     }
 
-    /// Those of its secrets whose values this process knows.
+    /// Returns those of its secrets whose values this process knows.
     pub fn known_secrets(&self) -> &Secrets {
         &self.known
     }
 
-    /// These secrets, and its own that are known and not among them.
+    /// Returns the given secrets, and its own that are known and not among them.
     pub fn with_known(&self, given: &Secrets) -> Secrets {
         self.known.iter().chain(given.iter()).map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
     }
@@ -100,7 +101,7 @@ impl AppState {
         Ok(())
     }
 
-    /// With placeholders and stand-ins for all that the redactor knows.
+    /// Returns a copy with placeholders and stand-ins for all that the redactor knows.
     pub fn redacted(&self, redactor: &Redactor) -> Result<Self, BadState> {
         let (mut files, mut redactions) = (self.files()?, self.redactions.clone());
         for (name, content) in files.iter_mut().filter(|(name, _)| name.starts_with("data/")) {
@@ -175,7 +176,7 @@ impl fmt::Debug for AppState {
     }
 }
 
-/// Relative, and never leading upwards.
+/// Returns whether a path is relative, and never leads upwards.
 pub(crate) fn is_plain_path(path: &str) -> bool {
     path.split('/').all(|part| !matches!(part, "" | "." | "..") && !part.contains(['\\', '\0']))
 }

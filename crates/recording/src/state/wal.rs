@@ -3,14 +3,14 @@
 
 const HEADER_BYTES: usize = 32;
 const FRAME_HEADER_BYTES: usize = 24;
-/// Its last bit says whether the checksums read big-endian words.
+/// The first word of a log. Its last bit says whether the checksums read big-endian words.
 const MAGIC: u32 = 0x377f_0682;
 
 fn word(bytes: &[u8], at: usize) -> Option<u32> {
     Some(u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?))
 }
 
-/// Each frame of a log. Any other file has none.
+/// Returns the frames of a log. Any other file has none.
 fn frames(log: &mut [u8]) -> impl Iterator<Item = &mut [u8]> {
     let page =
         word(log, 8).filter(|_| log.len() >= HEADER_BYTES && word(log, 0).is_some_and(|magic| magic & !1 == MAGIC));

@@ -17,7 +17,7 @@ const MAX_HELD_BYTES: usize = 64 << 10;
 /// How many bodies may be under way at once. Past it, the oldest has been abandoned.
 const MAX_OPEN: usize = 64;
 const GZIP_START: [u8; 2] = [0x1f, 0x8b];
-/// In the data of a body's part: the app got it in gzip, and is to get it so again.
+/// The key, in the data of a body's part, which says that the app got it in gzip and is to get it so again.
 const WAS_GZIP: &str = "gzip";
 
 /// Decodes the bodies among the events of one run, which it must be given in order.
@@ -28,9 +28,9 @@ pub struct BodyDecoder {
 
 #[derive(Default)]
 struct Body {
-    /// Absent for a body that has no coding.
+    /// The decoder of the body's coding, if it has one.
     decoder: Option<Box<dyn Write + Send>>,
-    decoded: Bounded,
+    decoded: BoundedBuffer,
     is_gzip: bool,
     has_begun: bool,
     has_failed: bool,
@@ -38,7 +38,7 @@ struct Body {
 
 /// Where a decoder writes. It refuses to grow past the limit.
 #[derive(Clone, Default)]
-struct Bounded(Arc<Mutex<Vec<u8>>>);
+struct BoundedBuffer(Arc<Mutex<Vec<u8>>>);
 
 /// Gives the bodies of a recording their gzip back, for a replay.
 #[derive(Default)]
@@ -47,7 +47,8 @@ pub struct BodyEncoder {
 }
 
 impl BodyDecoder {
-    /// A body that cannot be decoded cannot be vouched for, so it is left out, with a notice that this gives.
+    /// Decodes the body in an event. One that cannot be decoded cannot be vouched for, so it is left out, and a notice
+    /// is returned.
     pub fn decode(&mut self, event: &mut StreamEvent) -> Option<StreamEvent> {
         let id = id_of(event);
         let (mut own, is_whole) = (Body::default(), matches!(event.kind, EventKind::Request | EventKind::Exchange));
@@ -80,10 +81,10 @@ impl BodyDecoder {
 }
 
 impl Body {
-    /// Any client reads a body that has no coding, so of all but gzip the response keeps no word.
+    /// Begins a response's body. Any client reads one that has no coding, so all codings but gzip leave the headers.
     fn of(response: &mut StreamEvent) -> Self {
         let coding = response.headers().filter(|(name, _)| name.eq_ignore_ascii_case("content-encoding")).last();
-        let decoded = Bounded::default();
+        let decoded = BoundedBuffer::default();
         let decoder: Option<Box<dyn Write + Send>> = match coding.map(|it| it.1.trim().to_ascii_lowercase()).as_deref()
         {
             Some("br") => Some(Box::new(brotli_decompressor::DecompressorWriter::new(decoded.clone(), 4096))),
@@ -127,7 +128,7 @@ fn unfinished_end(part: &[u8]) -> usize {
     if is_text { after(b'\n').or_else(|| after(b',')).unwrap_or(end.len()) } else { 0 }
 }
 
-impl Write for Bounded {
+impl Write for BoundedBuffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut own = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if own.len() + bytes.len() > MAX_PART_BYTES {
@@ -142,7 +143,8 @@ impl Write for Bounded {
 }
 
 impl BodyEncoder {
-    /// A request stays decoded, and the agent decodes the one that it compares it with.
+    /// Compresses a part of a response again if the app got it so. A request stays decoded, and the agent decodes the
+    /// one that it compares it with.
     pub fn encode(&mut self, event: &mut StreamEvent) -> io::Result<()> {
         if event.kind == EventKind::Body && event.data.contains_key(WAS_GZIP) {
             let earlier = self.open.remove(&id_of(event));

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::state::is_plain_path;
 use crate::text::quote;
 
-/// Each source that is recorded, and that a replay can leave live.
+/// The names of the sources that are recorded, and that a replay can leave live.
 pub const STREAMS: [&str; 12] = [
     "sensors",
     "location",
@@ -24,6 +24,7 @@ pub const STREAMS: [&str; 12] = [
     "files",
 ];
 
+/// The error for a value that an option does not take, which says what it does take.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{} is not {expected}", quote(.given))]
 pub struct BadChoice {
@@ -96,7 +97,7 @@ impl fmt::Display for ScheduleMode {
     }
 }
 
-/// What snapshots are not compared in.
+/// Something that is left out when snapshots are compared.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ignored {
     /// A view with this id or test tag, and all inside it.

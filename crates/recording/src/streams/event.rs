@@ -8,12 +8,13 @@ use serde_json::{Map, Value};
 use crate::error::{RecordingError, damaged};
 use crate::text::is_default;
 
-/// For the line and for the bytes, each.
+/// The most bytes in an event's line, and the most that may follow it.
 const MAX_PART: u64 = 80 << 20;
 
+/// One thing that a source gave the app, or that the app gave out.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct StreamEvent {
-    /// Milliseconds: of uptime from the agent and in a draft, and since the first launch in a recording.
+    /// The time in milliseconds: of uptime from the agent and in a draft, and since the first launch in a recording.
     pub at: i64,
     pub stream: String,
     pub kind: EventKind,
@@ -26,6 +27,7 @@ pub struct StreamEvent {
     pub bytes: Vec<u8>,
 }
 
+/// The kind of a [`StreamEvent`], which decides what its key, data and bytes mean.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum EventKind {
@@ -59,7 +61,7 @@ pub enum EventKind {
     Stored,
     /// Something is not recorded or replayed as it should be.
     Notice,
-    /// This and the rest come only from a replay: how many events of a stream it has delivered.
+    /// The number of a stream's events that a replay has delivered. This and the kinds below come only from a replay.
     Tally,
     /// A request, and what became of it.
     Exchange,
@@ -78,18 +80,20 @@ struct Framed<E> {
     event: E,
     #[serde(default, skip_serializing_if = "is_default")]
     bytes: u64,
-    /// Only in what a device is given: the step that it came after.
+    /// The step that the event came after. Only the files that a device is given have it.
     #[serde(default, skip_serializing_if = "is_default")]
     step: Option<i64>,
 }
 
-pub(crate) type Visit<'a> = &'a mut dyn FnMut(StreamEvent) -> Result<(), RecordingError>;
+/// A callback that is given the events of the streams one at a time.
+pub(crate) type EventVisitor<'a> = &'a mut dyn FnMut(StreamEvent) -> Result<(), RecordingError>;
 
 impl StreamEvent {
     pub fn new(at: i64, stream: &str, kind: EventKind) -> Self {
         Self { at, stream: stream.to_owned(), kind, key: String::new(), data: Map::new(), bytes: Vec::new() }
     }
 
+    /// Writes its line and its bytes. `step` is given only for the files that a device reads.
     pub fn write(&self, step: Option<i64>, out: &mut dyn Write) -> io::Result<()> {
         let mut line = serde_json::to_vec(&Framed { event: self, bytes: self.bytes.len() as u64, step })?;
         line.push(b'\n');
@@ -106,8 +110,8 @@ impl StreamEvent {
     }
 }
 
-/// One at a time. With `may_be_cut`, an event that is not whole is the end and no damage.
-pub(crate) fn read_all(from: &mut dyn BufRead, may_be_cut: bool, visit: Visit) -> Result<(), RecordingError> {
+/// Reads events one at a time. With `may_be_cut`, an event that is not whole is the end and no damage.
+pub(crate) fn read_all(from: &mut dyn BufRead, may_be_cut: bool, visit: EventVisitor) -> Result<(), RecordingError> {
     let unreadable = |error| damaged(crate::format::STREAMS, error);
     while !from.fill_buf().map_err(unreadable)?.is_empty() {
         match StreamEvent::read(from) {

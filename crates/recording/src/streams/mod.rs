@@ -9,5 +9,5 @@ mod redaction;
 pub use bodies::{BodyDecoder, BodyEncoder};
 pub use choices::{BadChoice, Ignored, STREAMS, ScheduleMode, StreamName, Watch};
 pub use event::{EventKind, StreamEvent};
-pub(crate) use event::{Visit, read_all};
+pub(crate) use event::{EventVisitor, read_all};
 pub use flip::{Flip, Hold, SchedulePoint};

@@ -8,13 +8,14 @@ use serde_json::Value;
 use super::{EventKind, StreamEvent};
 use crate::screen::Screen;
 
-/// Their events are measurements and names of classes.
+/// The streams that need no redacting, since their events are measurements and names of classes.
 const WITHOUT_TEXT: [&str; 5] = ["sensors", "camera", "audio", "location", "schedule"];
-/// So many random bytes at once are a key or a nonce. Fewer are a choice that a replay must make again.
+/// The fewest random bytes at once that are taken for a key or a nonce. Fewer are a choice that a replay must make
+/// again.
 const KEY_BYTES: usize = 16;
 /// How pictures, sounds and films begin. A value occurs in them only by chance.
 const MEDIA: [&[u8]; 7] = [b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"OggS", b"ID3", b"\x1a\x45\xdf\xa3"];
-/// In a request's data: the stand-ins for which a replayed app sends the real values again.
+/// The key, in a request's data, of the stand-ins for which a replayed app sends the real values again.
 const OWN_STAND_INS: &str = "own_stand_ins";
 
 impl StreamEvent {

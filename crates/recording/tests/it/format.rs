@@ -6,11 +6,11 @@ use retake_script::Env;
 use crate::*;
 
 fn file() -> Vec<u8> {
-    let mut take = Take::new();
-    take.tap(100, (130.0, 250.0));
-    take.draft.settled(5600, &screen(), retake_screen::Frame::new(1, 1, vec![9; 4])).unwrap();
-    take.seal();
-    std::fs::read(take.path("take.retake")).unwrap()
+    let mut builder = DraftBuilder::new();
+    builder.tap(100, (130.0, 250.0));
+    builder.draft.settled(5600, &screen(), retake_screen::Frame::new(1, 1, vec![9; 4])).unwrap();
+    builder.seal();
+    std::fs::read(builder.path("take.retake")).unwrap()
 }
 
 fn open(bytes: &[u8], limits: &Limits) -> Result<Recording, (&'static str, String)> {

@@ -1,12 +1,12 @@
 #![allow(clippy::unwrap_used)]
 
+mod draft_builder;
 mod edit;
 mod feeds;
 mod format;
 mod redaction;
 mod selectors;
 mod steps;
-mod take;
-mod world;
+mod streams;
 
-use take::*;
+use draft_builder::*;

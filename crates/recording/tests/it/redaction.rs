@@ -14,11 +14,11 @@ const TOKEN: &str = "Quartz-Jug-2026";
 /// `{"token":"Quartz-Jug-2026"}` as brotli, in one block that is not compressed.
 const BROTLI: &[u8] = b"\x0b\x0d\x80{\"token\":\"Quartz-Jug-2026\"}\x03";
 
-fn with_streams() -> Take {
+fn with_streams() -> DraftBuilder {
     let (folder, header) = (TempDir::new().unwrap(), Header { streams: true, ..Header::default() });
     let mut draft = Draft::create(&folder.path().join("draft"), &header, Secrets::default()).unwrap();
     draft.system(5000, &SystemAction::Launch(Launch::default())).unwrap();
-    Take { folder, draft }
+    DraftBuilder { folder, draft }
 }
 
 fn network(kind: EventKind, data: Value, bytes: &[u8]) -> StreamEvent {
@@ -46,8 +46,8 @@ fn events(recording: &Recording) -> Vec<StreamEvent> {
 }
 
 /// Whether any file of the draft has it, as a killed recorder would leave them.
-fn is_on_disk(take: &Take, text: &str) -> bool {
-    let files = ["draft", "draft/blobs"].into_iter().flat_map(|folder| take.path(folder).read_dir().unwrap());
+fn is_on_disk(builder: &DraftBuilder, text: &str) -> bool {
+    let files = ["draft", "draft/blobs"].into_iter().flat_map(|folder| builder.path(folder).read_dir().unwrap());
     let mut contents = files.filter_map(|file| std::fs::read(file.unwrap().path()).ok());
     contents.any(|content| String::from_utf8_lossy(&content).contains(text))
 }
@@ -66,9 +66,12 @@ fn a_body_is_redacted_in_any_coding_and_wherever_it_is_cut() {
         ("zstd", zstd::encode_all(&plain[..], 3).unwrap()),
     ] {
         for cut in 2..body.len() {
-            let mut take = with_streams();
-            take.draft.stream(response(json!([["Content-Encoding", coding]]), &[&body[..cut], &body[cut..]])).unwrap();
-            let (mut events, mut encoder) = (events(&take.seal()), BodyEncoder::default());
+            let mut builder = with_streams();
+            builder
+                .draft
+                .stream(response(json!([["Content-Encoding", coding]]), &[&body[..cut], &body[cut..]]))
+                .unwrap();
+            let (mut events, mut encoder) = (events(&builder.seal()), BodyEncoder::default());
             events.iter_mut().for_each(|event| encoder.encode(event).unwrap());
             let (sent, mut read) =
                 (events.iter().flat_map(|event| event.bytes.clone()).collect::<Vec<_>>(), Vec::new());
@@ -84,10 +87,10 @@ fn a_body_is_redacted_in_any_coding_and_wherever_it_is_cut() {
 
 #[test]
 fn a_body_that_cannot_be_decoded_is_left_out_and_a_picture_is_left_alone() {
-    let (mut take, picture) = (with_streams(), b"\x89PNG\0&token=Zyxwvu");
-    take.draft.stream(response(json!([["Content-Encoding", "zstd"]]), &[b"token=Zyxwvu"])).unwrap();
-    take.draft.stream(response(json!([]), &[picture])).unwrap();
-    let recording = take.seal();
+    let (mut builder, picture) = (with_streams(), b"\x89PNG\0&token=Zyxwvu");
+    builder.draft.stream(response(json!([["Content-Encoding", "zstd"]]), &[b"token=Zyxwvu"])).unwrap();
+    builder.draft.stream(response(json!([]), &[picture])).unwrap();
+    let recording = builder.seal();
     let bodies: Vec<_> =
         events(&recording).into_iter().filter(|it| it.kind == EventKind::Body).map(|it| it.bytes).collect();
     assert_eq!((bodies, recording.notices.len()), (vec![vec![], picture.to_vec()], 1));
@@ -95,15 +98,15 @@ fn a_body_that_cannot_be_decoded_is_left_out_and_a_picture_is_left_alone() {
 
 #[test]
 fn a_value_that_turns_out_to_be_a_credential_leaves_what_was_already_written() {
-    let (mut take, mut shown) = (with_streams(), screen());
+    let (mut builder, mut shown) = (with_streams(), screen());
     shown.windows[0].nodes[1].text = Some(format!("Got {TOKEN}"));
-    take.draft.stream(response(json!([]), &[json!({ "t": TOKEN }).to_string().as_bytes()])).unwrap();
-    take.draft.settled(5200, &shown, None).unwrap();
-    take.tap(300, (130.0, 250.0));
-    take.draft.stream([network(EventKind::Request, json!({ "id": 2, "headers": [["X-T", TOKEN]] }), b"")]).unwrap();
-    take.draft.settled(5900, &screen(), None).unwrap();
-    assert!(!is_on_disk(&take, TOKEN));
-    let recording = take.seal();
+    builder.draft.stream(response(json!([]), &[json!({ "t": TOKEN }).to_string().as_bytes()])).unwrap();
+    builder.draft.settled(5200, &shown, None).unwrap();
+    builder.tap(300, (130.0, 250.0));
+    builder.draft.stream([network(EventKind::Request, json!({ "id": 2, "headers": [["X-T", TOKEN]] }), b"")]).unwrap();
+    builder.draft.settled(5900, &screen(), None).unwrap();
+    assert!(!is_on_disk(&builder, TOKEN));
+    let recording = builder.seal();
     let stand_in = events(&recording)[2].data["headers"][0][1].as_str().unwrap().to_owned();
     assert_eq!(events(&recording)[1].bytes, json!({ "t": stand_in }).to_string().as_bytes());
     let first = recording.screen(recording.steps[0].after.unwrap().screen).unwrap();
@@ -113,16 +116,16 @@ fn a_value_that_turns_out_to_be_a_credential_leaves_what_was_already_written() {
 #[test]
 fn a_password_that_only_the_agent_knows_leaves_the_streams_however_short() {
     for password in ["7x", "p@ss word"] {
-        let mut take = with_streams();
-        take.look(100);
+        let mut builder = with_streams();
+        builder.look(100);
         for length in 1..=password.len() {
             let text = Some(password[..length].to_owned());
-            take.see(100 + length as u64, Observation::Text { field: NodeRef { window: 0, node: 2 }, text });
+            builder.see(100 + length as u64, Observation::Text { field: NodeRef { window: 0, node: 2 }, text });
         }
         let sent = format!("a=1&x={}", password.replace('@', "%40").replace(' ', "+"));
-        take.draft.stream([network(EventKind::Request, json!({ "id": 1 }), sent.as_bytes())]).unwrap();
-        take.draft.end(true).unwrap();
-        let recording = take.seal();
+        builder.draft.stream([network(EventKind::Request, json!({ "id": 1 }), sent.as_bytes())]).unwrap();
+        builder.draft.end(true).unwrap();
+        let recording = builder.seal();
         let mut request = events(&recording).remove(0);
         assert_eq!(recording.header.secrets, ["pin"]);
         assert_eq!(Secrets::named_in(&request.bytes), ["pin".to_owned()].into());
@@ -135,10 +138,10 @@ fn a_password_that_only_the_agent_knows_leaves_the_streams_however_short() {
 fn a_key_that_the_app_drew_is_replaced_wherever_it_went_and_a_die_is_not() {
     let draw =
         |value| StreamEvent { stream: "random".to_owned(), ..network(EventKind::Draw, json!({ "value": value }), b"") };
-    let (mut take, key) = (with_streams(), "gIGCg4SFhoeIiYqLjI2Ojw==");
+    let (mut builder, key) = (with_streams(), "gIGCg4SFhoeIiYqLjI2Ojw==");
     let sent = network(EventKind::Request, json!({ "id": 1 }), b"k=808182838485868788898a8b8c8d8e8f");
-    take.draft.stream([draw(json!(["bytes", key])), draw(json!(["Integer", "4"])), sent]).unwrap();
-    let stored = events(&take.seal());
+    builder.draft.stream([draw(json!(["bytes", key])), draw(json!(["Integer", "4"])), sent]).unwrap();
+    let stored = events(&builder.seal());
     let stand_in = stored[0].data["value"][1].as_str().unwrap();
     let bytes = base64::Engine::decode(&base64::prelude::BASE64_STANDARD, stand_in).unwrap();
     assert!(stand_in != key && stored[1].data["value"][1] == "4");

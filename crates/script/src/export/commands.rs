@@ -12,7 +12,7 @@ use retake_recording::journal::Key;
 use retake_recording::screen::{NodeRef, Role};
 use retake_recording::step::{Action, Gesture, GestureKind, Step, Timed};
 
-/// Also gives whether the text by which they name their target is its content description.
+/// Returns the commands that do a step, and whether the text that names their target is its content description.
 pub(super) fn of(
     recording: &Recording,
     step: &Step,

@@ -17,7 +17,8 @@ pub(super) fn document(package: &str, commands: &[Value]) -> String {
     text + "\n"
 }
 
-/// Scalars are written as JSON, which YAML reads.
+/// Writes a value as block YAML. Scalars are written as JSON, so that no reader takes a label such as `no` or `1.10`
+/// for anything but text.
 fn write_yaml(out: &mut String, value: &Value, indent: usize) {
     let new_line = |out: &mut String| out.push_str(&format!("\n{:indent$}", ""));
     match value {

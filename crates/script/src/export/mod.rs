@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use retake_recording::Recording;
 use retake_recording::RecordingError;
 
+/// A format that a recording can be exported to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ExportFormat {
@@ -16,6 +17,7 @@ pub enum ExportFormat {
     Robo,
 }
 
+/// An exported script, with what its format could not hold.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Exported {
     pub text: String,
@@ -23,7 +25,7 @@ pub struct Exported {
     pub losses: Vec<String>,
 }
 
-/// For each kind of loss, the numbers of the steps that suffer it.
+/// The things that an export loses: for each kind, the numbers of the steps that lose it.
 #[derive(Default)]
 struct Losses {
     step: usize,

@@ -11,6 +11,7 @@ use retake_recording::screen::Side;
 use retake_recording::step::SystemAction;
 use retake_recording::{Relation, Selector};
 
+/// The state of writing one command as Robo actions.
 pub(super) struct Writer<'a> {
     /// The text by which the command names its target is a content description.
     pub by_description: bool,

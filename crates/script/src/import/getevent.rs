@@ -61,10 +61,10 @@ const KEYS: [(&str, u16, i32); 7] = [
     ("KEY_HOMEPAGE", 172, 3),
 ];
 
-/// For a log without times, in milliseconds: between reports, and between gestures.
+/// The milliseconds that are assumed between reports, and between gestures, in a log without times.
 const REPORT_GAP: u64 = 8;
 const GESTURE_GAP: u64 = 1000;
-/// No display has more pixels on a side. An emulator's touch screen counts to 32,767.
+/// The most pixels on a side of a display. An emulator's touch screen counts to 32,767.
 const MOST_PIXELS: f32 = 4096.0;
 const EMULATOR_RANGE: u32 = 32_768;
 const MAX_SLOTS: i32 = 64;
@@ -75,7 +75,7 @@ pub(super) fn is_log(text: &str) -> bool {
 
 /// One input device's state. The kernel reports only what has changed.
 #[derive(Default)]
-struct Panel {
+struct InputDevice {
     slot: i32,
     /// Protocol B: each slot's contact, if it has one, and its last position.
     slots: BTreeMap<i32, (Option<i64>, (f32, f32))>,
@@ -89,7 +89,7 @@ struct Panel {
     range: (Option<u32>, Option<u32>),
 }
 
-impl Panel {
+impl InputDevice {
     fn axis(&mut self, code: u16, value: i32) {
         match code {
             X => self.single.0 = value as f32,
@@ -122,7 +122,7 @@ impl Panel {
 }
 
 pub(super) fn parse(text: &str) -> Result<Flow, ScriptError> {
-    let (mut timeline, mut panels) = (Timeline::default(), HashMap::<&str, Panel>::new());
+    let (mut timeline, mut panels) = (Timeline::default(), HashMap::<&str, InputDevice>::new());
     let (mut described, mut touched) = ("", None);
     let (mut clock, mut events, mut untimed) = (0, 0, 0);
     for (line, content) in numbered(text) {
@@ -176,7 +176,7 @@ pub(super) fn parse(text: &str) -> Result<Flow, ScriptError> {
         ));
     }
     // A log of one device does not name it, so any range that was given is that device's.
-    let range = |panel: &Panel| panel.range.0.zip(panel.range.1);
+    let range = |panel: &InputDevice| panel.range.0.zip(panel.range.1);
     let mut ranges = panels
         .iter()
         .filter(|(path, _)| touched == Some("") || touched == Some(**path))

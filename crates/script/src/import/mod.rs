@@ -31,7 +31,7 @@ pub(crate) fn parse(bytes: &[u8], env: &Env, folder: Option<&Path>, limit: u64) 
     Ok(flow)
 }
 
-/// Each line with its number.
+/// Returns each line, trimmed, with its number.
 fn numbered(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().map(str::trim))
 }

@@ -169,7 +169,7 @@ pub(super) fn parse_script(text: &str) -> Result<Flow, ScriptError> {
     Ok(timeline.finish(None))
 }
 
-/// As the monkey reads it: a number is the code itself, and a name may lack its `KEYCODE_`.
+/// Reads a key as the monkey does: a number is the code itself, and a name may lack its `KEYCODE_`.
 fn key_code(word: &str) -> Option<i32> {
     let lower = word.to_lowercase();
     let name = lower.strip_prefix("keycode_").unwrap_or(&lower);

@@ -42,7 +42,7 @@ pub(super) fn parse(text: &str) -> Parsed<Flow> {
     Ok(Flow { commands, notes: reader.notes, ..Flow::default() })
 }
 
-/// Without comments, the header, and escapes that YAML lacks. Every line keeps its number.
+/// Removes comments, the header, and escapes that YAML lacks. Every line keeps its number.
 fn plain_json(text: &str) -> String {
     static HEADER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"^\s*"roboscript"\s*:[^\[]*"#).expect("the pattern is valid"));
@@ -215,7 +215,8 @@ fn element(fields: &mut Fields, name: &str, is_field: bool) -> Parsed<Selector> 
     Ok(chain.into_iter().rev().map(|(selector, _)| selector).reduce(nest).unwrap_or_default())
 }
 
-/// Also gives whether it is a list's row. A field's text is what was typed, and does not name it.
+/// Returns a descriptor's selector, and whether it is a list's row. A field's text is what was typed, and does not name
+/// it.
 fn describe(descriptor: &Yaml, ignores_text: bool) -> Parsed<(Selector, bool)> {
     let fields = &mut descriptor.fields(None)?;
     let mut pattern = |name: &str| {

@@ -8,7 +8,7 @@ use retake_recording::step::{Gesture, SystemAction, Timed};
 
 const KEY_HOME: i32 = 3;
 const KEY_BACK: i32 = 4;
-/// Android's limit on fingers.
+/// The most fingers at once, which is Android's limit.
 const MAX_FINGERS: u8 = 16;
 /// The time between the launch and a log's first event, in milliseconds.
 const LEAD_IN: u64 = 1000;
@@ -16,14 +16,15 @@ const LEAD_IN: u64 = 1000;
 const DENSITY: f32 = 2.625;
 const PHONE_WIDTH: f32 = 1080.0;
 
+/// The commands of a log so far, with the fingers and keys that are still down.
 #[derive(Default)]
 pub(super) struct Timeline {
     commands: Vec<Command>,
     /// The fingers that are down, by the log's own name for each.
     fingers: Vec<(i64, Pointer)>,
-    touches: Open<Touch>,
+    touches: Unfinished<Touch>,
     held: Vec<i32>,
-    keys: Open<Key>,
+    keys: Unfinished<Key>,
     origin: Option<u64>,
     now: u64,
     line: usize,
@@ -32,15 +33,15 @@ pub(super) struct Timeline {
 }
 
 /// A gesture or a key press that has not ended: its time, its line and its events.
-struct Open<T>(u64, usize, Vec<Timed<T>>);
+struct Unfinished<T>(u64, usize, Vec<Timed<T>>);
 
-impl<T> Default for Open<T> {
+impl<T> Default for Unfinished<T> {
     fn default() -> Self {
         Self(0, 0, Vec::new())
     }
 }
 
-impl<T> Open<T> {
+impl<T> Unfinished<T> {
     fn push(&mut self, now: u64, line: usize, value: T) {
         if self.2.is_empty() {
             (self.0, self.1) = (now, line);
@@ -67,7 +68,7 @@ impl Timeline {
             self.touch(Phase::Up, self.fingers[place].1.id);
             self.fingers.remove(place);
             if self.fingers.is_empty() {
-                let Open(at, line, touches) = std::mem::take(&mut self.touches);
+                let Unfinished(at, line, touches) = std::mem::take(&mut self.touches);
                 self.add(at, line, Op::Gesture { gesture: Gesture::from_touches(touches, DENSITY), surface: None });
             }
         }
@@ -101,7 +102,7 @@ impl Timeline {
                 self.held.extend(down.then_some(code));
                 self.keys.push(self.now, self.line, Key { code, down, meta: 0 });
                 if self.held.is_empty() {
-                    let Open(at, line, keys) = std::mem::take(&mut self.keys);
+                    let Unfinished(at, line, keys) = std::mem::take(&mut self.keys);
                     self.add(at, line, Op::Keys { keys });
                 }
             }
@@ -126,7 +127,8 @@ impl Timeline {
         pointers.map(|pointer| pointer.x.max(pointer.y)).fold(0.0, f32::max)
     }
 
-    /// Whatever is still down is released. `surface` is the range of the points, if they are not pixels.
+    /// Returns the flow, releasing whatever is still down. `surface` is the range of the points, if they are not
+    /// pixels.
     pub fn finish(mut self, surface: Option<(u32, u32)>) -> Flow {
         self.fingers(&[]);
         for code in self.held.clone() {

@@ -17,6 +17,7 @@ const MAX_WAIT_MS: u64 = 30 * 60 * 1000;
 /// How many times the limit on a script's size its repeats may grow to.
 const MAX_GROWTH: u64 = 16;
 
+/// The result of reading a part of a script.
 pub(crate) type Parsed<T> = Result<T, ScriptError>;
 
 /// The state of reading one flow with its sub-flows.
@@ -134,7 +135,7 @@ impl Parser {
         fields.take(name).map(|value| self.read(&value, "a number that fits here", parse)).transpose()
     }
 
-    /// Milliseconds.
+    /// Reads a field of milliseconds, and caps it at the longest wait.
     pub fn time(&self, fields: &mut Fields, name: &str, default: u64) -> Parsed<u64> {
         Ok(self.number(fields, name)?.unwrap_or(default).min(MAX_WAIT_MS))
     }

@@ -120,7 +120,7 @@ impl Parser {
         Ok(commands)
     }
 
-    /// `None` for a group that can never run on Android.
+    /// Reads `runFlow`, `repeat` or `retry`. Returns `None` for a group that can never run on Android.
     fn group(&mut self, name: &str, fields: &mut Fields) -> Parsed<Option<Op>> {
         let condition = fields.take(if name == "repeat" { "while" } else { "when" });
         let times = if name == "repeat" { self.number(fields, "times")? } else { Some(1) };
@@ -145,7 +145,7 @@ impl Parser {
         }))
     }
 
-    /// What must be looked at on the screen, or `None` if the rest is already false.
+    /// Returns what a condition must look at on the screen, or `None` if the rest of it is already false.
     fn conditions(&mut self, condition: &Yaml) -> Parsed<Option<Vec<Check>>> {
         let mut fields = condition.fields(None)?;
         if let Some(platform) = fields.take("platform")

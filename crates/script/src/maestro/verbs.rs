@@ -22,7 +22,7 @@ const QUIET_TIME: u64 = 1000;
 const MAX_TAPS: u32 = 1000;
 const SIDES: [(&str, Side); 4] = [("up", Side::Up), ("down", Side::Down), ("left", Side::Left), ("right", Side::Right)];
 
-/// Every command, by the field that its short form `command: value` fills.
+/// The names of all commands, by the field that their short form `command: value` fills.
 const COMMANDS: [(&str, &[&str]); 17] = [
     ("matches", &["assertRequest", "assertStored", "assertIntent"]),
     ("matches", &["assertNoRequest", "assertNotStored", "assertNoIntent"]),
@@ -177,7 +177,8 @@ impl Parser {
         }])
     }
 
-    /// False for an optional command about another app, which could only fail: the device holds just one.
+    /// Reads `appId`. Returns false for an optional command about another app, which could only fail: the device holds
+    /// just one.
     fn is_own_app(&mut self, fields: &mut Fields) -> Parsed<bool> {
         let Some(value) = fields.take("appId") else { return Ok(true) };
         match (self.app(&value)?, &self.app_id) {

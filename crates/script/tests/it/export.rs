@@ -34,16 +34,17 @@ fn a_script_exported_in_its_own_format_imports_to_the_same_commands() {
 #[test]
 fn recorded_steps_are_named_by_selectors_and_what_is_lost_is_listed() {
     let (pear, apple) = ((200.0, 550.0), (200.0, 450.0));
-    let mut take = Take::new();
-    take.tap(1000, (130.0, 250.0))
+    let mut builder = DraftBuilder::new();
+    builder
+        .tap(1000, (130.0, 250.0))
         .look(2000)
         .see(2000, Observation::Text { field: NodeRef { window: 0, node: 2 }, text: None });
-    take.stroke(3000, 200, pear, apple).tap(4000, pear).look(5000).touch(5000, Phase::Down, &[apple]).touch(
+    builder.stroke(3000, 200, pear, apple).tap(4000, pear).look(5000).touch(5000, Phase::Down, &[apple]).touch(
         5000,
         Phase::Down,
         &[apple, pear],
     );
-    let recording = take.look(6000).see(6000, Observation::Back).seal();
+    let recording = builder.look(6000).see(6000, Observation::Back).seal();
 
     let (flow, losses) = exported(&recording, ExportFormat::Maestro);
     let (ok, swipe) = (r#"Tap "OK \(1\+1\)""#, "Swipe from the point 33%,55% to 33%,45%");

@@ -1,11 +1,11 @@
 #![allow(clippy::unwrap_used)]
 
+#[allow(dead_code, reason = "the recording's own tests use the rest")]
+#[path = "../../../recording/tests/it/draft_builder.rs"]
+mod draft_builder;
 mod export;
 mod flows;
 mod import;
 mod samples;
-#[allow(dead_code, reason = "the recording's own tests use the rest")]
-#[path = "../../../recording/tests/it/take.rs"]
-mod take;
 
-use take::*;
+use draft_builder::*;

@@ -23,6 +23,7 @@ const ANDROID_NAMESPACE: &str = "http://schemas.android.com/apk/res/android";
 #[derive(Clone, Copy)]
 pub(crate) struct AndroidAttribute(pub &'static str, pub u32);
 
+/// An element, with its attributes and children.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Element {
     pub name: String,
@@ -36,12 +37,14 @@ pub(crate) struct Element {
     special_positions: [u16; 3],
 }
 
+/// A child of an element.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Node {
     Element(Element),
     Text(String),
 }
 
+/// An attribute, with its resource id if it has one.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Attribute {
     namespace: Option<String>,
@@ -52,6 +55,7 @@ pub(crate) struct Attribute {
     value: Value,
 }
 
+/// The value of an attribute: a string, or the type and data of a `Res_value`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
     String(String),

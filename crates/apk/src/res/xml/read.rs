@@ -1,3 +1,5 @@
+//! Reads binary XML into a tree.
+
 use super::{
     ATTRIBUTE_BYTES, Attribute, END_ELEMENT, Element, Node, RESOURCE_MAP, START_ELEMENT, START_NAMESPACE, TEXT, Value,
 };

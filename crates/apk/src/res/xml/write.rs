@@ -1,3 +1,5 @@
+//! Writes a tree as binary XML.
+
 use std::collections::HashMap;
 
 use super::{

@@ -9,20 +9,20 @@ use retake_dex::{Class, Dex, StringId, access, opcode};
 use crate::jvm;
 
 /// A class of the app.
-pub struct Source<'a> {
+pub struct AppClass<'a> {
     pub name: &'a [u8],
     pub dex: &'a Dex<'a>,
     pub class: &'a Class<'a>,
     enum_names: OnceLock<HashMap<&'a [u8], StringId>>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> AppClass<'a> {
     pub fn new(name: &'a [u8], dex: &'a Dex<'a>, class: &'a Class<'a>) -> Self {
         Self { name, dex, class, enum_names: OnceLock::new() }
     }
 
     /// Returns whether the JVM lets this class name the other one.
-    pub fn can_see(&self, other: &Source) -> bool {
+    pub fn can_see(&self, other: &AppClass) -> bool {
         fn package(name: &[u8]) -> &[u8] {
             &name[..name.iter().rposition(|&byte| byte == b'/').unwrap_or(0)]
         }
@@ -66,7 +66,7 @@ impl<'a> Source<'a> {
         self.dex.string(*self.enum_names().get(field)?).ok()
     }
 
-    /// Each field that has an [`Self::enum_name`], with that.
+    /// Returns each field that has an [`Self::enum_name`], with that name.
     pub fn enum_constants(&self) -> BTreeMap<&'a [u8], &'a [u8]> {
         self.enum_names().keys().filter_map(|&field| Some((field, self.enum_name(field)?))).collect()
     }

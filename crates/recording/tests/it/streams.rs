@@ -15,11 +15,11 @@ fn streams_are_kept_as_far_as_they_are_whole_and_are_cut_with_their_steps() {
         Draft::create(&folder.path().join("draft"), &Header { streams: true, ..Header::default() }, Default::default())
             .unwrap();
     draft.system(5000, &SystemAction::Launch(Launch::default())).unwrap();
-    let mut take = Take { folder, draft };
+    let mut builder = DraftBuilder { folder, draft };
     let frame = |at| StreamEvent { bytes: vec![b'\n'; 40], ..StreamEvent::new(at, "camera", EventKind::Push) };
-    take.draft.stream([4990, 5050, 5200, 5300].map(frame)).unwrap();
-    take.tap(100, (130.0, 250.0));
-    let file = std::fs::File::options().write(true).open(take.path("draft/streams.bin")).unwrap();
+    builder.draft.stream([4990, 5050, 5200, 5300].map(frame)).unwrap();
+    builder.tap(100, (130.0, 250.0));
+    let file = std::fs::File::options().write(true).open(builder.path("draft/streams.bin")).unwrap();
     file.set_len(file.metadata().unwrap().len() - 1).unwrap();
 
     let times = |recording: &Recording| {
@@ -30,11 +30,11 @@ fn streams_are_kept_as_far_as_they_are_whole_and_are_cut_with_their_steps() {
         });
         read.map(|()| times).unwrap()
     };
-    let mut recording = take.seal();
+    let mut recording = builder.seal();
     assert_eq!((times(&recording), recording.complete), (vec![(-10, 40), (50, 40), (200, 40)], false));
     recording.edit(Edit::EndAfter(0)).unwrap();
-    recording.save(&take.path("cut.retake")).unwrap();
-    assert_eq!(times(&Recording::open(&take.path("cut.retake")).unwrap()), [(-10, 40), (50, 40)]);
+    recording.save(&builder.path("cut.retake")).unwrap();
+    assert_eq!(times(&Recording::open(&builder.path("cut.retake")).unwrap()), [(-10, 40), (50, 40)]);
 }
 
 #[test]

@@ -40,12 +40,12 @@ pub fn screen() -> Screen {
 }
 
 /// A draft whose app was launched at an uptime of 5 seconds. Times given to it count from then.
-pub struct Take {
+pub struct DraftBuilder {
     pub folder: TempDir,
     pub draft: Draft,
 }
 
-impl Take {
+impl DraftBuilder {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
         let mut draft = Draft::create(&folder.path().join("draft"), &Header::default(), Default::default()).unwrap();
