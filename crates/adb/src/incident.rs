@@ -2,6 +2,7 @@
 
 use crate::logcat::Line;
 
+/// The most lines that are kept of a stack, which an app can make as long as it likes.
 const MAX_STACK_LINES: usize = 400;
 
 /// A crash or an ANR of one process.

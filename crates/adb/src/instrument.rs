@@ -34,7 +34,8 @@ impl Report {
         report
     }
 
-    /// Under instrumentation, Android reports an app that ignores input in this way, and not as an ANR.
+    /// Returns whether the app ignored input. Under instrumentation Android reports that in this way, and not as an
+    /// ANR.
     pub fn timed_out_on_input(&self) -> bool {
         self.results.get("shortMsg").is_some_and(|message| message == "keyDispatchingTimedOut")
     }

@@ -48,7 +48,7 @@ pub type CancelFlag = Arc<AtomicBool>;
 /// The result of a call to the adb server or a device.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Text from a device, short and on one line, for a message.
+/// Shortens text from a device to one line, for a message.
 fn excerpt(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(300).collect()
 }

@@ -69,7 +69,7 @@ pub fn focused_window(text: &str) -> Option<&str> {
     titled("mCurrentFocus=").or_else(|| titled("imeInputTarget"))
 }
 
-/// Quarter turns from the natural way, by `dumpsys window`.
+/// Reads the quarter turns from the natural way, from `dumpsys window`.
 pub fn rotation(text: &str) -> Option<u32> {
     let value = text.lines().find_map(|line| line.trim().strip_prefix("mRotation="))?;
     value.split_whitespace().next()?.parse().ok()

@@ -10,7 +10,7 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(10);
 /// The address of an adb server. Each call makes a connection of its own.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Server {
-    /// `HOST:PORT`.
+    /// The server's `HOST:PORT`.
     pub address: String,
 }
 
@@ -18,7 +18,7 @@ pub struct Server {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ListedDevice {
     pub serial: String,
-    /// `device` once it can be used.
+    /// The state of its connection, which is `device` once it can be used.
     pub state: String,
     pub model: Option<String>,
     /// The transport id, which changes each time that the device connects.
@@ -33,7 +33,7 @@ impl Server {
         Self::at(&socket.or_else(|| set("ANDROID_ADB_SERVER_PORT")).unwrap_or_else(|| DEFAULT_PORT.to_owned()))
     }
 
-    /// `HOST:PORT`, or a port of this machine.
+    /// Names the server at `HOST:PORT`, or at a port of this machine.
     pub fn at(address: &str) -> Self {
         Self { address: if address.contains(':') { address.to_owned() } else { format!("127.0.0.1:{address}") } }
     }

@@ -8,6 +8,7 @@ use crate::part::{Budget, DexFile, Part, dex_name};
 use crate::zip::{Archive, Entry, Source};
 use crate::{ApkInfo, Error, Limits, Result, container, hazards, originals, sign, splits};
 
+/// The most bytes in an icon, which is read into memory and shown in pages.
 const LARGEST_ICON: u64 = 4 << 20;
 
 /// An app that is open for reading: one APK, or a base APK with its splits.
@@ -65,7 +66,7 @@ impl Apk {
         &self.info
     }
 
-    /// [`Self::info`], with the warnings that take reading the app's code, such as checks of its own signature.
+    /// Returns [`Self::info`] with the warnings that take reading the app's code, such as checks of its own signature.
     pub fn inspect(&self) -> Result<ApkInfo> {
         Ok(self.info_with_code(&self.own_dex_files()?))
     }

@@ -61,7 +61,8 @@ fn choose(archive: &Archive) -> Vec<&Entry> {
     splits.into_iter().chain(under("asset-slices/")).collect()
 }
 
-/// Stored APKs are read in place. Compressed ones share one temporary file, which has no name and so cannot be left.
+/// Returns the bytes of each APK in a set. Stored APKs are read in place. Compressed ones share one temporary file,
+/// which has no name and so cannot be left.
 fn sources(archive: &Archive, entries: &[&Entry]) -> Result<Vec<Source>> {
     if entries.iter().all(|entry| !entry.layout.deflated) {
         return entries.iter().map(|entry| archive.packed(entry)).collect();

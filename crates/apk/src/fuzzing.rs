@@ -17,7 +17,7 @@ const LIMITS: Limits = Limits {
     manifest_bytes: SMALL,
 };
 
-/// An app is refused as bad input in one line, or its rewritten copy opens as the same app.
+/// Checks that an app is refused as bad input in one line, or that its rewritten copy opens as the same app.
 pub fn zip(bytes: &[u8]) {
     static KEY: LazyLock<SigningKey> = LazyLock::new(|| SigningKey::generate().expect("a key can be made"));
     let source = Source::new(Cursor::new(bytes.to_vec()), bytes.len() as u64);

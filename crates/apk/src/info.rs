@@ -34,7 +34,7 @@ pub struct ApkInfo {
     pub required_features: Vec<String>,
     pub required_libraries: Vec<String>,
     pub debuggable: bool,
-    /// `adb install` needs `-t`.
+    /// Whether it is marked `testOnly`, for which `adb install` needs `-t`.
     pub test_only: bool,
     pub dex_count: usize,
     /// The names of the splits that came with the base APK.
@@ -88,7 +88,7 @@ impl Activity {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Warning {
-    /// Stable snake_case.
+    /// A stable code, in snake_case.
     pub code: String,
     /// One line.
     pub message: String,

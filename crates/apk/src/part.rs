@@ -70,7 +70,7 @@ impl Part {
     }
 }
 
-/// The table's size was checked when the part was read.
+/// Reads the resource table, whose size was checked when the part was read.
 pub(crate) fn resource_table(archive: &Archive) -> Result<Vec<u8>> {
     archive.find(RESOURCE_TABLE).map_or(Ok(Vec::new()), |entry| archive.read(entry))
 }

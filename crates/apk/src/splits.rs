@@ -76,7 +76,7 @@ fn check_complete(parts: &[Part]) -> Result<()> {
     Err(Error::bad_input("missing_splits", detail))
 }
 
-/// An icon's bitmaps are spread over the splits for each density.
+/// Finds the icon's sharpest bitmap. The bitmaps are spread over the splits for each density.
 fn sharpest_icon(parts: &[Part]) -> Result<Option<String>> {
     let icon = parts[0].manifest.named("application").next().and_then(|application| application.get(attr::ICON));
     let Some(&Value::Typed { kind: kind::REFERENCE, data: id }) = icon else { return Ok(None) };

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use crate::{FormFactor, Profile, ProfileError, RealFilter};
 
+/// The most bytes in a serial, which may be a host name with a port.
 const LONGEST_SERIAL: usize = 128;
 
 /// The devices that a user asks for: a virtual one, real ones, or both, in which case the virtual one is tried first.

@@ -61,12 +61,12 @@ pub trait Device {
     fn configure(&mut self, change: &DeviceChange) -> Result<(), DeviceError>;
 
     /// Sets what the agent does with the app's sources, from the next launch on.
-    fn configure_streams(&mut self, _world: &StreamConfig) -> Result<(), DeviceError> {
+    fn configure_streams(&mut self, _config: &StreamConfig) -> Result<(), DeviceError> {
         Err(no_streams())
     }
 
     /// Tells the agent that a step begins, and returns once it may.
-    fn begin_step(&mut self, _cue: &StepMarker) -> Result<(), DeviceError> {
+    fn begin_step(&mut self, _marker: &StepMarker) -> Result<(), DeviceError> {
         Err(no_streams())
     }
 
@@ -76,7 +76,7 @@ pub trait Device {
     }
 
     /// Calls one of the app's handlers, or none, and reads the screen once it has settled.
-    fn interact(&mut self, _act: &Interaction) -> Result<InteractionResult, DeviceError> {
+    fn interact(&mut self, _interaction: &Interaction) -> Result<InteractionResult, DeviceError> {
         Err(DeviceError::Unsupported("this device cannot call an app's handlers".to_owned()))
     }
 
@@ -110,8 +110,6 @@ pub enum Capability {
     Streams,
     /// Waiting costs no real time.
     SimulatedTime,
-    NativeCode,
-    WebView,
     /// The device takes [`DeviceChange::KillProcess`].
     ProcessDeath,
     /// The device takes [`DeviceChange::Interrupt`] and the changes after that.

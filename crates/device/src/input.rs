@@ -18,7 +18,7 @@ pub struct TimedInput {
 pub enum Input {
     Touch(Touch),
     Key(Key),
-    /// While the keyboard shows, this only closes it, and is recorded as that.
+    /// Presses Back. While the keyboard shows, this only closes it, and is recorded as that.
     Back,
     /// Adds text at the cursor.
     Type {

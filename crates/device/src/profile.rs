@@ -54,7 +54,7 @@ pub struct Profile {
     pub locale: String,
     pub font_scale: f32,
     pub theme: Theme,
-    /// Time passes by itself and threads run side by side, as on a phone.
+    /// Whether time passes by itself and threads run side by side, as on a phone.
     pub wall_clock: bool,
     /// The serial by which adb knows it, for a real device.
     #[serde(skip_serializing_if = "Option::is_none")]

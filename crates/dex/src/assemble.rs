@@ -7,7 +7,8 @@ use crate::{ArrayData, Catch, Code, Error, Instruction, Result, Try, TypeId, deb
 
 /// A long `if` is the opposite one, jumping over a `goto/32`.
 const LONG_IF: u32 = 5;
-/// Widening one branch can put another out of reach. After this many rounds all are made as wide as can be.
+/// The rounds of widening after which all branches are made as wide as can be. Widening one can put another out of
+/// reach.
 const MAX_ROUNDS: usize = 16;
 /// The factor by which payloads may grow. They may be shared in the input, but each instruction gets its own here.
 const PAYLOAD_GROWTH: usize = 4;

@@ -40,7 +40,7 @@ pub mod access {
 /// One dex file: its pools and its classes.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Dex<'a> {
-    /// 35, or 37 to 41.
+    /// The format's version: 35, or 37 to 41.
     pub version: u16,
     /// The strings, in modified UTF-8.
     pub strings: Vec<Cow<'a, [u8]>>,
@@ -149,7 +149,8 @@ pub struct Method<'a> {
     pub access: u32,
     pub code: Option<Code<'a>>,
     pub annotations: Vec<Annotation>,
-    /// May be shorter than the parameter list: compilers leave out the parameters that they add.
+    /// The annotations of each parameter. The list may be short, since compilers leave out the parameters that they
+    /// add.
     pub parameter_annotations: Vec<Vec<Annotation>>,
 }
 
@@ -168,14 +169,14 @@ pub struct Code<'a> {
     pub ins: u16,
     /// The most argument registers that one of its calls passes.
     pub outs: u16,
-    /// Little-endian 16-bit units.
+    /// The instructions, as little-endian 16-bit units.
     pub bytes: Cow<'a, [u8]>,
     /// Indices that do not fit their instruction until the pools are renumbered, by the unit that should hold each.
     pub long_indices: BTreeMap<u32, u32>,
-    /// Ascending, without overlap.
+    /// The try blocks, ascending and without overlap.
     pub tries: Vec<Try>,
     pub handlers: Vec<Vec<Catch>>,
-    /// Still encoded: see [`crate::debug`].
+    /// The debug information, still encoded: see [`crate::debug`].
     pub debug_info: Option<Cow<'a, [u8]>>,
 }
 
@@ -191,7 +192,7 @@ pub struct Try {
 /// One exception handler.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Catch {
-    /// `None` catches everything, and comes last.
+    /// The type that it catches. `None` catches everything, and comes last.
     pub ty: Option<TypeId>,
     pub address: u32,
 }

@@ -82,7 +82,8 @@ pub fn translate(files: &[&[u8]], redirects: &Redirects, out: impl Write + Seek)
 
 /// The classes that one dex file gives an app.
 pub struct Part<'a> {
-    /// Hex digits, equal only for parts whose jars are equal. A change in another file seldom changes them.
+    /// A cache key in hex digits, equal only for parts whose jars are equal. A change in another file seldom changes
+    /// it.
     pub key: String,
     program: &'a Program<'a>,
     classes: &'a [AppClass<'a>],
@@ -115,7 +116,7 @@ pub fn in_parts<T>(files: &[&[u8]], redirects: &Redirects, each: impl FnMut(Part
     Ok(parts.map(each).collect())
 }
 
-/// A file may hold several.
+/// Parses each file, which may hold several dexes.
 fn parse<'a>(files: &[&'a [u8]]) -> Result<Vec<Vec<Dex<'a>>>, Error> {
     let parsed: Vec<_> = files.par_iter().map(|file| Dex::parse(file)).collect();
     parsed.into_iter().zip(1..).map(|(result, number)| result.map_err(|source| Error::Dex { number, source })).collect()
@@ -159,7 +160,8 @@ fn write_jar<'a>(
     Ok(summary)
 }
 
-/// Hex digits that change with the translator's code and with the table. A cache adds the hash of the dex files.
+/// Returns hex digits that change with the translator's code and with the table. A cache adds the hash of the dex
+/// files.
 pub fn cache_key(redirects: &Redirects) -> String {
     hex::encode(&Sha256::new().chain_update(env!("SOURCE_HASH")).chain_update(redirects.entries()).finalize()[..16])
 }

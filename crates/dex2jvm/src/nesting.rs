@@ -21,7 +21,7 @@ pub struct Nesting<'a> {
 }
 
 struct Inner<'a> {
-    /// `None` for an anonymous class.
+    /// The class's name in the source, or `None` for an anonymous class.
     simple_name: Option<&'a [u8]>,
     flags: u16,
     outer: Option<&'a [u8]>,

@@ -19,9 +19,10 @@ const NAME_AND_TYPE: u8 = 12;
 const METHOD_HANDLE: u8 = 15;
 const METHOD_TYPE: u8 = 16;
 const INVOKE_DYNAMIC: u8 = 18;
-/// Added to a tag to keep an entry that the loader may change apart from its twin, which it may not.
+/// The bit that is added to a tag to keep an entry that the loader may change apart from its twin, which it may not.
 const LATE: u8 = 0x80;
 
+/// The most bytes that a class file allows in a string constant.
 pub const MAX_TEXT: usize = u16::MAX as usize;
 /// The most bytes in a class file. No real class comes near it, and it stops a small hostile one from filling the
 /// memory.

@@ -43,7 +43,7 @@ impl<'a> AppClass<'a> {
 #[derive(Clone, Copy)]
 pub struct Supertype<'a> {
     pub name: &'a [u8],
-    /// `None` for the type that the walk started at.
+    /// Whether it is an interface. `None` for the type that the walk started at.
     pub is_interface: Option<bool>,
 }
 

@@ -8,7 +8,7 @@ use crate::hierarchy::Hierarchy;
 use crate::spec::{Entry, Kind, Spec};
 use crate::stub::{Action, OBJECT, Stub};
 
-/// The agent's own calls are left alone.
+/// The agent's package, whose own calls are left alone.
 const AGENT: &[u8] = b"dev/retake/agent/";
 const HIDDEN_TYPE: &str = "its signature has a type that is not visible there";
 
@@ -41,7 +41,7 @@ impl<'s> Plan<'s> {
         self.calls.iter().map(|(.., stub)| stub).chain(self.handles.iter().map(|(_, stub)| stub))
     }
 
-    /// Text that differs between any two plans that would change one dex in different ways.
+    /// Returns a text that differs between any two plans that would change one dex in different ways.
     pub fn changes(&self) -> String {
         let stubs = self
             .stubs()
@@ -62,7 +62,7 @@ impl<'s> Plan<'s> {
 #[derive(Clone, Copy)]
 struct Match<'s> {
     entry: &'s Entry,
-    /// `None` if the id names the entry's class itself.
+    /// Whether the class that the id names is an interface. `None` if the id names the entry's class itself.
     owner_is_interface: Option<bool>,
 }
 

@@ -110,7 +110,7 @@ fn for_type(first: u8, step: u8, ty: &[u8]) -> u8 {
 }
 
 impl<'w> Writer<'w, '_> {
-    /// The copies have room for one more word.
+    /// Returns the register of the first argument. The copies have room for one more word.
     fn first_argument(&self) -> u16 {
         COPIES + self.words + 1
     }

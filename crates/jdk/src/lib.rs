@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// Robolectric's native graphics fail on anything older.
+/// The oldest JDK that will do. Robolectric's native graphics fail on anything older.
 pub const OLDEST_JDK: u32 = 21;
 
 /// A tool that is missing. The message says what to install.
@@ -56,14 +56,14 @@ impl Jdk {
         self.home.join("bin").join(format!("{name}{}", env::consts::EXE_SUFFIX))
     }
 
-    /// Maven in batch mode, running on this JDK.
+    /// Returns a command that runs Maven in batch mode, on this JDK.
     pub fn maven(&self) -> Result<Command, MissingTool> {
         let mut command = self.maven_with_progress()?;
         command.arg("--batch-mode");
         Ok(command)
     }
 
-    /// Maven as on a terminal, where it prints how far each download has got.
+    /// Returns a command that runs Maven as on a terminal, where it prints how far each download has got.
     pub fn maven_with_progress(&self) -> Result<Command, MissingTool> {
         let mut command = Command::new(find_maven()?);
         command.env("JAVA_HOME", &self.home);

@@ -52,7 +52,7 @@ pub struct LiveStatus {
 pub struct NextPage {
     pub label: &'static str,
     pub path: String,
-    /// There is nothing to read first.
+    /// Whether the browser goes there by itself, since there is nothing to read first.
     pub is_automatic: bool,
 }
 

@@ -6,9 +6,11 @@ use std::str::FromStr;
 
 use crate::is_public;
 
+/// The most characters that DNS allows in a name.
 const LONGEST_NAME: usize = 253;
 
-/// `api.example.com`, `*.example.com` or an address, for every port or with `:PORT` for one.
+/// A host that may be reached: `api.example.com`, `*.example.com` or an address, for every port or with `:PORT` for
+/// one.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct HostPattern {
     host: String,
@@ -31,7 +33,7 @@ pub struct NetworkPolicy {
     pub overrides: Vec<HostOverride>,
 }
 
-/// `HOST=SERVER:PORT`: a server that takes the connections which the app makes to a host.
+/// A server that takes the connections which the app makes to a host, written as `HOST=SERVER:PORT`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct HostOverride {
     host: HostPattern,

@@ -27,7 +27,7 @@ const MAX_SEEN: usize = 500_000;
 const MAX_KNOWN_BYTES: usize = 4 << 20;
 /// How deep documents within documents are read.
 const MAX_DEPTH: usize = 3;
-/// Larger binary bodies are media, in which texts occur only by chance.
+/// The largest binary body that is searched. Larger ones are media, in which texts occur only by chance.
 const MAX_BINARY_BYTES: usize = 1 << 20;
 
 /// What stands under a private name in place of a value.
@@ -209,7 +209,7 @@ impl Credentials {
         self.known_bytes >= MAX_KNOWN_BYTES
     }
 
-    /// Random bytes get random bytes, and any other value a stand-in of its shape.
+    /// Adds a credential. Random bytes get random bytes, and any other value a stand-in of its shape.
     pub fn add(&mut self, direction: Direction, value: &[u8]) {
         let is_known = self.known.contains_key(value) || self.stand_ins.contains(value);
         if !LENGTHS.contains(&value.len()) || is_known || value.starts_with(b"${") || self.is_full() {

@@ -122,7 +122,7 @@ impl Search<'_> {
         edits
     }
 
-    /// Decoded bytes that are no text hold no further encoding.
+    /// Searches bytes that were decoded. If they are no text, they hold no further encoding.
     fn in_decoded(&self, decoded: &[u8], depth: usize) -> Vec<Edit> {
         let is_nested = is_text(decoded) && decoded.iter().any(|byte| b"%+\\&".contains(byte));
         resolve(decoded, self.within(decoded, if is_nested { depth.min(1) } else { 0 }))

@@ -86,7 +86,7 @@ impl Entered {
         edits
     }
 
-    /// Hidden parts that follow one another become one, with the signs between them.
+    /// Finds the entered parts of a text. Those that follow one another become one, with the signs between them.
     pub(crate) fn find(&self, text: &str) -> Vec<Edit> {
         if self.is_empty() {
             return Vec::new();
@@ -207,7 +207,7 @@ fn lower(text: &[u8]) -> Cow<'_, [u8]> {
     text.utf8_chunks().flat_map(chunk).collect()
 }
 
-/// Emoji count too.
+/// Returns whether a character counts as a letter, as emoji do too.
 fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c >= '\u{1f000}'
 }

@@ -65,7 +65,7 @@ pub(crate) fn edit_screen(screen: &mut Screen, find: Find) {
     }
 }
 
-/// A test tag may be made of what its node shows.
+/// Edits the test tags of a screen, since one may be made of what its node shows.
 pub(crate) fn edit_tags(screen: &mut Screen, find: &dyn Fn(&str) -> Vec<Edit>) {
     let tags = screen.windows.iter_mut().flat_map(|window| &mut window.nodes).flat_map(|node| &mut node.tag);
     tags.for_each(|tag| *tag = apply_to_text(tag, find(tag)));

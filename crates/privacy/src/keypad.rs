@@ -7,7 +7,7 @@ use retake_screen::{DrawnText, NodeRef, Rect, Tree};
 /// How many different keys make a keypad of digits, which may lack the zero, and one of letters.
 const MIN_DIGITS: usize = 9;
 const MIN_LETTERS: usize = 20;
-/// A telephone's key has at most this many letters below its digit.
+/// The most letters that a telephone's key has below its digit.
 const MAX_LETTERS_OF_A_DIGIT: usize = 4;
 /// How many levels a key's label may lie below the node that takes the tap.
 const MAX_LEVELS: usize = 3;
@@ -77,7 +77,7 @@ fn character_of_node(tree: &Tree, at: NodeRef) -> Option<char> {
     node.label().and_then(character_of).or_else(by_id).filter(|_| !node.editable)
 }
 
-/// `5`, `5 JKL` or `Q`.
+/// Reads the character of a key's label, such as `5`, `5 JKL` or `Q`.
 pub(crate) fn character_of(label: &str) -> Option<char> {
     let mut characters = label.trim().chars();
     let (first, rest) = (characters.next()?, characters.as_str().trim_start());

@@ -149,7 +149,8 @@ impl LinkPolicy {
             && node.text.as_ref().is_some_and(|text| !text.is_empty())
     }
 
-    /// Beside a keypad any number may be made of what was tapped, and hiding only some keys would tell which.
+    /// Finds what to hide in a text on the screen. Beside a keypad any number may be made of what was tapped, and
+    /// hiding only some keys would tell which.
     fn find_on_screen(&self, text: &str, is_resource: bool, has_keypad: bool) -> Vec<Edit> {
         let mut edits = self.find(text, is_resource);
         if has_keypad {

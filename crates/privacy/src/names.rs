@@ -39,7 +39,8 @@ const AMBIGUOUS: Names = (
     &["smscode", "resetcode", "devicecode", "recoverycode", "backupcode", "confirmationcode", "accesscode"],
     &["key", "session", "sid", "access", "refresh", "sig", "signature", "ticket", "verifier", "assertion"],
 );
-/// An app may check, shorten or sort these, so it would notice a stand-in. `n`, `x`, `y` and `x5c` are a public key's.
+/// The names of identifiers. An app may check, shorten or sort these, so it would notice a stand-in. `n`, `x`, `y` and
+/// `x5c` are a public key's.
 const IDENTIFYING: Names = (
     &["publickey", "certificate", "checksum", "digest", "fingerprint", "challenge", "modulus", "hash"],
     &[

@@ -116,7 +116,8 @@ pub(crate) fn stands_alone(text: &[u8], range: Range<usize>) -> bool {
         && !continues(own.chars().next_back(), after.chars().next())
 }
 
-/// Thai and its neighbours, and Chinese, Japanese and Korean, where a word may be one letter with nothing around it.
+/// Returns whether a character is of a script without spaces, where a word may be one letter with nothing around it:
+/// Thai and its neighbours, Chinese, Japanese and Korean.
 pub(crate) fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..)
 }

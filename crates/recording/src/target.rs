@@ -7,6 +7,7 @@ use crate::screen::{NodeRef, Role};
 use crate::text::{is_default, quote};
 use crate::tree::{MAX_LABELS, Tree, entry_name};
 
+/// The most characters that are kept of a label. Its start is enough to tell it from others.
 const MAX_LABEL_CHARS: usize = 200;
 
 /// The view that a step acted on, and where it was.
@@ -51,7 +52,7 @@ pub struct Identity {
     /// Whether it is a list's row, or lies in one.
     #[serde(skip_serializing_if = "is_default")]
     pub in_list: bool,
-    /// That row's adapter position.
+    /// The adapter position of that row.
     #[serde(skip_serializing_if = "is_default")]
     pub row: Option<u32>,
 }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use crate::{DrawnText, Rect};
 
-/// A PNG may come from an uploaded recording, and claim any size.
+/// The most pixels on a side. A PNG may come from an uploaded recording, and claim any size.
 const MAX_SIDE: u32 = 8192;
 /// The keyword of the `iTXt` chunk in which a PNG keeps its drawn text.
 const TEXT_KEYWORD: &str = "Retake drawn text";
@@ -98,7 +98,8 @@ impl Frame {
         }
     }
 
-    /// Made smaller by a whole factor, until neither side is longer than `side`. Each pixel is the mean of those it stands for.
+    /// Returns it shrunk by a whole factor, until neither side is longer than `side`. Each pixel is the mean of those
+    /// it stands for.
     pub fn within(&self, side: u32) -> Self {
         let factor = self.width.max(self.height).div_ceil(side.max(1)) as usize;
         let (width, rows) = (self.width as usize, self.rgba.chunks(self.width as usize * 4 * factor));
@@ -145,7 +146,7 @@ fn drawn_text(info: &png::Info) -> Option<Vec<DrawnText>> {
     serde_json::from_str(&chunk.get_text().ok()?).ok()
 }
 
-/// The frames are of one size, and there is at least one.
+/// Encodes one or more frames of one size as a PNG.
 fn encode(frames: &[(&Frame, u16)]) -> Vec<u8> {
     let mut file = Vec::new();
     let mut write = || {

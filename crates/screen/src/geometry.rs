@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Written as `[left, top, right, bottom]`. Right and bottom are exclusive.
+/// A rectangle, written as `[left, top, right, bottom]`. Right and bottom are exclusive.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "[i32; 4]", into = "[i32; 4]")]
 pub struct Rect {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Insets, Rect};
 
+/// The most nodes in a screen, which bounds the work that a hostile app can cause.
 pub const MAX_NODES: usize = 50_000;
 pub const MAX_LEVELS: usize = 500;
 
@@ -55,7 +56,8 @@ pub struct Window {
     /// Touches pass through it.
     #[serde(skip_serializing_if = "is_false")]
     pub untouchable: bool,
-    /// Depth first, with siblings in drawing order, so a later node lies above an earlier one. The first is the root.
+    /// The nodes, depth first and with siblings in drawing order, so a later one lies above an earlier one. The first
+    /// is the root.
     pub nodes: Vec<Node>,
 }
 
@@ -90,7 +92,7 @@ pub struct Node {
     /// A Compose test tag.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tag: Option<String>,
-    /// The text that it shows, which is never its hint.
+    /// The text that it shows, which is never the hint, and never the content of a password field.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -125,7 +127,7 @@ pub struct Node {
     pub disabled: bool,
     #[serde(skip_serializing_if = "is_false")]
     pub focused: bool,
-    /// Selected or activated.
+    /// Whether it is selected or activated.
     #[serde(skip_serializing_if = "is_false")]
     pub selected: bool,
     /// Whether it is checked. Absent when it cannot be checked.

@@ -6,6 +6,7 @@ use crate::maestro::parser::{Parsed, Parser};
 use crate::yaml::{self, Yaml};
 use crate::{Env, ScriptError};
 
+/// The largest file of patterns.
 pub const MAX_PATTERNS_BYTES: u64 = 64 << 10;
 
 pub fn parse_patterns(bytes: &[u8]) -> Result<Vec<UserPattern>, ScriptError> {

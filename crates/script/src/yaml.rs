@@ -10,6 +10,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 use crate::ScriptError;
 use retake_recording::quote;
 
+/// The deepest nesting of values, which keeps recursion within the stack.
 const MAX_DEPTH: usize = 40;
 /// Aliases multiply, so the size of the file does not bound the size of the tree.
 const MAX_COPIED_BYTES: usize = 8 << 20;
@@ -91,7 +92,8 @@ fn parse(text: &str, tab: &str) -> Result<Vec<Yaml>, ScriptError> {
     Ok(documents)
 }
 
-/// YAML forbids the tabs and no-break spaces that editors and web pages put at the start of a line and after a key.
+/// Replaces the tabs and no-break spaces that editors and web pages put at the start of a line and after a key, which
+/// YAML forbids.
 fn indent_with_spaces(line: &str, tab: &str) -> String {
     let rest = line.trim_start_matches([' ', '\t', '\u{a0}']);
     let (key, value) =
@@ -143,7 +145,7 @@ impl Yaml {
         Ok(Fields { line: self.line, fields })
     }
 
-    /// Roughly the memory that it takes, and its depth.
+    /// Returns roughly the memory that it takes, and its depth.
     fn measure(&self) -> (usize, usize) {
         let add = |(bytes, depth): (usize, usize), (more, below): (usize, usize)| (bytes + more, depth.max(below + 1));
         let own = (size_of::<Field>(), 0);

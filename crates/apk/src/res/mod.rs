@@ -14,6 +14,6 @@ pub(crate) mod kind {
     pub const DYNAMIC_REFERENCE: u8 = 0x07;
     pub const DECIMAL: u8 = 0x10;
     pub const BOOLEAN: u8 = 0x12;
-    /// Decimal, hexadecimal, boolean and the colours.
+    /// The types of integers: decimal, hexadecimal, boolean and the colours.
     pub const INTEGERS: std::ops::RangeInclusive<u8> = 0x10..=0x1f;
 }

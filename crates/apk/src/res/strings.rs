@@ -50,7 +50,8 @@ fn short_length(bytes: &[u8]) -> Option<(usize, &[u8])> {
     }
 }
 
-/// aapt2 writes a character past U+FFFF as two three-byte surrogates, and other tools as four bytes.
+/// Decodes a string of a UTF-8 pool. aapt2 writes a character past U+FFFF as two three-byte surrogates, and other tools
+/// as four bytes.
 fn decode_utf8(mut bytes: &[u8]) -> String {
     if let Ok(text) = str::from_utf8(bytes) {
         return text.to_owned();

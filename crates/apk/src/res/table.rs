@@ -13,7 +13,7 @@ use crate::{Error, Result};
 const TABLE: u16 = 0x0002;
 const PACKAGE: u16 = 0x0200;
 const TYPE: u16 = 0x0201;
-/// Up to the traits of its configuration.
+/// The size of a type chunk's header, up to the traits of its configuration.
 const TYPE_HEADER_BYTES: usize = 24;
 const SPARSE: u8 = 0x01;
 const SHORT_OFFSETS: u8 = 0x02;
@@ -36,12 +36,12 @@ pub(crate) struct ResourceTable<'a> {
 pub(crate) struct Resolved {
     pub value: Value,
     pub density: u16,
-    /// Lower is closer to a device in English with no other traits.
+    /// The distance of its configuration from a device in English with no other traits.
     pub distance: (u8, usize),
 }
 
 impl<'a> ResourceTable<'a> {
-    /// An app without resources has no table, or an empty one.
+    /// Indexes a table. An app without resources has no table, or an empty one.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         let work_left = Cell::new((bytes.len().saturating_mul(4) + (64 << 10)).min(16 << 20));
         let mut table = Self { strings: StringPool::default(), types: HashMap::new(), work_left };

@@ -61,7 +61,7 @@ impl<W: Write> Write for ChunkDigester<W> {
         Ok(taken)
     }
 
-    /// A chunk cannot end early, so what is buffered waits for [`Self::finish`].
+    /// Flushes only as far as it can. A chunk cannot end early, so what is buffered waits for [`Self::finish`].
     fn flush(&mut self) -> std::io::Result<()> {
         self.output.flush()
     }

@@ -8,6 +8,7 @@ use super::certificate::members;
 use super::key::invalid;
 use crate::{Error, Result};
 
+/// The most bytes in a keystore. Real ones have a few kilobytes.
 const LARGEST_KEYSTORE: usize = 1 << 20;
 const JKS: [u8; 4] = [0xfe, 0xed, 0xfe, 0xed];
 const JCEKS: [u8; 4] = [0xce, 0xce, 0xce, 0xce];
@@ -18,7 +19,7 @@ const SHA1_BYTES: usize = 20;
 #[derive(Clone, Copy, Default)]
 pub struct KeystoreAccess<'a> {
     pub password: &'a str,
-    /// Needed only when the keystore has several keys.
+    /// The key's alias, which is needed only when the keystore has several keys.
     pub alias: Option<&'a str>,
     /// The password of a JKS key, if it is not the store's.
     pub key_password: Option<&'a str>,
@@ -97,7 +98,7 @@ fn jks_keys<'a>(input: &mut BigEndian<'a>) -> Option<Vec<(String, JksKey<'a>)>> 
     Some(keys)
 }
 
-/// JKS hides a key under a stream of chained SHA-1 digests, between a salt and a checksum.
+/// Decrypts a JKS key, which lies under a stream of chained SHA-1 digests, between a salt and a checksum.
 fn unprotect(protected: &[u8], password: &[u8]) -> Option<Vec<u8>> {
     let (salt, rest) = protected.split_first_chunk::<SHA1_BYTES>()?;
     let (hidden, checksum) = rest.split_last_chunk::<SHA1_BYTES>()?;

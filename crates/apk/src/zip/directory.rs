@@ -10,7 +10,7 @@ const END_RECORD_BYTES: usize = 22;
 const ZIP64_LOCATOR: u32 = 0x0706_4b50;
 const ZIP64_END_RECORD: u32 = 0x0606_4b50;
 const ZIP64_FIELD: u16 = 1;
-/// A signed APK has at most 65,535 entries; this leaves each a kilobyte.
+/// The most bytes in a central directory. A signed APK has at most 65,535 entries; this leaves each a kilobyte.
 const LARGEST_DIRECTORY: u64 = 64 << 20;
 
 /// The entries, and the offset of the directory.
@@ -92,7 +92,7 @@ fn next_entry(rest: &mut &[u8]) -> Option<Entry> {
     Some(Entry { name: name.to_vec(), layout, header_offset })
 }
 
-/// Other extra fields, well-formed or not, mean nothing to Android.
+/// Finds the zip64 extra field. The others, well-formed or not, mean nothing to Android.
 fn zip64_field(mut extra: &[u8]) -> Option<&[u8]> {
     loop {
         let value = extra.slice(4, extra.u16_at(2)?.into())?;

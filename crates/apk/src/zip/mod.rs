@@ -30,7 +30,7 @@ pub(crate) struct Layout {
 /// One file in a zip, as the central directory lists it.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
-    /// Nearly always UTF-8, but Android is less strict than `str`.
+    /// The entry's path. It is nearly always UTF-8, but Android is less strict than `str`.
     pub name: Vec<u8>,
     pub layout: Layout,
     header_offset: u64,

@@ -6,7 +6,7 @@ use super::{BUFFER_BYTES, Entry, LOCAL_HEADER, LOCAL_HEADER_BYTES, Source, direc
 use crate::Result;
 use crate::bytes::Fields;
 
-/// Deflate cannot shrink data further than this.
+/// The largest factor by which Deflate can shrink data.
 const BEST_RATIO: u64 = 1032;
 const HAS_DATA_DESCRIPTOR: u16 = 1 << 3;
 

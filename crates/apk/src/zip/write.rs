@@ -11,7 +11,7 @@ use crate::{Error, Result};
 
 const VERSION: u16 = 20;
 const UTF8_NAMES: u16 = 1 << 11;
-/// 1 January 1981. One date for everything keeps the output reproducible.
+/// The date of every entry, 1 January 1981. One date for everything keeps the output reproducible.
 const DATE: u16 = (1 << 9) | (1 << 5) | 1;
 const ALIGNMENT_FIELD: u16 = 0xd935;
 const ALIGNMENT_FIELD_BYTES: u64 = 6;
@@ -88,7 +88,8 @@ impl<W: Write> ZipWriter<W> {
         self.write(&header)
     }
 
-    /// Stored data is mapped into memory: native libraries by the page, the rest by the word.
+    /// Returns the padding that aligns stored data, which is mapped into memory: native libraries by the page, the rest
+    /// by the word.
     fn padding(&self, name: &[u8]) -> Vec<u8> {
         let alignment = if name.ends_with(b".so") { PAGE_BYTES } else { 4 };
         let unpadded = self.offset + (LOCAL_HEADER_BYTES + name.len()) as u64 + ALIGNMENT_FIELD_BYTES;

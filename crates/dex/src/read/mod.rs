@@ -94,7 +94,7 @@ struct Parser<'a> {
     bytes: &'a [u8],
     /// How many more bytes may be read.
     budget: usize,
-    /// R8 shares one long item among thousands of methods.
+    /// The debug items read so far, by offset. R8 shares one long item among thousands of methods.
     debug_items: HashMap<u32, &'a [u8]>,
 }
 

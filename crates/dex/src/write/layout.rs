@@ -34,7 +34,7 @@ pub enum Section {
 #[derive(Default)]
 pub struct Layout {
     pub bytes: Vec<u8>,
-    /// Kind, count and offset.
+    /// The kind, count and offset of each section.
     map: Vec<(Section, u32, u32)>,
     /// The shareable items of the current section.
     shared: HashMap<Box<[u8]>, u32>,

@@ -16,7 +16,7 @@ use crate::opcode::Pool;
 use crate::read::{ENDIAN_TAG, HEADER_SIZE, NO_INDEX};
 use crate::{Class, Dex, Error, Field, Method, Result, access, mutf8};
 
-/// 041 differs from it only in being a container.
+/// The newest version that is written. 041 differs from it only in being a container.
 const LAST_PLAIN_VERSION: u16 = 40;
 
 impl Dex<'_> {
@@ -81,9 +81,9 @@ impl Dex<'_> {
 
 /// A class's members with their new indices, in the four ascending lists that a file has.
 struct Members<'c> {
-    /// Static, then instance.
+    /// The static fields, then the instance ones.
     fields: [Vec<(u32, &'c Field)>; 2],
-    /// Direct, then virtual.
+    /// The direct methods, then the virtual ones.
     methods: [Vec<(u32, &'c Method<'c>)>; 2],
 }
 

@@ -4,6 +4,7 @@ use crate::jvm::{self, Kind, List, Output};
 use crate::pool::Pool;
 use crate::{Translated, Untranslatable};
 
+/// The most bytes of code that the JVM allows in a method.
 pub const MAX_CODE: usize = u16::MAX as usize;
 /// The most that any sequence needs on the stack beyond an operation's own reads.
 const SPARE_STACK: u16 = 6;
@@ -21,7 +22,7 @@ pub struct Body {
 }
 
 impl Body {
-    /// Code without branches, whose only locals are its arguments.
+    /// Makes a body of code without branches, whose only locals are its arguments.
     pub fn straight(code: Vec<u8>, locals: u16) -> Translated<Self> {
         let mut assembler = Assembler::new(0, Jumps::Near);
         (assembler.code, assembler.locals) = (code, locals.into());

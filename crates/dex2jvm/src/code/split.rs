@@ -20,8 +20,8 @@ use crate::pool::{OwnerKind, Pool};
 use crate::{Translated, Untranslatable};
 
 pub const PART_DESCRIPTOR: &[u8] = b"(I[I[J[F[D[Ljava/lang/Object;)I";
-/// HotSpot never compiles a longer method. A part must stay interpreted, since it takes objects out of the array
-/// without casts, and the compilers trust static types.
+/// The bytes of code above which HotSpot never compiles a method. A part must stay interpreted, since it takes objects
+/// out of the array without casts, and the compilers trust static types.
 const HUGE_METHOD: usize = 8000;
 const MAX_PARTS: usize = 1024;
 

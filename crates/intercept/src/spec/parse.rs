@@ -9,7 +9,7 @@ const MAX_LINE: usize = 4096;
 /// A call passes at most 255 words, and a stub adds two.
 const MAX_WORDS: u16 = 253;
 const DEFAULT_STREAM: &str = "custom";
-/// Known without an import, as are the wrappers.
+/// The classes of `java.lang` that are known without an import, as are the wrappers.
 const JAVA_LANG: [&str; 12] = [
     "CharSequence",
     "Class",
@@ -24,7 +24,7 @@ const JAVA_LANG: [&str; 12] = [
     "Thread",
     "Throwable",
 ];
-/// Allowed so that a declaration can be pasted.
+/// The modifiers that are allowed and ignored, so that a declaration can be pasted.
 const IGNORED_MODIFIERS: [&str; 8] =
     ["public", "protected", "private", "abstract", "final", "native", "synchronized", "default"];
 

@@ -98,6 +98,7 @@ impl FeedKind {
 }
 
 impl Feed {
+    /// The largest file that can be fed. It travels to the agent in one message.
     pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
     pub fn of_text(kind: FeedKind, text: &str) -> Result<Self, FeedError> {

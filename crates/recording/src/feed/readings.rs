@@ -17,7 +17,7 @@ const SENSORS: [(&str, u32); 12] = [
     ("step_detector", 18),
     ("step_counter", 19),
 ];
-/// The comma is last, since a file with another separator may have it in its numbers.
+/// The separators to try. The comma is last, since a file with another separator may have it in its numbers.
 const SEPARATORS: [u8; 4] = *b";\t|,";
 const AXES: [&str; 4] = ["x", "y", "z", "w"];
 /// The most values in a reading, which is as many as a `SensorEvent` holds.

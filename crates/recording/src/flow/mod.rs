@@ -17,7 +17,7 @@ use crate::step::{Action, Launch, Step, SystemAction};
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Flow {
     pub app_id: Option<String>,
-    /// Sub-flows and counted repeats are written out. The first command launches the app.
+    /// The commands, with sub-flows and counted repeats written out. The first one launches the app.
     pub commands: Vec<Command>,
     /// The secrets that it must be given: each `${NAME}` that had no value, and where it first stands.
     pub secrets: BTreeMap<String, SourceLocation>,

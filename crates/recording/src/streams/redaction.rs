@@ -121,7 +121,8 @@ impl StreamEvent {
     }
 }
 
-/// A value is `[TYPE, CONTENT]`, and a bundle's content is an object of values.
+/// Shows the redactor the strings in an intent's value. A value is `[TYPE, CONTENT]`, and a bundle's content is an
+/// object of values.
 fn teach_value(redactor: &mut Redactor, name: &str, value: &Value) {
     match value {
         Value::String(text) => redactor.learn_field(Direction::Received, name, text),

@@ -98,7 +98,7 @@ fn percent((x, y): (f32, f32), area: Rect) -> Point {
     Point::percent(part(x, area.width()), part(y, area.height()))
 }
 
-/// The gesture's points are from the top left of `origin`, which lies on `display` if that is known.
+/// Converts a recorded gesture. Its points are from the top left of `origin`, which lies on `display` if that is known.
 fn gesture(
     gesture: &Gesture,
     place: Option<TouchLocation>,

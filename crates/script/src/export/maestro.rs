@@ -250,7 +250,7 @@ impl Writer<'_> {
         merged(fields.into(), json!({"containsDescendants": (!descendants.is_empty()).then_some(descendants)}))
     }
 
-    /// An app's text must not become JavaScript in the flow. A secret stays a variable.
+    /// Escapes an app's text, so that it does not become JavaScript in the flow. A secret stays a variable.
     fn text(&self, text: &str) -> String {
         let placeholders = self.secrets.iter().map(|name| Secrets::placeholder(name));
         placeholders.fold(text.replace("${", "\\${"), |text, placeholder| {

@@ -156,7 +156,7 @@ impl Reader {
     }
 }
 
-/// Recorded scripts write an empty string for what is not set.
+/// Reads a text field. Recorded scripts write an empty string for what is not set.
 fn text(fields: &mut Fields, name: &str) -> Option<String> {
     if let Value::Text(text) = fields.take(name)?.value { Some(text).filter(|text| !text.is_empty()) } else { None }
 }
@@ -165,7 +165,7 @@ fn flag(fields: &mut Fields, name: &str) -> bool {
     text(fields, name).is_some_and(|value| value == "true")
 }
 
-/// Recorded scripts write -1 for what is not set.
+/// Reads a number field. Recorded scripts write -1 for what is not set.
 fn number<T: std::str::FromStr>(fields: &mut Fields, name: &str) -> Parsed<Option<T>> {
     let line = fields.line;
     let parse = |value: String| {
@@ -262,7 +262,7 @@ fn point(fields: &mut Fields) -> Parsed<Point> {
         .ok_or_else(|| ScriptError::new(fields.line, "the point is missing or out of range"))
 }
 
-/// `(x1,y1)->(x2,y2)`, for one finger or for two.
+/// Reads `(x1,y1)->(x2,y2)`, for one finger or for two.
 fn gesture(fields: &mut Fields) -> Parsed<Op> {
     let coordinates = text(fields, "coordinates").unwrap_or_default();
     let points: Option<Vec<Point>> =

@@ -12,7 +12,7 @@ const KEY_BACK: i32 = 4;
 const MAX_FINGERS: u8 = 16;
 /// The time between the launch and a log's first event, in milliseconds.
 const LEAD_IN: u64 = 1000;
-/// A log does not say how dense its screen was. This is a usual phone's.
+/// The pixels to a density-independent pixel. A log does not say, so this is a usual phone's.
 const DENSITY: f32 = 2.625;
 const PHONE_WIDTH: f32 = 1080.0;
 

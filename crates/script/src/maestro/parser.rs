@@ -12,6 +12,7 @@ use crate::{Env, ScriptError};
 use retake_recording::flow::SourceLocation;
 use retake_recording::quote;
 
+/// The most commands in a flow once it is written out, since nested repeats multiply.
 const MAX_COMMANDS: usize = 20_000;
 const MAX_WAIT_MS: u64 = 30 * 60 * 1000;
 /// How many times the limit on a script's size its repeats may grow to.
@@ -96,7 +97,7 @@ impl Parser {
         Ok((text.map_err(|message| ScriptError::refused(value.line, message))?, unset))
     }
 
-    /// Text in which a variable with no value stands for a secret.
+    /// Reads a text, in which a variable with no value stands for a secret.
     pub fn text(&mut self, value: &Yaml) -> Parsed<String> {
         let (text, unset) = self.expand(value)?;
         self.count(0, text.len() as u64, value.line)?;

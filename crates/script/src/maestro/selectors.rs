@@ -96,7 +96,7 @@ impl Parser {
     }
 }
 
-/// A misspelt field is the likelier mistake, so that is named first.
+/// Makes the error for a command that names no view. A misspelt field is the likelier mistake, so that is named first.
 fn nothing_named(fields: &Fields) -> ScriptError {
     fields.unread().unwrap_or_else(|| ScriptError::new(fields.line, "say which view is meant, by `text` or `id`"))
 }

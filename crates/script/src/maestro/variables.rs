@@ -4,6 +4,7 @@ use crate::Env;
 use retake_recording::Secrets;
 use retake_recording::quote;
 
+/// The longest text once its variables are expanded, since variables made of others can double at each step.
 const MAX_VALUE_BYTES: usize = 1 << 16;
 
 /// A name with no value stays as it is, and is passed to `unset`. The error says what is wrong.
