@@ -15,16 +15,19 @@ use sha2::{Digest, Sha256};
 use crate::error::{At, FarmError};
 use contents::Contents;
 
-/// An entry's [`Contents`], written last. Its time says when the entry was last used.
-const WHOLE: &str = ".whole";
-const UNUSED_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// The file with an entry's [`Contents`], which is written last. Its time says when the entry was last used.
+const CONTENTS_FILE: &str = ".whole";
+/// How long an entry is kept after its last use.
+const MAX_UNUSED_TIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
+/// A folder of entries, each at `KIND/KEY`, that several processes may share.
 #[derive(Debug, Clone)]
 pub(crate) struct Cache {
     root: PathBuf,
 }
 
 impl Cache {
+    /// Opens the cache at `root`, or else the user's own.
     pub fn at(root: Option<&Path>) -> Result<Self, FarmError> {
         let root = root.map_or_else(|| user_folder("XDG_CACHE_HOME", ".cache"), Path::to_owned);
         Ok(Self { root: std::path::absolute(&root).at(&root)? })
@@ -38,7 +41,10 @@ impl Cache {
     pub fn find(&self, kind: &str, key: &str) -> Option<PathBuf> {
         let entry = self.root.join(kind).join(key);
         Contents::read(&entry).filter(|contents| contents.look_untouched(&entry))?;
-        let _ = File::options().write(true).open(entry.join(WHOLE)).and_then(|it| it.set_modified(SystemTime::now()));
+        let _ = File::options()
+            .write(true)
+            .open(entry.join(CONTENTS_FILE))
+            .and_then(|it| it.set_modified(SystemTime::now()));
         Some(entry)
     }
 
@@ -82,7 +88,7 @@ impl Cache {
         let entry = path.ancestors().find(|entry| entry.parent().and_then(Path::parent) == Some(&self.root));
         if let Some(entry) = entry.filter(|entry| Contents::read(entry).is_some_and(|made| !made.are_in(entry))) {
             tracing::warn!(entry = %entry.display(), "an entry of the cache is damaged, and will be made again");
-            let _ = fs::remove_file(entry.join(WHOLE));
+            let _ = fs::remove_file(entry.join(CONTENTS_FILE));
         }
     }
 
@@ -92,28 +98,29 @@ impl Cache {
     }
 }
 
-/// Text that changes whenever the entry is made again or copied.
+/// Gives bytes that change whenever the entry is made again or copied.
 pub(crate) fn edition(entry: &Path) -> Vec<u8> {
-    fs::read(entry.join(WHOLE)).unwrap_or_default()
+    fs::read(entry.join(CONTENTS_FILE)).unwrap_or_default()
 }
 
-/// Results that are only bytes. One that cannot be kept is made again the next time.
-pub(crate) struct Shelf<'a> {
+/// The cache's entries for rewritten dex files. One that cannot be kept is made again the next time.
+pub(crate) struct DexCache<'a> {
     pub cache: &'a Cache,
     /// Names whatever else the results depend on.
     pub made_by: String,
 }
 
-impl Shelf<'_> {
+impl DexCache<'_> {
     const KIND: &'static str = "dex";
     const FILE: &'static str = "result";
 
+    /// Gives a name for whatever is made from exactly these parts.
     fn key(&self, inputs: &[&[u8]]) -> String {
         key(&[&[self.made_by.as_bytes()], inputs].concat())
     }
 }
 
-impl retake_dex::Memo for Shelf<'_> {
+impl retake_dex::Memo for DexCache<'_> {
     fn recall(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {
         let key = self.key(inputs);
         self.cache.verify_entry(Self::KIND, &key);
@@ -126,7 +133,7 @@ impl retake_dex::Memo for Shelf<'_> {
     }
 }
 
-/// `retake` in one of the XDG base folders.
+/// Gives the folder `retake` in one of the XDG base folders.
 pub fn user_folder(variable: &str, below_home: &str) -> PathBuf {
     let set = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
     set.unwrap_or_else(|| std::env::home_dir().unwrap_or_else(std::env::temp_dir).join(below_home)).join("retake")
@@ -144,15 +151,15 @@ pub(crate) fn key(parts: &[&[u8]]) -> String {
 
 /// The hashes of the latest files, so that each replay of a build need not read all of it again.
 #[derive(Default)]
-pub(crate) struct Hashes(Mutex<VecDeque<(Version, String)>>);
+pub(crate) struct HashCache(Mutex<VecDeque<(Version, String)>>);
 
 /// A path, with its size and time.
 type Version = (PathBuf, u64, SystemTime);
 
-impl Hashes {
+impl HashCache {
     const KEPT: usize = 64;
 
-    /// Only files in `cache` are remembered, since nothing changes those in place.
+    /// Gives the SHA-256 of a file. Only files in `cache` are remembered, since nothing changes those in place.
     pub fn of(&self, path: &Path, cache: &Cache) -> io::Result<String> {
         let metadata = path.metadata()?;
         let version = (path.to_owned(), metadata.len(), metadata.modified()?);
@@ -200,9 +207,9 @@ fn lock(path: &Path, cancel: &Cancel) -> Result<File, FarmError> {
 
 fn remove_unused(entries: &Path) {
     for entry in fs::read_dir(entries).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        let used = entry.join(WHOLE).metadata().and_then(|marker| marker.modified());
-        if used.is_ok_and(|used| used.elapsed().is_ok_and(|idle| idle > UNUSED_FOR)) {
-            let _ = fs::remove_file(entry.join(WHOLE));
+        let used = entry.join(CONTENTS_FILE).metadata().and_then(|marker| marker.modified());
+        if used.is_ok_and(|used| used.elapsed().is_ok_and(|idle| idle > MAX_UNUSED_TIME)) {
+            let _ = fs::remove_file(entry.join(CONTENTS_FILE));
             let _ = fs::remove_dir_all(&entry);
             let _ = fs::remove_file(entry.with_extension("lock"));
         }
@@ -217,7 +224,7 @@ mod tests {
         let fill = |entry: &Path| fs::write(entry.join(name), "").at(entry);
         let entry = cache.get_or_fill("kind", key, &Cancel::default(), fill).unwrap();
         let names = fs::read_dir(entry).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
-        names.filter(|name| name != WHOLE).collect()
+        names.filter(|name| name != CONTENTS_FILE).collect()
     }
 
     #[test]
@@ -262,7 +269,7 @@ mod tests {
             &|| write("whale", time()).map(|()| cache.verify(&file)),
             &|| fs::remove_file(&file),
             &|| fs::write(file.with_file_name("stray"), ""),
-            &|| fs::write(entry.join(WHOLE), ""),
+            &|| fs::write(entry.join(CONTENTS_FILE), ""),
             &|| fs::remove_dir_all(&entry).and_then(|()| fs::write(&entry, "")),
         ];
         assert!(is_made());
@@ -281,8 +288,8 @@ mod tests {
         for key in ["old", "recent"] {
             fill_with(&cache, key, "file");
         }
-        let marker = File::options().write(true).open(folder.path().join("kind/old").join(WHOLE)).unwrap();
-        marker.set_modified(SystemTime::now() - 2 * UNUSED_FOR).unwrap();
+        let marker = File::options().write(true).open(folder.path().join("kind/old").join(CONTENTS_FILE)).unwrap();
+        marker.set_modified(SystemTime::now() - 2 * MAX_UNUSED_TIME).unwrap();
         fill_with(&cache, "new", "file");
         assert_eq!((cache.find("kind", "old").is_some(), cache.find("kind", "recent").is_some()), (false, true));
     }

@@ -10,7 +10,7 @@ use retake_replay::{Calibration, Cancelled, Control, ReplayOptions, Verdict};
 
 use crate::{Farm, PreparedApp, cache};
 
-/// What calibrates a recording whose own device is a real one.
+/// The device that runs the controls of a recording whose own device is a real one.
 const FALLBACK_PROFILE: &str = "pixel-8";
 
 impl Farm {
@@ -37,7 +37,7 @@ impl Farm {
         Ok(Some(calibration))
     }
 
-    /// The verdict of a control. The inner error says why there is none.
+    /// Gives the verdict of a control, which is run unless it is cached. The inner error says why there is none.
     pub fn control(
         &self,
         app: &PreparedApp,
@@ -64,7 +64,7 @@ impl Farm {
         Ok(verdict)
     }
 
-    /// A control must not do anything to a server a second time.
+    /// Gives a device with no network, since a control must not do anything to a server a second time.
     fn offline_device(
         &self,
         app: &PreparedApp,
@@ -78,7 +78,8 @@ impl Farm {
     }
 }
 
-/// A recording may come from anyone, and must not name a phone or slow a control to the wall clock.
+/// Gives the virtual device that made a recording. A recording may come from anyone, and must not name a phone or slow
+/// a control to the wall clock.
 fn own_profile(recording: &Recording) -> Option<Profile> {
     let profile: Profile = recording.header.device.as_ref()?.name.parse().ok()?;
     let is_simulated = recording.header.clock.is_some_and(|clock| clock.simulated);

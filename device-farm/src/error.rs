@@ -1,8 +1,11 @@
+//! The errors of preparing an app and of setting up devices.
+
 use std::io;
 use std::path::{Path, PathBuf};
 
 use retake_device::DeviceError;
 
+/// Why an app could not be prepared, or a device not set up.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum FarmError {
@@ -26,6 +29,7 @@ pub enum FarmError {
 }
 
 impl FarmError {
+    /// The stable name of this error in JSON.
     pub fn code(&self) -> &'static str {
         match self {
             Self::Apk(error) => error.code(),
@@ -42,7 +46,8 @@ impl FarmError {
     pub fn is_bad_input(&self) -> bool {
         match self {
             Self::Apk(error) => error.is_bad_input(),
-            other => other.code() == "damaged_dex",
+            Self::Code(error) => !matches!(error, retake_dex2jvm::Error::Io(_)),
+            _ => false,
         }
     }
 

@@ -1,3 +1,5 @@
+//! The entry point to this machine's devices: preparing an app, and recording or replaying it on one of them.
+
 use std::path::Path;
 use std::sync::Arc;
 
@@ -29,7 +31,7 @@ pub struct Farm {
 }
 
 impl Farm {
-    /// Needs no JDK and downloads nothing: that waits until a device is needed.
+    /// Opens the farm. It needs no JDK and downloads nothing: that waits until a device is needed.
     pub fn open(settings: FarmSettings) -> Result<Self, FarmError> {
         let cache = Cache::at(settings.cache_dir.as_deref())?;
         let adb_pool =
@@ -64,7 +66,7 @@ impl Farm {
         self.backend.warm_devices()
     }
 
-    /// How many of those have run only our own app.
+    /// How many of the warm JVMs have run only our own app, and so may be given any.
     pub fn spare_devices(&self) -> usize {
         self.backend.spare_devices()
     }
@@ -84,7 +86,7 @@ impl Farm {
         self.backend.settings.capacity()
     }
 
-    /// What this machine has and lacks. It changes nothing.
+    /// Reports what this machine has and lacks, and changes nothing.
     pub fn doctor(&self) -> Vec<HealthCheck> {
         doctor::examine(&self.backend)
     }
@@ -99,6 +101,7 @@ impl Farm {
         self.prepare_with(apk, key, RewriteExtras::default())
     }
 
+    /// Does [`Self::prepare`], with more than the agent added.
     pub fn prepare_with(
         &self,
         apk: &Path,
@@ -125,6 +128,7 @@ impl Farm {
         Ok(Box::new(device))
     }
 
+    /// Gives a virtual device on which the agent runs as it does on a phone, for tests.
     pub fn bare_device(&self, mut profile: Profile, cancel: &Cancel) -> Result<BareDevice, DeviceError> {
         profile.wall_clock = true;
         self.virtual_device(profile, self.network(), cancel).map(BareDevice::new)
@@ -160,7 +164,8 @@ impl Farm {
         Ok(self.backend.cache.get_or_fill("apps", &name, cancel, fill)?.join("app.apk"))
     }
 
-    /// The report's paths are relative to `out_dir`.
+    /// Replays a recording on one device, with any controls that the verdict needs. The report's paths are relative to
+    /// `out_dir`.
     pub fn replay(
         &self,
         app: &PreparedApp,
@@ -239,6 +244,7 @@ impl Farm {
         retake_record::record_live(device.as_mut(), &app.identity, person, &with_gaps(options, app), out_file)
     }
 
+    /// Records a flow.
     pub fn record(
         &self,
         app: &PreparedApp,

@@ -43,9 +43,9 @@ impl DexTransform for Interceptors {
 }
 
 /// Interceptors, and where their work on earlier builds is kept.
-pub(crate) struct Remembering<'a>(pub &'a Interceptors, pub &'a dyn Memo);
+pub(crate) struct CachedInterceptors<'a>(pub &'a Interceptors, pub &'a dyn Memo);
 
-impl DexTransform for Remembering<'_> {
+impl DexTransform for CachedInterceptors<'_> {
     fn transform(&self, _: &ApkInfo, dex: &[DexFile]) -> Result<Transformed, Error> {
         self.0.apply(dex, Some(self.1))
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-/// `None` where there is no `/proc`.
+/// Gives the memory that this process may use, or `None` where there is no `/proc`.
 pub(crate) fn total_bytes() -> Option<u64> {
     let (machine, group) = (fs::read_to_string("/proc/meminfo").ok()?, fs::read_to_string("/sys/fs/cgroup/memory.max"));
     least(&machine, &group.unwrap_or_default())

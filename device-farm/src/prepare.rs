@@ -8,9 +8,9 @@ use retake_apk::{Apk, ApkInfo, FORMAT_VERSION, Limits, RewriteOptions, RewriteRe
 use retake_device::Cancel;
 use retake_recording::AppIdentity;
 
-use crate::cache::{self, Cache, Shelf};
+use crate::cache::{self, Cache, DexCache};
 use crate::error::{At, FarmError};
-use crate::interceptors::{BUILT_IN, Interceptors, Remembering};
+use crate::interceptors::{BUILT_IN, CachedInterceptors, Interceptors};
 
 /// The code that goes inside every app.
 pub const AGENT_DEX: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/agent/agent.dex"));
@@ -21,14 +21,15 @@ pub const AGENT_DEX: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/agent/age
 pub struct PreparedApp {
     /// The rewritten and signed APK, in the cache.
     pub apk: PathBuf,
+    /// What the rewrite did.
     pub report: RewriteReport,
-    /// Of the app as it was given.
+    /// The identity of the app as it was given.
     pub identity: AppIdentity,
 }
 
 /// What a rewrite adds besides the agent and the built-in interceptors.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Extras<'a> {
+pub struct RewriteExtras<'a> {
     /// The text of an interceptor file.
     pub interceptors: &'a str,
     /// The agent's settings for recording with no cable.
@@ -38,7 +39,7 @@ pub struct Extras<'a> {
 }
 
 impl PreparedApp {
-    /// One that another machine has rewritten.
+    /// Describes an app that has been rewritten already, perhaps by another machine.
     pub fn new(apk: PathBuf, report: RewriteReport, sha256: String) -> Self {
         let ApkInfo { package, label, version_name, version_code, .. } = report.app.clone();
         let identity =
@@ -46,7 +47,7 @@ impl PreparedApp {
         Self { apk, report, identity }
     }
 
-    /// Equal for equal rewrites, on any machine.
+    /// Gives a name that is equal for equal rewrites, on any machine.
     pub fn key(&self) -> String {
         self.apk.parent().and_then(Path::file_name).unwrap_or_default().display().to_string()
     }
@@ -63,11 +64,12 @@ pub fn rewrite_options(key: &SigningKey) -> RewriteOptions<'_> {
     RewriteOptions::new(AGENT_DEX, key).with_transform(&*BUILT_IN)
 }
 
+/// Rewrites and signs an app, or finds that in the cache.
 pub(crate) fn prepare(
     cache: &Cache,
     apk: &Path,
     key: &SigningKey,
-    Extras { interceptors, tester, unhooked }: Extras<'_>,
+    RewriteExtras { interceptors, tester, unhooked }: RewriteExtras<'_>,
     limits: &Limits,
 ) -> Result<PreparedApp, FarmError> {
     let app = Apk::open_with(apk, limits)?;
@@ -78,8 +80,9 @@ pub(crate) fn prepare(
     let name = cache::key(&[&texts[..], &[AGENT_DEX]].concat());
     let entry = cache.get_or_fill("apps", &name, &Cancel::default(), |entry| {
         let all = Interceptors::with_text(interceptors)?;
-        let shelf = Shelf { cache, made_by: format!("{} {interceptors}", retake_intercept::VERSION) };
-        let (all, bare) = (Remembering(&all, &shelf), RewriteOptions::new(AGENT_DEX, key).with_memo(&shelf));
+        let dex_cache = DexCache { cache, made_by: format!("{} {interceptors}", retake_intercept::VERSION) };
+        let (all, bare) =
+            (CachedInterceptors(&all, &dex_cache), RewriteOptions::new(AGENT_DEX, key).with_memo(&dex_cache));
         let options = if unhooked { bare } else { bare.with_transform(&all) };
         let report = app.rewrite(entry.join("app.apk"), &options.with_tester(tester).with_limits(*limits))?;
         serde_json::to_vec(&report)
@@ -91,7 +94,8 @@ pub(crate) fn prepare(
     Ok(PreparedApp::new(entry.join("app.apk"), report, sha256))
 }
 
-/// It is no cache: a phone takes a new build over an old one only if both have the same key.
+/// Where the user's signing key is. It is not in the cache, since a phone takes a new build over an old one only if
+/// both have the same key.
 pub(crate) fn user_key_path() -> PathBuf {
     cache::user_folder("XDG_DATA_HOME", ".local/share").join("signing-key.pem")
 }

@@ -11,10 +11,11 @@ use retake_report::{Outcome, ReplayReport};
 use crate::adb_device::{AdbDevice, AttachedDevice, Lease};
 use crate::{Farm, PreparedApp};
 
+/// How often a replay is tried on real devices, which fail in ways that a second try may not meet.
 const MAX_ATTEMPTS: usize = 3;
 
 impl Farm {
-    /// What adb lists now. The error says why it cannot be asked.
+    /// Gives the devices that adb lists now. The error says why it cannot be asked.
     pub fn attached(&self, cancel: &Cancel) -> Result<Vec<AttachedDevice>, String> {
         self.adb_pool.as_ref().ok_or("adb is off")?.list(cancel).map_err(|error| error.to_string())
     }
@@ -78,6 +79,7 @@ impl Farm {
         Ok(report)
     }
 
+    /// Replays on the virtual device of the second choice. The first is what a script's bare coordinates are meant for.
     pub fn replay_virtual(
         &self,
         app: &PreparedApp,
@@ -103,7 +105,7 @@ impl Farm {
         Ok(ReplayReport { device: choice.name.clone(), ran_on, ..report })
     }
 
-    /// One attempt, on whichever real device of the choice is free first.
+    /// Makes one attempt, on whichever real device of the choice is free first.
     pub fn replay_real(
         &self,
         app: &PreparedApp,

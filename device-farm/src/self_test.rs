@@ -15,13 +15,14 @@ use crate::doctor::{Health, HealthCheck};
 use crate::{Farm, PreparedApp};
 
 const UNTIL_SETTLED: Until = Until::Settled { quiet: 400, limit: 3000 };
-/// It taps, types, presses Back and scrolls.
+/// The sample's flow, which taps, types, presses Back and scrolls.
 const FLOW: &str = include_str!("../../sample/flow.yaml");
 
+/// What a test found, or why it failed, in words.
 type TestResult = Result<String, String>;
 type Test = fn(&mut dyn Device) -> TestResult;
 
-/// Each leaves the app running. A replay needs the first three.
+/// The tests by name. Each leaves the app running.
 const TESTS: [(&str, Test); 8] = [
     ("start", |device| {
         device
@@ -40,10 +41,11 @@ const TESTS: [(&str, Test); 8] = [
     ("theme", theme),
     ("home", home),
 ];
+/// How many of the first tests a device must pass to replay at all.
 const ESSENTIAL_TESTS: usize = 3;
 
 impl Farm {
-    /// `sample` is the sample app. Each check is given to `done` as soon as it is known.
+    /// Tests a device with the sample app. Each check is given to `done` as soon as it is known.
     pub fn self_test(
         &self,
         sample: &PreparedApp,

@@ -1,18 +1,21 @@
+//! What an operator can choose about a farm, and the limits of its devices.
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 const GIB: u64 = 1 << 30;
-/// More than this gains nothing on most machines, where memory runs out first.
+/// The most devices that run at once by default. More gain nothing on most machines, where memory runs out first.
 const MOST_DEVICES_BY_DEFAULT: usize = 8;
 /// What a JVM takes for most apps, with room to spare.
 const USUAL_JVM_BYTES: u64 = GIB;
-/// Several builds may be under test at once.
+/// How many JVMs may be idle for each device, since several builds may be under test at once.
 const WAITING_FOR_EACH_DEVICE: usize = 3;
 
+/// How a farm is set up. The default suits a developer's own machine.
 #[derive(Clone, Default)]
 pub struct FarmSettings {
-    /// By default, `retake` in the user's cache folder.
+    /// The cache's folder. By default it is `retake` in the user's cache folder.
     pub cache_dir: Option<PathBuf>,
     /// How many devices may run at once. By default it follows the cores.
     pub devices: Option<usize>,
@@ -37,7 +40,7 @@ pub struct FarmSettings {
 /// What one device may use, from its start to its end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct DeviceLimits {
-    /// Real time.
+    /// How long it may run, in real time.
     pub time: Duration,
     /// The Java heap.
     pub heap_bytes: u64,

@@ -17,7 +17,7 @@ use crate::cache::hash_of;
 use crate::error::At;
 
 const UNDO_FILE: &str = "/data/local/tmp/retake-undo.json";
-/// With power from a charger, USB or a pad.
+/// The flags that keep the screen on with power from a charger, USB or a pad.
 const STAY_ON: &str = "7";
 
 #[derive(Serialize, Deserialize)]
@@ -32,6 +32,7 @@ enum Undo {
     },
 }
 
+/// The changes that one job has made to a device.
 pub(super) struct Adjustments {
     handle: Handle,
     /// Whether it is wider than tall when it is held the natural way.
@@ -129,7 +130,7 @@ impl Adjustments {
         }
     }
 
-    /// Android silently takes the nearest value that it allows.
+    /// Sets the size or the density, and checks it, since Android silently takes the nearest value that it allows.
     fn display(&mut self, what: &str, value: &str) -> Result<(), DeviceError> {
         let printed = self.handle.run(&["wm", what])?;
         let before = Overridable::of(&printed).and_then(|it| it.overridden).unwrap_or("reset");
@@ -146,7 +147,8 @@ impl Adjustments {
     }
 }
 
-/// Only the shell can write the file, so no app has chosen its commands.
+/// Undoes the changes that the device's file lists. Only the shell can write that file, so no app has chosen its
+/// commands.
 pub(super) fn undo_leftovers(handle: &Handle) -> Result<(), DeviceError> {
     let Some(file) = handle.pull(UNDO_FILE)? else { return Ok(()) };
     for undo in serde_json::from_slice::<Vec<Undo>>(&file).unwrap_or_default().iter().rev() {

@@ -19,10 +19,12 @@ const BLOCKS_OLD_TARGETS: u32 = 34;
 /// Bring a task that exists to the front, as a launcher does.
 const LAUNCHER_FLAGS: &str = "0x10200000";
 
+/// An app that Retake has installed on a real device.
 pub(super) struct InstalledApp {
     pub info: ApkInfo,
     handle: Handle,
-    /// Apps can read below `/data/local/tmp` but not list it, so only this one learns the name.
+    /// The device's folder for the agent's files. Apps can read below `/data/local/tmp` but not list it, so only this
+    /// one learns the name.
     pub streams_folder: String,
 }
 
@@ -76,7 +78,8 @@ impl InstalledApp {
         self.handle.run(&["am", "force-stop", &self.info.package]).map(drop)
     }
 
-    /// Those that are no runtime permissions cannot be changed, and say so.
+    /// Grants or revokes all of the app's permissions. Android refuses that for those that are no runtime permissions,
+    /// which is ignored.
     pub fn set_permissions(&self, are_denied: bool) -> Result<(), DeviceError> {
         for permission in &self.info.permissions {
             self.handle.try_run(&[
@@ -93,6 +96,7 @@ impl InstalledApp {
         self.handle.run(&["cmd", "locale", "set-app-locales", &self.info.package, "--locales", tag]).map(drop)
     }
 
+    /// Gives the device the files of a folder, in place of any earlier ones.
     pub fn push_stream_files(&self, folder: &Path) -> Result<(), DeviceError> {
         self.handle.run(&["rm", "-rf", &self.streams_folder])?;
         for entry in fs::read_dir(folder).at(folder)? {
@@ -103,7 +107,7 @@ impl InstalledApp {
         Ok(())
     }
 
-    /// Returns once the activity has drawn, or its process has died.
+    /// Opens the launcher activity or a link, and returns once the activity has drawn, or its process has died.
     pub fn open(&self, link: Option<&str>) -> Result<(), DeviceError> {
         let package = self.info.package.as_str();
         let launcher = self.info.launcher.as_ref().map(|activity| format!("{package}/{}", activity.name));
@@ -135,7 +139,7 @@ fn installed_copy_error(why: impl Display) -> DeviceError {
     DeviceError::Unsupported(format!("{why}; {advice}"))
 }
 
-/// The shell may start any app on the device, and grant it access to files.
+/// Whether an intent reaches only the app. The shell may start any app on the device, and grant it access to files.
 fn stays_in(intent: &str, package: &str) -> bool {
     let fields = || intent.rsplit_once('#').into_iter().flat_map(|(_, fields)| fields.split(';'));
     let is_own = |field: &str| {

@@ -5,7 +5,7 @@ use retake_device::{DeviceError, FormFactor, RealDevice, Theme};
 
 use super::handle::Handle;
 
-/// The first with `cmd package`, and with exit codes from its shell.
+/// The first API level with `cmd package`, and with exit codes from its shell.
 const OLDEST_API: u32 = 24;
 const LEAST_FREE_BYTES: u64 = 500 << 20;
 const TABLET_DP: u32 = 600;
@@ -47,11 +47,12 @@ pub(super) fn describe(handle: &Handle) -> Result<RealDevice, DeviceError> {
     })
 }
 
-/// `None` before API 26.
+/// Gives the device's night mode, or `None` before API 26.
 pub(super) fn night_mode(handle: &Handle) -> Result<Option<String>, DeviceError> {
     Ok(handle.try_run(&["cmd", "uimode", "night"])?.text.trim().strip_prefix("Night mode: ").map(str::to_owned))
 }
 
+/// Fails if the device is still starting, or nearly full.
 pub(super) fn check_health(handle: &Handle) -> Result<(), DeviceError> {
     if handle.run(&["getprop", "sys.boot_completed"])?.trim() != "1" {
         return Err(DeviceError::Fault("it is still starting".to_owned()));

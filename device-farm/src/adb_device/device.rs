@@ -1,3 +1,5 @@
+//! One real device: the [`Device`] interface over adb and the agent's socket.
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -9,6 +11,7 @@ use retake_device::{
 use retake_recording::Screen;
 use retake_recording::feed::Feed;
 use retake_recording::state::AppState;
+use serde_json::json;
 
 use super::adjustments::{self, Adjustments};
 use super::app::InstalledApp;
@@ -19,9 +22,10 @@ use crate::settings::FarmSettings;
 
 /// From here on Android itself can give one app a language.
 const HAS_APP_LOCALES: u32 = 33;
-/// The app hears of a change only after the command that makes it has returned.
+/// The wait after a change, since the app hears of it only after the command that makes it has returned.
 const AFTER_CHANGE: Until = Until::Settled { quiet: 700, limit: 3000 };
 
+/// A leased phone, tablet or emulator. Dropping it undoes all that was changed on it.
 pub(crate) struct AdbDevice {
     settings: FarmSettings,
     profile: Profile,
@@ -29,7 +33,7 @@ pub(crate) struct AdbDevice {
     timeout_multiplier: u32,
     adjustments: Adjustments,
     app: Option<InstalledApp>,
-    /// Or why there is none.
+    /// The app's process, or why there is none.
     process: Result<Process, DeviceError>,
     inbox: Inbox,
     streams: Option<StreamConfig>,
@@ -77,7 +81,7 @@ impl AdbDevice {
         self.app.as_ref().ok_or_else(|| DeviceError::Fault("no app is installed".to_owned()))
     }
 
-    /// Whether a window of the system's was closed.
+    /// Closes any window of the system's that covers the app, and gives whether there was one.
     fn dismiss_system_windows(&mut self, screen: &Screen) -> Result<bool, DeviceError> {
         let may_be_covered = screen.windows.iter().all(|window| !window.focused);
         let was_covered = may_be_covered
@@ -121,7 +125,7 @@ impl Device for AdbDevice {
     }
 
     fn supports(&self, capability: Capability) -> bool {
-        matches!(capability, Capability::Streams | Capability::NativeCode | Capability::WebView)
+        capability == Capability::Streams
     }
 
     fn install(&mut self, apk: &Path) -> Result<(), DeviceError> {
@@ -184,11 +188,11 @@ impl Device for AdbDevice {
     }
 
     fn interact(&mut self, act: &Interaction) -> Result<InteractionResult, DeviceError> {
-        let sight = self.ask(&Request::Act(act))?.sight()?;
-        if self.dismiss_system_windows(&sight.screen)? {
-            self.ask(&Request::Act(&Interaction { direct: None, ..*act }))?.sight()
+        let result = self.ask(&Request::Act(act))?.interaction_result()?;
+        if self.dismiss_system_windows(&result.screen)? {
+            self.ask(&Request::Act(&Interaction { direct: None, ..*act }))?.interaction_result()
         } else {
-            Ok(sight)
+            Ok(result)
         }
     }
 

@@ -25,13 +25,15 @@ const SYSTEM_WINDOWS: [(&str, &[&[&str]]); 11] = [
     ("Keyguard", &[UNLOCK]),
 ];
 
+/// Switches the screen on, unlocks it, and closes the system's windows.
 pub(super) fn wake(handle: &Handle) -> Result<(), DeviceError> {
     handle.run(&["input", "keyevent", "KEYCODE_WAKEUP"])?;
     handle.try_run(UNLOCK)?;
     clear(handle, "").map(drop)
 }
 
-/// True if something was closed. The windows of the app `package` and of other apps stay.
+/// Closes the system's windows in front, and gives whether there were any. The windows of the app `package` and of
+/// other apps stay.
 pub(super) fn clear(handle: &Handle, package: &str) -> Result<bool, DeviceError> {
     let mut closed = 0;
     loop {

@@ -12,12 +12,13 @@ use crate::agent_messages::Inbox;
 const AGENT_GIVES_UP: &str = "The agent ends the process";
 const KEPT_LINES: usize = 5000;
 
+/// A running `logcat`.
 pub(super) struct Log {
     lines: Lines,
     recent: Recent,
 }
 
-/// Of every process, since the system tells of the app's end. Only the app's lines ever leave here.
+/// The latest lines of every process, since the system tells of the app's end. Only the app's lines ever leave here.
 #[derive(Default)]
 struct Recent {
     lines: VecDeque<Line>,
@@ -43,7 +44,8 @@ impl Log {
         Ok(Self { lines, recent: Recent::default() })
     }
 
-    /// Logcat goes by the calendar, so a line gets the device's latest known time.
+    /// Gives the app's new lines to `inbox`. Logcat goes by the calendar, so a line gets the device's latest known
+    /// time.
     pub fn pass_on(&mut self, pid: Option<u32>, inbox: &mut Inbox) -> Result<(), DeviceError> {
         let lines = self.lines.take();
         for line in self.recent.add(lines.iter().filter_map(|line| Line::parse(line)), pid) {

@@ -5,11 +5,12 @@ mod app;
 mod describe;
 mod device;
 mod foreground;
+mod handle;
 mod log;
+mod pool;
 mod process;
-mod rack;
 mod tenancy;
 
 pub(crate) use device::AdbDevice;
-pub use rack::Attached;
-pub(crate) use rack::{Lease, Rack};
+pub use pool::AttachedDevice;
+pub(crate) use pool::{AdbDevicePool, Lease};

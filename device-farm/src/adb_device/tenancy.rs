@@ -18,6 +18,7 @@ pub(super) fn check(handle: &Handle, organization: &str) -> Result<bool, DeviceE
     }
 }
 
+/// Marks a device as this organization's, unless another has used it.
 pub(super) fn claim(handle: &Handle, organization: &str) -> Result<(), DeviceError> {
     if !check(handle, organization)? {
         handle.push(organization.as_bytes(), MARK)?;

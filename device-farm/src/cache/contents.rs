@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::{WHOLE, sha256_of};
+use super::{CONTENTS_FILE, sha256_of};
 
 /// Each file's stamp and SHA-256, by its path within the entry.
 #[derive(Serialize, Deserialize)]
@@ -22,7 +22,7 @@ struct Stamp {
 }
 
 impl Contents {
-    /// Reads every file.
+    /// Lists an entry as it is now, which reads every file.
     pub fn of(entry: &Path) -> io::Result<Self> {
         let hashed = |(path, stamp): (PathBuf, Stamp)| sha256_of(&entry.join(&path)).map(|hash| (path, (stamp, hash)));
         stamps(entry)?.into_iter().map(hashed).collect::<io::Result<_>>().map(Self)
@@ -30,11 +30,11 @@ impl Contents {
 
     /// The list that the entry was made with.
     pub fn read(entry: &Path) -> Option<Self> {
-        serde_json::from_slice(&fs::read(entry.join(WHOLE)).ok()?).ok()
+        serde_json::from_slice(&fs::read(entry.join(CONTENTS_FILE)).ok()?).ok()
     }
 
     pub fn write(&self, entry: &Path) -> io::Result<()> {
-        fs::write(entry.join(WHOLE), serde_json::to_vec(self)?)
+        fs::write(entry.join(CONTENTS_FILE), serde_json::to_vec(self)?)
     }
 
     /// The list as it is now, if the files still have the bytes that they were made with.
@@ -43,10 +43,12 @@ impl Contents {
         Self::of(entry).ok().filter(|now| now.hashes().eq(made.hashes()))
     }
 
+    /// Whether the entry has exactly these files, with these bytes.
     pub fn are_in(&self, entry: &Path) -> bool {
         Self::of(entry).is_ok_and(|now| now.hashes().eq(self.hashes()))
     }
 
+    /// Whether the entry has exactly these files, with these sizes and times.
     pub fn look_untouched(&self, entry: &Path) -> bool {
         stamps(entry).is_ok_and(|now| now.iter().eq(self.0.iter().map(|(path, (stamp, _))| (path, stamp))))
     }
@@ -64,7 +66,7 @@ fn stamps(entry: &Path) -> io::Result<BTreeMap<PathBuf, Stamp>> {
             let (path, metadata) = (folder.join(item.file_name()), item.metadata()?);
             if metadata.is_dir() {
                 folders.push(path);
-            } else if path != Path::new(WHOLE) {
+            } else if path != Path::new(CONTENTS_FILE) {
                 stamps.insert(path, Stamp { bytes: metadata.len(), modified: metadata.modified()? });
             }
         }

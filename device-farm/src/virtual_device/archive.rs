@@ -13,7 +13,8 @@ use crate::settings::Progress;
 
 const ARCHIVE: &str = "classes.jsa";
 
-/// Devices run without one too, only slower, so no failure here is theirs.
+/// Gives the archive of a runtime, and makes it on first use from the class list that `list_classes` gives. Devices run
+/// without one too, only slower, so no failure here is theirs.
 pub(super) fn find_or_make(
     backend: &VirtualBackend,
     runtime: &Runtime,
@@ -47,7 +48,7 @@ fn archivable(listed: &str) -> String {
     listed.split_inclusive('\n').filter(|line| line.ends_with('\n') && !line.starts_with("@cp ")).collect()
 }
 
-/// A JDK that cannot make one leaves the entry without it, and is not asked again.
+/// Makes the archive. A JDK that cannot leaves the entry without it, and is not asked again.
 fn dump(runtime: &Runtime, entry: &Path, cancel: &Cancel) -> Result<(), FarmError> {
     let archive = entry.join(ARCHIVE);
     match runtime.dump_archive(&entry.join(CLASS_LIST), &archive, cancel) {

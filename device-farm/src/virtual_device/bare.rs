@@ -13,18 +13,20 @@ use super::display::DisplayConfig;
 use super::system_protocol::{SystemEvent, SystemRequest};
 use crate::agent_messages::{is_event, not_running, parse, to_json, unreadable_message};
 
-/// No phone is used the moment that it is switched on.
+/// The uptime at which a bare device begins, in milliseconds. No phone is used the moment that it is switched on.
 const FIRST_UPTIME: u64 = 3_600_000;
 
-/// Nothing on it waits for an answer: all that happens comes through [`Self::poll`].
+/// A virtual device that acts as a phone does. No call waits for an answer: all that happens comes through
+/// [`Self::poll`].
 pub struct BareDevice {
     device: VirtualDevice,
     switched_on: Instant,
 }
 
+/// Something that a bare device reports.
 #[derive(Debug)]
 pub enum BareEvent {
-    /// To the start of a process or to a request, in their order.
+    /// The answer to the start of a process or to a request, in their order.
     Answer(Value),
     Log(LogLine),
     /// The app has opened the local socket of this name.
@@ -77,20 +79,20 @@ impl BareDevice {
         self.device.jvm.is_some()
     }
 
-    /// Its `op` is `launch` or `home`; `tap` with `words`; or `type` with `text`.
+    /// Sends the system side a request. Its `op` is `launch` or `home`; `tap` with `words`; or `type` with `text`.
     pub fn request(&mut self, request: &Value) -> Result<(), DeviceError> {
         self.device.jvm.as_ref().ok_or_else(not_running)?.jvm.send(Channel::System, to_json(request)?);
         Ok(())
     }
 
-    /// No bytes at all close it.
+    /// Writes to the app's local socket. No bytes at all close it.
     pub fn write_socket(&mut self, bytes: Vec<u8>) {
         if let Some(connection) = &self.device.jvm {
             connection.jvm.send(Channel::Socket, bytes);
         }
     }
 
-    /// Waits a moment, if a process runs.
+    /// Gives the next event, after waiting a moment for one if a process runs.
     pub fn poll(&mut self) -> Option<BareEvent> {
         let event = self.next().unwrap_or_else(|error| Some(BareEvent::Ended(error)));
         if matches!(event, Some(BareEvent::Ended(_))) {

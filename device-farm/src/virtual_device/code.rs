@@ -4,42 +4,41 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
-use retake_apk::Apk;
+use retake_apk::{Apk, Limits};
 use retake_device::Cancel;
 use retake_dex2jvm::{Part, Redirects};
 
-use super::host::Host;
-use crate::cache;
+use crate::cache::{self, Cache};
 use crate::error::{At, FarmError};
 
 const REDIRECTS: &str = include_str!("../../virtual/redirects.txt");
-/// No package can have this name.
+/// The folder of the jars. No package can have this name.
 const JARS: &str = "translated-code";
 const PACKAGE: &str = "package-name";
 const BASE: &str = "base.apk";
 const JAR: &str = "classes.jar";
 
-/// An entry of the cache. It holds a folder of jars, and one named after the package with the APKs and nothing else.
+/// One build in the cache: a folder of jars, and one named after the package with the APKs and nothing else.
 #[derive(Clone)]
-pub(super) struct Code {
-    /// Of the rewritten APK.
+pub(super) struct AppCode {
+    /// The hash of the rewritten APK.
     pub sha256: String,
     pub entry: PathBuf,
     package: String,
     jars: usize,
 }
 
-impl Code {
-    pub fn of(host: &Host, apk: &Path, cancel: &Cancel) -> Result<Self, FarmError> {
-        let sha256 = host.hashes.of(apk, &host.cache).at(apk)?;
+impl AppCode {
+    /// Translates the APK with this hash, or finds that done before.
+    pub fn of(cache: &Cache, apk: &Path, sha256: String, limits: &Limits, cancel: &Cancel) -> Result<Self, FarmError> {
         let redirects = Redirects::parse(REDIRECTS).map_err(|error| FarmError::Setup(error.to_string()))?;
         let key = cache::key(&[sha256.as_bytes(), JARS.as_bytes(), retake_dex2jvm::cache_key(&redirects).as_bytes()]);
-        let entry = host.cache.get_or_fill("classes", &key, cancel, |entry| {
-            let app = Apk::open_with(apk, &host.settings.apk_limits.for_rewritten())?;
+        let entry = cache.get_or_fill("classes", &key, cancel, |entry| {
+            let app = Apk::open_with(apk, &limits.for_rewritten())?;
             let (dex, package) = (app.dex_files()?, &app.info().package);
             let files: Vec<_> = dex.iter().map(Vec::as_slice).collect();
             [JARS, package].iter().try_for_each(|name| fs::create_dir(entry.join(name))).at(entry)?;
-            let jars = retake_dex2jvm::in_parts(&files, &redirects, |part| translated(host, &part, cancel))?;
+            let jars = retake_dex2jvm::in_parts(&files, &redirects, |part| translated(cache, &part, cancel))?;
             for (number, jar) in jars.into_iter().enumerate() {
                 place(&jar?, &entry.join(jar_name(number))).at(entry)?;
             }
@@ -65,13 +64,13 @@ fn jar_name(number: usize) -> PathBuf {
     Path::new(JARS).join(format!("{number}.jar"))
 }
 
-fn translated(host: &Host, part: &Part, cancel: &Cancel) -> Result<PathBuf, FarmError> {
+fn translated(cache: &Cache, part: &Part, cancel: &Cancel) -> Result<PathBuf, FarmError> {
     let fill = |entry: &Path| Ok(part.translate(BufWriter::new(File::create(entry.join(JAR)).at(entry)?)).map(drop)?);
-    host.cache.verify_entry("translated", &part.key);
-    Ok(host.cache.get_or_fill("translated", &part.key, cancel, fill)?.join(JAR))
+    cache.verify_entry("translated", &part.key);
+    Ok(cache.get_or_fill("translated", &part.key, cancel, fill)?.join(JAR))
 }
 
-/// The device may run as another user, who must be able to read them.
+/// Links or copies a folder's files into another. The device may run as another user, who must be able to read them.
 pub(super) fn place_all(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir_all(to).and_then(|()| share(to, 0o755))?;
     fs::read_dir(from)?.try_for_each(|file| file.and_then(|file| place(&file.path(), &to.join(file.file_name()))))
@@ -104,7 +103,7 @@ mod tests {
         let (apk, key) = (retake_testkit::checkout().join("tests/apps/unruly.apk"), SigningKey::generate().unwrap());
         let files = || {
             let app = farm.prepare(&apk, &key).unwrap();
-            let code = Code::of(&farm.host, &app.apk, &Cancel::default()).unwrap();
+            let code = farm.backend.code_of(&app.apk, &Cancel::default()).unwrap();
             let (base, jars) = code.paths(&code.entry);
             let paths = [app.apk.with_file_name("report.json"), app.apk, base, code.entry.join(PACKAGE)];
             paths.into_iter().chain(jars).map(|path| (fs::read(&path).unwrap(), path)).collect::<Vec<_>>()
@@ -129,7 +128,7 @@ mod tests {
             let (app, afresh) = (farm.prepare(&apk, &key).unwrap(), folder.path().join("afresh.apk"));
             retake_apk::rewrite(&apk, &afresh, &rewrite_options(&key)).unwrap();
             assert!(fs::read(&app.apk).unwrap() == fs::read(afresh).unwrap());
-            let jars = Code::of(&farm.host, &app.apk, &Cancel::default()).unwrap().jars;
+            let jars = farm.backend.code_of(&app.apk, &Cancel::default()).unwrap().jars;
             (jars, entries("dex").count(), entries("translated").count())
         };
         // The app's, the stubs' and the agent's; and the app's again, before it is packed.

@@ -1,3 +1,5 @@
+//! One virtual device: the [`Device`] interface over a JVM, which it starts, resets and gives back to the pool.
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -14,6 +16,7 @@ use retake_recording::Screen;
 use retake_recording::feed::Feed;
 use retake_recording::state::AppState;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::app::InstalledApp;
 use super::archive;
@@ -33,6 +36,7 @@ use crate::settings::DeviceLimits;
 /// Every device wakes at 09:30 UTC on 15 January 2026, so that a date on the screen is the same in each replay.
 const EPOCH_AT_ZERO_UPTIME: u64 = 1_768_469_300_000;
 
+/// A device whose app runs on Android's framework in a JVM.
 pub(crate) struct VirtualDevice {
     backend: Arc<VirtualBackend>,
     runtime: Arc<Runtime>,
@@ -40,28 +44,28 @@ pub(crate) struct VirtualDevice {
     profile: Profile,
     /// The profile with the changes made since.
     pub(super) current_profile: Profile,
-    /// It is dropped before the app's folder.
+    /// The app's JVM. It is dropped before the app's folder.
     pub(super) jvm: Option<JvmConnection>,
     /// Why the app's process does not run.
     ended: Option<DeviceError>,
-    /// The JVM has no process in it, and waits for a boot.
+    /// Whether the JVM has no process in it, and waits for a boot.
     is_clean: bool,
     app: Option<InstalledApp>,
     /// What the JVM may be used for again. Absent when it is not to be.
     key: Option<PoolKey>,
     keeps_warm: bool,
     takes_spare: bool,
-    /// Absent until an app is installed.
+    /// Where the JVM's classes come from. It is absent until an app is installed.
     classes: Option<ClassSource>,
-    /// Absent when the app may reach nothing.
+    /// The app's way to the network. It is absent when the app may reach nothing.
     proxy: Option<Proxy>,
     proxies_loopback: bool,
     pub(super) watchdog: Watchdog,
     pub(super) inbox: Inbox,
     streams: Option<StreamConfig>,
-    /// To be set before the app is installed.
+    /// What is probed in the app. Set it before the app is installed.
     pub(crate) probes: Option<Probes>,
-    /// Absent when all that the app sends goes out. To be set before the app is launched.
+    /// What becomes of the app's writes, or `None` if all that it sends goes out. Set it before the app is launched.
     pub(crate) writes: Option<WritePolicy>,
     outages: Outages,
     /// The back stack of a process that the system has ended.
@@ -173,7 +177,8 @@ impl VirtualDevice {
         answer
     }
 
-    /// A fault may come of a damaged file, which a retry must not meet again.
+    /// Checks the cache's files that the device uses. A fault may come of a damaged one, which a retry must not meet
+    /// again.
     fn verify_cache(&self) {
         let archive = if let Some(ClassSource::Archive(archive)) = &self.classes { Some(archive) } else { None };
         let own = self.app.as_ref().map(|app| &app.code.entry).into_iter().chain(archive).map(PathBuf::as_path);
@@ -393,7 +398,7 @@ impl Device for VirtualDevice {
     }
 
     fn interact(&mut self, act: &Interaction) -> Result<InteractionResult, DeviceError> {
-        self.ask(Channel::Agent, &Request::Act(act))?.sight()
+        self.ask(Channel::Agent, &Request::Act(act))?.interaction_result()
     }
 
     fn configure_streams(&mut self, streams: &StreamConfig) -> Result<(), DeviceError> {

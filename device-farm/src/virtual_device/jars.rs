@@ -13,7 +13,7 @@ use crate::settings::{FarmSettings, Progress};
 const KIND: &str = "jars";
 const POM: &[u8] = include_bytes!("../../virtual/runtime.pom.xml");
 
-/// The folders that hold them.
+/// The folders that hold the fetched jars.
 pub(super) struct Jars {
     pub robolectric: PathBuf,
     pub android: PathBuf,
@@ -23,7 +23,8 @@ pub(crate) fn are_fetched(cache: &Cache, api: u32) -> bool {
     keys(api).iter().all(|key| cache.find(KIND, key).is_some())
 }
 
-/// Maven keeps each file that it has finished, so an interrupted download goes on from there.
+/// Fetches the jars that the cache lacks. Maven keeps each file that it has finished, so an interrupted download goes
+/// on from there.
 pub(super) fn fetch(
     cache: &Cache,
     jdk: &Jdk,

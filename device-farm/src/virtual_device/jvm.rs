@@ -8,8 +8,10 @@ use std::time::Duration;
 
 use retake_device::wire::{self, Channel, Message};
 
+/// How many of the last bytes that a JVM printed go into the error when it dies.
 const ERROR_OUTPUT_KEPT: usize = 2000;
 
+/// A running JVM, which takes requests on its standard input and sends messages on its standard output.
 pub(super) struct Jvm {
     child: Child,
     requests: Sender<(Channel, Vec<u8>)>,
@@ -60,13 +62,14 @@ impl Jvm {
         matches!(self.child.try_wait(), Ok(None))
     }
 
-    /// Never blocks. If the JVM has gone, receiving says so.
+    /// Queues a request, and never blocks. If the JVM has gone, receiving says so.
     pub fn send(&self, channel: Channel, json: Vec<u8>) {
         let _ = self.requests.send((channel, json));
     }
 
-    pub fn receive(&self, patience: Duration) -> io::Result<Option<Message>> {
-        match self.messages.recv_timeout(patience) {
+    /// Gives the next message, or `None` if there is none in time.
+    pub fn receive(&self, timeout: Duration) -> io::Result<Option<Message>> {
+        match self.messages.recv_timeout(timeout) {
             Ok(message) => message.map(Some),
             Err(RecvTimeoutError::Timeout) => Ok(None),
             Err(RecvTimeoutError::Disconnected) => Err(io::ErrorKind::UnexpectedEof.into()),

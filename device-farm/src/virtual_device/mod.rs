@@ -2,25 +2,26 @@
 
 mod app;
 mod archive;
+mod backend;
 mod bare;
 mod code;
+mod connection;
 mod device;
-mod guard;
-mod host;
+mod display;
+#[cfg(test)]
+mod golden_tests;
 pub(crate) mod jars;
 mod jvm;
-mod manner;
+mod jvm_options;
 mod pool;
 #[cfg_attr(not(unix), path = "no_proxy.rs")]
 mod proxy;
 mod runtime;
 mod sandbox;
-mod screen;
-mod session;
-mod standby;
+mod system_protocol;
 mod tool;
+mod watchdog;
 
+pub(crate) use backend::VirtualBackend;
 pub use bare::{BareDevice, BareEvent};
 pub(crate) use device::VirtualDevice;
-pub(crate) use host::Host;
-pub use standby::Standby;

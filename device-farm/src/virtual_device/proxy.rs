@@ -20,6 +20,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// A server that says nothing for this long is hung up on, so that no thread outlives its device for long.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 
+/// A listening socket that connects a device to the hosts that its policy allows.
 pub(super) struct Proxy {
     folder: TempDir,
     closed: Cancel,
@@ -73,7 +74,8 @@ fn serve(mut device: &UnixStream, network: &NetworkPolicy) -> io::Result<()> {
     })
 }
 
-/// It connects only to an address that it has checked, so a second look-up cannot lead elsewhere.
+/// Connects to the host of a request. It uses only an address that it has checked, so a second look-up cannot lead
+/// elsewhere.
 fn connect(request: &str, network: &NetworkPolicy) -> Result<TcpStream, String> {
     let destination = request.rsplit_once(' ').and_then(|(host, port)| Some((host, port.parse::<u16>().ok()?)));
     let (host, port) = destination.ok_or("the request is unreadable")?;

@@ -8,7 +8,6 @@ use std::process::Command;
 use retake_device::Cancel;
 use retake_jdk::Jdk;
 
-use super::archive::{self, Classes};
 use super::jars::{self, Jars};
 use super::tool;
 use crate::cache::{self, Cache};
@@ -62,6 +61,7 @@ const FLAGS: [&str; 19] = [
     "-Dfile.encoding=UTF-8",
 ];
 
+/// The JDK's packages into which Robolectric and the device reach by reflection.
 const OPENED: [&str; 12] = [
     "java.io",
     "java.lang",
@@ -77,6 +77,18 @@ const OPENED: [&str; 12] = [
     "jdk.internal.ref",
 ];
 
+/// The file, within a device's temporary folder, in which its JVM lists the classes that it loads.
+pub(super) const CLASS_LIST: &str = "classes.txt";
+
+/// Where a JVM's classes come from.
+pub(super) enum ClassSource {
+    Jars,
+    /// They come from the jars, and the JVM lists them.
+    Listed,
+    Archive(PathBuf),
+}
+
+/// The JDK and the jars for one API level, ready to start JVMs from.
 pub(crate) struct Runtime {
     pub(super) jdk: Jdk,
     pub(super) jars: Jars,
@@ -86,6 +98,7 @@ pub(crate) struct Runtime {
 }
 
 impl Runtime {
+    /// Finds the JDK, and fetches and links the jars unless the cache has them.
     pub(super) fn set_up(cache: &Cache, api: u32, settings: &FarmSettings, cancel: &Cancel) -> Result<Self, FarmError> {
         let jdk = Jdk::find()?;
         let jars = jars::fetch(cache, &jdk, api, settings, cancel)?;
@@ -107,7 +120,8 @@ impl Runtime {
         [&self.folder, &self.jars.robolectric, &self.jars.android]
     }
 
-    /// Also marks it as in use, for a server that runs longer than the cache keeps things.
+    /// Whether the cache still has it. That also marks it as in use, for a server that runs longer than the cache keeps
+    /// things.
     pub(super) fn is_cached(&self, cache: &Cache) -> bool {
         cache.find(KIND, &self.key).is_some() && jars::are_fetched(cache, self.api)
     }
@@ -116,14 +130,14 @@ impl Runtime {
     pub(super) fn device_arguments(
         &self,
         temporary: &Path,
-        classes: &Classes,
+        classes: &ClassSource,
         limits: &DeviceLimits,
     ) -> Result<Vec<OsString>, FarmError> {
         let mut arguments = self.common_arguments(temporary, &CLASS_PATH)?;
         match classes {
-            Classes::Jars => {}
-            Classes::Listed => arguments.push(flag("-XX:DumpLoadedClassList=", &temporary.join(archive::LIST))),
-            Classes::Archive(archive) => arguments.push(flag(ARCHIVE_FLAG, archive)),
+            ClassSource::Jars => {}
+            ClassSource::Listed => arguments.push(flag("-XX:DumpLoadedClassList=", &temporary.join(CLASS_LIST))),
+            ClassSource::Archive(archive) => arguments.push(flag(ARCHIVE_FLAG, archive)),
         }
         arguments.push(format!("-Xmx{}k", limits.heap_bytes / 1024).into());
         arguments.push(flag("-javaagent:", &self.folder.join("virtual.jar")));

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-/// `nobody`.
+/// The id of the user `nobody`.
 const UNPRIVILEGED: u32 = 65_534;
 
 /// What a JVM needs of the system. None of it is the user's or a secret.
 const SYSTEM: [&str; 8] =
     ["/usr", "/bin", "/lib", "/lib64", "/lib32", "/etc/ld.so.cache", "/etc/alternatives", "/etc/ssl/certs/java"];
 
+/// A bubblewrap that is known to work on this machine.
 #[derive(Debug)]
 pub(crate) struct Sandbox {
     bubblewrap: PathBuf,
@@ -31,7 +32,7 @@ impl Mount {
 }
 
 impl Sandbox {
-    /// Tries it out, since a container or a kernel setting may forbid it.
+    /// Finds bubblewrap and tries it out, since a container or a kernel setting may forbid it.
     pub(super) fn detect() -> Result<Self, String> {
         let program = |name| retake_jdk::on_path(name).next();
         let bubblewrap = program("bwrap").ok_or("bubblewrap (Linux only) is not installed")?;
@@ -45,7 +46,8 @@ impl Sandbox {
         }
     }
 
-    /// The program sees only the system's libraries and these mounts, and has no network and no environment.
+    /// Gives a command whose program sees only the system's libraries and these mounts, and has no network and no
+    /// environment.
     pub(super) fn command(&self, mounts: &[Mount], program: &Path) -> Command {
         let mut command = Command::new(&self.bubblewrap);
         command.env_clear().args(["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"]);
@@ -75,7 +77,7 @@ impl Sandbox {
     }
 
     /// Lets the device's user write in a folder of ours.
-    pub(super) fn hand_over(&self, folder: &Path) -> std::io::Result<()> {
+    pub(super) fn grant_write(&self, folder: &Path) -> std::io::Result<()> {
         #[cfg(unix)]
         if self.setpriv.is_some() {
             return std::os::unix::fs::chown(folder, Some(UNPRIVILEGED), Some(UNPRIVILEGED));
@@ -84,14 +86,14 @@ impl Sandbox {
     }
 }
 
-/// Left to itself, bubblewrap makes them for their owner alone.
+/// Makes the folders above a mount readable by all. Left to itself, bubblewrap makes them for their owner alone.
 fn make_parents(command: &mut Command, path: &Path) {
     for parent in path.ancestors().skip(1).collect::<Vec<_>>().into_iter().rev().skip(1) {
         command.args(["--perms", "0755", "--dir"]).arg(parent);
     }
 }
 
-/// Distributions keep a JDK's settings in `/etc`, and link to them.
+/// Gives the folders in `/etc` where distributions keep a JDK's settings.
 fn java_configuration() -> impl Iterator<Item = PathBuf> {
     let entries = std::fs::read_dir("/etc").into_iter().flatten().flatten();
     entries.filter(|entry| entry.file_name().to_string_lossy().starts_with("java")).map(|entry| entry.path())

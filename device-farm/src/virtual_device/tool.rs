@@ -12,7 +12,8 @@ use crate::error::FarmError;
 
 const LINES_KEPT: usize = 40;
 
-/// Calls `on_line` for all that it prints. If it fails, the error is the line that seems to say why.
+/// Runs a program, and calls `on_line` for all that it prints. If it fails, the error is the line that seems to say
+/// why.
 pub(super) fn run(mut command: Command, cancel: &Cancel, mut on_line: impl FnMut(&str)) -> Result<(), FarmError> {
     let name = command.get_program().display().to_string();
     let cannot_run = |error: io::Error| FarmError::Setup(format!("cannot run {name}: {error}"));

@@ -3,10 +3,10 @@
 use retake_device::{Profile, Theme};
 use serde::Serialize;
 
-/// What the device's system side is told.
+/// The display and the settings that the device's system side is told of.
 #[derive(Debug, Serialize)]
-pub(super) struct ScreenState<'a> {
-    /// Held the natural way.
+pub(super) struct DisplayConfig<'a> {
+    /// The size when the device is held the natural way, in pixels.
     width: u32,
     height: u32,
     cutout: u32,
@@ -17,7 +17,7 @@ pub(super) struct ScreenState<'a> {
     font_scale: f32,
 }
 
-impl<'a> ScreenState<'a> {
+impl<'a> DisplayConfig<'a> {
     pub fn of(profile: &'a Profile) -> Self {
         let (width, height) = profile.folded_size.filter(|_| profile.folded).unwrap_or(profile.size);
         Self {

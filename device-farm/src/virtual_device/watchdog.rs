@@ -6,29 +6,31 @@ use std::time::{Duration, Instant};
 
 use retake_device::{Cancel, DeviceError};
 
-use crate::settings::{DeviceLimits, too_long};
+use crate::settings::{DeviceLimits, time_limit_error};
 
-const MEASURE_EVERY: Duration = Duration::from_millis(250);
+/// How often memory, threads and disk are measured, which is too slow to do for every message.
+const MEASURE_INTERVAL: Duration = Duration::from_millis(250);
 
 /// The JVM's own threads and the renderer's, beyond the app's.
 const SYSTEM_THREADS: u64 = 64;
 
 /// Each file counts as at least this much, so that a flood of empty ones passes the limit too.
-const BLOCK: u64 = 4096;
+const MIN_FILE_BYTES: u64 = 4096;
 
-pub(super) struct Guard {
+/// The limits of one device, with the time that it has used.
+pub(super) struct Watchdog {
     limits: DeviceLimits,
     cancel: Cancel,
     began: Instant,
     measured: Instant,
 }
 
-impl Guard {
+impl Watchdog {
     pub fn new(limits: DeviceLimits, cancel: Cancel) -> Self {
         Self { limits, cancel, began: Instant::now(), measured: Instant::now() }
     }
 
-    /// Cheap enough to call for every message.
+    /// Fails if the device is cancelled or past a limit. It is cheap enough to call for every message.
     pub fn check(&mut self, process: u32, folder: &Path) -> Result<(), DeviceError> {
         let over = |what: String| Err(DeviceError::OverLimit(what));
         let limits = &self.limits;
@@ -36,9 +38,9 @@ impl Guard {
             return Err(DeviceError::Cancelled);
         }
         if self.began.elapsed() > limits.time {
-            return Err(too_long(limits.time));
+            return Err(time_limit_error(limits.time));
         }
-        if self.measured.elapsed() < MEASURE_EVERY {
+        if self.measured.elapsed() < MEASURE_INTERVAL {
             return Ok(());
         }
         let (memory, threads) = usage(process);
@@ -76,13 +78,13 @@ pub(super) fn usage(process: u32) -> (u64, u64) {
     (memory, threads)
 }
 
-/// Stops counting once it is past `enough`. Links are not followed.
+/// Adds up the files below a folder, but stops once it is past `enough`. Links are not followed.
 fn disk_usage(folder: &Path, enough: u64) -> u64 {
     let (mut total, mut pending): (u64, Vec<PathBuf>) = (0, vec![folder.to_owned()]);
     while let Some(folder) = pending.pop().filter(|_| total <= enough) {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let Ok(metadata) = entry.metadata() else { continue };
-            total = total.saturating_add(metadata.len().max(BLOCK));
+            total = total.saturating_add(metadata.len().max(MIN_FILE_BYTES));
             if metadata.is_dir() {
                 pending.push(entry.path());
             }

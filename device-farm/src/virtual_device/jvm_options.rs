@@ -6,47 +6,48 @@ use std::process::Command;
 use retake_device::DeviceError;
 
 use super::app::InstalledApp;
-use super::archive::Classes;
-use super::host::Host;
+use super::backend::VirtualBackend;
+use super::connection::JvmConnection;
 use super::jvm::Jvm;
-use super::runtime::Runtime;
+use super::runtime::{ClassSource, Runtime};
 use super::sandbox::Mount;
-use super::session::Session;
 
-/// What cannot change once a JVM has started.
-pub(super) struct Manner<'a> {
-    pub classes: &'a Classes,
+/// The options of a device's JVM, which cannot change once it has started.
+pub(super) struct JvmOptions<'a> {
+    pub classes: &'a ClassSource,
+    /// Whether it remembers its static state, so that it can be reset for another process.
     pub is_reusable: bool,
+    /// Whether the app's accesses to fields are probed, as a search for races needs.
     pub sees_accesses: bool,
 }
 
-impl Manner<'_> {
-    /// `root` is where the JVM sees the app's folder.
-    pub fn start(
+impl JvmOptions<'_> {
+    /// Starts the JVM. `root` is where it sees the app's folder.
+    pub fn spawn(
         &self,
-        host: &Host,
+        backend: &VirtualBackend,
         runtime: &Runtime,
         app: &InstalledApp,
         mut mounts: Vec<Mount>,
         root: &Path,
-    ) -> Result<Session, DeviceError> {
-        if let Classes::Archive(archive) = self.classes {
+    ) -> Result<JvmConnection, DeviceError> {
+        if let ClassSource::Archive(archive) = self.classes {
             mounts.push(Mount::read_only(archive));
         }
         let java = runtime.jdk.tool("java");
-        let mut command = match host.sandbox() {
+        let mut command = match backend.sandbox() {
             Ok(sandbox) => sandbox.command(&mounts, &java),
             Err(_) => unconfined(&java, app.folder()),
         };
         command.arg(format!("-Dretake.reusable={}", self.is_reusable));
         command.arg(format!("-Dretake.accesses={}", self.sees_accesses));
-        command.args(runtime.device_arguments(&root.join("tmp"), self.classes, &host.settings.limits)?);
+        command.args(runtime.device_arguments(&root.join("tmp"), self.classes, &backend.settings.limits)?);
         let jvm = Jvm::start(command).map_err(|error| DeviceError::Fault(format!("cannot start Java: {error}")))?;
-        Ok(Session::new(jvm, app.folder()))
+        Ok(JvmConnection::new(jvm, app.folder()))
     }
 }
 
-/// With no sandbox, the app at least does not see our environment, which may hold tokens.
+/// Gives the command for a JVM with no sandbox. The app at least does not see our environment, which may hold tokens.
 fn unconfined(java: &Path, folder: &Path) -> Command {
     let mut command = Command::new(java);
     command.current_dir(folder).env_clear().env("LC_ALL", "C.UTF-8");

@@ -1,0 +1,111 @@
+//! Checks the host's side of the system protocol against the golden messages, as JUnit does the device's side.
+
+use std::path::Path;
+
+use retake_device::protocol::Answer;
+use retake_device::{DeviceError, LogLevel, LogLine, ProbeReport, Probes, Profile, StreamPlan};
+use retake_recording::journal::Crash;
+use retake_testkit::{GoldenMessages, one_of_each};
+use serde_json::json;
+
+use super::display::DisplayConfig;
+use super::system_protocol::{Outages, ProcessExit, SystemEvent, SystemRequest};
+
+const TIME: u64 = 9000;
+const ACTION: &str = "android.intent.action.BATTERY_LOW";
+
+#[test]
+fn requests_are_written() {
+    let profile: Profile = "pixel-8,locale=en-US".parse().expect("it is a model");
+    let (classes, tasks, certificates) = (["/app/classes.jar".into()], [json!({"task": 1})], ["PEM".to_owned()]);
+    let (plan, probes) = (StreamPlan::default(), Probes::Trace { stacks_at: vec![3] });
+    let outages = Outages { network: true, storage: false };
+    let boot = SystemRequest::Boot {
+        root: Path::new("/device"),
+        apk: Path::new("/app/base.apk"),
+        classes: &classes,
+        build: "c0ffee",
+        model: profile.model,
+        screen: DisplayConfig::of(&profile),
+        deny_permissions: true,
+        uptime: TIME,
+        epoch: 1_768_469_400_000,
+        max_threads: 500,
+        proxy: Some(Path::new("/device/proxy")),
+        proxies_loopback: true,
+        tasks: &tasks,
+        wall_clock: true,
+        certificates: &certificates,
+        streams: Path::new("/streams"),
+        plan: Some(&plan),
+        probes: Some(&probes),
+        outages,
+        bare: true,
+        instrumentation: Some("app.Tests"),
+    };
+    let requests = one_of_each! {
+        "boot": SystemRequest::Boot { .. } => boot,
+        "launch": SystemRequest::Launch { .. } => SystemRequest::Launch { link: Some("app://done") },
+        "screen": SystemRequest::Screen { .. } => SystemRequest::Screen { screen: DisplayConfig::of(&profile) },
+        "home": SystemRequest::Home => SystemRequest::Home,
+        "interrupt": SystemRequest::Interrupt => SystemRequest::Interrupt,
+        "broadcast": SystemRequest::Broadcast { .. } => SystemRequest::Broadcast { action: ACTION },
+        "outages": SystemRequest::Outages { .. } => SystemRequest::Outages { outages },
+        "save": SystemRequest::Save => SystemRequest::Save,
+        "reset": SystemRequest::Reset { .. } => SystemRequest::Reset { keep_files: true },
+    };
+    let mut golden = GoldenMessages::read("system-request");
+    for (name, request) in requests {
+        assert_eq!(serde_json::to_string(&request).expect(name), golden.take(name));
+    }
+    // Only tests send these, to play a tester on a bare device.
+    golden.take("tap");
+    golden.take("type");
+    golden.assert_all_checked();
+}
+
+#[test]
+fn replies_are_read() {
+    let mut golden = GoldenMessages::read("system-reply");
+    for (name, error) in [("done", None), ("save", None), ("refused", Some(DeviceError::Refused("why".into())))] {
+        let answer: Answer = serde_json::from_str(&golden.take(name)).expect(name);
+        assert_eq!((answer.time, answer.error()), (TIME, error));
+    }
+    golden.assert_all_checked();
+}
+
+#[test]
+fn events_are_read() {
+    let mut golden = GoldenMessages::read("system-event");
+    let mut read = |name: &str| serde_json::from_str::<SystemEvent>(&golden.take(name)).expect(name);
+    let events = one_of_each! {
+        "log": SystemEvent::Log(_) => read("log"),
+        "listening": SystemEvent::Listening { .. } => read("listening"),
+        "probed": SystemEvent::Probed(_) => read("probed"),
+        "gap": SystemEvent::Gap { .. } => read("gap"),
+        "crashed": SystemEvent::Died(ProcessExit::Crashed { .. }) => read("died-crashed"),
+        "exited": SystemEvent::Died(ProcessExit::Exited { .. }) => read("died-exited"),
+        "unsupported": SystemEvent::Died(ProcessExit::Unsupported { .. }) => read("died-unsupported"),
+        "over-limit": SystemEvent::Died(ProcessExit::OverLimit { .. }) => read("died-over-limit"),
+        "fault": SystemEvent::Died(ProcessExit::Fault { .. }) => read("died-fault"),
+    };
+    for (_, event) in events {
+        match event {
+            SystemEvent::Log(line) => {
+                let (tag, message) = ("App".into(), "slow".into());
+                assert_eq!(line, LogLine { time: TIME, level: LogLevel::Warning, tag, message });
+            }
+            SystemEvent::Listening { name } => assert_eq!(name, "retake.app"),
+            SystemEvent::Probed(report) => {
+                let (hits, broadcasts) = (vec![(-17, 2)], vec![ACTION.into()]);
+                assert_eq!(report, ProbeReport { hits, broadcasts, trace: Vec::new() });
+            }
+            SystemEvent::Gap { detail } => assert_eq!(detail, "why"),
+            SystemEvent::Died(ProcessExit::Crashed { crash: Crash { exception, message, .. } }) => {
+                assert_eq!((exception.as_str(), message.as_deref()), ("java.io.IOException", Some("full")));
+            }
+            SystemEvent::Died(exit) => assert!(DeviceError::from(exit).to_string().ends_with("why")),
+        }
+    }
+    golden.assert_all_checked();
+}
