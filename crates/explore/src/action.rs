@@ -6,19 +6,20 @@ use retake_recording::flow::key_name;
 use retake_recording::quote;
 use retake_recording::screen::Side;
 
-use crate::control::Control;
+use crate::widget::Widget;
 
 pub(crate) const KEY_SEARCH: i32 = 84;
 
+/// One thing that an explorer does to the app or the device.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Action {
-    /// The first of every trace.
+    /// Launch the app. It is the first action of every trace.
     Start {
         denies_permissions: bool,
     },
-    On(Control, Verb),
-    /// Two fingers at once.
-    Together(Control, Control),
+    On(Widget, Verb),
+    /// Touch two widgets at once.
+    Together(Widget, Widget),
     Back,
     Key(i32),
     Wait,
@@ -31,10 +32,11 @@ pub(crate) enum Action {
     ProcessDeath,
     Intent(String),
     Broadcast(String),
-    /// Each goes to its other state.
+    /// Switch a setting to its other state.
     Toggle(Setting),
 }
 
+/// What is done to a widget.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Verb {
     Tap,
@@ -48,10 +50,11 @@ pub(crate) enum Verb {
     ShowRow(u32),
     /// Move a slider to a percentage.
     Seek(u8),
-    /// Towards what lies on that side.
+    /// Swipe towards what lies on that side.
     Slide(Side),
 }
 
+/// A setting of the device that has two states.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Setting {
     Rotation,
@@ -62,7 +65,7 @@ pub(crate) enum Setting {
 }
 
 impl Action {
-    /// It changes what a form holds, which matters only once something else is done.
+    /// Whether it changes what a form holds, which matters only once something else is done.
     pub fn is_edit(&self) -> bool {
         matches!(self, Self::On(_, Verb::Type(_) | Verb::Pick(_) | Verb::Seek(_)))
     }
@@ -74,10 +77,10 @@ impl Action {
 
     /// What may have the same effect, and is easier to follow.
     pub fn plainer(&self) -> Vec<Self> {
-        let tap = |control: &Control| Self::On(control.clone(), Verb::Tap);
+        let tap = |widget: &Widget| Self::On(widget.clone(), Verb::Tap);
         match self {
             Self::Start { denies_permissions: true } => vec![Self::Start { denies_permissions: false }],
-            Self::On(control, Verb::DoubleTap | Verb::LongPress) => vec![tap(control)],
+            Self::On(widget, Verb::DoubleTap | Verb::LongPress) => vec![tap(widget)],
             Self::Together(first, second) => vec![tap(first), tap(second)],
             _ => Vec::new(),
         }
@@ -97,15 +100,15 @@ impl fmt::Display for Action {
         match self {
             Self::Start { denies_permissions: false } => out.write_str("Launch the app"),
             Self::Start { denies_permissions: true } => out.write_str("Launch the app, and deny it every permission"),
-            Self::On(control, Verb::Tap) => write!(out, "Tap {control}"),
-            Self::On(control, Verb::DoubleTap) => write!(out, "Double-tap {control}"),
-            Self::On(control, Verb::LongPress) => write!(out, "Long-press {control}"),
-            Self::On(control, Verb::Type(text)) => write!(out, "Type {} in {control}", quote(text)),
-            Self::On(control, Verb::Enter) => write!(out, "Press the keyboard's action key in {control}"),
-            Self::On(control, Verb::Pick(by)) => write!(out, "Turn {control} by {by}"),
-            Self::On(control, Verb::ShowRow(row)) => write!(out, "Scroll to row {} of {control}", u64::from(*row) + 1),
-            Self::On(control, Verb::Seek(percent)) => write!(out, "Move {control} to {percent}%"),
-            Self::On(control, Verb::Slide(side)) => write!(out, "Swipe {} on {control}", side.opposite()),
+            Self::On(widget, Verb::Tap) => write!(out, "Tap {widget}"),
+            Self::On(widget, Verb::DoubleTap) => write!(out, "Double-tap {widget}"),
+            Self::On(widget, Verb::LongPress) => write!(out, "Long-press {widget}"),
+            Self::On(widget, Verb::Type(text)) => write!(out, "Type {} in {widget}", quote(text)),
+            Self::On(widget, Verb::Enter) => write!(out, "Press the keyboard's action key in {widget}"),
+            Self::On(widget, Verb::Pick(by)) => write!(out, "Turn {widget} by {by}"),
+            Self::On(widget, Verb::ShowRow(row)) => write!(out, "Scroll to row {} of {widget}", u64::from(*row) + 1),
+            Self::On(widget, Verb::Seek(percent)) => write!(out, "Move {widget} to {percent}%"),
+            Self::On(widget, Verb::Slide(side)) => write!(out, "Swipe {} on {widget}", side.opposite()),
             Self::Together(first, second) => write!(out, "Touch {first} and {second} together"),
             Self::Back => out.write_str("Press Back"),
             Self::Key(KEY_SEARCH) => out.write_str("Press Search"),

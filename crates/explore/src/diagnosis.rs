@@ -1,4 +1,9 @@
-//! Decides whether a crash is one that a person could meet, as in Figure 4 of the AppDoctor paper.
+//! Decides whether a crash is one that a person could meet, by the rule of the AppDoctor paper.
+//!
+//! The trace is cut down, and then done with real input. If that brings the crash about, it is a bug, which counts as
+//! verified once Retake itself is ruled out as its cause. If not, each action that took a shortcut is done for real in
+//! turn: should the crash go away, that shortcut caused it and the finding is pruned. A crash that does not recur at
+//! all is pruned too, and what is left is a likely false positive.
 
 use std::fs;
 
@@ -17,10 +22,11 @@ use crate::{ExploreContext, unwritable};
 
 /// How often a trace is done again before its crash is put down to chance.
 const MAX_TRIES: usize = 3;
+/// Once a verified way to a crash has no more steps than this, its other ways are not tried.
 const SHORT_ENOUGH_STEPS: usize = 8;
 const CANCELLED: &str = "the search was cancelled before it was proved";
 
-/// `crashes` are ways to one crash. The first that is verified and short settles it.
+/// Gives the finding for one crash, from several ways to it. The first that is verified and short settles it.
 pub(crate) fn diagnose(
     context: ExploreContext<'_>,
     crashes: &[(ActionTrace, Crash)],
@@ -52,11 +58,12 @@ pub(crate) fn diagnose(
     surest.ok_or_else(|| DeviceError::Fault("a crash has no trace".to_owned()))
 }
 
+/// The diagnosis of one way to a crash.
 struct Diagnosis<'a> {
     context: ExploreContext<'a>,
     trace: ActionTrace,
     crash: &'a Crash,
-    /// Of its files.
+    /// The stem of its files' names.
     name: String,
 }
 
@@ -127,6 +134,7 @@ impl Diagnosis<'_> {
         }
     }
 
+    /// Does some of the actions again, and gives those that could be done if the crash recurs.
     fn fails(
         &self,
         kept: &[usize],
@@ -140,7 +148,7 @@ impl Diagnosis<'_> {
         outcome.crash.as_ref().is_some_and(|crash| crash.signature() == self.crash.signature())
     }
 
-    /// `None` unless real input brings it about.
+    /// Records the crash with real input. It gives `None` unless that brings it about.
     fn prove(&self, kept: &[usize]) -> Result<Option<Finding>, DeviceError> {
         let [recording_name, flow_name] = ["retake", "yaml"].map(|extension| format!("{}.{extension}", self.name));
         let file = self.context.out.join(&recording_name);
@@ -175,7 +183,7 @@ impl Diagnosis<'_> {
         }))
     }
 
-    /// A crash that also comes while the withheld writes merely wait is not about their failure.
+    /// Checks that the crash also comes while the withheld writes merely wait, and so is not about their failure.
     fn without_failed_writes(
         &self,
         kept: &[usize],
@@ -193,6 +201,7 @@ impl Diagnosis<'_> {
         })
     }
 
+    /// Checks that the crash also comes in a copy of the app that has no interceptors.
     fn without_hooks(&self, recording: &Recording) -> Result<(CrashVerdict, String), DeviceError> {
         let options = ReplayOptions {
             expect_crash: true,

@@ -8,7 +8,7 @@ use retake_device::{DeviceError, InteractionResult, ProbeSetup, Probes};
 use retake_record::drive;
 use retake_recording::journal::Crash;
 use retake_replay::{SessionError, SessionResult};
-use retake_report::search::{Link, Place, Sample, SearchProgress, Tour};
+use retake_report::search::{CoverageSample, DeviceExploration, ExploredScreen, SearchProgress, Transition};
 
 use crate::action::Action;
 use crate::candidates::{AbstractScreen, ScreenContext, title};
@@ -21,19 +21,21 @@ use crate::{ExploreContext, intents, key_of, unwritable};
 
 /// The most actions after one start. Data must have time to build up, and a trace must stay short enough to cut.
 const MAX_EPISODE_ACTIONS: usize = 120;
-/// Every so many starts, the app is denied its permissions.
+/// The app is denied its permissions once in so many starts.
 const DENY_EVERY: usize = 4;
-/// For one crash or activity. The first way to it may be one that only the shortcuts open.
+/// How many traces are kept for one crash or activity. The first way to it may be one that only the shortcuts open.
 const MAX_TRACES: usize = 3;
 const MAX_CRASHES: usize = 100;
 const MAX_TOUR_SCREENS: usize = 100;
 const MAX_GAPS: usize = 50;
 
+/// What exploring has found, before any of it is verified.
 pub(crate) struct Discoveries {
-    /// By signature.
+    /// The ways to each crash, by its signature.
     pub crashes: BTreeMap<String, Vec<(ActionTrace, Crash)>>,
+    /// The ways to each activity, by its name.
     pub arrivals: BTreeMap<String, Vec<ActionTrace>>,
-    pub tour: Tour,
+    pub tour: DeviceExploration,
 }
 
 struct Explorer<'a> {
@@ -62,13 +64,18 @@ struct Episode {
     activities: HashSet<String>,
 }
 
+/// Starts the app again and again, until the actions or the time are used up.
 pub(crate) fn explore(
     context: ExploreContext<'_>,
     mut guide: Option<&mut dyn Guide>,
 ) -> Result<Discoveries, DeviceError> {
     let is_avoided = |activity: &str| context.options.avoid.iter().any(|pattern| pattern.is_in(activity));
     let links = intents::links(context.app).into_iter().filter(|(activity, _)| !is_avoided(activity));
-    let tour = Tour { device: context.device.to_owned(), seed: context.options.seed, ..Tour::default() };
+    let tour = DeviceExploration {
+        device: context.device.to_owned(),
+        seed: context.options.seed,
+        ..DeviceExploration::default()
+    };
     let mut explorer = Explorer {
         context,
         found: Discoveries { crashes: BTreeMap::new(), arrivals: BTreeMap::new(), tour },
@@ -221,7 +228,8 @@ impl Explorer<'_> {
         });
     }
 
-    /// Also gives its index in the model, and whether anything new has run or shows.
+    /// Learns from the screen after an action. It gives that screen, its index in the model, and whether anything new
+    /// has run or shows.
     fn observe(
         &mut self,
         performer: &mut ActionPerformer,
@@ -265,7 +273,11 @@ impl Explorer<'_> {
                 .try_for_each(|frame| std::fs::write(self.context.out.join(&name), frame.to_png()))
                 .map_err(unwritable)?;
             self.tour_indices.insert(here.shape, self.tour_indices.len());
-            self.found.tour.screens.push(Place { activity, title: title(&tree), thumbnail: frame.map(|_| name) });
+            self.found.tour.screens.push(ExploredScreen {
+                activity,
+                title: title(&tree),
+                thumbnail: frame.map(|_| name),
+            });
         }
         if has_gained {
             self.sample();
@@ -273,7 +285,7 @@ impl Explorer<'_> {
         Ok((here, screen, has_gained || has_new_actions))
     }
 
-    /// Whether a method has run for the first time.
+    /// Takes the probes' reports, and gives whether a method has run for the first time.
     fn take_coverage(&mut self, performer: &mut ActionPerformer) -> bool {
         let known = self.methods.len();
         for probed in performer.driver.take_probed() {
@@ -286,7 +298,7 @@ impl Explorer<'_> {
     fn sample(&mut self) {
         let tour = &mut self.found.tour;
         tour.methods = self.methods.len();
-        tour.coverage.push(Sample {
+        tour.coverage.push(CoverageSample {
             actions: tour.actions,
             activities: self.found.arrivals.len(),
             methods: tour.methods,
@@ -299,7 +311,7 @@ impl Explorer<'_> {
         if let Some((&from, &to)) =
             ends.filter(|&(&from, &to)| from != to && !links.iter().any(|link| (link.from, link.to) == (from, to)))
         {
-            links.push(Link { from, to, action: action.to_string() });
+            links.push(Transition { from, to, action: action.to_string() });
         }
     }
 
@@ -319,6 +331,7 @@ impl Explorer<'_> {
     }
 }
 
+/// Whether a trace is worth keeping beside the known ones: it ends in another action, or is less than half as long.
 fn is_another_way<'a>(mut known: impl ExactSizeIterator<Item = &'a ActionTrace>, trace: &ActionTrace) -> bool {
     known.len() < MAX_TRACES
         && known

@@ -28,7 +28,8 @@ pub(crate) fn links(app: &ApkInfo) -> Vec<(String, String)> {
     links
 }
 
-/// With the extras that the action's contract promises, so that a crash is not the caller's fault.
+/// Gives a link that fits a filter. It has the extras that the action's contract demands, so that a crash is not the
+/// caller's fault.
 fn link(component: &str, intent: &DeclaredIntent) -> String {
     let action = intent.action.as_deref();
     let is_sent = action.is_some_and(|action| action.starts_with("android.intent.action.SEND"));

@@ -24,7 +24,7 @@ use std::time::Instant;
 use retake_apk::ApkInfo;
 use retake_device::{DeviceError, DeviceFactory};
 use retake_recording::AppIdentity;
-use retake_report::search::{Activities, Exploration, SearchProgress, Tour};
+use retake_report::search::{Activities, DeviceExploration, Exploration, SearchProgress};
 
 pub use minimize::{Minimized, minimize};
 pub use options::{BadRule, ExecutionMode, ExploreOptions, InputRule, StrategyName, TextPattern};
@@ -34,17 +34,20 @@ pub use strategy::{Decision, Guide};
 #[derive(Clone, Copy)]
 pub struct ExploreContext<'a> {
     pub device_factory: &'a dyn DeviceFactory,
+    /// The name of the device's profile.
     pub device: &'a str,
     pub app: &'a ApkInfo,
     pub identity: &'a AppIdentity,
     pub options: &'a ExploreOptions,
-    /// The report's paths are relative to it.
+    /// The folder for the results. The report's paths are relative to it.
     pub out: &'a Path,
     pub progress: &'a (dyn Fn(SearchProgress) + Sync),
 }
 
-/// A `guide` chooses each action in place of the options' strategy. An error is one that ended it before it began. After
-/// a cancellation it gives what it has found until then.
+/// Explores an app, verifies its crashes, and records a way to each activity that it reached.
+///
+/// A `guide` chooses each action in place of the options' strategy. An error is one that ended it before it began.
+/// After a cancellation it gives what it has found until then.
 pub fn explore(context: ExploreContext<'_>, guide: Option<&mut dyn Guide>) -> Result<Exploration, DeviceError> {
     let began = Instant::now();
     fs::create_dir_all(context.out).map_err(unwritable)?;
@@ -78,7 +81,7 @@ pub fn explore(context: ExploreContext<'_>, guide: Option<&mut dyn Guide>) -> Re
         findings,
         recordings: paths.iter().map(|path| path.recording.clone()).collect(),
         paths,
-        devices: vec![Tour { exploring_ms, wall_ms: began.elapsed().as_millis() as u64, ..found.tour }],
+        devices: vec![DeviceExploration { exploring_ms, wall_ms: began.elapsed().as_millis() as u64, ..found.tour }],
     })
 }
 
@@ -86,7 +89,7 @@ fn unwritable(error: impl std::fmt::Display) -> DeviceError {
     DeviceError::Fault(format!("cannot write the results: {error}"))
 }
 
-/// The same in every process, unlike the hashes of a map.
+/// Gives a hash that is the same in every process, unlike those of a map.
 fn key_of(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);

@@ -11,14 +11,15 @@ use crate::key_of;
 use crate::slicing::{SlicingHint, shrink};
 use crate::widget::Widget;
 
+/// What came of cutting a recording down.
 pub enum Minimized {
     /// The recording now has only the steps of these indices.
     Kept(Vec<usize>),
-    /// It is unchanged, and this replay of it did not crash as it should.
+    /// The recording is unchanged, since this replay of it did not crash as it should.
     NoCrash(Box<ReplayReport>),
 }
 
-/// `tried` hears of each replay, with its number of steps.
+/// Leaves out each step that a recording's crash does not need. `tried` hears of each replay, with its number of steps.
 pub fn minimize(
     device_factory: &dyn DeviceFactory,
     recording: &mut Recording,
@@ -54,7 +55,7 @@ pub fn minimize(
     Ok(Minimized::Kept(kept))
 }
 
-/// Once a step has been left out, the later ones no longer have to show what they did.
+/// Gives the kept steps. Once a step has been left out, the later ones no longer have to show what they did.
 fn only(steps: &[Step], kept: &[usize]) -> Vec<Step> {
     let step = |(position, &index): (usize, &usize)| Step {
         after: steps[index].after.filter(|_| position == index),

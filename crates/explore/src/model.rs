@@ -3,61 +3,65 @@
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use crate::action::Action;
-use crate::offers::{Offer, Situation};
+use crate::candidates::{AbstractScreen, Candidate};
 
+/// How often an action or a family of them was tried, and how often that paid.
 #[derive(Clone, Copy, Default)]
-struct Record {
+struct Payoff {
     tries: u32,
     /// The tries after which something new ran or showed.
     gains: u32,
 }
 
-impl Record {
+impl Payoff {
+    /// How well an action has paid so far, from 0 to 1.
     fn rate(self) -> f32 {
         (self.gains + 1) as f32 / (self.tries + 1) as f32
     }
 }
 
-/// What is kept of an offer for when its screen is not showing.
+/// What is kept of a candidate for when its screen is not showing.
 #[derive(Clone, Copy)]
-pub(crate) struct Prospect {
+pub(crate) struct UntriedAction {
     pub key: u64,
     family: u64,
-    promise: f32,
+    priority: f32,
     is_general: bool,
     is_edit: bool,
 }
 
-impl From<&Offer> for Prospect {
-    fn from(offer: &Offer) -> Self {
-        let is_general = !matches!(offer.action, Action::On(..) | Action::Together(..));
+impl From<&Candidate> for UntriedAction {
+    fn from(candidate: &Candidate) -> Self {
+        let is_general = !matches!(candidate.action, Action::On(..) | Action::Together(..));
         Self {
-            key: offer.key,
-            family: offer.family,
-            promise: offer.promise,
+            key: candidate.key,
+            family: candidate.family,
+            priority: candidate.priority,
             is_general,
-            is_edit: offer.action.is_edit(),
+            is_edit: candidate.action.is_edit(),
         }
     }
 }
 
-pub(crate) struct Screen {
-    /// Those that have not been tried anywhere.
-    pub untried: Vec<Prospect>,
+/// A screen in the graph of all that have been seen.
+pub(crate) struct ScreenNode {
+    /// Its actions that have not been tried anywhere.
+    pub untried: Vec<UntriedAction>,
     /// For each action's key, the screen that it last led to.
     ways: BTreeMap<u64, usize>,
-    /// It falls as attempts to come back here fail.
+    /// How likely it is that the explorer can come back here, from 0 to 1. It falls as attempts fail.
     pub reachability: f32,
 }
 
+/// The graph of screens, and the record of each action.
 #[derive(Default)]
 pub(crate) struct Model {
-    /// In the order of their discovery.
-    pub screens: Vec<Screen>,
+    /// The screens, in the order of their discovery.
+    pub screens: Vec<ScreenNode>,
     indices: HashMap<u64, usize>,
     offered: HashSet<u64>,
-    actions: HashMap<u64, Record>,
-    families: HashMap<u64, Record>,
+    actions: HashMap<u64, Payoff>,
+    families: HashMap<u64, Payoff>,
     /// Each action's key with a state that it was tried in.
     tried_in: HashSet<(u64, u64)>,
     /// How often each action and each family has ended the app.
@@ -74,35 +78,35 @@ pub(crate) struct Route {
 
 impl Model {
     /// Gives the screen's index, and whether it offers a kind of action that no other has.
-    pub fn see(&mut self, here: &Situation) -> (usize, bool) {
+    pub fn see(&mut self, here: &AbstractScreen) -> (usize, bool) {
         let index = *self.indices.entry(here.screen).or_insert(self.screens.len());
         if index == self.screens.len() {
-            self.screens.push(Screen { untried: Vec::new(), ways: BTreeMap::new(), reachability: 1.0 });
+            self.screens.push(ScreenNode { untried: Vec::new(), ways: BTreeMap::new(), reachability: 1.0 });
         }
         self.screens[index].untried =
-            here.offers.iter().filter(|offer| !self.is_tried(offer.key)).map(Prospect::from).collect();
+            here.candidates.iter().filter(|candidate| !self.is_tried(candidate.key)).map(UntriedAction::from).collect();
         let known = self.offered.len();
-        self.offered.extend(here.offers.iter().map(|offer| offer.family));
+        self.offered.extend(here.candidates.iter().map(|candidate| candidate.family));
         (index, self.offered.len() > known)
     }
 
-    /// `to` is absent if it ended the app, or could not be done.
-    pub fn learn(&mut self, from: (usize, u64), offer: &Offer, to: Option<usize>, has_gained: bool) {
+    /// Notes what came of an action. `to` is absent if it ended the app, or could not be done.
+    pub fn learn(&mut self, from: (usize, u64), candidate: &Candidate, to: Option<usize>, has_gained: bool) {
         let (screen, state) = from;
-        if !self.is_tried(offer.key) {
+        if !self.is_tried(candidate.key) {
             self.screens[screen].reachability = 1.0;
-            self.screens.iter_mut().for_each(|screen| screen.untried.retain(|prospect| prospect.key != offer.key));
-            let family = self.families.entry(offer.family).or_default();
+            self.screens.iter_mut().for_each(|screen| screen.untried.retain(|untried| untried.key != candidate.key));
+            let family = self.families.entry(candidate.family).or_default();
             (family.tries, family.gains) = (family.tries + 1, family.gains + u32::from(has_gained));
         }
-        let own = self.actions.entry(offer.key).or_default();
+        let own = self.actions.entry(candidate.key).or_default();
         (own.tries, own.gains) = (own.tries + 1, own.gains + u32::from(has_gained));
-        self.tried_in.insert((offer.key, state));
-        match to.filter(|&to| to != screen && offer.action.is_plain_way()) {
-            Some(to) => self.screens[screen].ways.insert(offer.key, to),
-            None => self.screens[screen].ways.remove(&offer.key),
+        self.tried_in.insert((candidate.key, state));
+        match to.filter(|&to| to != screen && candidate.action.is_plain_way()) {
+            Some(to) => self.screens[screen].ways.insert(candidate.key, to),
+            None => self.screens[screen].ways.remove(&candidate.key),
         };
-        [offer.key, offer.family]
+        [candidate.key, candidate.family]
             .into_iter()
             .for_each(|key| *self.fatal.entry(key).or_default() += i32::from(to.is_none()));
     }
@@ -115,26 +119,27 @@ impl Model {
         self.tried_in.contains(&(key, state))
     }
 
-    /// Of one that has not been tried.
-    pub fn worth(&self, prospect: Prospect) -> f32 {
+    /// Estimates the worth of an action that has not been tried.
+    pub fn worth(&self, untried: UntriedAction) -> f32 {
         // What is done to a whole screen says little of the next screen, and what is typed pays only later.
-        let least_rate = if prospect.is_general || prospect.is_edit { 0.45 } else { 0.0 };
+        let least_rate = if untried.is_general || untried.is_edit { 0.45 } else { 0.0 };
 
-        prospect.promise
-            * if prospect.is_general { 1.0 } else { self.safety(prospect.family) }
-            * self.families.get(&prospect.family).map_or(1.0, |family| family.rate().powf(0.8).max(least_rate))
+        untried.priority
+            * if untried.is_general { 1.0 } else { self.safety(untried.family) }
+            * self.families.get(&untried.family).map_or(1.0, |family| family.rate().powf(0.8).max(least_rate))
     }
 
     /// How well it has paid so far.
     pub fn rate(&self, key: u64) -> f32 {
-        self.actions.get(&key).map_or(1.0, |record| record.rate()) * self.safety(key)
+        self.actions.get(&key).map_or(1.0, |payoff| payoff.rate()) * self.safety(key)
     }
 
+    /// A factor that falls each time that an action or a family has ended the app.
     pub fn safety(&self, key: u64) -> f32 {
         0.3_f32.powi(self.fatal.get(&key).copied().unwrap_or(0))
     }
 
-    /// To each other screen that known ways lead to, the nearest first.
+    /// Gives a route to each other screen that known ways lead to, the nearest first.
     pub fn routes(&self, from: usize) -> Vec<Route> {
         let (mut routes, mut is_seen) = (Vec::new(), vec![false; self.screens.len()]);
         let mut open = VecDeque::from([(from, 0, None)]);

@@ -1,3 +1,5 @@
+//! What a caller can choose about an exploration.
+
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -6,6 +8,7 @@ use retake_recording::state::AppState;
 use retake_recording::{Flow, Secrets};
 use serde::{Deserialize, Serialize};
 
+/// How an app is to be explored.
 #[derive(Debug, Clone)]
 pub struct ExploreOptions {
     /// Exploring ends with whichever of these comes first. Diagnosis comes on top.
@@ -18,10 +21,10 @@ pub struct ExploreOptions {
     pub proves: bool,
     /// The data that each start of the app finds.
     pub state: Option<AppState>,
-    /// Played at each start, in place of a plain launch.
+    /// A flow that is played at each start, in place of a plain launch.
     pub script: Option<Flow>,
     pub inputs: Vec<InputRule>,
-    /// Controls, activities and actions that are never to be used.
+    /// The widgets, activities and actions that are never to be used.
     pub avoid: Vec<TextPattern>,
     pub secrets: Secrets,
 }
@@ -33,6 +36,7 @@ impl Default for ExploreOptions {
     }
 }
 
+/// How actions are done.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum ExecutionMode {
     /// Handlers are called directly, and animations are off.
@@ -42,6 +46,7 @@ pub enum ExecutionMode {
     Faithful,
 }
 
+/// How the next action is chosen.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum StrategyName {
@@ -63,6 +68,7 @@ pub struct InputRule {
     pub text: String,
 }
 
+/// Why a pattern, an input rule or a strategy's name cannot be read.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct BadRule(String);

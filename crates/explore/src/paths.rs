@@ -3,19 +3,20 @@
 use std::io::ErrorKind;
 
 use retake_device::{DeviceError, WritePolicy};
-use retake_report::search::Reached;
+use retake_report::search::ActivityPath;
 
 use crate::options::ExecutionMode;
 use crate::slicing::slices;
 use crate::trial::{ActionTrace, Trial};
 use crate::{ExploreContext, unwritable};
 
+/// Records the shortest slice of these traces that reaches the activity with real input, if any does.
 pub(crate) fn record(
     context: ExploreContext<'_>,
     activity: &str,
     traces: &[ActionTrace],
     number: usize,
-) -> Result<Option<Reached>, DeviceError> {
+) -> Result<Option<ActivityPath>, DeviceError> {
     let simple_name = activity.rsplit('.').next().unwrap_or(activity).chars().filter(char::is_ascii_alphanumeric);
     let recording = format!("path-{number:03}-{}.retake", simple_name.take(60).collect::<String>());
     let file = context.out.join(&recording);
@@ -27,7 +28,11 @@ pub(crate) fn record(
         let outcome =
             Trial { context, actions, kept, mode, faithful_index: None, hangs: false, writes }.record(&file)?;
         if outcome.activities.iter().any(|it| it == activity) && outcome.crash.is_none() && outcome.gap.is_none() {
-            return Ok(Some(Reached { activity: activity.to_owned(), device: context.device.to_owned(), recording }));
+            return Ok(Some(ActivityPath {
+                activity: activity.to_owned(),
+                device: context.device.to_owned(),
+                recording,
+            }));
         }
     }
     match std::fs::remove_file(file) {

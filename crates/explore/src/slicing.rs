@@ -2,25 +2,26 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+/// The most trials for one trace, since each is a run on a device.
 const MAX_TRIALS: usize = 500;
 
 /// What is known of an action from the run in which it was taken.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Clue {
+pub(crate) struct SlicingHint {
     /// The earlier action after which it was first on offer.
     pub enabler: usize,
     /// Where it was taken, and all that showed there.
-    pub place: u64,
+    pub page: u64,
     pub state: u64,
     pub is_edit: bool,
 }
 
 /// Guesses at the indices of the actions that the last one needs, the boldest first. The first action always stays.
-pub(crate) fn slices(clues: &[Clue]) -> Vec<Vec<usize>> {
-    let last = clues.len() - 1;
+pub(crate) fn slices(hints: &[SlicingHint]) -> Vec<Vec<usize>> {
+    let last = hints.len() - 1;
     let with_enablers = |wanted: &mut dyn Iterator<Item = usize>| {
         let chain = |from| {
-            std::iter::successors(Some(from), |&index: &usize| (index > 0).then(|| clues[index].enabler.min(index - 1)))
+            std::iter::successors(Some(from), |&index: &usize| (index > 0).then(|| hints[index].enabler.min(index - 1)))
         };
         wanted.flat_map(chain).collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>()
     };
@@ -29,17 +30,17 @@ pub(crate) fn slices(clues: &[Clue]) -> Vec<Vec<usize>> {
     let typed_for = |&kept: &usize| {
         (1..kept)
             .rev()
-            .take_while(move |&index| clues[index].place == clues[kept].place)
-            .filter(|&index| clues[index].is_edit)
+            .take_while(move |&index| hints[index].page == hints[kept].page)
+            .filter(|&index| hints[index].is_edit)
     };
     let with_edits = with_enablers(&mut fast.iter().flat_map(typed_for).chain([last]));
-    let without_cycles = |key: fn(&Clue) -> u64| {
+    let without_cycles = |key: fn(&SlicingHint) -> u64| {
         let latest_alike =
-            |index: usize| (index..=last).rfind(|&later| key(&clues[later]) == key(&clues[index])).unwrap_or(index);
+            |index: usize| (index..=last).rfind(|&later| key(&hints[later]) == key(&hints[index])).unwrap_or(index);
         std::iter::successors(Some(0), |&kept| (kept < last).then(|| latest_alike(kept + 1))).collect::<Vec<_>>()
     };
     let mut all = Vec::new();
-    for slice in [fast, with_edits, without_cycles(|clue| clue.state), (0..=last).collect()] {
+    for slice in [fast, with_edits, without_cycles(|hint| hint.state), (0..=last).collect()] {
         if !all.contains(&slice) {
             all.push(slice);
         }
@@ -50,25 +51,26 @@ pub(crate) fn slices(clues: &[Clue]) -> Vec<Vec<usize>> {
 /// Gives indices of which none can go. `fails` does some actions, and gives those that it took to fail if that happened.
 /// The whole trace must be known to fail.
 pub(crate) fn shrink<E>(
-    clues: &[Clue],
+    hints: &[SlicingHint],
     mut fails: impl FnMut(&[usize]) -> Result<Option<Vec<usize>>, E>,
 ) -> Result<Vec<usize>, E> {
-    let (mut kept, mut tried): (Vec<usize>, _) = ((0..clues.len()).collect(), HashSet::new());
+    let (mut kept, mut tried): (Vec<usize>, _) = ((0..hints.len()).collect(), HashSet::new());
     tried.insert(kept.clone());
     let mut attempt =
         |some: Vec<usize>| if tried.len() < MAX_TRIALS && tried.insert(some.clone()) { fails(&some) } else { Ok(None) };
-    for slice in slices(clues) {
+    for slice in slices(hints) {
         if let Some(fewer) = attempt(slice)? {
             kept = fewer;
             break;
         }
     }
-    remove_what_can_go(clues, kept, |some| attempt(some.to_vec()))
+    remove_what_can_go(hints, kept, |some| attempt(some.to_vec()))
 }
 
-/// Round trips go first, then ever shorter runs, and single actions last.
+/// Removes the actions that the failure does not need: round trips first, then ever shorter runs, and single actions
+/// last.
 pub(crate) fn remove_what_can_go<E>(
-    clues: &[Clue],
+    hints: &[SlicingHint],
     mut kept: Vec<usize>,
     mut fails: impl FnMut(&[usize]) -> Result<Option<Vec<usize>>, E>,
 ) -> Result<Vec<usize>, E> {
@@ -80,7 +82,7 @@ pub(crate) fn remove_what_can_go<E>(
         let (before, mut from) = (kept.len(), 1);
         while from < kept.len() {
             let returns: Vec<_> =
-                (from + 2..kept.len()).filter(|&to| clues[kept[to]].place == clues[kept[from]].place).collect();
+                (from + 2..kept.len()).filter(|&to| hints[kept[to]].page == hints[kept[from]].page).collect();
             // The furthest return, then one half as far, and so on.
             let mut ends = std::iter::successors(Some(returns.len()), |count| Some(count / 2))
                 .map_while(|count| returns.get(count.checked_sub(1)?));
@@ -120,33 +122,33 @@ mod tests {
     fn exactly_the_needed_actions_stay_whatever_the_clues_say() {
         for seed in 0..300 {
             let mut rng = fastrand::Rng::with_seed(seed);
-            let clues: Vec<_> = (0..rng.usize(1..80))
-                .map(|index| Clue {
+            let hints: Vec<_> = (0..rng.usize(1..80))
+                .map(|index| SlicingHint {
                     enabler: rng.usize(..=index),
-                    place: rng.u64(..3),
+                    page: rng.u64(..3),
                     state: rng.u64(..9),
                     is_edit: rng.bool(),
                 })
                 .collect();
-            let needed: BTreeSet<_> = (0..4).map(|_| rng.usize(..clues.len())).chain([0]).collect();
+            let needed: BTreeSet<_> = (0..4).map(|_| rng.usize(..hints.len())).chain([0]).collect();
             let fails = |some: &[usize]| {
                 Ok::<_, Infallible>(needed.iter().all(|one| some.contains(one)).then(|| some.to_vec()))
             };
-            assert_eq!(shrink(&clues, fails), Ok(needed.iter().copied().collect()), "seed {seed}");
+            assert_eq!(shrink(&hints, fails), Ok(needed.iter().copied().collect()), "seed {seed}");
         }
     }
 
     #[test]
     fn the_fast_slice_follows_what_enabled_each_action_and_then_adds_what_was_typed() {
-        let clue = |enabler, place, is_edit| Clue { enabler, place, state: place, is_edit };
-        let clues = [
-            clue(0, 0, false),
-            clue(0, 1, false),
-            clue(1, 2, false),
-            clue(0, 1, false),
-            clue(3, 3, true),
-            clue(3, 3, false),
+        let hint = |enabler, page, is_edit| SlicingHint { enabler, page, state: page, is_edit };
+        let hints = [
+            hint(0, 0, false),
+            hint(0, 1, false),
+            hint(1, 2, false),
+            hint(0, 1, false),
+            hint(3, 3, true),
+            hint(3, 3, false),
         ];
-        assert_eq!(slices(&clues)[..2], [vec![0, 3, 5], vec![0, 3, 4, 5]]);
+        assert_eq!(slices(&hints)[..2], [vec![0, 3, 5], vec![0, 3, 4, 5]]);
     }
 }

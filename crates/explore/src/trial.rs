@@ -16,32 +16,35 @@ use crate::{ExploreContext, unwritable};
 /// How long after the last action a crash may come, in milliseconds.
 const CRASH_TIMEOUT_MS: u64 = 2000;
 
+/// The actions since the app was started, each with its hint for slicing.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ActionTrace {
     pub actions: Vec<Action>,
     pub hints: Vec<SlicingHint>,
 }
 
+/// What came of a trial.
 #[derive(Default)]
 pub(crate) struct TrialOutcome {
     /// The indices of the actions that could be done, until the end.
     pub done: Vec<usize>,
     pub crash: Option<Crash>,
     pub activities: Vec<String>,
-    /// The device could not go on.
+    /// Why the device could not go on, if it could not.
     pub gap: Option<String>,
-    /// Only a trial that is recorded tells it.
+    /// The writes that were withheld. Only a trial that is recorded tells them.
     pub withheld: WithheldWrites,
 }
 
+/// One attempt at the `kept` actions of a trace, from a clean start.
 pub(crate) struct Trial<'a> {
     pub context: ExploreContext<'a>,
     pub actions: &'a [Action],
     pub kept: &'a [usize],
     pub mode: ExecutionMode,
-    /// This one is done faithfully in any case.
+    /// The index of an action that is done faithfully in any mode.
     pub faithful_index: Option<usize>,
-    /// The last action is expected to hang the app.
+    /// Whether the last action is expected to hang the app.
     pub hangs: bool,
     pub writes: WritePolicy,
 }
@@ -60,7 +63,7 @@ impl Trial<'_> {
         }
     }
 
-    /// The file is there afterwards unless the outcome has a gap.
+    /// Runs the trial and records it. The file is there afterwards unless the outcome has a gap.
     pub fn record(&self, file: &Path) -> Result<TrialOutcome, DeviceError> {
         let (mut device, mut outcome) =
             (self.context.device_factory.device(ProbeSetup::Plain)?, TrialOutcome::default());
@@ -77,7 +80,7 @@ impl Trial<'_> {
         outcome.ended_by(error)
     }
 
-    /// What cannot be done is left out, since what it needed may have been.
+    /// Does the actions. What cannot be done is left out, since what it needed may have been.
     fn play(&self, driver: &mut Driver, outcome: &mut TrialOutcome) -> SessionResult<()> {
         let mut performer = ActionPerformer::new(driver, self.context.options, self.mode);
         performer.writes = self.writes;

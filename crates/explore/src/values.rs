@@ -25,8 +25,9 @@ const BY_WORD: [(&[&str], &str); 8] = [
     (&["search", "query", "filter"], "a"),
 ];
 
+/// What is known of a text field.
 pub(crate) struct Field<'a> {
-    /// Its id, its hint and the label before it.
+    /// The field's id, its hint and the label before it.
     pub words: &'a str,
     /// An `android.text.InputType`, or zero.
     pub input_type: i32,

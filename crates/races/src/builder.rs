@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::clocks::Clock;
 use crate::graph::{Access, Graph, Mark, Post, Rule, Site, Task};
 use crate::queues::Queue;
-use crate::trace::{BadTrace, Kind, Op};
+use crate::trace::{BadTrace, TaskKind, TraceOp};
 
 type Edges = Vec<(usize, Rule)>;
 
@@ -25,14 +25,15 @@ struct Builder {
     /// For each thread, the mark that lies before its next task.
     openers: HashMap<u32, usize>,
     last_prompt: Option<usize>,
-    /// Not counting frames.
+    /// The latest task on the main thread, not counting frames.
     last_on_main: Option<usize>,
     step: usize,
     step_task: Option<usize>,
 }
 
 impl Graph {
-    pub fn of(ops: &[Op]) -> Result<Self, BadTrace> {
+    /// Builds the graph of one process from its lines.
+    pub fn of(ops: &[TraceOp]) -> Result<Self, BadTrace> {
         let mut builder = Builder::default();
         for op in ops {
             builder.add(op).ok_or_else(|| BadTrace::Unreadable("a line names what no earlier one has".to_owned()))?;
@@ -45,28 +46,28 @@ impl Graph {
 }
 
 impl Builder {
-    fn add(&mut self, op: &Op) -> Option<()> {
+    fn add(&mut self, op: &TraceOp) -> Option<()> {
         let task = |&index: &usize| self.tasks.get(index).copied();
         match op {
-            Op::Process() | Op::Overflow() => {}
-            &Op::Begin(thread, is_main, kind, post, _) => {
+            TraceOp::Process() | TraceOp::Overflow() => {}
+            &TraceOp::Begin(thread, is_main, kind, post, _) => {
                 let post = if let Some(post) = post { Some(*self.posts.get(post)?) } else { None };
                 let task = self.begin(thread, is_main, kind, post);
                 self.tasks.push(task);
             }
-            Op::Name(by, name) => self.graph.tasks[task(by)?].name = Some(name.clone()),
-            &Op::Post(ref by, queue, delay, is_async) => {
+            TraceOp::Name(by, name) => self.graph.tasks[task(by)?].name = Some(name.clone()),
+            &TraceOp::Post(ref by, queue, delay, is_async) => {
                 let task = task(by)?;
                 let node = self.go_on(task, None);
                 self.posts.push(Post { task, node, queue, delay, is_async });
             }
-            Op::Site(key, place, location, writes) => self.graph.sites.push(Site {
+            TraceOp::Site(key, place, location, writes) => self.graph.sites.push(Site {
                 key: *key,
                 place: place.clone(),
                 location: location.clone(),
                 writes: *writes,
             }),
-            &Op::Access(ref by, object, site) => {
+            &TraceOp::Access(ref by, object, site) => {
                 let (task, marks) = (task(by).filter(|_| site < self.graph.sites.len())?, self.graph.marks.len());
                 self.graph.accesses.push(Access {
                     task,
@@ -77,16 +78,16 @@ impl Builder {
                     marks,
                 });
             }
-            Op::Stack(access, stack) => drop(self.graph.stacks.insert(*access, stack.clone())),
-            Op::Mark(by, name, opens_task, time) => {
+            TraceOp::Stack(access, stack) => drop(self.graph.stacks.insert(*access, stack.clone())),
+            TraceOp::Mark(by, name, opens_task, time) => {
                 let task = if let Some(by) = by { Some(task(by)?) } else { None };
                 self.mark(task, name, *opens_task, *time)?;
             }
-            Op::Join(by, other) => {
+            TraceOp::Join(by, other) => {
                 let (task, end) = (task(by)?, self.graph.tasks[task(other)?].last);
                 self.go_on(task, Some((end, Rule::Plain)));
             }
-            Op::Signal(by, object) => {
+            TraceOp::Signal(by, object) => {
                 let before = self.go_on(task(by)?, None);
                 let all = self
                     .signals
@@ -95,15 +96,15 @@ impl Builder {
                     .map_or(before, |earlier| self.node(vec![(before, Rule::Wait), (earlier, Rule::Wait)]));
                 self.signals.insert(*object, all);
             }
-            Op::Awaited(by, object) => {
+            TraceOp::Awaited(by, object) => {
                 self.go_on(task(by)?, self.signals.get(object).map(|&node| (node, Rule::Wait)));
             }
-            Op::Unlock(by, lock) => {
+            TraceOp::Unlock(by, lock) => {
                 let task = task(by)?;
                 let before = self.go_on(task, None);
                 self.unlocks.insert(*lock, (task, before));
             }
-            Op::Lock(by, lock) => {
+            TraceOp::Lock(by, lock) => {
                 let (task, tasks) = (task(by)?, &self.graph.tasks);
                 let holder = self.unlocks.get(lock).filter(|holder| tasks[holder.0].thread != tasks[task].thread);
                 self.go_on(task, holder.map(|holder| (holder.1, Rule::Lock)));
@@ -125,41 +126,44 @@ impl Builder {
         before
     }
 
-    fn begin(&mut self, thread: u32, is_main: bool, kind: Kind, post: Option<Post>) -> usize {
+    fn begin(&mut self, thread: u32, is_main: bool, kind: TaskKind, post: Option<Post>) -> usize {
         let (index, tasks) = (self.graph.tasks.len(), &self.graph.tasks);
         let end = |task: usize| tasks[task].last;
         // A frame comes whoever has asked for it. What it posts is put down to the event before it.
-        let post = post.filter(|_| kind != Kind::Frame);
+        let post = post.filter(|_| kind != TaskKind::Frame);
         let is_prompt = is_main
             && match (kind, post) {
-                (Kind::Lifecycle | Kind::Step, _) => true,
-                (Kind::Frame, _) => {
+                (TaskKind::Lifecycle | TaskKind::Step, _) => true,
+                (TaskKind::Frame, _) => {
                     self.last_on_main == self.last_prompt || self.last_on_main.is_some_and(|task| tasks[task].is_prompt)
                 }
-                (Kind::Source, _) | (Kind::Message, Some(Post { delay: 1.., .. })) => false,
+                (TaskKind::Source, _) | (TaskKind::Message, Some(Post { delay: 1.., .. })) => false,
                 (_, post) => post.is_none_or(|post| tasks[post.task].is_prompt),
             };
 
         let mut edges = Edges::new();
         edges.extend(post.map(|post| {
             let node = if tasks[post.task].thread == thread { end(post.task) } else { post.node };
-            (node, if kind == Kind::Lifecycle { Rule::Lifecycle } else { Rule::Plain })
+            (node, if kind == TaskKind::Lifecycle { Rule::Lifecycle } else { Rule::Plain })
         }));
         edges.extend(self.bases.remove(&thread).map(|base| (end(base), Rule::Plain)));
         let follows_steps =
-            is_prompt || (post.is_none() && matches!(kind, Kind::Source | Kind::System | Kind::Message));
+            is_prompt || (post.is_none() && matches!(kind, TaskKind::Source | TaskKind::System | TaskKind::Message));
         edges.extend(self.last_prompt.filter(|_| follows_steps).map(|task| (end(task), Rule::Lifecycle)));
-        edges.extend(self.last_on_main.filter(|_| kind == Kind::Frame).map(|task| (end(task), Rule::Lifecycle)));
-        let queue =
-            if matches!(kind, Kind::Work | Kind::Thread) { post.and_then(|post| post.queue) } else { Some(thread) };
-        let in_turn = post.filter(|_| matches!(kind, Kind::Message | Kind::Work));
+        edges.extend(self.last_on_main.filter(|_| kind == TaskKind::Frame).map(|task| (end(task), Rule::Lifecycle)));
+        let queue = if matches!(kind, TaskKind::Work | TaskKind::Thread) {
+            post.and_then(|post| post.queue)
+        } else {
+            Some(thread)
+        };
+        let in_turn = post.filter(|_| matches!(kind, TaskKind::Message | TaskKind::Work));
         queue.into_iter().for_each(|queue| self.add_queue_edges(&mut edges, queue, in_turn));
 
         let first = self.node(edges);
-        let cause = post.map(|post| post.task).or(if kind == Kind::Frame {
+        let cause = post.map(|post| post.task).or(if kind == TaskKind::Frame {
             self.last_on_main
         } else {
-            self.step_task.filter(|_| kind != Kind::Step)
+            self.step_task.filter(|_| kind != TaskKind::Step)
         });
         self.graph.tasks.push(Task {
             kind,
@@ -179,9 +183,9 @@ impl Builder {
         if let Some(mark) = self.openers.remove(&thread).map(|mark| &mut self.graph.marks[mark]) {
             (mark.node, mark.task) = (first, Some(index));
         }
-        self.bases.extend((kind == Kind::Thread).then_some((thread, index)));
+        self.bases.extend((kind == TaskKind::Thread).then_some((thread, index)));
         self.last_prompt = if is_prompt { Some(index) } else { self.last_prompt };
-        self.last_on_main = if is_main && kind != Kind::Frame { Some(index) } else { self.last_on_main };
+        self.last_on_main = if is_main && kind != TaskKind::Frame { Some(index) } else { self.last_on_main };
         index
     }
 
@@ -210,7 +214,7 @@ impl Builder {
         let task = match (task, name.strip_prefix("step ").and_then(|step| step.parse().ok())) {
             (None, Some(step)) => {
                 self.step = step;
-                self.step_task = Some(self.begin(u32::MAX, true, Kind::Step, None));
+                self.step_task = Some(self.begin(u32::MAX, true, TaskKind::Step, None));
                 self.step_task
             }
             (Some(task), _) if opens_task => {

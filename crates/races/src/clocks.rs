@@ -4,17 +4,18 @@ use crate::vectors::{Vector, Vectors};
 
 const MAX_BYTES: usize = 800_000_000;
 
-/// For each chain, how many of its nodes come first.
+/// A vector clock: for each chain, how many of its nodes come first.
 pub type Clock = Vector;
 
+/// The vector clock of every node, which tells whether one comes before another.
 #[derive(Default)]
 pub struct Clocks {
     vectors: Vectors,
-    /// For each node. It may lag in the node's own chain, so that a chain's nodes can share one.
+    /// Each node's clock. It may lag in the node's own chain, so that a chain's nodes can share one.
     clocks: Vec<Clock>,
     /// For each node: its chain, and its place in that from 1.
     places: Vec<(u32, u32)>,
-    /// Of each chain.
+    /// The length of each chain.
     lengths: Vec<u32>,
 }
 
@@ -44,7 +45,7 @@ impl Clocks {
         self.clocks.push(clock);
     }
 
-    /// A node reaches itself.
+    /// Whether `from` comes before `to`. A node reaches itself.
     pub fn reaches(&self, from: usize, to: usize) -> bool {
         if self.places[from].0 == self.places[to].0 { from <= to } else { self.is_in(from, self.clocks[to]) }
     }

@@ -5,10 +5,10 @@ use retake_report::search::{Access, GraphNode, Race, RaceVerdict};
 
 use crate::detect::Pair;
 use crate::graph::{Graph, Rule, Task};
-use crate::trace::Kind;
+use crate::trace::TaskKind;
 use crate::verify::Judgement;
 
-/// For each access, so many of its causes are shown.
+/// How many causes of each access are shown.
 const CAUSES: usize = 5;
 
 /// Why a pair that happens-before puts in order is no race.
@@ -58,7 +58,8 @@ pub(crate) fn race(graph: &Graph, pair: &Pair, judgement: &Judgement, own: bool)
 
 /// The two events, and what each follows from.
 pub(crate) fn causes(graph: &Graph, pair: &Pair, recording: &Recording) -> Vec<GraphNode> {
-    let is_told = |task: &Task| task.name.is_some() || matches!(task.kind, Kind::Step | Kind::Thread | Kind::Work);
+    let is_told =
+        |task: &Task| task.name.is_some() || matches!(task.kind, TaskKind::Step | TaskKind::Thread | TaskKind::Work);
     let lines = pair.accesses.map(|access| {
         let own = graph.accesses[access].task;
         let lineage = std::iter::successors(Some(own), |&task| graph.tasks[task].cause);
@@ -75,14 +76,14 @@ pub(crate) fn causes(graph: &Graph, pair: &Pair, recording: &Recording) -> Vec<G
             .and_then(|cause| tasks.binary_search(cause).ok());
         let how = match (task.kind, task.post) {
             (_, Some(post)) if post.delay > 0 => format!("posts, after {} ms", post.delay),
-            (Kind::Message, _) => "posts".to_owned(),
-            (Kind::Thread | Kind::Work, _) => "starts in the background".to_owned(),
+            (TaskKind::Message, _) => "posts".to_owned(),
+            (TaskKind::Thread | TaskKind::Work, _) => "starts in the background".to_owned(),
             _ => "leads to".to_owned(),
         };
         let step = recording
             .steps
             .get(task.step)
-            .filter(|_| task.kind == Kind::Step)
+            .filter(|_| task.kind == TaskKind::Step)
             .map(|step| format!("Step {}: {step}", task.step + 1));
         let side = if let [Some(_), Some(_)] = places { None } else { places.iter().position(Option::is_some) };
         GraphNode {

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::graph::{Graph, Rule};
-use crate::trace::{BadTrace, Kind};
+use crate::trace::{BadTrace, TaskKind};
 
 /// An access is compared with the latest read and write of so many kinds of event.
 const REMEMBERED: usize = 16;
 
+/// The conflicting accesses of two events.
 #[derive(Debug, Clone)]
 pub struct Pair {
     /// The two that show it best, in the recorded order.
@@ -46,7 +47,7 @@ pub fn pairs(graph: &Graph, is_own: impl Fn(&str) -> bool) -> Result<Vec<Pair>, 
     // By the second event, and then the first. One table for all would outgrow the processor's cache.
     let mut groups = vec![BTreeMap::<_, ([usize; 2], BTreeSet<usize>)>::new(); graph.tasks.len()];
     for (index, access) in
-        graph.accesses.iter().enumerate().filter(|(_, access)| graph.tasks[access.task].kind != Kind::Frame)
+        graph.accesses.iter().enumerate().filter(|(_, access)| graph.tasks[access.task].kind != TaskKind::Frame)
     {
         let writes = graph.site(index).writes;
         let earlier = recent

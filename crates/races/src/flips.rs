@@ -9,11 +9,12 @@ use retake_report::search::{RaceVerdict, SearchProgress};
 
 use crate::detect::{self, Pair};
 use crate::graph::Graph;
-use crate::hold::{self, Plan};
+use crate::hold::{self, HoldPlan};
 use crate::verify::{Harm, Judgement, Verifier};
-use crate::{RaceError, Subject, describe};
+use crate::{RaceContext, RaceError, describe};
 
-pub(crate) struct Judged {
+/// A pair of conflicting accesses with its verdict.
+pub(crate) struct JudgedPair {
     pub process: usize,
     pub pair: Pair,
     pub judgement: Judgement,
@@ -21,14 +22,19 @@ pub(crate) struct Judged {
 }
 
 /// The races that one hold flips, each until a later point.
-type Family = Vec<(Judged, Plan)>;
+type HoldGroup = Vec<(JudgedPair, HoldPlan)>;
 
-pub(crate) fn judge_all(subject: Subject<'_>, verifier: &Verifier, graphs: &[Graph]) -> Result<Vec<Judged>, RaceError> {
-    let (mut judged, mut families, mut total) = (Vec::new(), BTreeMap::<_, Family>::new(), 0);
+/// Judges every pair in the graphs, and flips those that happens-before leaves open.
+pub(crate) fn judge_all(
+    context: RaceContext<'_>,
+    verifier: &Verifier,
+    graphs: &[Graph],
+) -> Result<Vec<JudgedPair>, RaceError> {
+    let (mut judged, mut groups, mut total) = (Vec::new(), BTreeMap::<_, HoldGroup>::new(), 0);
     for (process, graph) in graphs.iter().enumerate() {
-        for pair in detect::pairs(graph, |place| subject.is_own(place))? {
-            let is_own = pair.accesses.iter().any(|&access| subject.is_own(&graph.site(access).place));
-            let has_room = total < subject.options.max_flips;
+        for pair in detect::pairs(graph, |place| context.is_own(place))? {
+            let is_own = pair.accesses.iter().any(|&access| context.is_own(&graph.site(access).place));
+            let has_room = total < context.options.max_flips;
             let plan = (pair.is_race() && has_room).then(|| hold::plan(graph, pair.accesses)).flatten();
             let [first, second] = pair.accesses.map(|access| graph.task(access));
             let judgement =
@@ -45,10 +51,10 @@ pub(crate) fn judge_all(subject: Subject<'_>, verifier: &Verifier, graphs: &[Gra
                         "the agent has no place to hold the first without the second",
                     ),
                 });
-            let one = Judged { process, pair, judgement, is_own };
+            let one = JudgedPair { process, pair, judgement, is_own };
             total += usize::from(plan.is_some());
             match plan {
-                Some(plan) => families.entry((process, plan.marks[0])).or_default().push((one, plan)),
+                Some(plan) => groups.entry((process, plan.marks[0])).or_default().push((one, plan)),
                 None => judged.push(one),
             }
         }
@@ -56,18 +62,18 @@ pub(crate) fn judge_all(subject: Subject<'_>, verifier: &Verifier, graphs: &[Gra
 
     let done = AtomicUsize::new(0);
     let tell = || {
-        (subject.progress)(SearchProgress {
+        (context.progress)(SearchProgress {
             doing: "Flipping races".to_owned(),
             done: done.fetch_add(1, Ordering::Relaxed),
             total,
         })
     };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(subject.options.devices.max(1)).build();
-    let flip = |((process, _), family): ((usize, _), _)| judge_family(verifier, &graphs[process], family, &tell);
-    let families: Vec<_> = families.into_iter().collect();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(context.options.devices.max(1)).build();
+    let flip = |((process, _), group): ((usize, _), _)| judge_group(verifier, &graphs[process], group, &tell);
+    let groups: Vec<_> = groups.into_iter().collect();
     let flipped: Result<Vec<_>, _> = pool
         .map_err(|error| DeviceError::Fault(error.to_string()))?
-        .install(|| families.into_par_iter().with_max_len(1).map(flip).collect());
+        .install(|| groups.into_par_iter().with_max_len(1).map(flip).collect());
     for one in flipped?.into_iter().flatten() {
         // One harm is one report, whichever of its accesses shows it.
         match judged.iter_mut().find(|known| is_same_harm(&known.judgement, &one.judgement)) {
@@ -78,18 +84,18 @@ pub(crate) fn judge_all(subject: Subject<'_>, verifier: &Verifier, graphs: &[Gra
     Ok(judged)
 }
 
-fn judge_family(
+fn judge_group(
     verifier: &Verifier,
     graph: &Graph,
-    mut family: Family,
+    mut group: HoldGroup,
     tell: &(dyn Fn() + Sync),
-) -> Result<Vec<Judged>, DeviceError> {
-    family.sort_by_key(|(_, plan)| plan.marks[1]);
-    let mut known: Vec<(usize, Judged)> = Vec::new();
-    for (mut one, Plan { marks: [_, until], flip }) in family {
+) -> Result<Vec<JudgedPair>, DeviceError> {
+    group.sort_by_key(|(_, plan)| plan.marks[1]);
+    let mut known: Vec<(usize, JudgedPair)> = Vec::new();
+    for (mut one, HoldPlan { marks: [_, until], flip }) in group {
         tell();
         // A longer hold passes through a shorter one, and meets the same dead end or crash.
-        let settles = |(earlier, other): &&(usize, Judged)| {
+        let settles = |(earlier, other): &&(usize, JudgedPair)| {
             let is_end = other.judgement.verdict == RaceVerdict::Impossible
                 || other.judgement.harm.as_ref().is_some_and(|harm| harm.crash.is_some());
             *earlier == until

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::clocks::Clocks;
-use crate::trace::{BadTrace, Kind};
+use crate::trace::{BadTrace, TaskKind};
 
 /// Why one node comes before another. Each is known to fewer detectors than the one before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,13 +16,14 @@ pub enum Rule {
     Wait,
     /// The order of Android's callbacks, and of the person's steps.
     Lifecycle,
-    /// It keeps two accesses apart, but they may come the other way round in another run.
+    /// A lock keeps two accesses apart, but they may come the other way round in another run.
     Lock,
 }
 
+/// One event: a thread's body, a message, a callback or the like.
 #[derive(Debug, Clone)]
 pub struct Task {
-    pub kind: Kind,
+    pub kind: TaskKind,
     pub thread: u32,
     pub is_main: bool,
     /// The first method of the app's that it ran.
@@ -31,22 +32,24 @@ pub struct Task {
     pub post: Option<Post>,
     /// The task that posted it, or else the step that it came in.
     pub cause: Option<usize>,
-    /// It follows from a step by nothing that could be slow, so it has run before the person does more.
+    /// Whether it follows from a step by nothing that could be slow, and so has run before the person does more.
     pub is_prompt: bool,
     pub first: usize,
     pub last: usize,
 }
 
+/// The posting of a task by another.
 #[derive(Debug, Clone, Copy)]
 pub struct Post {
     pub task: usize,
     pub node: usize,
     pub queue: Option<u32>,
-    /// Negative for the front of the queue.
+    /// The delay in milliseconds, which is negative for the front of the queue.
     pub delay: i64,
     pub is_async: bool,
 }
 
+/// A place in the code that reads or writes a location.
 #[derive(Debug, Clone)]
 pub struct Site {
     pub key: i32,
@@ -55,6 +58,7 @@ pub struct Site {
     pub writes: bool,
 }
 
+/// One read or write by a task.
 #[derive(Debug, Clone, Copy)]
 pub struct Access {
     pub task: usize,
@@ -71,13 +75,14 @@ pub struct Access {
 pub struct Mark {
     pub name: String,
     pub node: usize,
-    /// Absent for the host's, but for those that begin a step.
+    /// The task that passes it. It is absent for the host's marks, except those that begin a step.
     pub task: Option<usize>,
     pub opens_task: bool,
     pub step: usize,
     pub time: u64,
 }
 
+/// The tasks of one process, and the order among their nodes.
 #[derive(Default)]
 pub struct Graph {
     /// For each node, the earlier ones that it follows.
@@ -118,18 +123,18 @@ impl Graph {
 impl Task {
     pub fn label(&self) -> &str {
         self.name.as_deref().unwrap_or(match self.kind {
-            Kind::Thread => "a thread",
-            Kind::Work => "a task",
-            Kind::Message => "a message",
-            Kind::Lifecycle => "the lifecycle",
-            Kind::Source => "a source",
-            Kind::Frame => "a frame",
-            Kind::System => "the framework",
-            Kind::Step => "a step",
+            TaskKind::Thread => "a thread",
+            TaskKind::Work => "a task",
+            TaskKind::Message => "a message",
+            TaskKind::Lifecycle => "the lifecycle",
+            TaskKind::Source => "a source",
+            TaskKind::Frame => "a frame",
+            TaskKind::System => "the framework",
+            TaskKind::Step => "a step",
         })
     }
 
     pub fn is_timer(&self) -> bool {
-        self.kind == Kind::Message && self.post.is_some_and(|post| post.delay > 0)
+        self.kind == TaskKind::Message && self.post.is_some_and(|post| post.delay > 0)
     }
 }

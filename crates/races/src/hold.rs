@@ -48,6 +48,7 @@ fn place_to_hold(graph: &Graph, accesses: [usize; 2]) -> Option<(usize, &Mark)> 
     candidates().find(has_slack).or_else(|| candidates().find(stops_main))
 }
 
+/// Plans the flip of two accesses, or gives `None` if the agent has no place to hold the first.
 pub(crate) fn plan(graph: &Graph, accesses: [usize; 2]) -> Option<HoldPlan> {
     let [first, second] = accesses.map(|access| graph.accesses[access]);
     let (order, later) = (&graph.order, graph.task(accesses[1]));

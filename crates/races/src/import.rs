@@ -3,6 +3,7 @@
 use retake_report::search::{ImportedRace, Race, RaceVerdict};
 use serde::Deserialize;
 
+/// Why another detector's report cannot be read.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct BadReport(String);

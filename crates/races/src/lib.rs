@@ -30,10 +30,11 @@ use graph::Graph;
 pub use import::{BadReport, parse_report};
 use verify::{Harm, Verifier};
 
+/// How races are to be searched for.
 #[derive(Debug, Clone)]
 pub struct RaceOptions {
     pub replay: ReplayOptions,
-    /// Races past so many are left undecided.
+    /// How many races are flipped at most. The others are left undecided.
     pub max_flips: usize,
     /// How many flips run at once.
     pub devices: usize,
@@ -48,11 +49,12 @@ pub struct RaceContext<'a> {
     /// The names of the packages that hold the app's own code.
     pub packages: &'a [String],
     pub options: &'a RaceOptions,
-    /// The report's paths are relative to it.
+    /// The folder for the results. The report's paths are relative to it.
     pub out: &'a Path,
     pub progress: &'a (dyn Fn(SearchProgress) + Sync),
 }
 
+/// Why a search for races could not be made.
 #[derive(Debug, thiserror::Error)]
 pub enum RaceError {
     #[error("races are looked for in a replay that passes, and this one did not: {}", .0.reason.as_deref().unwrap_or_default())]
@@ -74,7 +76,8 @@ impl RaceContext<'_> {
     }
 }
 
-/// After a cancellation it gives the verdicts that it has, and leaves the other races undecided.
+/// Traces a recording, flips its races, and reports on each. After a cancellation it gives the verdicts that it has,
+/// and leaves the other races undecided.
 pub fn find_races(context: RaceContext<'_>, mut recording: Recording) -> Result<RaceReport, RaceError> {
     let began = Instant::now();
     fs::create_dir_all(context.out).map_err(unwritable)?;
@@ -119,7 +122,7 @@ pub fn find_races(context: RaceContext<'_>, mut recording: Recording) -> Result<
     })
 }
 
-/// The device's name, and a graph for each of the app's processes.
+/// Replays with probes, and gives the device's name and a graph for each of the app's processes.
 fn trace(verifier: &Verifier, stacks_at: Vec<usize>) -> Result<(String, Vec<Graph>), RaceError> {
     let observed = verifier.replay(Probes::Trace { stacks_at }, Purpose::Trace)?;
     if observed.report.outcome != Outcome::Passed {
@@ -132,6 +135,7 @@ fn trace(verifier: &Verifier, stacks_at: Vec<usize>) -> Result<(String, Vec<Grap
     Ok((observed.report.device, processes.iter().map(|ops| Graph::of(ops)).collect::<Result<_, _>>()?))
 }
 
+/// Saves a harmful race's recording and frames, and names them in its report.
 fn keep_harm(
     race: &mut Race,
     harm: &Harm,

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use crate::clocks::{Clock, Clocks};
 use crate::graph::Post;
 
-/// Those put at the front may run in any order, so none stands for another. One that is left out costs only a flip.
+/// How many tasks at a queue's front are considered. They may run in any order, so none stands for another. One that is
+/// left out costs only a flip.
 const LATEST_IN_FRONT: usize = 16;
 /// How far back to look for a task that stands for all that came before it. With none, the search is only slower.
 const RECENT: usize = 256;
@@ -13,7 +14,7 @@ const RECENT: usize = 256;
 /// Tasks by a node of theirs.
 #[derive(Default)]
 struct Index {
-    /// In the order in which they ran.
+    /// The tasks' nodes, in the order in which they ran.
     nodes: Vec<usize>,
     /// For each chain: the places in it, with their tasks.
     chains: HashMap<u32, BTreeMap<u32, usize>>,
@@ -32,7 +33,8 @@ impl Index {
         clocks.news(clock, since).into_iter().filter_map(latest).flatten().map(|(_, &task)| task).collect()
     }
 
-    /// For tasks that are in order if their nodes are: those within `clock`, or later ones that stand for them.
+    /// Gives the tasks within `clock`, or later ones that stand for them. The tasks must be in order if their nodes
+    /// are.
     fn latest(&self, clocks: &Clocks, clock: Clock) -> Vec<usize> {
         match recent(&self.nodes, clocks, clock) {
             None if self.nodes.len() <= RECENT => Vec::new(),
@@ -48,7 +50,7 @@ fn recent(nodes: &[usize], clocks: &Clocks, clock: Clock) -> Option<usize> {
 /// The tasks that one queue has run.
 #[derive(Default)]
 pub(crate) struct Queue {
-    /// By their posts, for each delay and whether they are asynchronous.
+    /// The tasks that were posted in turn, by their posts, for each delay and whether they are asynchronous.
     in_turn: BTreeMap<(i64, bool), Index>,
     in_front: Index,
     beginnings: Index,
@@ -69,14 +71,15 @@ impl Queue {
         }
     }
 
-    /// Those posted before `post` with no longer a delay. A barrier lets an asynchronous message pass the others.
+    /// Gives the tasks posted before `post` with no longer a delay. A barrier lets an asynchronous message pass the
+    /// others.
     pub fn posted_before(&self, clocks: &mut Clocks, post: Post) -> Vec<usize> {
         let clock = clocks.after(Clock::default(), [post.node]);
         let ahead = self.in_turn.range(..=(post.delay, true)).filter(|((_, is_async), _)| *is_async || !post.is_async);
         ahead.flat_map(|(_, index)| index.latest(clocks, clock)).collect()
     }
 
-    /// Those that were put at the front within `clock`.
+    /// Gives the tasks that were put at the front within `clock`.
     pub fn put_in_front(&self, clocks: &Clocks, clock: Clock) -> Vec<usize> {
         if self.in_front.nodes.is_empty() {
             return Vec::new();
@@ -84,7 +87,7 @@ impl Queue {
         self.in_front.within(clocks, clock, recent(&self.turns, clocks, clock), LATEST_IN_FRONT)
     }
 
-    /// Those that have begun within `clock`, and so have ended before the queue runs another.
+    /// Gives the tasks that have begun within `clock`, and so have ended before the queue runs another.
     pub fn begun(&self, clocks: &Clocks, clock: Clock) -> Vec<usize> {
         self.beginnings.latest(clocks, clock)
     }

@@ -13,12 +13,13 @@ use retake_report::{CrashReport, Outcome};
 
 use crate::RaceContext;
 
-/// What is merely late has come after so many more milliseconds.
+/// How much longer a second flip dwells, so that what is merely late has come.
 const LONG_DWELL_MS: u64 = 20_000;
 
 type Replayed = Result<Arc<ObservedReplay>, DeviceError>;
 type ReplayedOnce = Arc<OnceLock<Replayed>>;
 
+/// The verdict on a race, with its reason.
 #[derive(Clone)]
 pub(crate) struct Judgement {
     pub verdict: RaceVerdict,
@@ -26,19 +27,21 @@ pub(crate) struct Judgement {
     pub harm: Option<Harm>,
 }
 
+/// What a flip did that the recorded order does not.
 #[derive(Clone)]
 pub(crate) struct Harm {
-    /// With what it is expected to change.
+    /// The flip, with what it is expected to change.
     pub flip: Flip,
     pub crash: Option<CrashReport>,
     pub differences: Vec<String>,
     pub frames: [Option<Frame>; 2],
 }
 
+/// Runs the flips of one recording, and shares the unflipped replays among them.
 pub(crate) struct Verifier<'a> {
     context: RaceContext<'a>,
     recording: &'a Recording,
-    /// By step and dwell.
+    /// The replays in the recorded order, by step and dwell.
     unflipped: Mutex<HashMap<(usize, u64), ReplayedOnce>>,
     /// What the first replay that passed could do without.
     usually_withheld: OnceLock<WithheldWrites>,
@@ -77,7 +80,8 @@ impl<'a> Verifier<'a> {
         Ok(observed)
     }
 
-    /// `sites` are the keys of the accesses that the two events made in the trace.
+    /// Flips a race, and judges what comes of it. `sites` are the keys of the accesses that the two events made in the
+    /// trace.
     pub fn judge(&self, flip: &Flip, sites: &BTreeSet<i32>) -> Result<Judgement, DeviceError> {
         self.flips.fetch_add(1, Ordering::Relaxed);
         let flipped = self.replay(Probes::Counts, Purpose::Flip(flip))?;
@@ -205,7 +209,7 @@ fn harm(usual: &ObservedReplay, unflipped: &ObservedReplay, flipped: &ObservedRe
     (flipped.report.outcome == Outcome::Diverged && [usual, unflipped].iter().all(gets_further)).then_some(harm)
 }
 
-/// One of the two events has left an access out, or code has run that otherwise does not.
+/// Whether one of the two events has left an access out, or code has run that otherwise does not.
 fn takes_other_branch(usual: &ObservedReplay, flipped: &ObservedReplay, sites: &BTreeSet<i32>) -> bool {
     let [before, after] = [usual, flipped].map(|observed| {
         let mut counts = HashMap::<i32, u64>::new();

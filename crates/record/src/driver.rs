@@ -17,9 +17,10 @@ use retake_replay::{DeviceSession, Requirement, SessionResult, StreamSetup, Targ
 
 use crate::record::{self, RecordError, RecordOptions, Recorded};
 
-/// The app has come to rest before each action, so a target is seldom late.
+/// How long to wait for a target. The app has settled before each action, so one is seldom late.
 const TARGET_TIMEOUT_MS: u64 = 2000;
 
+/// A program's handle on an app, with which it reads the screen and gives input.
 pub struct Driver<'s, 'd>(&'s mut DeviceSession<'d>);
 
 /// Something on the screen, which may have to be scrolled to.
@@ -29,6 +30,7 @@ pub struct TargetQuery<'a> {
     pub row: Option<u32>,
 }
 
+/// Lets `work` use the installed app, and records nothing.
 pub fn drive<T>(
     device: &mut dyn Device,
     options: &RecordOptions,
@@ -40,6 +42,7 @@ pub fn drive<T>(
     work(&mut Driver(&mut session))
 }
 
+/// Lets `work` use the installed app, and records that in `out_file`.
 pub fn record_driven(
     device: &mut dyn Device,
     app: &AppIdentity,
@@ -50,7 +53,7 @@ pub fn record_driven(
     record::record_with(device, app, options, out_file, |session| work(&mut Driver(session)))
 }
 
-/// It shows, or scrolling would bring it in.
+/// Whether a node shows, or scrolling would bring it in.
 pub fn is_reachable(tree: &Tree, node: NodeRef) -> bool {
     (tree.shown(node).is_some() || (tree[node].visible.is_none() && scroll::is_in_scroller(tree, node)))
         && !is_behind_drawer(tree, node)
@@ -80,7 +83,7 @@ impl Driver<'_, '_> {
         Arc::clone(&self.0.latest)
     }
 
-    /// The sight's screen is in [`Self::tree`].
+    /// Does an interaction, and waits for the app to settle. The screen after it is in [`Self::tree`].
     pub fn interact(&mut self, act: &Interaction) -> SessionResult<InteractionResult> {
         self.0.interact(act)
     }
@@ -110,14 +113,17 @@ impl Driver<'_, '_> {
         self.0.wait(duration)
     }
 
+    /// Plays a flow.
     pub fn play(&mut self, flow: &Flow) -> SessionResult<()> {
         record::play(self.0, flow)
     }
 
+    /// Takes a frame that may be stored, with its sides divided by `shrink`.
     pub fn preview(&mut self, shrink: u32) -> SessionResult<Option<Frame>> {
         self.0.redacted_preview(shrink)
     }
 
+    /// Gives what the probes have reported since it was last asked.
     pub fn take_probed(&mut self) -> Vec<ProbeReport> {
         std::mem::take(&mut self.0.probed)
     }

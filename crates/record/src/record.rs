@@ -14,6 +14,7 @@ use retake_replay::{
     DeviceSession, InputError, Player, SessionError, SessionResult, StreamSetup, TAIL_MS, check_app, check_state,
 };
 
+/// How a recording is to be made.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct RecordOptions {
     pub secrets: Secrets,
@@ -29,6 +30,7 @@ pub struct RecordOptions {
     pub gaps: Vec<String>,
 }
 
+/// A summary of a recording that was made.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Recorded {
     pub steps: usize,
@@ -36,15 +38,16 @@ pub struct Recorded {
     pub crash: Option<Crash>,
     /// The names of the secrets that a replay must be given.
     pub secrets: Vec<String>,
-    /// Their values, with those that were typed in password fields.
+    /// The secrets' values, with those that were typed in password fields.
     pub known_secrets: Secrets,
     /// What could not be recorded, in words.
     pub notices: Vec<String>,
-    /// Present if it was asked for, and the app did not crash.
+    /// The app's data at the end, if that was asked for and the app did not crash.
     pub state: Option<AppState>,
 }
 
-/// `partial` is an incomplete recording of what was done until then, beside the file that was asked for.
+/// Why no recording was made. `partial` is an incomplete one of what was done until then, beside the file that was
+/// asked for.
 #[derive(Debug, thiserror::Error)]
 pub enum RecordError {
     #[error(transparent)]
@@ -181,7 +184,7 @@ fn header(device: &dyn Device, app: &AppIdentity, options: &RecordOptions) -> He
     }
 }
 
-/// A name beside `file` that nothing has yet, so that what a killed recorder left behind is kept.
+/// Gives a name beside `file` that nothing has yet, so that what a killed recorder left behind is kept.
 fn unused(file: &Path, extension: &str) -> PathBuf {
     let mut path = file.with_extension(extension);
     for number in 2.. {

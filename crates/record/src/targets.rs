@@ -9,6 +9,7 @@ use retake_replay::Player;
 
 use crate::record::{RecordError, RecordOptions, record_with};
 
+/// Whether a script has a step with only coordinates.
 pub fn lacks_targets(script: &Recording) -> bool {
     script.to_flow().is_some_and(|flow| flow.commands.iter().any(has_only_coordinates))
 }
@@ -58,7 +59,8 @@ pub fn with_targets(
     Ok(Some(recording))
 }
 
-/// A script's times count from its start, which no longer holds once a step before it has been adapted.
+/// Takes a command's time away. A script's times count from its start, which no longer holds once a step before it has
+/// been adapted.
 fn untimed(action: &Action) -> Action {
     match action {
         Action::Command(command) => Action::Command(Box::new(Command { at: None, ..(**command).clone() })),

@@ -12,32 +12,33 @@ use std::thread::{self, JoinHandle};
 use retake_device::Frame;
 use retake_recording::Screen;
 
-/// A frame takes up to 16 MB, so only a few may wait.
-const QUEUE: usize = 4;
+/// How many files may wait to be written. A frame takes up to 16 MB, so only a few may.
+const QUEUE_LENGTH: usize = 4;
 
-enum Content {
+enum FileContent {
     Frame(Arc<Frame>),
     Bytes(Vec<u8>),
 }
 
-pub(crate) struct Artifacts {
-    queue: SyncSender<(String, Content)>,
+/// A thread that writes files into a replay's folder. Each method that takes a name gives it back, for the report.
+pub(crate) struct ArtifactWriter {
+    queue: SyncSender<(String, FileContent)>,
     writer: JoinHandle<io::Result<()>>,
 }
 
-impl Artifacts {
+impl ArtifactWriter {
     pub fn new(folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
-        let (queue, received) = sync_channel::<(String, Content)>(QUEUE);
-        let mut files = Files { folder: folder.to_owned(), ..Files::default() };
+        let (queue, received) = sync_channel::<(String, FileContent)>(QUEUE_LENGTH);
+        let mut files = DeduplicatedFiles { folder: folder.to_owned(), ..DeduplicatedFiles::default() };
         let write = move || received.into_iter().try_for_each(|(name, content)| files.write(&name, content));
         let writer = thread::Builder::new().name("artifacts".to_owned()).spawn(write)?;
         Ok(Self { queue, writer })
     }
 
-    /// Each of these gives the name back, for the report.
+    /// Queues a frame, to be written as a PNG.
     pub fn frame(&self, name: String, frame: Arc<Frame>) -> String {
-        self.put(name, Content::Frame(frame))
+        self.put(name, FileContent::Frame(frame))
     }
 
     pub fn tree(&self, name: String, screen: &Screen) -> String {
@@ -45,35 +46,36 @@ impl Artifacts {
     }
 
     pub fn bytes(&self, name: String, bytes: Vec<u8>) -> String {
-        self.put(name, Content::Bytes(bytes))
+        self.put(name, FileContent::Bytes(bytes))
     }
 
-    fn put(&self, name: String, content: Content) -> String {
+    fn put(&self, name: String, content: FileContent) -> String {
         // The writer stops only on an error, which `finish` gives.
         self.queue.send((name.clone(), content)).ok();
         name
     }
 
+    /// Waits until all is written, and gives the first error.
     pub fn finish(self) -> io::Result<()> {
         drop(self.queue);
         self.writer.join().unwrap_or_else(|_| Err(io::Error::other("the writer panicked")))
     }
 }
 
-/// Equal files are links to one.
+/// A folder in which equal files are hard links to one.
 #[derive(Default)]
-struct Files {
+struct DeduplicatedFiles {
     folder: PathBuf,
     hasher: RandomState,
     by_hash: HashMap<u64, PathBuf>,
     last_frame: Option<(Arc<Frame>, Vec<u8>)>,
 }
 
-impl Files {
-    fn write(&mut self, name: &str, content: Content) -> io::Result<()> {
+impl DeduplicatedFiles {
+    fn write(&mut self, name: &str, content: FileContent) -> io::Result<()> {
         match content {
-            Content::Bytes(bytes) => self.store(name, &bytes),
-            Content::Frame(frame) => {
+            FileContent::Bytes(bytes) => self.store(name, &bytes),
+            FileContent::Frame(frame) => {
                 // A check shows the same frame as the step before it.
                 let png =
                     self.last_frame.take().filter(|last| last.0 == frame).map_or_else(|| frame.to_png(), |last| last.1);
@@ -104,7 +106,7 @@ mod tests {
     fn equal_files_are_stored_once_and_part_again_in_a_later_replay() {
         let folder = tempfile::tempdir().unwrap();
         let written = |texts: [&str; 3]| {
-            let artifacts = Artifacts::new(folder.path()).unwrap();
+            let artifacts = ArtifactWriter::new(folder.path()).unwrap();
             let names: Vec<_> =
                 (0..).zip(texts).map(|(at, text)| artifacts.bytes(at.to_string(), text.into())).collect();
             artifacts.finish().unwrap();

@@ -1,48 +1,51 @@
 //! A flow's assertions on what the app has sent, stored or started.
 
 use retake_device::DeviceError;
+use retake_recording::ExpectationKind;
 use retake_recording::flow::OutputKind;
-use retake_recording::{ExpectationKind, quote, quote_data};
 use retake_verdict::{Output, occurs_in};
 
-use crate::session::{Going, Session, Stop};
+use crate::divergence::Divergence;
+use crate::error::SessionResult;
+use crate::session::DeviceSession;
 
 /// How often the outputs are looked at, in milliseconds.
-const PAUSE: u64 = 250;
+const POLL_INTERVAL_MS: u64 = 250;
 
 /// Waits up to `timeout` for a wanted output. One that is not wanted must not have come by then.
 pub(crate) fn assert_output(
-    session: &mut Session,
+    session: &mut DeviceSession,
     kind: OutputKind,
     pattern: &str,
     is_wanted: bool,
     timeout: u64,
-) -> Going<()> {
+) -> SessionResult<()> {
     let deadline = session.now().saturating_add(timeout);
     if !is_wanted {
         session.wait_until(deadline)?;
     }
     loop {
-        let (verb, is_late) = (kind.participle(), session.now() >= deadline || !session.is_running());
+        let is_late = session.now() >= deadline || !session.is_running();
         let why = match find(session, kind, pattern)? {
             found if found.is_some() == is_wanted => return Ok(()),
-            Some(found) => format!("the app has {verb} {}", quote_data(&session.redactor().prose(&found))),
-            None if is_late => format!("the app has not {verb} {}", quote(pattern)),
+            Some(found) => Divergence::UnwantedOutput { kind, output: session.redactor().prose(&found) },
+            None if is_late => Divergence::MissingOutput { kind, pattern: pattern.to_owned() },
             None => {
-                session.wait(PAUSE)?;
+                session.wait(POLL_INTERVAL_MS)?;
                 continue;
             }
         };
-        return Err(Stop::Diverged(why));
+        return Err(why.into());
     }
 }
 
-fn find(session: &mut Session, kind: OutputKind, pattern: &str) -> Going<Option<String>> {
+/// Gives the first output of this kind that fits the pattern.
+fn find(session: &mut DeviceSession, kind: OutputKind, pattern: &str) -> SessionResult<Option<String>> {
     if kind == OutputKind::Stored {
         session.ask_for_storage(true)?;
     }
     // What cannot be seen must not pass for absent.
-    if session.staging.is_none()
+    if session.streams.is_none()
         || session.outputs.is_cut
         || (kind == OutputKind::Stored && session.outputs.stored_at.is_none())
     {

@@ -1,8 +1,11 @@
+//! What a caller can choose about a replay, and the checks of that which need no device.
+
 use retake_recording::state::AppState;
 use retake_recording::streams::{Ignored, ScheduleMode, StreamName};
 use retake_recording::{Action, AppIdentity, Recording, Secrets, UserPattern, quote};
 use serde::{Deserialize, Serialize};
 
+/// How a recording is to be replayed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ReplayOptions {
@@ -12,7 +15,7 @@ pub struct ReplayOptions {
     /// Any difference from a recorded screen fails the replay.
     pub strict: bool,
     pub secrets: Secrets,
-    /// Tried before the built-in ones.
+    /// The user's patterns, which are tried before the built-in ones.
     pub patterns: Vec<UserPattern>,
     /// The streams whose real sources answer.
     pub live: Vec<StreamName>,
@@ -20,12 +23,13 @@ pub struct ReplayOptions {
     pub ignore: Vec<Ignored>,
     /// The build that is replayed, if that is known.
     pub build: Option<AppIdentity>,
-    /// The app may reach a server.
+    /// Whether the app may reach a server.
     pub has_network: bool,
     /// The hooks that could not attach to this build, in words.
     pub gaps: Vec<String>,
 }
 
+/// Whether a replay keeps the recording's pauses between steps.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Pace {
@@ -53,6 +57,7 @@ pub enum InputError {
 }
 
 impl InputError {
+    /// The stable name of this error in JSON.
     pub fn code(&self) -> &'static str {
         match self {
             Self::WrongApp { .. } => "wrong_app",
@@ -65,7 +70,7 @@ impl InputError {
 }
 
 impl ReplayOptions {
-    /// A build that is not known is taken for the recorded one.
+    /// Whether the recorded build is replayed. A build that is not known is taken for that one.
     pub(crate) fn is_of_recorded_build(&self, recording: &Recording) -> bool {
         self.build.as_ref().is_none_or(|build| build.sha256 == recording.header.app.sha256)
     }

@@ -17,7 +17,7 @@ use crate::error::{SessionError, SessionResult};
 use crate::reveal::{Requirement, TargetSearch};
 use crate::session::DeviceSession;
 
-/// A recorded step with its screens, and how the replay differs from the recording.
+/// Does one recorded step. It holds the step's screens, and how the replay differs from the recording.
 pub(crate) struct StepPerformer<'a> {
     pub step: &'a Step,
     pub before: Option<&'a Content>,
@@ -27,10 +27,11 @@ pub(crate) struct StepPerformer<'a> {
     pub agrees: &'a dyn Fn(&Node, &Node) -> bool,
     /// The size of the recording's display.
     pub display: Option<Rect>,
+    /// How long to wait for the target, in milliseconds.
     pub timeout: u64,
-    /// For a check in another language: the string resources behind the text that it names.
+    /// The string resources behind the text that a check names, if the replay is in another language.
     pub strings: &'a [String],
-    /// The replay may be scrolled differently from the recording by now.
+    /// Whether the replay may be scrolled differently from the recording by now.
     pub has_drifted: bool,
     /// The live screens that the replay left where the recording stayed.
     pub left_behind: &'a [Arc<Tree>],
@@ -42,16 +43,19 @@ pub(crate) struct StepPerformer<'a> {
 /// How a step was done.
 #[derive(Default)]
 pub(crate) struct StepExecution {
-    /// Why it needed no doing.
+    /// Why the step was left out, if it was.
     pub skip_reason: Option<String>,
+    /// Where its target was on the live screen.
     pub target: Option<Rect>,
+    /// How its target was recognized, in words.
     pub matched: Option<String>,
     /// The screen that it found, before any adaptation.
     pub arrived_at: Option<Arc<Tree>>,
     /// When its first input was given, and the screen at that moment.
     pub began: Option<(u64, Arc<Tree>)>,
-    /// For a view that draws itself: the frame at that moment.
+    /// The frame at the moment of its first input, if its target draws itself.
     pub frame: Option<retake_device::Frame>,
+    /// Whether `frame` is to be taken.
     pub wants_frame: bool,
 }
 
@@ -82,6 +86,7 @@ impl StepExecution {
 }
 
 impl StepPerformer<'_> {
+    /// Does the step. All input before the step's own is speculative.
     pub fn perform(&self, session: &mut DeviceSession, execution: &mut StepExecution) -> SessionResult<()> {
         session.is_speculating = true;
         let result = self.act(session, execution);
@@ -121,6 +126,7 @@ impl StepPerformer<'_> {
         self.before.zip(self.after).map(|(before, after)| Change::new(before, after))
     }
 
+    /// Whether the live screen already shows what the step led to in the recording.
     fn is_already_there(&self, live: &Arc<Tree>) -> bool {
         let live = Content::new(Arc::clone(live));
         let is_unchanged = self
@@ -180,7 +186,8 @@ impl StepPerformer<'_> {
         Ok((Matcher::new(target, &before.tree, self.fit.translated).allowing(self.agrees), &before.tree))
     }
 
-    /// On the very screen that was recorded the target is where it was, even if nothing names it or all of it is covered.
+    /// Whether the live screen is the very one that was recorded. There the target is where it was, even if nothing
+    /// names it or all of it is covered.
     fn is_as_recorded(
         &self,
         live: &Arc<Tree>,
@@ -210,6 +217,7 @@ impl StepPerformer<'_> {
         }
     }
 
+    /// Brings the target within reach, and notes what was matched.
     fn reach(
         &self,
         session: &mut DeviceSession,
@@ -331,7 +339,7 @@ impl StepPerformer<'_> {
         patterns::all(self.user_patterns).find_map(|pattern| Some((pattern.name(), pattern.step_override(&step)?)))
     }
 
-    /// Back stands in for the step.
+    /// Presses Back in place of the step.
     fn leave(
         &self,
         session: &mut DeviceSession,
@@ -343,7 +351,7 @@ impl StepPerformer<'_> {
         self.back(session, execution)
     }
 
-    /// A scroll only serves to reach what comes next, so a screen that needs none may leave it out.
+    /// Does a recorded scroll. It only serves to reach what comes next, so a screen that needs none may leave it out.
     fn scroll(
         &self,
         session: &mut DeviceSession,

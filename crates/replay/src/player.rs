@@ -20,10 +20,13 @@ use crate::session::DeviceSession;
 
 /// How long a command waits for its target, in milliseconds.
 const COMMAND_TIMEOUT_MS: u64 = 10_000;
+/// How long an optional command or a condition waits, since its target is often not meant to be there.
 const OPTIONAL_TIMEOUT_MS: u64 = 2000;
-/// The longest pause between timed commands, and the longest at the fast pace.
+/// The longest pause between timed commands.
 const MAX_PAUSE_MS: u64 = 30 * 60 * 1000;
+/// The longest such pause at the fast pace.
 const MAX_FAST_PAUSE_MS: u64 = 1000;
+/// How often a loop with no count may run, and how many taps one command may give.
 const MAX_ROUNDS: u32 = 500;
 const MAX_TAPS: u32 = 1000;
 
@@ -39,7 +42,7 @@ pub struct Player {
     password: (Option<Node>, String),
     /// The time in its script at which the latest timed command began, and the device's time for that.
     anchor: Option<(u64, u64)>,
-    /// Commands need not wait for their time, but those of a quick sequence.
+    /// Whether commands go without waiting for their time, except those of a quick sequence.
     is_fast: bool,
     user_patterns: Vec<UserPattern>,
     /// The check that ended the script.
@@ -51,7 +54,8 @@ impl Player {
         Self { is_fast: options.pace == Pace::Fast, user_patterns: options.patterns.clone(), ..Self::default() }
     }
 
-    /// Gives the reason if the command was left out. `next` is the time of the command after it, if that has one.
+    /// Plays one command, and gives the reason if it was left out. `next` is the time of the command after it, if that
+    /// has one.
     pub fn play(
         &mut self,
         session: &mut DeviceSession,
@@ -210,7 +214,7 @@ impl Player {
         has_started.ok_or(Divergence::NoScreen.into())
     }
 
-    /// An optional command only waits for its target, since it is often not meant to be there.
+    /// Gives the point to touch. An optional command only waits for its target, and does not search for it.
     fn reach(
         &mut self,
         session: &mut DeviceSession,
@@ -268,6 +272,7 @@ impl Player {
         session.send_step_input(finger::swipe(start, end, duration.min(MAX_PAUSE_MS)))
     }
 
+    /// Gives a text input. In a password field, it first makes the text a secret.
     fn edit(&mut self, session: &mut DeviceSession, input: Input) -> SessionResult<()> {
         let field = session.poll(OPTIONAL_TIMEOUT_MS, |tree| focused_field(tree).cloned())?;
         if let Some(field) = field.filter(|field| field.password) {

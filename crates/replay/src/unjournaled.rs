@@ -8,6 +8,7 @@ use retake_device::Input;
 use retake_recording::journal::{Entry, Observation};
 use retake_recording::{Draft, NodeRef, Tree};
 
+/// An edit that was given to a field, with the screen that it was given on.
 pub(crate) struct UnjournaledEdit {
     time: u64,
     tree: Arc<Tree>,
@@ -17,7 +18,7 @@ pub(crate) struct UnjournaledEdit {
 }
 
 impl UnjournaledEdit {
-    /// `None` unless the input edits a field that has the focus.
+    /// Predicts the edit that an input makes. It gives `None` unless the input edits a field that has the focus.
     pub fn of(input: &Input, time: u64, tree: &Arc<Tree>) -> Option<Self> {
         let field = tree.open_nodes().rfind(|&at| tree[at].editable && tree[at].focused)?;
         let held = tree[field].text.as_deref().unwrap_or_default();
@@ -30,6 +31,7 @@ impl UnjournaledEdit {
         Some(Self { time, tree: Arc::clone(tree), field, content: (!tree[field].password).then_some(content) })
     }
 
+    /// Journals the edit as the agent would have.
     pub fn write(self, draft: &mut Draft) -> io::Result<()> {
         let Self { time, tree, field, content } = self;
         draft.observe(Entry { time, observation: Observation::Screen { screen: tree.screen().clone() } })?;

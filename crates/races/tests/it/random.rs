@@ -1,7 +1,7 @@
 //! Traces of a made-up app, as a scheduler could have run it.
 
 use fastrand::Rng;
-use retake_races::trace::{Kind, Op};
+use retake_races::trace::{TaskKind, TraceOp};
 
 const MAIN: u32 = 1;
 const LOOPERS: [u32; 2] = [MAIN, 2];
@@ -16,7 +16,7 @@ struct Queued {
 
 struct App {
     rng: Rng,
-    ops: Vec<Op>,
+    ops: Vec<TraceOp>,
     now: u64,
     tasks: usize,
     posts: usize,
@@ -26,9 +26,9 @@ struct App {
     ended_threads: Vec<usize>,
 }
 
-pub fn trace(seed: u64, events: usize) -> Vec<Op> {
+pub fn trace(seed: u64, events: usize) -> Vec<TraceOp> {
     let site = |index: usize| {
-        Op::Site(index as i32, format!("a.B.m{index}"), format!("a.B.f{}", index / 2), index.is_multiple_of(2))
+        TraceOp::Site(index as i32, format!("a.B.m{index}"), format!("a.B.f{}", index / 2), index.is_multiple_of(2))
     };
     let ops = (0..SITES).map(site).collect();
     let mut app = App {
@@ -55,10 +55,10 @@ pub fn trace(seed: u64, events: usize) -> Vec<Op> {
 }
 
 impl App {
-    fn begin(&mut self, thread: u32, kind: Kind, post: Option<usize>) {
+    fn begin(&mut self, thread: u32, kind: TaskKind, post: Option<usize>) {
         self.ops.extend([
-            Op::Begin(thread, thread == MAIN, kind, post, self.now),
-            Op::Name(self.tasks, format!("a.B.e{}", self.rng.usize(..30))),
+            TraceOp::Begin(thread, thread == MAIN, kind, post, self.now),
+            TraceOp::Name(self.tasks, format!("a.B.e{}", self.rng.usize(..30))),
         ]);
         self.running.push((self.tasks, thread));
         self.tasks += 1;
@@ -70,10 +70,10 @@ impl App {
         match due.min_by_key(|(_, one)| one.rank).map(|(index, _)| index) {
             Some(index) => {
                 let post = self.queue.swap_remove(index).post;
-                self.begin(looper, Kind::Message, Some(post));
+                self.begin(looper, TaskKind::Message, Some(post));
             }
             None if looper == MAIN && self.rng.u8(..4) == 0 => {
-                let kind = [Kind::System, Kind::Lifecycle, Kind::Source, Kind::Frame][self.rng.usize(..4)];
+                let kind = [TaskKind::System, TaskKind::Lifecycle, TaskKind::Source, TaskKind::Frame][self.rng.usize(..4)];
                 self.begin(MAIN, kind, None);
             }
             None => {}
@@ -88,18 +88,18 @@ impl App {
                 let (looper, delay) = (LOOPERS[self.rng.usize(..2)], [-1, 0, 0, 0, 5, 30][self.rng.usize(..6)]);
                 let rank =
                     if delay < 0 { (-1, -(self.posts as i64)) } else { (self.now as i64 + delay, self.posts as i64) };
-                self.ops.push(Op::Post(task, Some(looper), delay, self.rng.u8(..5) == 0));
+                self.ops.push(TraceOp::Post(task, Some(looper), delay, self.rng.u8(..5) == 0));
                 self.queue.push(Queued { looper, rank, post: self.posts });
                 self.posts += 1;
             }
             2 => {
-                self.ops.push(Op::Post(task, None, 0, false));
+                self.ops.push(TraceOp::Post(task, None, 0, false));
                 self.posts += 1;
-                self.begin(1000 + self.posts as u32, Kind::Thread, Some(self.posts - 1));
+                self.begin(1000 + self.posts as u32, TaskKind::Thread, Some(self.posts - 1));
             }
-            3 => self.ops.extend(self.ended_threads.pop().map(|other| Op::Join(task, other))),
-            4 => self.ops.push([Op::Signal, Op::Awaited, Op::Lock, Op::Unlock][self.rng.usize(..4)](task, object)),
-            5..=13 => self.ops.push(Op::Access(task, object, self.rng.usize(..SITES))),
+            3 => self.ops.extend(self.ended_threads.pop().map(|other| TraceOp::Join(task, other))),
+            4 => self.ops.push([TraceOp::Signal, TraceOp::Awaited, TraceOp::Lock, TraceOp::Unlock][self.rng.usize(..4)](task, object)),
+            5..=13 => self.ops.push(TraceOp::Access(task, object, self.rng.usize(..SITES))),
             _ => {
                 self.running.swap_remove(index);
                 self.ended_threads.extend((!LOOPERS.contains(&thread)).then_some(task));

@@ -19,12 +19,14 @@ use crate::record::{RecordError, RecordOptions, Recorded, record_with};
 use clock::LiveClock;
 use password::PasswordTracker;
 
+/// How often the device's time is moved on and a new picture is looked for.
 const FRAME_INTERVAL: Duration = Duration::from_millis(25);
-/// A toast or the keyboard can change the screen without the app drawing.
+/// After so long a picture is taken anyway, since a toast or the keyboard can change the screen without the app
+/// drawing.
 const MAX_FRAME_AGE: Duration = Duration::from_millis(500);
 /// Pictures are about this long, in pixels, which is as much as a laptop shows.
 const PICTURE_SIDE: i32 = 900;
-/// A shorter pause in typing does not begin a new step.
+/// The shortest pause in typing that begins a new step.
 const TYPING_PAUSE_MS: u64 = 1500;
 
 /// Someone who drives a device. When `commands` closes, the recording ends.
@@ -33,6 +35,7 @@ pub struct LiveUser<'a> {
     pub watcher: &'a dyn LiveView,
 }
 
+/// Records what a person does with the installed app, until they stop or it crashes.
 pub fn record_live(
     device: &mut dyn Device,
     app: &AppIdentity,
@@ -48,6 +51,7 @@ pub fn record_live(
     })
 }
 
+/// A live recording that is under way.
 struct LiveRecorder<'a> {
     watcher: &'a dyn LiveView,
     status: LiveStatus,

@@ -2,11 +2,11 @@
 
 use retake_device::Input;
 use retake_recording::Node;
+use retake_replay::{DeviceSession, SessionResult};
 
-use retake_replay::{Going, Session};
-
+/// The password field that was last typed in, with its text so far.
 #[derive(Default)]
-pub(super) struct Password {
+pub(super) struct PasswordTracker {
     field: Option<Field>,
 }
 
@@ -16,9 +16,9 @@ struct Field {
     typed: String,
 }
 
-impl Password {
-    /// Call it before each input. Says whether that edits text.
-    pub fn follow(&mut self, session: &mut Session, input: &Input) -> Going<bool> {
+impl PasswordTracker {
+    /// Follows an input that is about to be given, and gives whether it edits text.
+    pub fn follow(&mut self, session: &mut DeviceSession, input: &Input) -> SessionResult<bool> {
         let (added, erased) = match input {
             Input::Type { text } => (text.as_str(), 0),
             Input::SetText { text } => (text.as_str(), u32::MAX),
@@ -28,7 +28,7 @@ impl Password {
                 return Ok(false);
             }
         };
-        let tree = session.look()?;
+        let tree = session.read_tree()?;
         let Some((_, node)) = tree.nodes().rfind(|(_, node)| node.focused && node.password) else { return Ok(true) };
         let is_same = |field: &Field| field.node.resource == node.resource && field.node.hint == node.hint;
         let mut field = match self.field.take().filter(is_same) {
@@ -47,7 +47,7 @@ impl Password {
     }
 
     /// Takes the password for whole, however short.
-    pub fn end(&self, session: &mut Session) {
+    pub fn end(&self, session: &mut DeviceSession) {
         self.field.iter().for_each(|field| session.redactor_mut().set_secret(&field.secret, &field.typed));
     }
 }

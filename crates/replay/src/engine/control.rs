@@ -15,9 +15,10 @@ use crate::options::{Pace, ReplayOptions};
 /// What came of calibrating a recording.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Calibration {
-    /// It replays on its own device. So many of its expectations follow the clock or the seed, and so many differ anyway.
+    /// The recording replays on its own device. `volatile` of its expectations follow the clock or the seed, and
+    /// `unsteady` differ anyway. `doubt` is the first gap that the app met.
     Done { volatile: usize, unsteady: usize, doubt: Option<String> },
-    /// It does not, for this reason, and is not to be saved again.
+    /// The recording does not replay, for this reason, and is not to be saved again.
     Failed(String),
 }
 
@@ -97,7 +98,8 @@ pub fn calibrate(
     Ok(calibration)
 }
 
-/// What it shows on the way may differ, which calibration is there to learn. Where it goes may not.
+/// Fails unless a control went through the recorded activities. What it shows on the way may differ, which calibration
+/// is there to learn.
 fn replays_to_its_end(plain: JudgedReplay) -> Result<JudgedReplay, String> {
     let mut way = plain.verdict.clone();
     way.findings.retain(|finding| finding.kind == ExpectationKind::Activity);

@@ -2,50 +2,25 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use retake_align::wording::side_by_side;
 use retake_device::Frame;
 use retake_recording::{Tree, quote, quote_data};
-use serde::Deserialize;
-
-use crate::session::{Going, Session};
-use retake_align::wording::side_by_side;
 use retake_verdict::is_same_but_for_clock;
 
+use crate::error::SessionResult;
+use crate::session::DeviceSession;
+
 /// How long work may go on after the last step, in milliseconds.
-pub(super) const TAIL: u64 = 3000;
-/// Between two looks at a screen at rest. It is no round number, so that whatever ticks has moved.
-pub(super) const SECOND_LOOK: u64 = 1300;
-/// The name of a preference's fact starts so.
+pub(super) const FLIP_TAIL_MS: u64 = 3000;
+/// The time between two readings of a screen at rest. It is no round number, so that whatever ticks has moved.
+pub(super) const SECOND_READ_MS: u64 = 1300;
+/// How the key of a preference's fact starts. Keys are stored in the recordings of races, so their form is fixed.
 const PREFERENCE: &str = "the preference ";
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum FlipState {
-    #[default]
-    NotReached,
-    Held,
-    /// The other event came during the hold.
-    Flipped,
-    /// The hold had to end without it.
-    Released,
-    /// It came only after that.
-    Late,
-}
-
-impl FlipState {
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::NotReached => "the event that was to be held did not come",
-            Self::Held => "an event is held back",
-            Self::Flipped => "the other event has overtaken it, and it goes on",
-            Self::Released => "it goes on, though the other event has not come",
-            Self::Late => "the other event has come after it",
-        }
-    }
-}
 
 /// The state that can be seen from outside: views, preferences and what the recording watches.
 #[derive(Debug, Clone)]
 pub struct Checkpoint {
+    /// Each part of the state by a key such as `the button "save"`, with its value.
     pub facts: BTreeMap<String, String>,
     /// The facts that change by themselves.
     pub unsteady: BTreeSet<String>,
@@ -53,11 +28,16 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub(super) fn take(session: &mut Session) -> Going<Self> {
-        let earlier = facts(&*session.look()?);
-        session.wait(SECOND_LOOK)?;
-        let facts = facts(&*session.look()?);
-        Ok(Self { unsteady: differing(&earlier, &facts).cloned().collect(), facts, frame: session.small_frame(2)? })
+    /// Reads the state twice, to tell which facts change by themselves.
+    pub(super) fn take(session: &mut DeviceSession) -> SessionResult<Self> {
+        let earlier = facts(&*session.read_tree()?);
+        session.wait(SECOND_READ_MS)?;
+        let facts = facts(&*session.read_tree()?);
+        Ok(Self {
+            unsteady: differing(&earlier, &facts).cloned().collect(),
+            facts,
+            frame: session.redacted_preview(2)?,
+        })
     }
 
     /// The steady facts on which the two disagree.
@@ -66,7 +46,7 @@ impl Checkpoint {
         differing(&self.facts, &other.facts).filter(is_steady).cloned().collect()
     }
 
-    /// Each way in which it is not as expected, in words.
+    /// Describes each way in which the state is not as expected.
     pub fn against<'a>(&'a self, expected: &'a BTreeMap<String, Option<String>>) -> impl Iterator<Item = String> {
         expected.iter().filter(|(key, value)| !agree(self.facts.get(*key), value.as_ref())).map(move |(key, value)| {
             let is_shown = key.starts_with("the ") && !key.starts_with(PREFERENCE);

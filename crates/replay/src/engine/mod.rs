@@ -38,7 +38,7 @@ pub fn replay(
     Ok(run::run(device, recording, options, Purpose::Report { has_controls: false }, out_dir)?.0.report())
 }
 
-/// The same, but leaves it to the caller to run the controls that the verdict needs.
+/// Does the same as [`replay`], but leaves it to the caller to run the controls that the verdict needs.
 pub fn replay_unsettled(
     device: &mut dyn Device,
     recording: &Recording,
@@ -48,14 +48,14 @@ pub fn replay_unsettled(
     Ok(run::run(device, recording, options, Purpose::Report { has_controls: true }, out_dir)?.0)
 }
 
-/// A replay that kept no files.
+/// What a search learns from a replay that keeps no files.
 pub struct ObservedReplay {
     pub report: ReplayReport,
     pub probed: Vec<ProbeReport>,
     pub flip: FlipState,
-    /// After a flip's dwell and at its end, as far as it came.
+    /// The app's state after a flip's dwell and at its end, as far as it came.
     pub checkpoints: Vec<Checkpoint>,
-    /// Those that it was given, and those that it typed in password fields.
+    /// The secrets that it was given, and those that it typed in password fields.
     secrets: Secrets,
 }
 
@@ -66,6 +66,7 @@ impl From<ReplayReport> for ObservedReplay {
     }
 }
 
+/// Replays `recording` for a search, with no controls and no files.
 pub fn observe(
     device: &mut dyn Device,
     recording: &Recording,
@@ -78,7 +79,7 @@ pub fn observe(
     Ok(ObservedReplay { report: unsettled.report(), probed, flip, checkpoints, secrets })
 }
 
-/// The app's data after a replay of `recording`, or the report of that replay if it did not pass.
+/// Gives the app's data after a replay of `recording`, or the report of that replay if it did not pass.
 pub fn state_after(
     device: &mut dyn Device,
     recording: &Recording,

@@ -7,56 +7,64 @@ use retake_device::Frame;
 use retake_privacy::Redactor;
 use retake_recording::flow::Op;
 use retake_recording::{Action, Recording, Screen, Step, Tree};
-use retake_report::{Snapshot, StepReport, StepStatus, Touched};
+use retake_report::{Snapshot, StepReport, StepStatus, TouchReport};
 
-use crate::artifacts::Artifacts;
-use crate::perform::Doing;
-use crate::session::Session;
-use crate::witness::Shot;
+use crate::artifacts::ArtifactWriter;
+use crate::collector::Screenshot;
+use crate::perform::StepExecution;
+use crate::session::DeviceSession;
 
+/// Makes the report of each step, and writes the files that it names.
 pub(super) struct Reporter {
-    artifacts: Artifacts,
+    artifacts: ArtifactWriter,
     /// The frame after the latest step, and the name of its files without the extension.
     latest: Option<(Arc<Frame>, String)>,
     logged_bytes: u64,
 }
 
 impl Reporter {
-    pub fn new(artifacts: Artifacts) -> Self {
+    pub fn new(artifacts: ArtifactWriter) -> Self {
         Self { artifacts, latest: None, logged_bytes: 0 }
     }
 
-    /// After a crash, its frame and tree are the last that the app showed.
-    pub fn step(&mut self, session: &mut Session, recording: &Recording, index: usize, doing: Doing) -> StepReport {
+    /// Reports the step that has just ended. After a crash, its frame and tree are the last that the app showed.
+    pub fn step(
+        &mut self,
+        session: &mut DeviceSession,
+        recording: &Recording,
+        index: usize,
+        execution: StepExecution,
+    ) -> StepReport {
         let (step, stem) = (&recording.steps[index], format!("step-{:03}", index + 1));
         let adaptations = std::mem::take(&mut session.adaptations);
-        let status = match &doing.skipped {
+        let status = match &execution.skip_reason {
             Some(_) => StepStatus::Skipped,
             None if adaptations.is_empty() => StepStatus::Done,
             None => StepStatus::Adapted,
         };
-        let touched = session.witness.as_mut().and_then(|witness| witness.touched.take());
-        let touch = touched.map(|(shot, paths)| self.touch(session.redactor(), &shot, paths, &stem));
-        let (shot, logged) = session.witness.as_ref().map_or((None, 0), |it| (it.shot.clone(), it.logged_bytes));
-        let tree = shot.as_ref().map_or(&session.latest, |shot| &shot.tree);
+        let touched = session.collector_mut().and_then(|collector| collector.touched.take());
+        let touch = touched.map(|(screenshot, paths)| self.touch(session.redactor(), &screenshot, paths, &stem));
+        let (screenshot, logged) = session.collector().map_or((None, 0), |it| (it.screenshot.clone(), it.logged_bytes));
+        let tree = screenshot.as_ref().map_or(&session.latest, |screenshot| &screenshot.tree);
         let tree = self.tree(session.redactor(), format!("{stem}.json"), tree);
-        let frame = shot.map(|shot| {
-            self.latest = Some((Arc::clone(&shot.frame), stem.clone()));
-            self.artifacts.frame(format!("{stem}.png"), shot.frame)
+        let frame = screenshot.map(|screenshot| {
+            self.latest = Some((Arc::clone(&screenshot.frame), stem.clone()));
+            self.artifacts.frame(format!("{stem}.png"), screenshot.frame)
         });
-        let is_brief = session.witness.as_ref().is_some_and(|witness| witness.is_brief);
+        let is_verdict_only = session.collector().is_some_and(|collector| collector.is_verdict_only);
         let (recorded_tree, recorded_frame) =
-            if is_brief { (None, None) } else { self.recorded(session.redactor(), recording, step, &stem) };
+            if is_verdict_only { (None, None) } else { self.recorded(session.redactor(), recording, step, &stem) };
         let description = describe(step, session.redactor());
-        let entries = session.witness.as_mut().map(|witness| &mut witness.entries);
+        let latest = Arc::clone(&session.latest);
+        let entries = session.collector_mut().map(|collector| &mut collector.entries);
         StepReport {
-            presses_key: entries.is_some_and(|entries| entries.end_step(&description, &session.latest)),
+            presses_key: entries.is_some_and(|entries| entries.end_step(&description, &latest)),
             description,
             status,
-            reason: doing.skipped,
+            reason: execution.skip_reason,
             adaptations,
-            target: doing.target,
-            matched: doing.matched,
+            target: execution.target,
+            matched: execution.matched,
             frame,
             tree: Some(tree),
             recorded_frame,
@@ -68,13 +76,14 @@ impl Reporter {
     }
 
     /// Gives the step the screen as it is now.
-    pub fn show_later(&self, session: &Session, step: &mut StepReport) {
-        if let Some(shot) = session.witness.as_ref().and_then(|witness| witness.shot.clone()) {
-            step.tree = Some(self.tree(session.redactor(), "flipped.json".to_owned(), &shot.tree));
-            step.frame = Some(self.artifacts.frame("flipped.png".to_owned(), shot.frame));
+    pub fn show_later(&self, session: &DeviceSession, step: &mut StepReport) {
+        if let Some(screenshot) = session.collector().and_then(|collector| collector.screenshot.clone()) {
+            step.tree = Some(self.tree(session.redactor(), "flipped.json".to_owned(), &screenshot.tree));
+            step.frame = Some(self.artifacts.frame("flipped.png".to_owned(), screenshot.frame));
         }
     }
 
+    /// Writes a recorded snapshot and the live one. `earlier` counts the step's snapshots before it.
     pub fn snapshot(
         &self,
         redactor: &Redactor,
@@ -128,20 +137,26 @@ impl Reporter {
         (Some(self.tree(redactor, format!("{stem}.expected.json"), &screen)), frame)
     }
 
-    /// Most touches begin on the frame that the step before ended with.
-    fn touch(&self, redactor: &Redactor, shot: &Shot, paths: Vec<Vec<[i32; 2]>>, stem: &str) -> Touched {
-        let (frame, tree) = match self.latest.as_ref().filter(|(frame, _)| Arc::ptr_eq(frame, &shot.frame)) {
+    /// Reports a gesture with the frame that it began on, which is mostly the one that the step before ended with.
+    fn touch(
+        &self,
+        redactor: &Redactor,
+        screenshot: &Screenshot,
+        paths: Vec<Vec<[i32; 2]>>,
+        stem: &str,
+    ) -> TouchReport {
+        let (frame, tree) = match self.latest.as_ref().filter(|(frame, _)| Arc::ptr_eq(frame, &screenshot.frame)) {
             Some((_, earlier)) => (format!("{earlier}.png"), format!("{earlier}.json")),
             None => (
-                self.artifacts.frame(format!("{stem}.touch.png"), Arc::clone(&shot.frame)),
-                self.tree(redactor, format!("{stem}.touch.json"), &shot.tree),
+                self.artifacts.frame(format!("{stem}.touch.png"), Arc::clone(&screenshot.frame)),
+                self.tree(redactor, format!("{stem}.touch.json"), &screenshot.tree),
             ),
         };
-        Touched { frame, tree, size: [shot.tree.width, shot.tree.height], paths }
+        TouchReport { frame, tree, size: [screenshot.tree.width, screenshot.tree.height], paths }
     }
 }
 
-/// A script may spell out a password, which must be hidden before the words are cut short.
+/// Describes a step. A script may spell out a password, which must be hidden before the words are cut short.
 fn describe(step: &Step, redactor: &Redactor) -> String {
     let mut step = step.clone();
     if let Action::Command(command) = &mut step.action

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Instant, SystemTime, UNIX_EPOCH};
 
-use retake_device::{Capability, Device, DeviceError, FlipPlan};
+use retake_device::{Capability, Device, DeviceError, FlipPlan, ProbeReport};
 use retake_privacy::Redactor;
 use retake_recording::streams::{Flip, STREAMS, ScheduleMode};
 use retake_recording::{Action, Recording, Tree};
@@ -41,6 +41,7 @@ const CLOCK_SHIFT_MS: i64 = 61_001;
 const STEP_SHIFT_MS: u64 = 1100;
 const MAX_SNAPSHOT_DIFFERENCES: usize = 10;
 
+/// Replays a recording, writes its files into `out_dir`, and judges it with no controls.
 pub(super) fn run(
     device: &mut dyn Device,
     recording: &Recording,
@@ -113,7 +114,7 @@ fn setup(device: &dyn Device, options: &ReplayOptions, purpose: Purpose) -> Setu
     }
 }
 
-/// A session with the recording's streams laid out for the agent.
+/// Begins a session with the recording's streams laid out for the agent.
 fn session<'a>(
     device: &'a mut dyn Device,
     recording: &Recording,
@@ -162,6 +163,7 @@ fn session<'a>(
     Ok(session)
 }
 
+/// A replay that is under way.
 struct Replay<'a> {
     recording: &'a Recording,
     options: &'a ReplayOptions,
@@ -175,6 +177,7 @@ struct Replay<'a> {
 }
 
 impl Replay<'_> {
+    /// Does every step, and waits for what the recording had after the last.
     fn steps(&mut self) -> SessionResult<End> {
         for (index, step) in self.recording.steps.iter().enumerate() {
             let is_check = matches!(step.action, Action::Check(_));
@@ -227,7 +230,8 @@ impl Replay<'_> {
         Ok(if is_unflipped { End::NotFlipped { why: flip.words().to_owned() } } else { End::Finished })
     }
 
-    /// A replay goes on if a later calibration may excuse them, or if it is there to see what comes later.
+    /// Whether a contradiction ends the replay. It does not if a later calibration may excuse it, or if the replay is
+    /// there to see what comes later.
     fn stops_at_contradictions(&self) -> bool {
         let judge = self.stepper.judge(self.session.redactor());
         match self.purpose {
@@ -254,6 +258,7 @@ impl Replay<'_> {
         self.session.read_storage(true)
     }
 
+    /// Lets a flipped app run on after the flip's step, and takes the first checkpoint.
     fn dwell_after(&mut self, index: usize) -> SessionResult<()> {
         let next = self.recording.steps.get(index + 1);
         let is_due = |flip: &&Flip| {
@@ -269,6 +274,7 @@ impl Replay<'_> {
         result
     }
 
+    /// Takes a checkpoint, and diverges if it is not as in the recorded order.
     fn check(&mut self, flip: &Flip) -> SessionResult<()> {
         let checkpoint = Checkpoint::take(&mut self.session)?;
         let harm = flip.expected.get(self.checkpoints.len()).and_then(|expected| checkpoint.against(expected).next());
@@ -323,7 +329,8 @@ impl Replay<'_> {
         notices.into_iter().collect()
     }
 
-    /// Those taken as activities were entered and left in this step. Only a strict replay is held to them.
+    /// Compares the snapshots taken as activities were entered and left in this step. Only a strict replay is held to
+    /// them.
     fn compare_snapshots(&mut self, index: usize) -> SessionResult<()> {
         let acted = self.recording.steps[..=index]
             .iter()

@@ -9,36 +9,39 @@ use retake_device::Until;
 use retake_privacy::Redactor;
 use retake_recording::step::GestureKind;
 use retake_recording::{Action, BlobId, Check, Recording, Selector, Step, Target, Tree, UserPattern};
-use retake_verdict::{Judge, Pixels, RecordedScreens, Setup, Status, StepTrace, Waiver, Wanted, part_of};
+use retake_verdict::{Judge, PixelSummaries, Pixels, RecordedScreens, Setup, Status, StepTrace, Waiver, relative_rect};
 
+use crate::error::SessionResult;
 use crate::options::{Pace, ReplayOptions};
-use crate::perform::{Doing, Task};
+use crate::perform::{StepExecution, StepPerformer};
 use crate::player::Player;
-use crate::session::{Going, PATIENCE, Session};
+use crate::session::DeviceSession;
+use crate::timing::STEP_TIMEOUT_MS;
 
-/// On a real clock, finding a target takes time, so it begins this many milliseconds before the step.
-const LEAD: u64 = 100;
+/// How long before a step its target is looked for on a real clock, where that takes time.
+const LEAD_MS: u64 = 100;
 
-/// What a replay does with the screen after each step.
+/// How a replay checks the screen after each step.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Looking {
-    /// Nothing, since the order of events is flipped.
-    Away,
-    /// It reads it at the recorded instant, with all that its pixels tell.
+pub(super) enum ScreenCheck {
+    /// The screen is not checked, since the order of events is flipped.
+    Never,
+    /// The screen is read at the recorded instant, with all that its pixels tell.
     Once,
-    /// It waits a while for it to be as expected.
-    Patiently,
+    /// The screen is given a while to become as expected.
+    UntilExpected,
 }
 
+/// Does a recording's steps in turn, and keeps what one step leaves for the next.
 pub(super) struct Stepper<'a> {
     recording: &'a Recording,
     setup: &'a Setup,
     pace: Pace,
     user_patterns: &'a [UserPattern],
-    looking: Looking,
+    screen_check: ScreenCheck,
     player: Player,
     screens: RecordedScreens,
-    /// One for each step that has begun.
+    /// The trace of each step that has begun.
     pub trace: Vec<StepTrace>,
     /// The device's time at the first step.
     origin: Option<u64>,
@@ -56,12 +59,12 @@ impl<'a> Stepper<'a> {
         setup: &'a Setup,
         options: &'a ReplayOptions,
         now: u64,
-        looking: Looking,
+        screen_check: ScreenCheck,
     ) -> Self {
         Self {
             recording,
             setup,
-            looking,
+            screen_check,
             pace: options.pace,
             user_patterns: &options.patterns,
             player: Player::new(options),
@@ -79,6 +82,7 @@ impl<'a> Stepper<'a> {
         Judge { recording: self.recording, setup: self.setup, redactor, screens: &self.screens }
     }
 
+    /// Gives a time of the device's as the milliseconds since the first step.
     pub fn elapsed(&self, time: u64) -> u64 {
         time.saturating_sub(self.origin.unwrap_or(time))
     }
@@ -88,27 +92,38 @@ impl<'a> Stepper<'a> {
         self.was_performed
     }
 
-    /// Gives whether the screen after it contradicts the recording.
-    pub fn step(&mut self, session: &mut Session, index: usize, doing: &mut Doing) -> Going<bool> {
+    /// Does a step, and gives whether the screen after it contradicts the recording.
+    pub fn step(
+        &mut self,
+        session: &mut DeviceSession,
+        index: usize,
+        execution: &mut StepExecution,
+    ) -> SessionResult<bool> {
         self.trace.push(StepTrace::default());
-        let result = self.perform(session, index, doing).and_then(|is_seen| {
-            self.trace[index].is_skipped = doing.skipped.is_some();
-            if is_seen { self.observe(session, index, doing) } else { Ok(false) }
+        let result = self.perform(session, index, execution).and_then(|is_seen| {
+            self.trace[index].is_skipped = execution.skip_reason.is_some();
+            if is_seen { self.observe(session, index, execution) } else { Ok(false) }
         });
-        self.trace[index].inputs = session.witness.iter_mut().flat_map(|witness| witness.inputs.drain(..)).collect();
+        self.trace[index].inputs =
+            session.collector_mut().into_iter().flat_map(|collector| collector.inputs.drain(..)).collect();
         result
     }
 
-    /// Gives whether there is a screen to look at now.
-    fn perform(&mut self, session: &mut Session, index: usize, doing: &mut Doing) -> Going<bool> {
+    /// Gives a step's input at its time, and gives whether there is a screen to check now.
+    fn perform(
+        &mut self,
+        session: &mut DeviceSession,
+        index: usize,
+        execution: &mut StepExecution,
+    ) -> SessionResult<bool> {
         let step = &self.recording.steps[index];
         self.was_performed = false;
-        session.is_impatient = index + 1 == self.recording.steps.len()
-            && self.recording.crash.as_ref().is_some_and(|end| end.crash.exception == "ANR");
-        session.uncued = (!matches!(step.action, Action::Check(_))).then_some(index);
+        let ends_in_anr = self.recording.crash.as_ref().is_some_and(|end| end.crash.exception == "ANR");
+        session.set_provokes_anr(ends_in_anr && index + 1 == self.recording.steps.len());
+        session.expect_step((!matches!(step.action, Action::Check(_))).then_some(index));
 
-        if self.looking == Looking::Away && matches!(step.action, Action::Check(_)) {
-            doing.skipped = Some("the order of events is flipped".to_owned());
+        if self.screen_check == ScreenCheck::Never && matches!(step.action, Action::Check(_)) {
+            execution.skip_reason = Some("the order of events is flipped".to_owned());
             return Ok(false);
         }
         if let Action::Command(command) = &step.action {
@@ -119,14 +134,14 @@ impl<'a> Stepper<'a> {
                 .and_then(|next| if let Action::Command(next) = &next.action { next.at } else { None });
             self.origin.get_or_insert(session.now());
             let played = self.player.play(session, command, next);
-            (self.anchor, doing.target) = ((step.at, session.now()), self.player.target);
-            doing.skipped = played?;
+            (self.anchor, execution.target) = ((step.at, session.now()), self.player.target);
+            execution.skip_reason = played?;
             return Ok(false);
         }
         let due = self.keeps_time(index).then(|| self.device_time(step.at));
         let is_ahead = !session.is_simulated() && step.target.is_some() && !matches!(step.action, Action::Check(_));
-        session.due = due.filter(|_| is_ahead);
-        due.map(|due| session.wait_until(due.saturating_sub(if is_ahead { LEAD } else { 0 }))).transpose()?;
+        session.set_step_due(due.filter(|_| is_ahead));
+        due.map(|due| session.wait_until(due.saturating_sub(if is_ahead { LEAD_MS } else { 0 }))).transpose()?;
 
         let before = step.before.map(|id| self.load(session, id)).transpose()?;
         let after = step.after.map(|after| self.load(session, after.screen)).transpose()?;
@@ -136,70 +151,71 @@ impl<'a> Stepper<'a> {
         let judge = self.judge(&unused);
         let fit =
             before.as_ref().filter(|_| index > 0).map_or(Fit::default(), |before| judge.fit(before, &session.latest));
-        doing.wants_frame =
-            self.looking != Looking::Away && self.judge(session.redactor()).redrawn_part(index)?.is_some();
+        execution.wants_frame =
+            self.screen_check != ScreenCheck::Never && self.judge(session.redactor()).redrawn_part(index)?.is_some();
         // A recording may have been made without knowing of a secret that this replay is given.
         let mut redacted = step.clone();
         redacted.target.iter_mut().for_each(|it| it.identity.change_texts(&|text| session.redactor().label(text)));
         let device = self.recording.header.device.as_ref();
-        let task = Task {
+        let performer = StepPerformer {
             step: &redacted,
             before: before.as_deref(),
             after: after.as_deref(),
             fit,
             agrees: &|recorded, live| judge.label_agrees(index, recorded, live),
             display: device.map(|device| [0, 0, device.width as i32, device.height as i32].into()),
-            patience: PATIENCE + self.device_time(step.at).saturating_sub(session.now()),
+            timeout: STEP_TIMEOUT_MS + self.device_time(step.at).saturating_sub(session.now()),
             strings: &strings,
             left_behind: &self.left_behind,
             next: next.as_ref().map(|(target, screen)| (*target, &*screen.tree)),
             has_drifted: self.has_drifted,
             user_patterns: self.user_patterns,
         };
-        doing.arrived_at = Some(Arc::clone(&session.latest));
-        let performed = task.perform(session, doing);
+        execution.arrived_at = Some(Arc::clone(&session.latest));
+        let performed = performer.perform(session, execution);
         self.origin.get_or_insert(session.now());
         performed?;
         session.end_speculation()?;
-        session.cue()?;
+        session.begin_step()?;
         self.was_performed = true;
-        let began = doing.began.as_ref().map_or(session.now(), |began| began.0);
+        let began = execution.began.as_ref().map_or(session.now(), |began| began.0);
         // On a real clock, being a little late for each step must not add up.
-        self.anchor = (step.at, due.filter(|due| !session.is_simulated() && began < due + LEAD).unwrap_or(began));
-        self.has_drifted |= !session.adaptations.is_empty() || doing.skipped.is_some();
+        self.anchor = (step.at, due.filter(|due| !session.is_simulated() && began < due + LEAD_MS).unwrap_or(began));
+        self.has_drifted |= !session.adaptations.is_empty() || execution.skip_reason.is_some();
         let earlier = index.checked_sub(1).and_then(|earlier| self.trace[earlier].after.clone());
-        let before = doing.began.as_ref().map(|began| &began.1).filter(|_| index > 0);
+        let before = execution.began.as_ref().map(|began| &began.1).filter(|_| index > 0);
         self.trace[index].before = before.filter(|own| earlier.is_none_or(|it| it.screen() != own.screen())).cloned();
         if self.recording.is_hurried(index) {
             return Ok(false);
         }
         self.await_recorded_instant(session, step)?;
-        Ok(self.looking != Looking::Away && after.is_some())
+        Ok(self.screen_check != ScreenCheck::Never && after.is_some())
     }
 
     /// Traces the screen after a step, and gives whether its tree contradicts the recording.
-    fn observe(&mut self, session: &mut Session, index: usize, doing: &Doing) -> Going<bool> {
+    fn observe(&mut self, session: &mut DeviceSession, index: usize, execution: &StepExecution) -> SessionResult<bool> {
         let step = &self.recording.steps[index];
         let Some(after) = step.after else { return Ok(false) };
         let (recorded, is_check) = (self.load(session, after.screen)?, matches!(step.action, Action::Check(_)));
-        let wanted = match self.looking {
-            _ if is_check || self.setup.is_lenient => Wanted { checksums: false, drawings: false },
-            Looking::Once => Wanted { checksums: true, drawings: true },
-            _ => self.judge(session.redactor()).wanted_pixels(),
+        let wanted = match self.screen_check {
+            _ if is_check || self.setup.is_lenient => PixelSummaries { checksums: false, drawings: false },
+            ScreenCheck::Once => PixelSummaries { checksums: true, drawings: true },
+            _ => self.judge(session.redactor()).needed_pixel_summaries(),
         };
         let recorded_time = after.at.saturating_sub(self.recording.steps[0].at);
         self.trace[index].lag_ms = self.elapsed(session.now()).abs_diff(recorded_time);
         if wanted.checksums {
-            session.shoot()?;
-            self.trace[index].pixels.checksums = session.shot().map(|shot| Pixels::checksums_of(&shot.frame));
+            session.take_screenshot()?;
+            self.trace[index].pixels.checksums =
+                session.screenshot().map(|screenshot| Pixels::checksums_of(&screenshot.frame));
         }
         (!is_check).then(|| session.read_storage(false)).transpose()?;
 
-        let patience = PATIENCE + self.device_time(after.at).saturating_sub(session.now());
-        let deadline = session.now() + if self.looking == Looking::Patiently { patience } else { 0 };
+        let timeout = STEP_TIMEOUT_MS + self.device_time(after.at).saturating_sub(session.now());
+        let deadline = session.now() + if self.screen_check == ScreenCheck::UntilExpected { timeout } else { 0 };
         let mut pause = 50;
         let is_contradicted = loop {
-            let live = session.look()?;
+            let live = session.read_tree()?;
             self.trace[index].after = Some(Arc::clone(&live));
             let findings = match live.screen() == recorded.screen() && step.amendments.is_empty() {
                 true => Vec::new(),
@@ -215,28 +231,37 @@ impl<'a> Stepper<'a> {
             session.wait(pause.min(deadline - session.now()))?;
             pause = (pause * 2).min(500);
         };
-        self.observe_pixels(session, index, doing, wanted)?;
+        self.observe_pixels(session, index, execution, wanted)?;
         self.has_drifted |= !session.is_simulated() && is_scroll(step);
-        let passed = doing.began.iter().map(|began| &began.1).chain(&doing.arrived_at);
+        let passed = execution.began.iter().map(|began| &began.1).chain(&execution.arrived_at);
         self.note_departure(passed, &recorded, &session.latest);
         Ok(is_contradicted)
     }
 
-    fn observe_pixels(&mut self, session: &mut Session, index: usize, doing: &Doing, wanted: Wanted) -> Going<()> {
+    fn observe_pixels(
+        &mut self,
+        session: &mut DeviceSession,
+        index: usize,
+        execution: &StepExecution,
+        wanted: PixelSummaries,
+    ) -> SessionResult<()> {
         if wanted.drawings {
-            session.shoot()?;
+            session.take_screenshot()?;
             // On a real clock the frame's tree may be a later one.
-            let shot = session
-                .shot()
-                .filter(|shot| self.trace[index].after.as_ref().is_some_and(|it| it.screen() == shot.tree.screen()));
-            shot.into_iter().for_each(|shot| self.trace[index].pixels.read(&shot.tree, &shot.frame));
+            let screenshot = session.screenshot().filter(|screenshot| {
+                self.trace[index].after.as_ref().is_some_and(|it| it.screen() == screenshot.tree.screen())
+            });
+            screenshot
+                .into_iter()
+                .for_each(|screenshot| self.trace[index].pixels.read(&screenshot.tree, &screenshot.frame));
         }
-        let Some((before, area)) = doing.frame.as_ref().zip(doing.target) else { return Ok(()) };
-        let pauses = if self.looking == Looking::Patiently { &[0, 500, PATIENCE][..] } else { &[0] };
+        let Some((before, area)) = execution.frame.as_ref().zip(execution.target) else { return Ok(()) };
+        let pauses =
+            if self.screen_check == ScreenCheck::UntilExpected { &[0, 500, STEP_TIMEOUT_MS][..] } else { &[0] };
         for &pause in pauses {
             session.wait(pause)?;
             let changed = session.frame()?.and_then(|after| before.changed_part(&after, area));
-            self.trace[index].pixels.redrawn = Some(changed.map_or([0.0; 4], |changed| part_of(changed, area)));
+            self.trace[index].pixels.redrawn = Some(changed.map_or([0.0; 4], |changed| relative_rect(changed, area)));
             if changed.is_some() {
                 break;
             }
@@ -245,9 +270,9 @@ impl<'a> Stepper<'a> {
     }
 
     /// Lets the time pass in which the recording crashed, and some more.
-    pub fn await_crash(&self, session: &mut Session) -> Going<()> {
+    pub fn await_crash(&self, session: &mut DeviceSession) -> SessionResult<()> {
         match &self.recording.crash {
-            Some(crash) => session.wait_until(self.device_time(crash.at).max(session.now()) + PATIENCE),
+            Some(crash) => session.wait_until(self.device_time(crash.at).max(session.now()) + STEP_TIMEOUT_MS),
             None => Ok(()),
         }
     }
@@ -273,7 +298,7 @@ impl<'a> Stepper<'a> {
         self.left_behind.extend(left.cloned());
     }
 
-    fn next_target(&self, session: &Session, index: usize) -> Going<Option<(&'a Target, Rc<Content>)>> {
+    fn next_target(&self, session: &DeviceSession, index: usize) -> SessionResult<Option<(&'a Target, Rc<Content>)>> {
         let is_passive = |step: &&Step| is_scroll(step) || matches!(step.action, Action::Check(_));
         let next = self.recording.steps[index + 1..].iter().find(|step| !is_passive(step));
         let next = next.and_then(|step| step.target.as_ref().zip(step.before));
@@ -281,16 +306,17 @@ impl<'a> Stepper<'a> {
     }
 
     /// Makes all later steps so much later.
-    pub fn put_off(&mut self, by: u64) {
+    pub fn postpone(&mut self, by: u64) {
         self.anchor.1 = self.anchor.1.saturating_add(by);
     }
 
+    /// Gives the device's time for a moment of the recording.
     pub fn device_time(&self, recorded: u64) -> u64 {
         self.anchor.1.saturating_add(recorded.saturating_sub(self.anchor.0))
     }
 
-    /// Even a fast replay must not hurry a quick sequence, turn two taps into a double tap, or look too early
-    /// for what must not come.
+    /// Whether a step waits for its recorded time. Even a fast replay must not hurry a quick sequence, turn two taps
+    /// into a double tap, or look too early for what must not come.
     fn keeps_time(&self, index: usize) -> bool {
         let (steps, Some(earlier)) = (&self.recording.steps, index.checked_sub(1)) else { return false };
         let [target, earlier_target] =
@@ -303,7 +329,7 @@ impl<'a> Stepper<'a> {
     }
 
     /// Waits for as long as the recording did before it looked.
-    fn await_recorded_instant(&self, session: &mut Session, step: &Step) -> Going<()> {
+    fn await_recorded_instant(&self, session: &mut DeviceSession, step: &Step) -> SessionResult<()> {
         match (self.pace, step.after.map(|after| self.device_time(after.at))) {
             _ if matches!(step.action, Action::Check(_)) => {}
             (Pace::Recorded, Some(due)) => session.wait_until(due)?,
@@ -312,13 +338,14 @@ impl<'a> Stepper<'a> {
         }
         // Elsewhere a fling may last longer. On the recording's own device, waiting would make all later steps late.
         if is_scroll(step) && !self.judge(session.redactor()).reproduces() {
-            session.advance(Until::Settled { quiet: 50, limit: PATIENCE })?;
+            session.advance(Until::Settled { quiet: 50, limit: STEP_TIMEOUT_MS })?;
         }
         Ok(())
     }
 
-    /// In another language: the string resources behind the text that a check names, on the nearest screen that has it.
-    fn strings_of_check(&self, session: &Session, index: usize) -> Going<Vec<String>> {
+    /// Gives the string resources behind the text that a check names, from the nearest screen that has it, if the
+    /// replay is in another language.
+    fn strings_of_check(&self, session: &DeviceSession, index: usize) -> SessionResult<Vec<String>> {
         let steps = &self.recording.steps;
         let Action::Check(check) = &steps[index].action else { return Ok(Vec::new()) };
         if !self.judge(session.redactor()).is_translated() || check.selector().text.is_none() {
@@ -338,7 +365,7 @@ impl<'a> Stepper<'a> {
         Ok(Vec::new())
     }
 
-    fn load(&self, session: &Session, id: BlobId) -> Going<Rc<Content>> {
+    fn load(&self, session: &DeviceSession, id: BlobId) -> SessionResult<Rc<Content>> {
         Ok(self.judge(session.redactor()).screen(id)?)
     }
 }

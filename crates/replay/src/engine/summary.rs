@@ -5,14 +5,18 @@ use std::collections::HashSet;
 use retake_report::{CrashReport, Expectation, Outcome, ReplayReport, StepStatus};
 use retake_verdict::{Conclusion, End, Finding, Status, Verdict};
 
-use super::control::Judged;
-use super::revision;
+use super::judged::JudgedReplay;
+use super::redaction;
 
 /// A step lists no more differences and expectations than these, those that are not confirmed first.
 const MAX_DIFFERENCES: usize = 20;
 const MAX_EXPECTATIONS: usize = 40;
 
-pub(super) fn conclude(report: &mut ReplayReport, Judged { mut verdict, trace, redactor, was_performed }: Judged) {
+/// Gives a report its outcome, its reason and its findings, and redacts it.
+pub(super) fn conclude(
+    report: &mut ReplayReport,
+    JudgedReplay { mut verdict, trace, redactor, was_performed }: JudgedReplay,
+) {
     verdict.redact_for_reading(&redactor);
     list_findings(report, &verdict);
     let seen = trace.steps.iter().enumerate().filter(|(_, step)| step.after.is_some()).map(|(index, _)| index);
@@ -38,7 +42,7 @@ pub(super) fn conclude(report: &mut ReplayReport, Judged { mut verdict, trace, r
     }
     report.start_frame = report.steps.first().and_then(|step| step.frame.clone());
     report.last_frame = report.steps.last().and_then(|step| step.frame.clone());
-    revision::redact_report(report, &redactor);
+    redaction::redact_report(report, &redactor);
 }
 
 fn list_findings(report: &mut ReplayReport, verdict: &Verdict) {

@@ -1,20 +1,22 @@
 //! Brings a target within reach: waits for it, closes the keyboard over it, scrolls to it, and tries the patterns.
 
-mod explore;
+mod pattern_search;
 
 use std::sync::Arc;
 
-use retake_adapt::scroll::{self, Tracked};
+use retake_adapt::aim::{Aim, TouchTarget, is_barely_visible, is_behind_drawer};
+use retake_adapt::finger;
+use retake_adapt::patterns::SearchHints;
+use retake_adapt::scroll::{self, TrackedScroller};
 use retake_align::{Found, Goal, has_moved};
 use retake_device::Input;
 use retake_recording::screen::Side;
 use retake_recording::{NodeRef, Tree};
 
-use crate::session::{Going, Session, Stop};
-use explore::Explorer;
-use retake_adapt::aim::{Aim, Spot, is_behind_drawer, is_sliver};
-use retake_adapt::finger;
-use retake_adapt::patterns::Clues;
+use crate::divergence::{Divergence, Obstacle};
+use crate::error::SessionResult;
+use crate::session::DeviceSession;
+use pattern_search::PatternSearch;
 
 /// The most drags in one direction of one list, and the most lists that are looked through.
 const MAX_DRAGS: usize = 100;
@@ -22,120 +24,130 @@ const MAX_SCROLLERS: usize = 4;
 /// A list that snaps or overshoots would be dragged to and fro for ever.
 const MAX_REVERSALS: usize = 3;
 
-/// What is to be done with a goal.
+/// What a search must make possible before it has found its goal.
 #[derive(Clone, Copy)]
-pub enum Need {
-    Sight,
-    Touch { aim: Aim, enabled: bool },
+pub enum Requirement {
+    /// Some of the goal shows.
+    Visible,
+    /// A finger can land on it at `aim`. With `enabled`, it must not be disabled either.
+    Touchable { aim: Aim, enabled: bool },
 }
 
 /// A search for a goal. Every input that it gives is speculative.
-pub struct Search<'a> {
+pub struct TargetSearch<'a> {
     pub goal: &'a dyn Goal,
-    pub need: Need,
-    /// How long to wait for it, in milliseconds.
-    pub patience: u64,
-    /// Absent when no pattern is to be tried.
-    pub clues: Option<Clues<'a>>,
+    pub need: Requirement,
+    /// How long to wait for the goal, in milliseconds.
+    pub timeout: u64,
+    /// What the patterns go by. It is absent when none is to be tried.
+    pub hints: Option<SearchHints<'a>>,
 }
 
-impl Search<'_> {
-    pub fn run(&self, session: &mut Session) -> Going<Spot> {
+impl TargetSearch<'_> {
+    /// Finds the goal by every means, or diverges.
+    pub fn run(&self, session: &mut DeviceSession) -> SessionResult<TouchTarget> {
         let was_speculating = std::mem::replace(&mut session.is_speculating, true);
         let spot = self.find(session);
         session.is_speculating = was_speculating;
         spot
     }
 
-    fn find(&self, session: &mut Session) -> Going<Spot> {
-        let tree = session.look()?;
-        if let Some(spot) = self.spot(&tree).filter(|spot| !is_sliver(&tree, spot.node)) {
+    fn find(&self, session: &mut DeviceSession) -> SessionResult<TouchTarget> {
+        let tree = session.read_tree()?;
+        if let Some(spot) = self.spot(&tree).filter(|spot| !is_barely_visible(&tree, spot.node)) {
             return Ok(spot);
         }
         session.settle()?;
-        if let Some(spot) = self.look_around(session)? {
+        if let Some(spot) = self.search_screen(session)? {
             return Ok(spot);
         }
         // On a like layout it is probably only late. On another it is probably elsewhere, and waiting wastes the pace.
-        let is_elsewhere = self.clues.is_some_and(|clues| !clues.same_layout);
+        let is_elsewhere = self.hints.is_some_and(|hints| !hints.same_layout);
         for explores in [is_elsewhere, !is_elsewhere] {
-            if let Some(spot) = if explores { self.explore(session)? } else { self.wait_and_look(session)? } {
+            if let Some(spot) = if explores { self.explore(session)? } else { self.wait_and_search(session)? } {
                 return Ok(spot);
             }
         }
-        Err(Stop::Diverged(self.why_not(&*session.look()?)))
+        Err(self.divergence(&*session.read_tree()?).into())
     }
 
-    fn wait_and_look(&self, session: &mut Session) -> Going<Option<Spot>> {
-        let searched = session.look()?;
+    fn wait_and_search(&self, session: &mut DeviceSession) -> SessionResult<Option<TouchTarget>> {
+        let searched = session.read_tree()?;
         match self.wait(session)? {
             // What came meanwhile may hold it further down.
-            None if session.latest.screen() != searched.screen() => self.look_around(session),
+            None if session.latest.screen() != searched.screen() => self.search_screen(session),
             spot => Ok(spot),
         }
     }
 
-    /// What is on this screen but cannot be used is not looked for elsewhere: only a look-alike could be found.
-    fn explore(&self, session: &mut Session) -> Going<Option<Spot>> {
-        let tree = session.look()?;
+    /// Tries the patterns. What is on this screen but cannot be used is not looked for elsewhere, where only a
+    /// look-alike could be found.
+    fn explore(&self, session: &mut DeviceSession) -> SessionResult<Option<TouchTarget>> {
+        let tree = session.read_tree()?;
         let is_here = match self.goal.find(&tree) {
             Found::One(node) => tree[node].visible.is_some() && !is_behind_drawer(&tree, node),
             Found::Ambiguous(_) => true,
             Found::None => false,
         };
-        match self.clues.filter(|_| !is_here) {
-            Some(clues) => Explorer::new(self, clues).explore(session, 0),
+        match self.hints.filter(|_| !is_here) {
+            Some(hints) => PatternSearch::new(self, hints).explore(session, 0),
             None => Ok(None),
         }
     }
 
-    /// Waits for it, and does nothing else.
-    pub fn wait(&self, session: &mut Session) -> Going<Option<Spot>> {
-        session.poll(self.patience, |tree| self.spot(tree))
+    /// Waits for the goal, and does nothing else.
+    pub fn wait(&self, session: &mut DeviceSession) -> SessionResult<Option<TouchTarget>> {
+        session.poll(self.timeout, |tree| self.spot(tree))
     }
 
-    pub fn spot(&self, tree: &Arc<Tree>) -> Option<Spot> {
+    /// Gives where the goal is, if it meets the requirement on this screen.
+    pub fn spot(&self, tree: &Arc<Tree>) -> Option<TouchTarget> {
         let Found::One(node) = self.goal.find(tree) else { return None };
         let point = match self.need {
-            Need::Sight => tree.shown(node)?.center(),
-            Need::Touch { enabled: true, .. } if tree[node].disabled => return None,
-            Need::Touch { aim, .. } => aim.point(tree, node)?,
+            Requirement::Visible => tree.shown(node)?.center(),
+            Requirement::Touchable { enabled: true, .. } if tree[node].disabled => return None,
+            Requirement::Touchable { aim, .. } => aim.point(tree, node)?,
         };
-        Some(Spot { tree: Arc::clone(tree), node, point })
+        Some(TouchTarget { tree: Arc::clone(tree), node, point })
     }
 
-    pub fn why_not(&self, tree: &Tree) -> String {
-        let name = self.goal.name();
-        match self.goal.find(tree) {
-            Found::None if tree.activity.is_none() => format!("{name} was not found: the app has left the screen"),
-            Found::None => format!("{name} was not found"),
-            Found::Ambiguous(count) => format!("{name} cannot be told from the others like it ({count} in all)"),
-            Found::One(node) if tree[node].disabled => format!("{name} is disabled"),
-            Found::One(node) if tree[node].visible.is_none() => format!("{name} is off the screen"),
-            Found::One(_) => format!("{name} is covered"),
-        }
+    /// Says why the goal cannot be used on this screen.
+    pub fn divergence(&self, tree: &Tree) -> Divergence {
+        let target = self.goal.name();
+        let obstacle = match self.goal.find(tree) {
+            Found::None if tree.activity.is_none() => Obstacle::AppLeft,
+            Found::None => Obstacle::NotFound,
+            Found::Ambiguous(count) => Obstacle::Ambiguous(count),
+            Found::One(node) if tree[node].disabled => Obstacle::Disabled,
+            Found::One(node) if tree[node].visible.is_none() => Obstacle::OffScreen,
+            Found::One(_) => Obstacle::Covered,
+        };
+        Divergence::Unreachable { target, obstacle }
     }
 
     /// Looks on this screen, by all means that change nothing but what shows of it.
-    pub fn look_around(&self, session: &mut Session) -> Going<Option<Spot>> {
-        let tree = session.look()?;
-        if tree.keyboard.is_some() && self.spot(&tree).is_none_or(|spot| is_sliver(&tree, spot.node)) {
+    pub fn search_screen(&self, session: &mut DeviceSession) -> SessionResult<Option<TouchTarget>> {
+        let tree = session.read_tree()?;
+        if tree.keyboard.is_some() && self.spot(&tree).is_none_or(|spot| is_barely_visible(&tree, spot.node)) {
             session.press(Input::HideKeyboard)?;
             session.settle()?;
-            session.adapt("keyboard", format!("Closed the keyboard to reach {}", self.goal.name()));
+            session.note_adaptation("keyboard", format!("Closed the keyboard to reach {}", self.goal.name()));
         }
-        let tree = session.look()?;
+        let tree = session.read_tree()?;
         if let Found::One(_) = self.goal.find(&tree) {
             return self.approach(session);
         }
         let lists: Vec<_> = scroll::scrollers(&tree)
             .into_iter()
-            .map(|list| (Tracked::new(&tree, list), self.sides(&tree, list)))
+            .map(|list| (TrackedScroller::new(&tree, list), self.sides(&tree, list)))
             .collect();
         for (list, sides) in lists.iter().take(MAX_SCROLLERS) {
             for &side in sides {
                 if self.scan(session, list, side)? {
-                    session.adapt("scroll", format!("Scrolled {} {side} to reach {}", list.name(), self.goal.name()));
+                    session.note_adaptation(
+                        "scroll",
+                        format!("Scrolled {} {side} to reach {}", list.name(), self.goal.name()),
+                    );
                     return self.approach(session);
                 }
             }
@@ -143,7 +155,7 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// The likelier side first.
+    /// Gives the two sides to scroll a list to, the likelier first.
     fn sides(&self, tree: &Tree, list: NodeRef) -> [Side; 2] {
         let scrolls = &tree[list].scrolls;
         let onward = match scrolls.iter().any(|side| side.is_vertical()) {
@@ -158,14 +170,14 @@ impl Search<'_> {
     }
 
     /// Scrolls a list until the goal is in its tree.
-    fn scan(&self, session: &mut Session, list: &Tracked, side: Side) -> Going<bool> {
+    fn scan(&self, session: &mut DeviceSession, list: &TrackedScroller, side: Side) -> SessionResult<bool> {
         for _ in 0..MAX_DRAGS {
-            let tree = session.look()?;
+            let tree = session.read_tree()?;
             let Some(scroller) = list.find(&tree) else { break };
             if !scroll_once(session, &tree, scroller, side, None)? {
                 break;
             }
-            if let Found::One(_) = self.goal.find(&*session.look()?) {
+            if let Found::One(_) = self.goal.find(&*session.read_tree()?) {
                 return Ok(true);
             }
         }
@@ -173,38 +185,38 @@ impl Search<'_> {
     }
 
     /// Scrolls until a goal that is in the tree is in the open.
-    fn approach(&self, session: &mut Session) -> Going<Option<Spot>> {
-        let at = if let Need::Touch { aim, .. } = self.need { aim.at } else { Aim::MIDDLE.at };
+    fn approach(&self, session: &mut DeviceSession) -> SessionResult<Option<TouchTarget>> {
+        let at = if let Requirement::Touchable { aim, .. } = self.need { aim.at } else { Aim::MIDDLE.at };
         let (mut last_side, mut reversals) = (None, 0);
         'nearer: for _ in 0..MAX_DRAGS {
-            let tree = session.look()?;
+            let tree = session.read_tree()?;
             let Found::One(node) = self.goal.find(&tree) else { break };
-            if (self.spot(&tree).is_some() && !is_sliver(&tree, node)) || reversals == MAX_REVERSALS {
+            if (self.spot(&tree).is_some() && !is_barely_visible(&tree, node)) || reversals == MAX_REVERSALS {
                 break;
             }
-            for (scroller, side, distance) in scroll::ways_to(&tree, node, at) {
+            for (scroller, side, distance) in scroll::scrolls_towards(&tree, node, at) {
                 if scroll_once(session, &tree, scroller, side, Some(distance))? {
-                    let list = Tracked::new(&tree, scroller).name();
-                    session.adapt("scroll", format!("Scrolled {list} {side} to reach {}", self.goal.name()));
+                    let list = TrackedScroller::new(&tree, scroller).name();
+                    session.note_adaptation("scroll", format!("Scrolled {list} {side} to reach {}", self.goal.name()));
                     reversals += usize::from(last_side.replace(side) == Some(side.opposite()));
                     continue 'nearer;
                 }
             }
             break;
         }
-        Ok(self.spot(&session.look()?))
+        Ok(self.spot(&session.read_tree()?))
     }
 }
 
 /// Drags a list once, and gives whether anything moved.
 pub(crate) fn scroll_once(
-    session: &mut Session,
+    session: &mut DeviceSession,
     tree: &Tree,
     scroller: NodeRef,
     side: Side,
     distance: Option<f32>,
-) -> Going<bool> {
-    let Some((from, to)) = scroll::stroke(tree, scroller, side, distance) else { return Ok(false) };
+) -> SessionResult<bool> {
+    let Some((from, to)) = scroll::drag_ends(tree, scroller, side, distance) else { return Ok(false) };
     session.send(finger::drag(from, to))?;
     Ok(has_moved(tree, &*session.settle()?))
 }

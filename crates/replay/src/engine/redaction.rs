@@ -9,7 +9,7 @@ use retake_privacy::Redactor;
 use retake_recording::Screen;
 use retake_report::{Outcome, ReplayReport};
 
-/// Its sentences quote the live screen, which keeps credentials so that it can be compared.
+/// Redacts a report's sentences. They quote the live screen, which keeps credentials so that it can be compared.
 pub(super) fn redact_report(report: &mut ReplayReport, redactor: &Redactor) {
     if report.outcome != Outcome::Diverged {
         report.reason = report.reason.as_deref().map(|reason| redactor.prose(reason));
@@ -23,7 +23,8 @@ pub(super) fn redact_report(report: &mut ReplayReport, redactor: &Redactor) {
     of_traffic.chain(&mut report.notices).chain(of_crash).for_each(|text| *text = redactor.prose(text));
 }
 
-pub(super) fn revise_files(report: &mut ReplayReport, redactor: &Redactor, folder: &Path) -> io::Result<()> {
+/// Redacts the trees, frames and log that a report names, and moves its steps' spans of the log to match.
+pub(super) fn redact_files(report: &mut ReplayReport, redactor: &Redactor, folder: &Path) -> io::Result<()> {
     let names: BTreeSet<String> = report.paths_mut().map(|name| name.clone()).collect();
     for stem in names.iter().filter_map(|name| name.strip_suffix(".json")) {
         let (tree, png) = (folder.join(format!("{stem}.json")), folder.join(format!("{stem}.png")));
@@ -55,7 +56,7 @@ pub(super) fn revise_files(report: &mut ReplayReport, redactor: &Redactor, folde
     replace(&path, log.as_bytes())
 }
 
-/// It may be a link to another file, which is revised by itself.
+/// Writes a file anew rather than in place, since it may be a link to another that is redacted by itself.
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     fs::remove_file(path)?;
     fs::write(path, content)

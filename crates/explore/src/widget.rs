@@ -6,31 +6,33 @@ use std::fmt;
 use retake_recording::{NodeRef, Role, Tree, WindowKind, quote};
 
 const MAX_LABEL_CHARS: usize = 60;
-/// In density-independent pixels: a smaller view that draws itself is taken for an ornament.
+/// The least side of a view that draws itself and takes touches, in density-independent pixels. A smaller one is taken
+/// for an ornament.
 const LEAST_CANVAS: f32 = 96.0;
 
+/// A view that can be acted on, described by what stays the same from one run to another.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Control {
+pub(crate) struct Widget {
     pub id: Option<String>,
     pub class: String,
     pub role: Role,
     pub label: String,
-    /// It is a row of a list, or lies in one.
+    /// Whether it is a row of a list, or lies in one.
     pub in_list: bool,
-    /// Among those on the screen that are alike in all the above.
+    /// Its index among the widgets on the screen that are alike in all the above.
     pub nth: usize,
 }
 
-impl Control {
-    /// Those of the open windows.
+impl Widget {
+    /// Gives the widgets of the open windows.
     pub fn all(tree: &Tree) -> Vec<(NodeRef, Self)> {
         let mut counts = HashMap::new();
         let numbered = |at| {
-            let control = Self::of(tree, at);
-            let nth = *counts.entry(control.clone()).and_modify(|count| *count += 1).or_insert(0);
-            (at, Self { nth, ..control })
+            let widget = Self::of(tree, at);
+            let nth = *counts.entry(widget.clone()).and_modify(|count| *count += 1).or_insert(0);
+            (at, Self { nth, ..widget })
         };
-        tree.open_nodes().filter(|&at| is_control(tree, at)).map(numbered).collect()
+        tree.open_nodes().filter(|&at| is_widget(tree, at)).map(numbered).collect()
     }
 
     fn of(tree: &Tree, at: NodeRef) -> Self {
@@ -48,7 +50,8 @@ impl Control {
         }
     }
 
-    /// Its words may have changed with the steps that were left out, if nothing else could be meant.
+    /// Finds it on a screen. Its words may have changed with the steps that were left out, if nothing else could be
+    /// meant.
     pub fn find(&self, tree: &Tree) -> Option<NodeRef> {
         let mut kin = Self::all(tree);
         kin.retain(|(_, other)| (&other.id, &other.class, other.in_list) == (&self.id, &self.class, self.in_list));
@@ -60,6 +63,7 @@ impl Control {
             .map(|one| one.0)
     }
 
+    /// Its label without digits, which often count something.
     pub fn words(&self) -> String {
         without_digits(&self.label)
     }
@@ -77,7 +81,7 @@ pub(crate) fn without_digits(text: &str) -> String {
     text.chars().filter(|c| !c.is_numeric()).collect()
 }
 
-fn is_control(tree: &Tree, at: NodeRef) -> bool {
+fn is_widget(tree: &Tree, at: NodeRef) -> bool {
     let node = &tree[at];
     let is_large = node.bounds.width().min(node.bounds.height()) as f32 >= LEAST_CANVAS * tree.density();
     let is_canvas = matches!(node.role, Role::View | Role::Surface) && tree.is_leaf(at) && is_large && !node.is_virtual;
@@ -92,7 +96,7 @@ fn is_control(tree: &Tree, at: NodeRef) -> bool {
     responds && is_live && !is_part && retake_record::is_reachable(tree, at)
 }
 
-impl fmt::Display for Control {
+impl fmt::Display for Widget {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.id, self.label.is_empty()) {
             (_, false) => out.write_str(&quote(&self.label)),

@@ -12,22 +12,22 @@ const SHORT_CHARS: usize = 3;
 /// Android's codes for the keys that give a character: digits, letters, signs and the number pad.
 const CHARACTER_KEYS: [std::ops::RangeInclusive<i32>; 6] = [7..=18, 29..=56, 62..=62, 68..=77, 81..=81, 144..=163];
 
-/// All that has been entered so far.
+/// All the text and keys that a replay has entered so far.
 #[derive(Default)]
-pub(crate) struct Entries {
+pub(crate) struct TextEntries {
     pub typed: BTreeSet<String>,
     /// The characters of each run of keys.
     pub keyed: Vec<String>,
-    /// Text has been added to a field whose whole content has not been seen yet.
+    /// Whether text has been added to a field whose whole content has not been seen yet.
     is_typing: bool,
-    /// The latest input was a key, and so the next continues its run.
+    /// Whether the latest input was a key, so that the next continues its run.
     is_keying: bool,
-    /// The step under way has pressed a key.
+    /// Whether the step that is under way has pressed a key.
     has_pressed_key: bool,
 }
 
-impl Entries {
-    /// Of a text that grows letter by letter, the start and the whole are kept.
+impl TextEntries {
+    /// Keeps a text. Of one that grows letter by letter, only the start and the whole are kept.
     pub fn note_text(&mut self, text: String) {
         let is_short = |text: &str| text.chars().count() <= SHORT_CHARS;
         if !text.trim().is_empty() && (is_short(&text) || !self.typed.iter().any(|other| other.starts_with(&text))) {
@@ -61,7 +61,7 @@ impl Entries {
         }
     }
 
-    /// What was typed in pieces is known as a whole only from its field.
+    /// Keeps the focused field's text after typing, since what was typed in pieces is known as a whole only from there.
     pub fn note_screen(&mut self, tree: &Tree) {
         if std::mem::take(&mut self.is_typing) {
             let fields = tree.nodes().filter(|(_, node)| node.editable && node.focused);
