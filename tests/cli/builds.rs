@@ -50,7 +50,9 @@ fn every_kind_of_wrong_output_is_named_on_each_device() {
         let is_named = everywhere.iter().chain(more).all(|one| differences.contains(one));
         assert!(is_named, "{}: {differences}", replay["device"]);
     }
-    assert!(["out.xml", "out.md"].iter().all(|report| desk.read(report).contains("differs after step 2")));
+    for report in ["out.xml", "out.md"].map(|name| desk.read(name)) {
+        assert!(report.contains("step 2 (Tap ") && !report.contains("differs after step 2"), "said once: {report}");
+    }
 }
 
 #[test]

@@ -15,8 +15,8 @@ pub use markdown::{Ticket, markdown};
 pub use mask::{HIDDEN, Mask, Masking};
 pub use pixels::{ComparedStep, PixelChange};
 pub use result::{
-    Adaptation, CrashReport, Expectation, Fidelity, Happening, Outcome, ReplayReport, RunReport, Snapshot, StepReport,
-    StepStatus, Touched,
+    Adaptation, CrashReport, Expectation, Fidelity, Outcome, ReplayReport, RunReport, Snapshot, StepReport, StepStatus,
+    TimelineEvent, TouchReport,
 };
-pub use unfinished::Unfinished;
+pub use unfinished::NoResult;
 pub use viewer::write_viewer;

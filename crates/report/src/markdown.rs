@@ -5,7 +5,7 @@ use crate::{Outcome, ReplayReport, RunReport};
 
 const STACK_LINES: usize = 15;
 
-/// `link` is where a person can watch the run.
+/// Summarizes a run in Markdown. `link` is where a person can watch the run.
 pub fn markdown(run: &RunReport, link: Option<&str>) -> String {
     let passed = run.replays.iter().filter(|replay| replay.outcome == Outcome::Passed).count();
     let mut text = format!("### Retake: {}\n\n{passed} of {} replays passed.", run.outcome.name(), run.replays.len());
@@ -32,7 +32,7 @@ pub fn markdown(run: &RunReport, link: Option<&str>) -> String {
 pub struct Ticket<'a> {
     pub app: &'a str,
     pub build: &'a [String],
-    /// With the steps to list.
+    /// The replay, with the steps to list.
     pub replay: &'a ReplayReport,
     pub step_count: usize,
     pub clip: &'a str,
@@ -61,7 +61,7 @@ impl Ticket<'_> {
     }
 }
 
-/// As a code span, where an app's text can be no link, mention, markup or table border.
+/// Writes a text as a code span, where an app's text can be no link, mention, markup or table border.
 pub(crate) fn literal(text: &str) -> String {
     let safe = |c: char| match c {
         '`' => '\'',

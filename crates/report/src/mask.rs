@@ -41,12 +41,12 @@ pub struct Mask {
     policy: Option<LinkPolicy>,
     hides_keys: bool,
     hides_logs: bool,
-    /// Its steps do not say whether they press a key.
+    /// Whether key presses must be inferred, since the report's steps do not mark them.
     infers_keys: bool,
 }
 
 impl Mask {
-    /// `replay` is absent until the replay has ended.
+    /// Makes the mask for a replay. `replay` is absent until the replay has ended.
     pub fn new(masking: &Masking, replay: Option<&ReplayReport>) -> Self {
         let (typed, keyed) =
             replay.map_or((Some(&[][..]), Some(&[][..])), |it| (it.typed.as_deref(), it.keyed.as_deref()));
@@ -97,7 +97,7 @@ impl Mask {
         self.policy.iter().for_each(|policy| policy.frame(frame, screen));
     }
 
-    /// Takes whole lines. Their times stay, since hiding a known text would tell what it is.
+    /// Masks whole lines of a log. Their times stay, since hiding a known text would tell what it is.
     pub fn log(&self, log: &str) -> String {
         let Some(policy) = &self.policy else { return log.to_owned() };
         let lines = log.lines().filter(|_| !self.hides_logs).map(LogLine::split_time);
@@ -148,7 +148,7 @@ fn tapped_key(step: &StepReport) -> Option<char> {
     Reason::parse(&step.description).subject().and_then(Entered::key_named).filter(|_| step.target.is_some())
 }
 
-/// `\tat app.Cart.total(Cart.java:10)`, which names only code.
+/// Tells whether a line is like `\tat app.Cart.total(Cart.java:10)`, which names only code.
 fn is_stack_frame(line: &str) -> bool {
     let call = line.strip_prefix("\tat ").and_then(|call| call.strip_suffix(')')?.split_once('('));
     call.is_some_and(|(method, place)| !method.contains(' ') && place.split(' ').count() <= 2)

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use sha2::{Digest, Sha256};
 
 pub const STYLE: &str = concat!(
@@ -21,7 +22,7 @@ pub const UPLOAD_SCRIPT: &str = include_str!("../../../templates/assets/upload.j
 pub const OPENING_SCRIPT: &str = include_str!("../../../templates/assets/opening.js");
 pub const RECORDER_SCRIPT: &str = include_str!("../../../templates/assets/recorder.js");
 
-/// Allows the style and the scripts above by their hashes, and nothing from elsewhere.
+/// Returns the policy that allows the style and the scripts above by their hashes, and nothing from elsewhere.
 pub fn content_security_policy() -> &'static str {
     // A browser hashes what it has parsed, in which a checkout's CRLF has become LF.
     fn hash(text: &str) -> String {
@@ -40,17 +41,13 @@ pub fn content_security_policy() -> &'static str {
     &POLICY
 }
 
-/// A file's name as a part of a URL. With its colons escaped, it cannot pass for one with a scheme.
+/// Escapes a file's path as a part of a URL. With its colons escaped, it cannot pass for one with a scheme.
 pub fn escape_path(name: &str) -> String {
-    let escape = |byte: u8| match byte {
-        b'\\' if cfg!(windows) => "/".to_owned(),
-        _ if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    name.bytes().map(escape).collect()
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
+    utf8_percent_encode(&name.replace(std::path::MAIN_SEPARATOR, "/"), ESCAPED).to_string()
 }
 
-/// `1 step`, `2 steps`.
+/// Words a number with its noun: `1 step`, `2 steps`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

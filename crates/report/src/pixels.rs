@@ -13,9 +13,10 @@ pub struct ComparedStep {
     pub pixel_change: Option<PixelChange>,
 }
 
+/// How a frame differs from its baseline.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PixelChange {
-    /// How many differ, outside the regions that are ignored.
+    /// How many pixels differ, outside the regions that are ignored.
     pub pixels: u64,
     /// The approved frame.
     pub baseline: String,

@@ -3,10 +3,10 @@
 use retake_recording::Rect;
 use serde::{Deserialize, Serialize};
 
-/// Of each kind in a summary. The viewer has them all.
+/// How many differences, and how many notices, a summary lists. The viewer has them all.
 const MAX_REMARKS: usize = 3;
 
-/// Ordered so that a run takes the least outcome that any of its replays has.
+/// How a replay ended. The order is such that a run takes the least outcome that any of its replays has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
@@ -20,7 +20,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// `None` for no replays, which is not a pass.
+    /// Returns the worst outcome, or `None` for no replays, which is not a pass.
     pub fn of_run(replays: impl IntoIterator<Item = Self>) -> Option<Self> {
         replays.into_iter().min()
     }
@@ -47,12 +47,15 @@ impl Outcome {
     }
 }
 
+/// The results of all the replays of a run.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RunReport {
     pub outcome: Outcome,
     pub replays: Vec<ReplayReport>,
 }
 
+/// The result of one recording on one device.
+///
 /// Paths in it are relative to the replay's own folder, until a caller maps them to what its reader can open.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ReplayReport {
@@ -96,30 +99,48 @@ pub struct ReplayReport {
     /// What was not recorded or replayed as it should be: requests that the recording lacks, hooks that did not attach.
     #[serde(default)]
     pub notices: Vec<String>,
-    /// Item `i` is recorded step `i`. Steps after a failed one are absent.
+    /// The steps. Item `i` is recorded step `i`. Steps after a failed one are absent.
     #[serde(default)]
     pub steps: Vec<StepReport>,
 }
 
 impl ReplayReport {
-    /// The first difference of each step, and the notices, a line each.
+    /// Lists what a summary adds to the reason, a line each: the first difference of each step, and the notices.
     pub fn remarks(&self) -> Vec<String> {
-        let differing = (1..).zip(&self.steps).filter_map(|(number, step)| Some((number, step.differences.first()?)));
+        let differing =
+            self.steps.iter().enumerate().filter_map(|(index, step)| Some((index, step.differences.first()?)));
         let mut differing: Vec<(usize, &String)> = differing.collect();
         differing.dedup_by_key(|(_, first)| *first);
-        let differences = differing.iter().map(|(number, first)| format!("differs after step {number}: {first}"));
+        // A reason is one line, so it has spaces in place of control characters.
+        let reason = self.reason.as_deref().unwrap_or_default();
+        differing.retain(|(_, first)| !reason.contains(&first.replace(char::is_control, " ")));
+        let differences = differing.iter().map(|&(index, first)| {
+            let label = if self.allows_differences_at(index) { "allowed difference" } else { "differs" };
+            format!("{label} after step {}: {first}", index + 1)
+        });
         let notices = self.notices.iter().map(|notice| format!("warning: {notice}"));
         differences.take(MAX_REMARKS).chain(notices.take(MAX_REMARKS)).collect()
     }
+
+    /// Tells whether the verdict is known to hold none of a step's differences against the app.
+    fn allows_differences_at(&self, step: usize) -> bool {
+        match self.outcome {
+            Outcome::Passed => true,
+            // A replay diverges at the first step with a difference that counts.
+            Outcome::Diverged => self.failed_step.is_none_or(|failed| step < failed),
+            Outcome::Crashed | Outcome::Error | Outcome::Unsupported | Outcome::Inconclusive => false,
+        }
+    }
 }
 
+/// The crash that a replay ended with.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CrashReport {
     pub exception: String,
     #[serde(default)]
     pub message: Option<String>,
     pub stack: String,
-    /// It is the crash that the recording ended with.
+    /// Whether it is the crash that the recording ended with.
     #[serde(default)]
     pub recorded: bool,
 }
@@ -131,6 +152,7 @@ pub struct Fidelity {
     pub matched: u32,
 }
 
+/// What became of one recorded step in a replay.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct StepReport {
     /// The recorded step in words: `Tap "Othello"`.
@@ -168,8 +190,8 @@ pub struct StepReport {
     #[serde(default)]
     pub recorded_frame: Option<String>,
     #[serde(default)]
-    pub touch: Option<Touched>,
-    /// In a quick sequence: how many milliseconds later it followed the step before than it did in the recording.
+    pub touch: Option<TouchReport>,
+    /// How many milliseconds later than recorded it followed the step before, if they are a quick sequence.
     #[serde(default)]
     pub late_ms: Option<u64>,
     /// The bytes of the log that were written during it: the first, and the one after the last.
@@ -180,10 +202,10 @@ pub struct StepReport {
     pub recorded_tree: Option<String>,
     /// Requests, streams and the schedule during it.
     #[serde(default)]
-    pub happenings: Vec<Happening>,
+    pub happenings: Vec<TimelineEvent>,
     #[serde(default)]
     pub snapshots: Vec<Snapshot>,
-    /// It enters a character by a key, on a keyboard or on a keypad of the app's own.
+    /// Whether it enters a character by a key, on a keyboard or on a keypad of the app's own.
     #[serde(default)]
     pub presses_key: bool,
 }
@@ -199,9 +221,9 @@ pub struct Expectation {
     pub reason: Option<String>,
 }
 
-/// Something that reached the app, or should have.
+/// A request, or an event of a stream or the schedule, that reached the app during a step or should have.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Happening {
+pub struct TimelineEvent {
     /// Milliseconds of the device's clock since the launch.
     pub at_ms: u64,
     pub stream: String,
@@ -213,7 +235,7 @@ pub struct Happening {
 /// The screen as an activity was entered or left, in the replay and in the recording.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Snapshot {
-    /// `leaving LoginActivity`.
+    /// When it was taken: `leaving LoginActivity`.
     pub moment: String,
     pub tree: String,
     pub recorded_tree: String,
@@ -221,7 +243,7 @@ pub struct Snapshot {
 
 /// Where the fingers went.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Touched {
+pub struct TouchReport {
     /// The screen as they came down, with its tree.
     pub frame: String,
     pub tree: String,
@@ -231,6 +253,7 @@ pub struct Touched {
     pub paths: Vec<Vec<[i32; 2]>>,
 }
 
+/// How a step was carried out, if it was.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StepStatus {
@@ -246,12 +269,12 @@ pub enum StepStatus {
 pub struct Adaptation {
     /// The pattern's name: `scroll`.
     pub kind: String,
-    /// In words that a tester can read.
+    /// What was done, in words that a tester can read.
     pub description: String,
 }
 
 impl ReplayReport {
-    /// A replay that ended before its first step.
+    /// Makes the report of a replay that ended before its first step.
     pub fn not_started(device: &str, recording: &str, outcome: Outcome, reason: String) -> Self {
         Self {
             device: device.to_owned(),
@@ -275,7 +298,7 @@ impl ReplayReport {
         }
     }
 
-    /// Every path in it, for turning them into other paths or into URLs.
+    /// Iterates over every path in the report, for turning them into other paths or into URLs.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let own = [&mut self.start_frame, &mut self.last_frame, &mut self.log, &mut self.trace].into_iter().flatten();
         own.chain(self.steps.iter_mut().flat_map(StepReport::paths_mut))
@@ -283,7 +306,7 @@ impl ReplayReport {
 }
 
 impl StepReport {
-    /// Every sentence in it that may quote the app's screen.
+    /// Iterates over every sentence in the step that may quote the app's screen.
     pub fn sentences_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let adaptations = self.adaptations.iter_mut().map(|adaptation| &mut adaptation.description);
         let notes = self.reason.iter_mut().chain(&mut self.matched).chain(&mut self.differences);

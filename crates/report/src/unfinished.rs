@@ -7,14 +7,15 @@ use askama::Template;
 use crate::markdown::literal;
 use crate::{Outcome, ReplayReport, TestCase, junit_of_cases, page};
 
+/// Why a command has no result.
 #[derive(Template)]
 #[template(path = "unfinished.html")]
-pub struct Unfinished<'a> {
+pub struct NoResult<'a> {
     pub why: &'a str,
 }
 
-impl Unfinished<'_> {
-    /// It has one case, which is an error.
+impl NoResult<'_> {
+    /// Writes JUnit XML with one case, which is an error.
     pub fn junit(&self) -> String {
         let (device, recording) = ("retake", "the run ends");
         let report = ReplayReport::not_started(device, recording, Outcome::Error, self.why.to_owned());

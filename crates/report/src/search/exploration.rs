@@ -1,8 +1,10 @@
+//! What a search for crashes finds.
+
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-/// From the surest to the least sure that it is a bug.
+/// How sure it is that a crash is a bug, from the surest to the least sure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum CrashVerdict {
@@ -20,49 +22,53 @@ impl CrashVerdict {
     }
 }
 
+/// The report of a search for crashes, on one device or several.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Exploration {
     pub actions: usize,
     pub activities: Activities,
     pub findings: Vec<Finding>,
-    /// One for each activity reached.
+    /// A recording for each activity reached.
     pub recordings: Vec<String>,
-    /// The same, with their activities.
-    pub paths: Vec<Reached>,
-    pub devices: Vec<Tour>,
+    /// The same recordings, with their activities.
+    pub paths: Vec<ActivityPath>,
+    pub devices: Vec<DeviceExploration>,
 }
 
+/// How many of an app's activities a search has reached.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Activities {
-    /// Those that real input has reached.
+    /// How many of them real input has reached.
     pub visited: usize,
     pub total: usize,
     pub missed: BTreeSet<String>,
 }
 
+/// One crash that a search has found.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
     pub verdict: CrashVerdict,
     /// Why it has that verdict.
     pub reason: String,
-    /// The same for equal crashes, on any device and in any run.
+    /// A text that is the same for equal crashes, on any device and in any run.
     pub signature: String,
     pub exception: String,
     pub message: Option<String>,
     pub stack: String,
-    /// Absent unless real input makes it crash.
+    /// The recording that shows it. Absent unless real input makes it crash.
     pub recording: Option<String>,
     pub flow: Option<String>,
     /// The actions that are left, in words.
     pub steps: Vec<String>,
-    /// How many there were when it was found.
+    /// How many actions there were when it was found.
     pub found_after: usize,
-    /// Where it was seen. The recording is of the first.
+    /// The devices that it was seen on. The recording is of the first.
     pub devices: Vec<String>,
 }
 
+/// A recording that leads to an activity.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Reached {
+pub struct ActivityPath {
     pub activity: String,
     pub device: String,
     pub recording: String,
@@ -70,33 +76,35 @@ pub struct Reached {
 
 /// The exploration of one device.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tour {
+pub struct DeviceExploration {
     pub device: String,
     pub seed: u64,
     pub actions: usize,
     /// The app's methods that ran, without well-known libraries. A real device does not tell.
     pub methods: usize,
-    /// Equal for two explorations that took the same actions and saw the same screens.
+    /// A hash that is equal for two explorations that took the same actions and saw the same screens.
     pub fingerprint: String,
-    /// One each time that coverage grew.
-    pub coverage: Vec<Sample>,
-    pub screens: Vec<Place>,
-    pub links: Vec<Link>,
+    /// A sample for each time that coverage grew.
+    pub coverage: Vec<CoverageSample>,
+    pub screens: Vec<ExploredScreen>,
+    pub links: Vec<Transition>,
     /// What the device lacked. None of it is a finding.
     pub gaps: BTreeSet<String>,
     pub exploring_ms: u64,
     pub wall_ms: u64,
 }
 
+/// How much had been covered after some number of actions.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sample {
+pub struct CoverageSample {
     pub actions: usize,
     pub activities: usize,
     pub methods: usize,
 }
 
+/// A screen on the map of an exploration.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct ExploredScreen {
     pub activity: String,
     pub title: String,
     pub thumbnail: Option<String>,
@@ -104,7 +112,7 @@ pub struct Place {
 
 /// The first action that was seen to lead from one of the screens to another.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Link {
+pub struct Transition {
     pub from: usize,
     pub to: usize,
     pub action: String,
@@ -122,7 +130,7 @@ impl Exploration {
             .chain(self.paths.iter_mut().map(|path| &mut path.recording))
     }
 
-    /// Adds that of another device. Of equal crashes, the surer one stays.
+    /// Adds the exploration of another device. Of equal crashes, the surer one stays.
     pub fn merged(mut self, other: Self) -> Self {
         for mut finding in other.findings {
             match self.findings.iter_mut().find(|known| known.signature == finding.signature) {

@@ -1,24 +1,30 @@
 //! A search as JUnit XML: a case for the search itself, and one for each finding that a person should see.
 
-use super::{CrashVerdict, RaceVerdict, SearchReport, Searched};
-use crate::junit::{Attribute, Text};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::{CrashVerdict, RaceVerdict, SearchReport, SearchResult};
+use crate::junit::{document, xml_text};
+
+/// The name of the one suite, which is also the class of each case.
+const SUITE: &str = "search";
 
 struct Case {
     name: String,
-    /// `failure`, `error` or `skipped`.
-    element: &'static str,
+    status: TestCaseStatus,
     verdict: &'static str,
     details: String,
 }
 
 impl SearchReport {
     fn cases(&self) -> Vec<Case> {
-        let element = |is_sure| if is_sure { "failure" } else { "skipped" };
+        let status = |is_sure| {
+            if is_sure { TestCaseStatus::non_success(NonSuccessKind::Failure) } else { TestCaseStatus::skipped() }
+        };
         match self {
             Self::Crashes(report) => (report.findings.iter().filter(|finding| finding.verdict != CrashVerdict::Pruned))
                 .map(|finding| Case {
                     name: finding.signature.clone(),
-                    element: element(finding.verdict == CrashVerdict::Verified),
+                    status: status(finding.verdict == CrashVerdict::Verified),
                     verdict: finding.verdict.name(),
                     details: format!("{}\n{}", finding.steps.join("\n"), finding.stack),
                 })
@@ -29,7 +35,7 @@ impl SearchReport {
                         "{} between {} and {}",
                         race.location, race.accesses[0].event, race.accesses[1].event
                     ),
-                    element: element(race.verdict == RaceVerdict::Harmful),
+                    status: status(race.verdict == RaceVerdict::Harmful),
                     verdict: race.verdict.name(),
                     details: format!("{}\n{}\n{}", race.reason, race.accesses[0].place, race.accesses[1].place),
                 })
@@ -38,35 +44,26 @@ impl SearchReport {
     }
 }
 
-impl Searched {
-    /// `link` is where a person can see it.
+impl SearchResult {
+    /// Writes the search as JUnit XML. `link` is where a person can see it.
     pub fn junit(&self, link: Option<&str>) -> String {
-        let (suite, mut cases) = ("search", self.report.as_ref().map(SearchReport::cases).unwrap_or_default());
+        let mut cases = self.report.as_ref().map(SearchReport::cases).unwrap_or_default();
         cases.extend(self.reason.clone().map(|details| Case {
             name: "every device is searched".to_owned(),
-            element: "error",
+            status: TestCaseStatus::non_success(NonSuccessKind::Error),
             verdict: "error",
             details,
         }));
-        let count = |element| cases.iter().filter(|case| case.element == element).count();
-        let totals = format!(
-            r#"tests="{}" failures="{}" errors="{}" skipped="{}""#,
-            cases.len() + 1,
-            count("failure"),
-            count("error"),
-            count("skipped")
-        );
-        let case = |Case { name, element, verdict, details }: &Case| {
+        let findings = cases.into_iter().map(|Case { name, mut status, verdict, details }| {
             let details = format!("{details}\n{}", link.unwrap_or_default());
-            let (name, details) = (Attribute(name), Text(details.trim_end()));
-            format!(
-                "    <testcase name=\"{name}\" classname=\"{suite}\"><{element} message=\"{verdict}\">{details}</{element}></testcase>\n"
-            )
-        };
-        format!(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"Retake\" {totals}>\n  <testsuite name=\"{suite}\" {totals}>\n    \
-             <testcase name=\"the search ends\" classname=\"{suite}\"/>\n{}  </testsuite>\n</testsuites>\n",
-            cases.iter().map(case).collect::<String>()
-        )
+            status.set_message(verdict).set_description(xml_text(details.trim_end()));
+            TestCase::new(xml_text(&name), status)
+        });
+        let mut suite = TestSuite::new(SUITE);
+        for mut case in [TestCase::new("the search ends", TestCaseStatus::success())].into_iter().chain(findings) {
+            case.set_classname(SUITE);
+            suite.add_test_case(case);
+        }
+        document(vec![suite], None)
     }
 }

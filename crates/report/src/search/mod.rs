@@ -5,13 +5,17 @@ mod junit;
 mod races;
 mod view;
 
-pub use exploration::{Activities, CrashVerdict, Exploration, Finding, Link, Place, Reached, Sample, Tour};
+pub use exploration::{
+    Activities, ActivityPath, CoverageSample, CrashVerdict, DeviceExploration, Exploration, ExploredScreen, Finding,
+    Transition,
+};
 pub use races::{Access, GraphNode, ImportedRace, Race, RaceReport, RaceVerdict};
 use serde::{Deserialize, Serialize};
 pub use view::{SearchPage, SearchPortal};
 
 use crate::Outcome;
 
+/// What a search of either kind has found.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum SearchReport {
@@ -21,29 +25,29 @@ pub enum SearchReport {
 
 /// How a search on one device has ended.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Searched {
-    /// `passed` if it ran and proved nothing.
+pub struct SearchResult {
+    /// The outcome, which is `passed` if it ran and proved nothing.
     pub outcome: Outcome,
     /// Why there is no report, or no whole one.
     pub reason: Option<String>,
     pub report: Option<SearchReport>,
-    /// It was stopped, and the report has what was found until then.
+    /// Whether it was stopped, so that the report has what was found until then.
     #[serde(default)]
     pub cancelled: bool,
 }
 
-impl Searched {
+impl SearchResult {
     pub fn failed(outcome: Outcome, reason: impl ToString) -> Self {
         Self { outcome, reason: Some(reason.to_string()), report: None, cancelled: false }
     }
 
-    /// A search that was stopped with `report` as all that it had found. It never counts as passed.
+    /// Makes the result of a search that was stopped when it had found `report`. It never counts as passed.
     pub fn cancelled(report: Option<SearchReport>) -> Self {
         let outcome = report.as_ref().map_or(Outcome::Error, |report| report.outcome().min(Outcome::Error));
         Self { outcome, reason: Some("it was cancelled".to_owned()), report, cancelled: true }
     }
 
-    /// Those of several devices as one, with the worst outcome.
+    /// Merges the results of several devices, with the worst outcome.
     pub fn merged(all: impl IntoIterator<Item = Self>) -> Option<Self> {
         all.into_iter().reduce(|one, other| Self {
             outcome: Outcome::of_run([one.outcome, other.outcome]).unwrap_or(one.outcome),
@@ -63,7 +67,7 @@ impl Searched {
     }
 }
 
-impl From<SearchReport> for Searched {
+impl From<SearchReport> for SearchResult {
     fn from(report: SearchReport) -> Self {
         Self { outcome: report.outcome(), reason: None, report: Some(report), cancelled: false }
     }
@@ -93,7 +97,7 @@ impl SearchReport {
         }
     }
 
-    /// A name and the recording of each verified crash or harmful race.
+    /// Lists a name and the recording of each verified crash or harmful race.
     pub fn proofs(&self) -> Vec<(String, &str)> {
         match self {
             Self::Races(report) => report

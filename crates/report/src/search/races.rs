@@ -1,8 +1,10 @@
+//! What a search for races finds.
+
 use serde::{Deserialize, Serialize};
 
 use crate::CrashReport;
 
-/// In the order in which they are shown.
+/// Whether a race does harm. The order is that in which they are shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RaceVerdict {
@@ -31,6 +33,7 @@ impl RaceVerdict {
     }
 }
 
+/// The report of a search for races in one recording.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct RaceReport {
     pub races: Vec<Race>,
@@ -44,6 +47,7 @@ pub struct RaceReport {
     pub wall_ms: u64,
 }
 
+/// Two events that touch the same memory, in an order that nothing fixes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Race {
     pub verdict: RaceVerdict,
@@ -51,11 +55,11 @@ pub struct Race {
     pub location: String,
     /// All that the two events share, `location` first.
     pub locations: Vec<String>,
-    /// One of the accesses is in the app's own package.
+    /// Whether one of the accesses is in the app's own package.
     pub own: bool,
-    /// In the recorded order.
+    /// The two accesses, in the recorded order.
     pub accesses: [Access; 2],
-    /// Of a harmful race, as is all that follows: a replay of it shows the harm.
+    /// A recording whose replay shows the harm. Only a harmful race has this, or any field below.
     pub recording: Option<String>,
     pub crash: Option<CrashReport>,
     pub differences: Vec<String>,
@@ -65,11 +69,12 @@ pub struct Race {
     pub graph: Vec<GraphNode>,
 }
 
+/// One side of a race.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Access {
     pub event: String,
     pub on_main_thread: bool,
-    /// From 0.
+    /// The index of its step.
     pub step: usize,
     pub writes: bool,
     /// Its method and line.
@@ -77,6 +82,7 @@ pub struct Access {
     pub stack: Option<String>,
 }
 
+/// An event in the graph of a race's causes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GraphNode {
     pub event: String,
@@ -86,12 +92,13 @@ pub struct GraphNode {
     pub cause: Option<(usize, String)>,
 }
 
+/// A race that another detector has reported.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ImportedRace {
     pub location: String,
     /// The worst of its races', or `undecided` if the recording has none.
     pub verdict: RaceVerdict,
-    /// Indices of `races`.
+    /// The indices of its races in [`RaceReport::races`].
     pub races: Vec<usize>,
 }
 

@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use askama::Template;
 
-use super::{CrashVerdict, GraphNode, RaceVerdict, Sample, SearchReport, Tour};
+use super::{CoverageSample, CrashVerdict, DeviceExploration, GraphNode, RaceVerdict, SearchReport};
 use crate::page;
 
-/// Dismissed pairs past so many of one verdict are only in the JSON.
+/// How many dismissed races of one verdict are listed. The rest are only in the JSON.
 const MOST_LISTED: usize = 200;
 const LABEL_CHARS: usize = 44;
 
@@ -15,7 +15,7 @@ const LABEL_CHARS: usize = 44;
 #[template(path = "search/page.html")]
 pub struct SearchPage<'a> {
     pub title: String,
-    /// Of the parts that have ended.
+    /// The report of the parts that have ended.
     pub report: Option<&'a SearchReport>,
     /// What comes before a path in a link.
     pub files: String,
@@ -25,12 +25,13 @@ pub struct SearchPage<'a> {
     pub portal: Option<SearchPortal>,
 }
 
+/// What a search's page has besides in the portal.
 #[derive(Default)]
 pub struct SearchPortal {
     pub organization: String,
     /// For a finding's recording: the page of its replay, and the one that shares that.
     pub replays: Vec<(String, String, Option<String>)>,
-    /// The reader may have its recordings and flows.
+    /// Whether the reader may have its recordings and flows.
     pub may_download: bool,
     /// Where to post to cancel it, and to keep its paths as a suite.
     pub cancel: Option<String>,
@@ -38,7 +39,7 @@ pub struct SearchPortal {
 }
 
 /// Boxes and the arrows between them.
-struct Picture {
+struct Diagram {
     size: (usize, usize),
     /// The index of what it shows, and its top left.
     boxes: Vec<(usize, usize, usize)>,
@@ -84,12 +85,12 @@ impl RaceVerdict {
     }
 }
 
-impl Tour {
+impl DeviceExploration {
     /// The points of a line in a box of 600 by 160, for activities and for methods.
     fn curves(&self) -> [String; 2] {
-        let curve = |value: fn(&Sample) -> usize| {
+        let curve = |value: fn(&CoverageSample) -> usize| {
             let most = self.coverage.last().map_or(1, value).max(1);
-            let place = |sample: &Sample| {
+            let place = |sample: &CoverageSample| {
                 (sample.actions * 600 / self.actions.max(1), 160 - value(sample).min(most) * 160 / most)
             };
             self.coverage.iter().map(place).fold("M0 160".to_owned(), |path, (x, y)| format!("{path}H{x}V{y}"))
@@ -97,8 +98,9 @@ impl Tour {
         [curve(|sample| sample.activities), curve(|sample| sample.methods)]
     }
 
-    /// Each screen stands one column to the right of the one that it is first reached from.
-    fn map(&self) -> Picture {
+    /// Lays out the map of screens. Each screen stands one column to the right of the one that it is first reached
+    /// from.
+    fn map(&self) -> Diagram {
         let (width, height) = (170, 215);
         let (mut places, mut rows, mut arrows) = (vec![None; self.screens.len()], Vec::<usize>::new(), Vec::new());
         for root in 0..self.screens.len() {
@@ -131,12 +133,14 @@ impl Tour {
             .iter()
             .enumerate()
             .filter_map(|(index, place)| place.map(|(column, row)| (index, column * width + 10, row * height + 4)));
-        Picture { size: (rows.len() * width, rows.iter().max().unwrap_or(&0) * height), boxes: boxes.collect(), arrows }
+        Diagram { size: (rows.len() * width, rows.iter().max().unwrap_or(&0) * height), boxes: boxes.collect(), arrows }
     }
 }
 
+/// Lays out a race's graph.
+///
 /// Time runs downwards. What leads to the first access is on the left, and what leads to the second on the right.
-fn picture_of(graph: &[GraphNode]) -> Picture {
+fn picture_of(graph: &[GraphNode]) -> Diagram {
     let place = |index: usize| (graph[index].side.map_or(200, |side| 10 + side.min(1) * 380), index * 66 + 4);
     let arrow = |(index, node): (usize, &GraphNode)| {
         let (cause, how) = node.cause.as_ref().filter(|cause| cause.0 < index)?;
@@ -145,14 +149,14 @@ fn picture_of(graph: &[GraphNode]) -> Picture {
         Some((format!("M{x1} {y1}C{x1} {} {x2} {} {x2} {}", y1 + 20, y1 + 8, y2 - 3), how.clone(), x2 + 10, y2 - 8))
     };
     let boxes = (0..graph.len()).map(|index| (index, place(index).0, place(index).1)).collect();
-    Picture {
+    Diagram {
         size: (740, graph.len() * 66 - graph.len().min(1) * 24),
         boxes,
         arrows: graph.iter().enumerate().filter_map(arrow).collect(),
     }
 }
 
-/// `Class.method`, without its package.
+/// Shortens a name to `Class.method`, without its package.
 fn short(name: &str) -> String {
     let is_qualified = !name.contains(' ');
     let start = name

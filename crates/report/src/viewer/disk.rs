@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use retake_recording::Tree;
 
-use super::{Entry, Focus, Place, Progress, Source, View, inspector};
+use super::{Entry, Focus, PageStart, Progress, Source, View, inspector};
 use crate::{ComparedStep, Mask, ReplayReport, RunReport, page};
 
 /// Writes `index.html` into `folder`, which the paths in `run` are relative to, and gives its path.
@@ -18,7 +18,7 @@ pub fn write_viewer(folder: &Path, title: &str, run: &RunReport) -> io::Result<P
     let replays = run.replays.iter().map(entry).collect();
     let view = View { title: title.to_owned(), replays, ..View::default() };
     let source = Folder { folder, run };
-    let places: Vec<Place> = view.sheets().iter().flat_map(|sheet| sheet.places()).collect();
+    let places: Vec<PageStart> = view.groups().iter().flat_map(|group| group.places()).collect();
     if places.len() > 1 {
         for place in places {
             fs::write(folder.join(source.link(place)), view.render(place.into(), &source)?)?;
@@ -47,7 +47,7 @@ fn make_url(path: &mut String) {
     *path = page::escape_path(path);
 }
 
-/// Beside each tree, the page that shows it over its frame.
+/// Writes, beside each tree, the page that shows it over its frame.
 fn write_inspectors(folder: &Path, run: &RunReport) -> io::Result<()> {
     let steps = run.replays.iter().flat_map(|replay| &replay.steps);
     let trees = steps.flat_map(|step| [&step.tree, &step.recorded_tree, &step.expected_tree]).flatten();
@@ -88,7 +88,7 @@ impl Source for Folder<'_> {
         Ok(part)
     }
 
-    fn link(&self, place: Place) -> String {
+    fn link(&self, place: PageStart) -> String {
         format!("replay-{}-step-{}.html", place.replay + 1, place.step + 1)
     }
 }

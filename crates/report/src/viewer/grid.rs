@@ -1,8 +1,8 @@
 //! Every recording against every device, failures first.
 
 use super::device_title;
-use super::layout::{Chip, Links};
-use super::window::Sheet;
+use super::links::{Links, ReplayLink};
+use super::window::ReplayGroup;
 
 pub(super) struct Grid<'a> {
     pub devices: Vec<String>,
@@ -13,11 +13,11 @@ pub(super) struct GridRow<'a> {
     pub recording: &'a str,
     pub shown: bool,
     /// For each device, its replays: more than one if the run repeats them.
-    pub cells: Vec<Vec<Chip>>,
+    pub cells: Vec<Vec<ReplayLink>>,
 }
 
 impl<'a> Grid<'a> {
-    pub fn of(links: &Links<'a, '_>, shown: &Sheet) -> Self {
+    pub fn of(links: &Links<'a, '_>, shown: &ReplayGroup) -> Self {
         let (replays, mut devices) = (&links.view.replays, Vec::new());
         for entry in replays {
             if !devices.contains(&&entry.device) {

@@ -30,6 +30,8 @@ struct Line<'a> {
     facts: Vec<(&'static str, String)>,
 }
 
+/// Renders the page of a tree.
+///
 /// `stem` is the name of the tree's file and the frame's, which lie beside the page, without the extension.
 pub fn inspector(tree: &Tree, stem: &str, has_frame: bool) -> io::Result<String> {
     let (mut lines, mut last_depth) = (Vec::new(), 0);

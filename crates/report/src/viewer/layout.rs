@@ -6,10 +6,10 @@ use askama::Template;
 use retake_device::Profile;
 
 use super::grid::Grid;
+use super::links::{Links, ReplayLink};
 use super::logs::Tail;
 use super::rows::{Row, rows};
-use super::window::Sheet;
-use super::{Entry, Focus, Place, Progress, Source, View, device_title};
+use super::{Entry, Focus, Progress, Source, View};
 use crate::page::{self, counted};
 use crate::{CrashReport, Outcome};
 
@@ -21,7 +21,7 @@ pub struct Page<'a> {
     status: &'static str,
     summary: String,
     live: bool,
-    /// Present when the replays are not all on this page.
+    /// The grid, which is present when the replays are not all on this page.
     grid: Option<Grid<'a>>,
     /// The index of the first replay on this page.
     replay: usize,
@@ -36,17 +36,9 @@ pub struct Page<'a> {
     later: Option<String>,
 }
 
-pub(super) struct Chip {
-    pub device: String,
-    pub status: &'static str,
-    pub link: String,
-    /// Of the frame that it ended with.
-    pub thumbnail: Option<String>,
-}
-
 /// One replay on this page.
 struct Column<'a> {
-    chip: Chip,
+    chip: ReplayLink,
     /// Width over height, until its frames tell.
     shape: f32,
     facts: Vec<String>,
@@ -59,10 +51,10 @@ struct Column<'a> {
 
 impl<'a> Page<'a> {
     pub fn of(view: &'a View, focus: Focus, source: &dyn Source) -> io::Result<Self> {
-        let (sheet, step) = view.resolve(focus);
-        let here = sheet.place_of(step.unwrap_or_default());
-        let links = Links { view, sheets: view.sheets(), here, source };
-        let (steps, rows) = (sheet.steps_at(here), rows(view, &sheet, here, source)?);
+        let (group, step) = view.resolve(focus);
+        let here = group.place_of(step.unwrap_or_default());
+        let links = Links { view, groups: view.groups(), here, source };
+        let (steps, rows) = (group.steps_at(here), rows(view, &group, here, source)?);
         let live = view.replays.iter().any(|entry| matches!(entry.progress, Progress::Queued(_) | Progress::Running));
         let (status, summary) = verdict(view, live);
         Ok(Self {
@@ -70,41 +62,17 @@ impl<'a> Page<'a> {
             status,
             summary,
             live,
-            grid: (links.sheets.len() > 1).then(|| Grid::of(&links, &sheet)),
+            grid: (links.groups.len() > 1).then(|| Grid::of(&links, &group)),
             replay: here.replay,
-            recording: sheet.replays.first().map_or("", |&index| &view.replays[index].recording_name),
-            step_count: sheet.step_count,
-            columns: sheet.replays.iter().map(|&index| column(&links, index)).collect::<io::Result<_>>()?,
+            recording: group.replays.first().map_or("", |&index| &view.replays[index].recording_name),
+            step_count: group.step_count,
+            columns: group.replays.iter().map(|&index| column(&links, index)).collect::<io::Result<_>>()?,
             has_recorded: rows.iter().any(|row| row.recorded.is_some()),
             rows,
-            start: sheet.row_of(step),
-            earlier: steps.start.checked_sub(1).map(|step| links.to(&sheet, Some(step))),
-            later: (steps.end < sheet.step_count).then(|| links.to(&sheet, Some(steps.end))),
+            start: group.row_of(step),
+            earlier: steps.start.checked_sub(1).map(|step| links.to(&group, Some(step))),
+            later: (steps.end < group.step_count).then(|| links.to(&group, Some(steps.end))),
         })
-    }
-}
-
-pub(super) struct Links<'a, 's> {
-    pub view: &'a View,
-    sheets: Vec<Sheet>,
-    here: Place,
-    source: &'s dyn Source,
-}
-
-impl Links<'_, '_> {
-    fn to(&self, sheet: &Sheet, step: Option<usize>) -> String {
-        let place = sheet.place_of(step.unwrap_or_default());
-        let page = if place == self.here { String::new() } else { self.source.link(place) };
-        format!("{page}#step-{}", sheet.row_of(step))
-    }
-
-    pub fn chip(&self, replay: usize) -> Chip {
-        let entry = &self.view.replays[replay];
-        let sheet = self.sheets.iter().find(|sheet| sheet.replays.contains(&replay));
-        let link = sheet.map(|sheet| self.to(sheet, entry.telling_step())).unwrap_or_default();
-        let thumbnail =
-            entry.report().and_then(|report| report.last_frame.as_deref()).map(|it| self.source.thumbnail(it));
-        Chip { device: device_title(&entry.device), status: entry.status(), link, thumbnail }
     }
 }
 

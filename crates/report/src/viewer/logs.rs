@@ -6,7 +6,7 @@ use super::{Entry, Source};
 
 const TAIL_BYTES: u64 = 64 << 10;
 const STEP_BYTES: usize = 2 << 10;
-/// For all the steps of one replay on one page.
+/// How much log is read for all the steps of one replay on one page.
 const PAGE_BYTES: u64 = 1 << 20;
 
 pub(super) struct Tail<'a> {
@@ -25,7 +25,7 @@ impl<'a> Tail<'a> {
     }
 }
 
-/// The start of what was logged in each span.
+/// Returns the start of what was logged in each span.
 pub(super) fn during(
     entry: &Entry,
     replay: usize,
@@ -46,7 +46,7 @@ pub(super) fn during(
     Ok(spans.iter().map(|span| span.and_then(text).unwrap_or_default()).collect())
 }
 
-/// A line whose start is cut off is left out, since a mask could miss the rest of a word.
+/// Decodes a log. A line whose start is cut off is left out, since a mask could miss the rest of a word.
 pub fn whole_lines(log: &[u8], is_cut: bool) -> String {
     let text = String::from_utf8_lossy(log);
     if is_cut { text.split_once('\n').unwrap_or_default().1.to_owned() } else { text.into_owned() }

@@ -6,6 +6,7 @@ mod disk;
 mod grid;
 mod inspector;
 mod layout;
+mod links;
 mod logs;
 mod rows;
 mod window;
@@ -19,7 +20,7 @@ use retake_device::Profile;
 pub use disk::write_viewer;
 pub use inspector::inspector;
 pub use logs::whole_lines;
-pub use window::{Focus, Place};
+pub use window::{Focus, PageStart};
 
 use crate::{ComparedStep, Mask, Outcome, ReplayReport};
 
@@ -33,9 +34,9 @@ pub struct View {
     pub replays: Vec<Entry>,
     /// Whether the run was cancelled, which leaves it with no outcome.
     pub cancelled: bool,
-    /// Absent on disk, and for a reader who is no member.
+    /// The portal's buttons. Absent on disk, and for a reader who is no member.
     pub portal: Option<Portal>,
-    /// Present behind a share link.
+    /// What a share link offers, if the page is behind one.
     pub shared: Option<Shared>,
 }
 
@@ -45,7 +46,7 @@ pub struct Portal {
     pub organization: String,
     pub share: Option<String>,
     pub cancel: Option<String>,
-    /// Runs it again on the app's newest build.
+    /// The button that runs it again on the app's newest build.
     pub again: Option<String>,
 }
 
@@ -56,25 +57,27 @@ pub struct Shared {
     pub ticket: String,
 }
 
+/// One replay of a [`View`].
 #[derive(Debug, Clone)]
 pub struct Entry {
     pub device: String,
-    /// Replays with the same key have the same steps, and are shown side by side.
+    /// The key of its recording. Replays with the same key have the same steps, and are shown side by side.
     pub recording_key: String,
     pub recording_name: String,
     pub progress: Progress,
     pub step_count: usize,
-    /// The page applies it to all that it shows of this replay. Files are for their server to mask.
+    /// The mask for all that the page shows of this replay. Files are for their server to mask.
     pub mask: Mask,
 }
 
+/// How far a replay has come.
 #[derive(Debug, Clone)]
 pub enum Progress {
-    /// With what it waits for, in words.
+    /// It is queued, with what it waits for in words.
     Queued(&'static str),
     Running,
     Cancelled,
-    /// Its paths are URLs, and its steps are not read.
+    /// It has a report, whose paths are URLs and its steps are not read.
     Finished(Box<ReplayReport>),
 }
 
@@ -90,7 +93,7 @@ impl Entry {
         self.report().map(|report| report.outcome)
     }
 
-    /// Less is worse.
+    /// Returns the outcome to sort by, where less is worse.
     fn rank(&self) -> Outcome {
         self.outcome().unwrap_or(Outcome::Passed)
     }
@@ -106,7 +109,7 @@ impl Entry {
     }
 }
 
-/// `pixel-8,theme=dark` is "Pixel 8 · theme=dark".
+/// Names a device for a person: `pixel-8,theme=dark` is "Pixel 8 · theme=dark".
 pub fn device_title(device: &str) -> String {
     let Ok(profile) = device.parse::<Profile>() else { return device.to_owned() };
     [profile.model].into_iter().chain(profile.name.split(',').skip(1)).collect::<Vec<_>>().join(" · ")
@@ -114,7 +117,7 @@ pub fn device_title(device: &str) -> String {
 
 /// The parts of a run that are fetched only when a page shows them. A replay is an index into [`View::replays`].
 pub trait Source {
-    /// With URLs for paths.
+    /// Returns some steps of a replay, with URLs for paths.
     fn steps(&self, replay: usize, range: Range<usize>) -> io::Result<Vec<ComparedStep>>;
 
     fn log_size(&self, replay: usize) -> io::Result<u64>;
@@ -123,7 +126,7 @@ pub trait Source {
     fn log(&self, replay: usize, range: Range<u64>) -> io::Result<Vec<u8>>;
 
     /// The URL of another page of this run.
-    fn link(&self, place: Place) -> String;
+    fn link(&self, place: PageStart) -> String;
 
     /// The URL of a small copy of a frame.
     fn thumbnail(&self, frame: &str) -> String {

@@ -2,9 +2,9 @@
 
 use std::io;
 
-use super::window::Sheet;
-use super::{Entry, Place, Progress, Source, View, logs};
-use crate::{ComparedStep, PixelChange, StepReport, StepStatus, Touched};
+use super::window::ReplayGroup;
+use super::{Entry, PageStart, Progress, Source, View, logs};
+use crate::{ComparedStep, PixelChange, StepReport, StepStatus, TouchReport};
 
 /// A step. While no replay has any, a row with the number 0 stands in for them.
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub(super) struct Row {
     pub recorded: Option<Recorded>,
     /// For the film strip: the status and the frame on the device that did worst.
     pub strip: Option<(&'static str, String)>,
-    /// One for each column.
+    /// A cell for each column.
     pub cells: Vec<Cell>,
 }
 
@@ -37,20 +37,20 @@ pub(super) struct Cell {
     pub log: String,
 }
 
-pub(super) fn rows(view: &View, sheet: &Sheet, place: Place, source: &dyn Source) -> io::Result<Vec<Row>> {
-    let entries = || sheet.replays.iter().map(|&index| &view.replays[index]);
-    if sheet.step_count == 0 {
+pub(super) fn rows(view: &View, group: &ReplayGroup, place: PageStart, source: &dyn Source) -> io::Result<Vec<Row>> {
+    let entries = || group.replays.iter().map(|&index| &view.replays[index]);
+    if group.step_count == 0 {
         let cells = entries().map(Cell::absent).collect();
         return Ok(vec![Row { description: "Launch the app".to_owned(), cells, ..Row::default() }]);
     }
-    let range = sheet.steps_at(place);
+    let range = group.steps_at(place);
     let column = |(entry, &replay): (&Entry, &usize)| {
         let mut steps = source.steps(replay, range.clone())?;
         steps.iter_mut().for_each(|step| entry.mask.step(&mut step.report));
         let spans: Vec<_> = steps.iter().map(|step| step.report.log_span).collect();
         Ok(steps.into_iter().zip(logs::during(entry, replay, &spans, source)?).map(Cell::of))
     };
-    let mut columns = entries().zip(&sheet.replays).map(column).collect::<io::Result<Vec<_>>>()?;
+    let mut columns = entries().zip(&group.replays).map(column).collect::<io::Result<Vec<_>>>()?;
     let worst = entries().enumerate().min_by_key(|(_, entry)| entry.rank()).map_or(0, |(column, _)| column);
     let (mut rows, mut frame_before) = (Vec::new(), None);
     for index in range.clone() {
@@ -78,7 +78,7 @@ pub(super) fn rows(view: &View, sheet: &Sheet, place: Place, source: &dyn Source
 }
 
 impl Row {
-    /// `1:05.2`.
+    /// Words when the step began, as `1:05.2`.
     pub fn time(&self) -> String {
         format!("{}:{:02}.{}", self.at_ms / 60_000, self.at_ms / 1000 % 60, self.at_ms / 100 % 10)
     }
@@ -112,7 +112,7 @@ impl Cell {
     }
 }
 
-impl Touched {
+impl TouchReport {
     /// Each finger's path as an SVG path. A tap is a line of no length, which round ends make a dot.
     pub(super) fn outlines(&self) -> Vec<String> {
         let outline = |path: &Vec<[i32; 2]>| path.iter().map(|[x, y]| format!("{x} {y}")).collect::<Vec<_>>().join("L");

@@ -17,27 +17,27 @@ pub struct Focus {
 
 /// One page of a run, named by its first replay and its first step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Place {
+pub struct PageStart {
     pub replay: usize,
     pub step: usize,
 }
 
-impl From<Place> for Focus {
-    fn from(place: Place) -> Self {
+impl From<PageStart> for Focus {
+    fn from(place: PageStart) -> Self {
         Self { replay: Some(place.replay), step: Some(place.step) }
     }
 }
 
 /// Replays of one recording that are shown side by side.
 #[derive(Debug, Clone, Default)]
-pub struct Sheet {
+pub struct ReplayGroup {
     pub replays: Vec<usize>,
     pub step_count: usize,
 }
 
-impl Sheet {
-    pub fn place_of(&self, step: usize) -> Place {
-        Place { replay: self.replays.first().copied().unwrap_or_default(), step: step - step % STEPS_ON_A_PAGE }
+impl ReplayGroup {
+    pub fn place_of(&self, step: usize) -> PageStart {
+        PageStart { replay: self.replays.first().copied().unwrap_or_default(), step: step - step % STEPS_ON_A_PAGE }
     }
 
     /// The number of the row that shows `step`, or of the first row.
@@ -45,11 +45,11 @@ impl Sheet {
         step.map_or(self.step_count.min(1), |step| step + 1)
     }
 
-    pub fn steps_at(&self, place: Place) -> Range<usize> {
+    pub fn steps_at(&self, place: PageStart) -> Range<usize> {
         place.step..self.step_count.min(place.step + STEPS_ON_A_PAGE)
     }
 
-    pub fn places(&self) -> impl Iterator<Item = Place> {
+    pub fn places(&self) -> impl Iterator<Item = PageStart> {
         (0..self.step_count.max(1)).step_by(STEPS_ON_A_PAGE).map(|step| self.place_of(step))
     }
 }
@@ -75,24 +75,24 @@ impl View {
         groups
     }
 
-    pub(super) fn sheets(&self) -> Vec<Sheet> {
-        let sheet = |replays: &[usize]| Sheet {
+    pub(super) fn groups(&self) -> Vec<ReplayGroup> {
+        let group = |replays: &[usize]| ReplayGroup {
             replays: replays.to_vec(),
             step_count: replays.iter().map(|&index| self.replays[index].step_count).max().unwrap_or_default(),
         };
-        self.recordings().iter().flat_map(|group| group.chunks(REPLAYS_ON_A_PAGE)).map(sheet).collect()
+        self.recordings().iter().flat_map(|replays| replays.chunks(REPLAYS_ON_A_PAGE)).map(group).collect()
     }
 
     /// The sheet to show, and the step to open it at: `None` for its start.
-    pub(super) fn resolve(&self, focus: Focus) -> (Sheet, Option<usize>) {
+    pub(super) fn resolve(&self, focus: Focus) -> (ReplayGroup, Option<usize>) {
         let rank = |index: &usize| self.replays[*index].rank();
         let asked = focus.replay.filter(|&index| index < self.replays.len());
         let Some(replay) = asked.or_else(|| (0..self.replays.len()).min_by_key(rank)) else {
-            return (Sheet::default(), None);
+            return (ReplayGroup::default(), None);
         };
-        let sheet = self.sheets().into_iter().find(|sheet| sheet.replays.contains(&replay)).unwrap_or_default();
+        let group = self.groups().into_iter().find(|group| group.replays.contains(&replay)).unwrap_or_default();
         let step = focus.step.or_else(|| self.replays[replay].telling_step());
-        let step = step.zip(sheet.step_count.checked_sub(1)).map(|(step, last)| step.min(last));
-        (sheet, step)
+        let step = step.zip(group.step_count.checked_sub(1)).map(|(step, last)| step.min(last));
+        (group, step)
     }
 }

@@ -11,20 +11,19 @@ fn a_device_is_a_suite_and_a_repeat_has_its_own_name() {
         replay("pixel-8", "login", Outcome::Diverged, 2),
     ]);
     let expected = r#"<?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="Retake" tests="3" failures="1" errors="1" skipped="0" time="4.500">
-  <testsuite name="pixel-8" tests="2" failures="1" errors="0" skipped="0" time="3.000">
-    <testcase name="login" classname="pixel-8" time="1.500">
-    </testcase>
-    <testcase name="login #2" classname="pixel-8" time="1.500">
-      <failure type="diverged" message="it diverged">it diverged
-At step 2: Tap "Item 1"</failure>
-    </testcase>
-  </testsuite>
-  <testsuite name="nexus-7" tests="1" failures="0" errors="1" skipped="0" time="1.500">
-    <testcase name="login" classname="nexus-7" time="1.500">
-      <error type="error" message="it error">it error</error>
-    </testcase>
-  </testsuite>
+<testsuites name="Retake" tests="3" skipped="0" failures="1" errors="1" time="4.500">
+    <testsuite name="pixel-8" tests="2" skipped="0" errors="0" failures="1" time="3.000">
+        <testcase name="login" classname="pixel-8" time="1.500"/>
+        <testcase name="login #2" classname="pixel-8" time="1.500">
+            <failure message="it diverged" type="diverged">it diverged
+At step 2: Tap &quot;Item 1&quot;</failure>
+        </testcase>
+    </testsuite>
+    <testsuite name="nexus-7" tests="1" skipped="0" errors="1" failures="0" time="1.500">
+        <testcase name="login" classname="nexus-7" time="1.500">
+            <error message="it error" type="error">it error</error>
+        </testcase>
+    </testsuite>
 </testsuites>
 "#;
     assert_eq!(junit(&report), expected);
@@ -53,6 +52,7 @@ fn any_text_from_an_app_leaves_the_xml_well_formed() {
     (crashed.crash, crashed.reason) = (crash(&hostile), Some(hostile.clone()));
     let xml = junit(&run(vec![crashed]));
 
+    assert!(xml.contains("XYZ") && xml.contains("😀"), "what follows an escape character is kept");
     let allowed = |c| matches!(c, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..);
     assert!(xml.chars().all(allowed));
     let (mut reader, mut elements) = (quick_xml::Reader::from_str(&xml), Vec::new());

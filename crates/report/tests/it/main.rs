@@ -2,6 +2,7 @@
 
 mod junit;
 mod mask;
+mod remarks;
 mod viewer;
 
 use retake_report::{CrashReport, Outcome, ReplayReport, RunReport, StepReport, StepStatus};

@@ -129,7 +129,7 @@ fn what_a_request_carried_is_hidden_unless_the_sharer_shows_it() {
         let mut report = replay("pixel", "a", Outcome::Passed, 1);
         let (text, body) =
             ("POST https://a.test/u/quill/Zo%C3%AB?page=2 → 200".to_owned(), Some("name=quill&age=9".to_owned()));
-        report.steps[0].happenings.push(retake_report::Happening {
+        report.steps[0].happenings.push(retake_report::TimelineEvent {
             at_ms: 0,
             stream: "network".to_owned(),
             text,

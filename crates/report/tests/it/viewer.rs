@@ -32,6 +32,11 @@ fn it_opens_at_the_worst_failure_with_both_screens() {
 }
 
 #[test]
+fn a_path_in_a_link_is_escaped_as_utf_8() {
+    assert_eq!(retake_report::page::escape_path("01/a_b-c~ë:日.png"), "01/a_b-c~%C3%AB%3A%E6%97%A5.png");
+}
+
+#[test]
 fn text_from_an_app_stays_text() {
     let hostile = r#""'><img src=x onerror=alert(1)>"#;
     let mut crashed = replay(hostile, hostile, Outcome::Crashed, 1);
