@@ -9,12 +9,14 @@ use retake_store::{Access, Scope, SessionId, Tenant, Token};
 use crate::problem::{Problem, Result};
 use crate::request::{app, blocking, header_text};
 
+/// Whoever sent a request, with what their credential allows.
 pub struct Caller(Access);
 
+/// The secret that a request came with.
 pub enum Credential {
     /// An API token or an access token.
     Bearer(String),
-    /// Only the portal takes it, so no other site can make a browser call the API.
+    /// A session's cookie. Only the portal takes it, so no other site can make a browser call the API.
     Cookie(String),
 }
 
@@ -25,7 +27,7 @@ impl Credential {
     }
 }
 
-/// What the header `Authorization: Bearer` holds, or nothing.
+/// Returns what the header `Authorization: Bearer` holds, or nothing.
 pub fn bearer_token(request: &HttpRequest) -> String {
     if let Some(Credential::Bearer(token)) = Credential::bearer(request) { token } else { String::new() }
 }
@@ -71,7 +73,7 @@ impl Caller {
         self.0.session.as_ref()
     }
 
-    /// Needs no scope. It does nothing for an API token, which has no session.
+    /// Ends the session, which needs no scope. It does nothing for an API token, which has no session.
     pub async fn sign_out(self) -> Result<()> {
         let Access { tenant, session, .. } = self.0;
         on(tenant, move |tenant| session.map_or(Ok(()), |id| tenant.end_session(&id))).await

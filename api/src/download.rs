@@ -20,6 +20,7 @@ use retake_store::{Content, StoredFile};
 use crate::problem::{Problem, Result};
 use crate::request::{app, blocking, header_text};
 
+/// How long a browser may keep a file.
 #[derive(Clone, Copy)]
 pub enum Caching {
     Lasting,
@@ -30,7 +31,7 @@ pub enum Caching {
 /// Bytes that can be read from any place.
 #[derive(Clone)]
 pub struct Source {
-    /// It differs whenever the bytes do.
+    /// A text that differs whenever the bytes do.
     version: String,
     size: u64,
     read: Arc<dyn Fn(Range<u64>) -> Result<Vec<u8>> + Send + Sync>,
@@ -54,7 +55,7 @@ impl From<Vec<u8>> for Source {
 }
 
 impl Source {
-    /// It stays open, so a cache may delete it meanwhile.
+    /// Opens a file on this machine. It stays open, so a cache may delete it meanwhile.
     pub fn local(path: &Path) -> Result<Self> {
         let (Content { sha256, size, .. }, file) = (Content::of(path)?, Mutex::new(File::open(path)?));
         let read = move |range: Range<u64>| {
@@ -67,7 +68,7 @@ impl Source {
     }
 }
 
-/// `name` only decides the type. Nothing is ever served as a type that a browser would run.
+/// Answers with a file. `name` only decides the type. Nothing is ever served as a type that a browser would run.
 pub async fn serve(
     request: &HttpRequest,
     file: impl Into<Source>,
@@ -107,7 +108,7 @@ async fn piece(file: Source, rest: Range<u64>, most: u64) -> Result<Bytes> {
     blocking(move || Ok((file.read)(rest.start..rest.end.min(rest.start + most))?.into())).await
 }
 
-/// A request for several ranges gets the whole file, as HTTP allows.
+/// Returns the range that is asked for. A request for several ranges gets the whole file, as HTTP allows.
 fn asked_range(request: &HttpRequest, tag: &str) -> Option<header::ByteRangeSpec> {
     let unchanged = header_text(request, header::IF_RANGE).is_none_or(|known| known == tag);
     match header::Range::parse(request) {
@@ -123,6 +124,9 @@ fn unsatisfiable(size: u64) -> Result<HttpResponse> {
     Ok(response)
 }
 
+/// Returns the media type to serve a file as.
+///
+/// Hosts choose the names, so this lists only types that a browser will not run, which rules out HTML and SVG.
 fn content_type(name: &str) -> &'static str {
     match name.rsplit('.').next() {
         Some("apk") => "application/vnd.android.package-archive",

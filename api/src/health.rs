@@ -19,6 +19,7 @@ const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset
 
 type Labels = Vec<(&'static str, String)>;
 
+/// The figures that Prometheus collects.
 pub struct Metrics {
     registry: Registry,
     requests: Family<Labels, Histogram>,
@@ -49,7 +50,7 @@ pub fn routes(config: &mut web::ServiceConfig) {
     config.service(alive).service(ready).service(metrics);
 }
 
-/// Machines ask for these all day, so they are not logged.
+/// Tells whether a route is a probe's. Machines ask for these all day, so they are not logged.
 pub fn is_probe(route: &str) -> bool {
     matches!(route, "/healthz" | "/readyz" | "/metrics")
 }

@@ -6,14 +6,14 @@ use std::path::Path;
 
 use actix_web::web::{self, Json, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse, delete, get, post, put};
-use retake_report::search::{SearchProgress, Searched};
+use retake_report::search::{SearchProgress, SearchResult};
 use retake_report::{Outcome, ReplayReport};
 use retake_store::{BuildId, Error, Heartbeat, Host, Job, Replay, SearchInputs};
+use retake_workers::attempts::{conclude, exhausted, failure};
 use retake_workers::hosting::{
     Assignment, CANCELLED, HostedApp, Offer, Owner, PREFIX, Presence, REPORT, SearchAssignment, TICKET, UNREWRITABLE,
 };
 use retake_workers::search;
-use retake_workers::verdict::{conclude, exhausted, failure};
 use serde::de::DeserializeOwned;
 
 use crate::auth::bearer_token;
@@ -75,7 +75,7 @@ async fn announce(request: HttpRequest, body: Body<Presence>) -> Result<HttpResp
     blocking(move || Ok(host.announce(&name, &devices)?)).await.map(no_content)
 }
 
-/// It answers with null when there is nothing to do.
+/// Leases a job to a host, or answers with null when there is nothing to do.
 #[post("/leases")]
 async fn lease(request: HttpRequest, body: Body<Offer>) -> Result<Json<Option<Assignment>>> {
     let (host, offer, app) = (host(&request).await?, body.read().await?, app(&request).clone());
@@ -95,7 +95,7 @@ async fn lease(request: HttpRequest, body: Body<Offer>) -> Result<Json<Option<As
     .await
 }
 
-/// `None` for a job that has had all its attempts, and is now ended.
+/// Describes a job for its host. Returns `None` for a job that has had all its attempts, and is now ended.
 fn assign(job: &Job, leased: Assignment) -> Result<Option<Assignment>> {
     if let Some(SearchInputs { search, part, recording, options, .. }) = job.search_inputs()? {
         if let Some(failed) = search::exhausted(job) {
@@ -128,7 +128,7 @@ async fn progress(request: HttpRequest, body: Body<SearchProgress>) -> Result<Ht
 #[post("/job/heartbeat")]
 async fn beat(request: HttpRequest) -> Result<HttpResponse> {
     match on_job(&request, |app, job| Ok(job.heartbeat(app.settings.work.lease)?)).await? {
-        Heartbeat::GoOn => Ok(no_content(())),
+        Heartbeat::Continue => Ok(no_content(())),
         Heartbeat::Cancelled => {
             Err(Error::Conflict { code: CANCELLED, detail: "the job is cancelled".to_owned() }.into())
         }
@@ -180,7 +180,7 @@ async fn finish(request: HttpRequest, payload: web::Payload) -> Result<HttpRespo
         let (out, unreadable) = (app.store.scratch()?, |error| format!("the host's result is unreadable: {error}"));
         if let Some(inputs) = job.search_inputs()? {
             let searched = unpack(upload.path(), out.path(), limit)
-                .unwrap_or_else(|error| Searched::failed(Outcome::Error, unreadable(error)));
+                .unwrap_or_else(|error| SearchResult::failed(Outcome::Error, unreadable(error)));
             return Ok(search::conclude(job, &inputs, searched, out.path(), &app.settings.work)?);
         }
         let replay = replay_of(job)?;
@@ -197,7 +197,7 @@ async fn finish(request: HttpRequest, payload: web::Payload) -> Result<HttpRespo
     finished.await.map(no_content)
 }
 
-/// Writes only plain files, only below `out`, and no more than `room` bytes.
+/// Unpacks a host's result. It writes only plain files, only below `out`, and no more than `room` bytes.
 fn unpack<T: DeserializeOwned>(zip: &Path, out: &Path, mut room: u64) -> io::Result<T> {
     let mut zip = zip::ZipArchive::new(File::open(zip)?)?;
     for index in 0..zip.len().min(MOST_FILES) {

@@ -11,6 +11,7 @@ use crate::problem::{Problem, Result};
 
 pub const LIFE_SECONDS: u64 = 15 * 60;
 
+/// The keys that sign and verify this server's JSON Web Tokens.
 pub struct Keys {
     signing: EncodingKey,
     checking: DecodingKey,
@@ -45,6 +46,8 @@ impl Keys {
         self.verify::<AccessToken>(token)?.sid.parse().ok()
     }
 
+    /// Signs claims as a token.
+    ///
     /// Each kind of claims must need a field that no other kind has, so that one cannot pass for another.
     pub fn sign(&self, claims: &impl Serialize, life_seconds: u64) -> Result<String> {
         self.sign_until(claims, get_current_timestamp() + life_seconds)

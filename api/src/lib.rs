@@ -1,9 +1,12 @@
 //! The REST API and the portal.
 
 mod auth;
+mod device_names;
 mod download;
 mod health;
 mod hosts;
+mod html;
+mod http_thread;
 mod jwt;
 mod links;
 mod observe;
@@ -34,10 +37,11 @@ use retake_store::{Quotas, Store};
 pub use ipnet::IpNet;
 pub use links::LinkKind;
 pub use oidc::OidcProvider;
-pub use recorder::{Recorder, Studio, Subject, Take, Unfinished};
+pub use recorder::{Recorder, RecordingDevices, RecordingFailure, RecordingTask, Subject};
 pub use rewriting::{Rewriter, Rewriting, Rewritten};
 pub use server::Server;
 
+/// What a server's operator has chosen.
 #[derive(Clone, Default)]
 pub struct Settings {
     /// The address that people know the server by, with no path. Without it, links name the server's own.
@@ -48,24 +52,25 @@ pub struct Settings {
     /// The quotas of organizations that sign themselves up, or `None` if they may not.
     pub sign_up: Option<Quotas>,
     pub oidc: Option<OidcProvider>,
-    /// Its lease and its wait before a retry hold for hosts too.
+    /// The workers' settings, whose lease and wait before a retry hold for hosts too.
     pub work: retake_workers::Settings,
 }
 
+/// How much a client may send, and how often.
 #[derive(Debug, Clone)]
 pub struct Limits {
     pub apk: retake_apk::Limits,
     pub recording: retake_recording::Limits,
-    /// R8's mapping, which is held in memory while a stack is translated.
+    /// The largest size of R8's mapping, which is held in memory while a stack is translated.
     pub mapping_bytes: u64,
     pub json_bytes: usize,
     pub replays_in_a_run: usize,
     pub uploads_at_once: usize,
     /// How long a client may pause while it sends a body.
     pub stall: Duration,
-    /// For each organization, or `None` for no limit.
+    /// The limit for each organization, or `None` for no limit.
     pub requests_per_minute: Option<NonZeroU32>,
-    /// For each email address, or `None` for no limit.
+    /// The limit for each email address, or `None` for no limit.
     pub sign_ins_per_minute: Option<NonZeroU32>,
 }
 
@@ -94,7 +99,7 @@ struct App {
     rates: rate::Rates,
     uploads: upload_slots::UploadSlots,
     metrics: health::Metrics,
-    takes: Arc<recorder::Takes>,
+    live_recordings: Arc<recorder::LiveRecordings>,
     /// Ends the streams that would otherwise hold up a shutdown.
     stopping: Cancel,
 }

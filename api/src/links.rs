@@ -66,7 +66,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// `key` is the name or the secret in the request's path. It fails for a name that comes without its secret.
+    /// Reads a link from `key`, the name or the secret in the request's path. It fails for a name without its secret.
     pub fn of(request: &HttpRequest, kind: LinkKind, key: &str) -> Result<Self> {
         let path = kind.path(key);
         if key.len() != NAME_DIGITS {

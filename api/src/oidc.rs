@@ -49,7 +49,7 @@ impl Challenge {
 
 /// Every call blocks.
 impl OidcProvider {
-    /// Where to send the browser, which comes back to `callback`.
+    /// Returns where to send the browser, which comes back to `callback`.
     pub(crate) fn sign_in_url(&self, challenge: &Challenge, callback: &str) -> Result<String> {
         let provider = self.discover(&http_client()?)?;
         // Entra ID has no `email` for a person without a mailbox, and gives their user name only with `profile`.
@@ -94,6 +94,8 @@ impl OidcProvider {
         identity(format!("{} {}", claims.issuer().as_str(), claims.subject().as_str()), &sources)
     }
 
+    /// Fetches the provider's metadata.
+    ///
     /// The library's own discovery refuses an issuer that the operator wrote with one slash more or less at its end.
     fn discover(&self, http: &Client) -> Result<CoreProviderMetadata> {
         let issuer = self.issuer.trim_end_matches('/');
@@ -133,7 +135,7 @@ impl OidcProvider {
     }
 }
 
-/// `email_verified` speaks only of the address that stands beside it.
+/// Describes a person from their claims. `email_verified` speaks only of the address that stands beside it.
 fn identity(subject: String, sources: &[StandardClaims<CoreGenderClaim>]) -> Result<Identity> {
     if sources.iter().any(|claims| claims.email_verified() == Some(false)) {
         return Err(Problem::unauthorized("the identity provider has not verified your email address"));

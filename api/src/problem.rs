@@ -32,12 +32,12 @@ impl Problem {
         Self { title, status: status.as_u16(), code, detail: detail.to_string(), retry_after_seconds: None }
     }
 
-    /// It could not be read at all.
+    /// Makes the problem of a request that could not be read at all.
     pub fn malformed(detail: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, "malformed_request", detail)
     }
 
-    /// It was read, and cannot work.
+    /// Makes the problem of a request that was read, and cannot work.
     pub fn refused(code: &'static str, detail: impl Display) -> Self {
         let status =
             if code.ends_with("_too_large") { StatusCode::PAYLOAD_TOO_LARGE } else { StatusCode::UNPROCESSABLE_ENTITY };
@@ -61,7 +61,7 @@ impl Problem {
         Self { retry_after_seconds: Some(seconds), ..Self::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", detail) }
     }
 
-    /// The cause goes to the log and never to the client.
+    /// Makes the problem of a fault of ours. The cause goes to the log and never to the client.
     pub fn internal(cause: impl Display) -> Self {
         tracing::error!(%cause, "a request failed");
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal_error", "the server failed; its log says why")

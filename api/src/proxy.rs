@@ -15,7 +15,7 @@ use crate::request::{app, header_text};
 const SUBSCRIBER_PREFIX: u8 = 64;
 
 /// The address at which a connection reached this server.
-pub struct Reached(pub SocketAddr);
+pub struct LocalAddress(pub SocketAddr);
 
 /// The scheme and host that links start with. They reach other people, so no client may point them at another machine.
 pub fn origin(request: &HttpRequest) -> String {
@@ -32,7 +32,7 @@ pub fn origin(request: &HttpRequest) -> String {
         let port = host.port_u16().map(|port| format!(":{port}")).unwrap_or_default();
         return format!("http://{}{port}", host.host());
     }
-    let reached = request.conn_data().map_or(request.app_config().local_addr(), |Reached(address)| *address);
+    let reached = request.conn_data().map_or(request.app_config().local_addr(), |LocalAddress(address)| *address);
     format!("http://{}", SocketAddr::new(reached.ip().to_canonical(), reached.port()))
 }
 
@@ -66,6 +66,8 @@ pub fn client(request: &HttpRequest) -> String {
     }
 }
 
+/// Finds the client behind the trusted proxies.
+///
 /// Each proxy adds its peer at the end of `forwarded_for`. Whatever is before the trusted ones, the client wrote.
 fn client_address(settings: &Settings, peer: IpAddr, forwarded_for: &str) -> IpAddr {
     let parse = |text: &str| text.parse().or_else(|_| text.parse().map(|with_port: SocketAddr| with_port.ip())).ok();
@@ -83,6 +85,8 @@ fn client_address(settings: &Settings, peer: IpAddr, forwarded_for: &str) -> IpA
     client
 }
 
+/// Tells whether a peer is taken for a proxy though none is listed.
+///
 /// A public URL implies a proxy on this machine, or one on the private network if it has TLS, which this server lacks.
 fn is_implied_proxy(settings: &Settings, peer: IpAddr) -> bool {
     let is_private = match peer {

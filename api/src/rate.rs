@@ -12,9 +12,10 @@ use crate::problem::{Problem, Result};
 use crate::{Limits, proxy};
 
 const CHECKS_BETWEEN_PRUNINGS: usize = 10_000;
-/// A whole company may be behind one network address.
+/// How many people's sign-ins one address is allowed. A whole company may be behind one network address.
 const PEOPLE_AT_AN_ADDRESS: NonZeroU32 = NonZeroU32::new(20).expect("it is not zero");
 
+/// The rate limiters of one server process.
 pub struct Rates {
     by_organization: Limiter,
     by_email: Limiter,
@@ -34,12 +35,14 @@ impl Rates {
         self.by_organization.admit(organization.to_string())
     }
 
+    /// Counts a request against a share link.
+    ///
     /// A link counts for itself, so that its readers cannot use up what its organization may ask.
     pub fn admit_reader(&self, share: &ShareId) -> Result<()> {
         self.by_organization.admit(share.to_string())
     }
 
-    /// For whatever hashes a password.
+    /// Counts a request that hashes a password.
     pub fn admit_sign_in(&self, request: &HttpRequest, email: Option<&str>) -> Result<()> {
         self.by_address.admit(proxy::client(request))?;
         email.map_or(Ok(()), |email| self.by_email.admit(email.trim().to_lowercase().chars().take(256).collect()))

@@ -15,7 +15,6 @@ use serde::de::DeserializeOwned;
 
 use crate::App;
 use crate::problem::{Problem, Result};
-pub use crate::proxy::origin;
 
 pub fn app(request: &HttpRequest) -> &web::Data<App> {
     request.app_data().expect("the server gives every request the app")

@@ -8,6 +8,7 @@ use retake_store::{BuildId, Tenant};
 use crate::App;
 use crate::problem::{Problem, Result};
 
+/// Puts the agent into an app and signs it. The API is handed one, since it knows no dex.
 pub type Rewriter = dyn Fn(&Path, &SigningKey, Rewriting<'_>) -> Result<Rewritten, retake_apk::Error> + Send + Sync;
 
 /// What to add besides the agent and the built-in interceptors.
@@ -19,10 +20,11 @@ pub struct Rewriting<'a> {
     pub tester: Option<&'a str>,
 }
 
+/// An app with the agent in it.
 pub struct Rewritten {
-    /// It must not change.
+    /// The rewritten app, which must not be changed.
     pub apk: PathBuf,
-    /// Equal for equal rewrites.
+    /// A key that is equal for equal rewrites.
     pub key: String,
     pub report: RewriteReport,
 }

@@ -1,8 +1,8 @@
 //! What the REST API and the portal share of searches: asking for one, and keeping its paths.
 
-use retake_explore::{InputRule, Pattern, StrategyName};
+use retake_explore::{InputRule, StrategyName, TextPattern};
 use retake_recording::Recording;
-use retake_report::search::{SearchReport, Searched};
+use retake_report::search::{SearchReport, SearchResult};
 use retake_store::{
     Content, ListKind, NamedList, NewRecording, NewSearch, SearchId, SearchKind, SearchOptions, SearchPart, Tags,
     Tenant,
@@ -11,8 +11,8 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use crate::App;
+use crate::device_names::{checked_device, checked_hosts};
 use crate::problem::{Problem, Result};
-use crate::rest::devices::{checked_device, checked_hosts};
 
 /// On a server, exploring ends after so many seconds whatever is asked.
 const MAX_SECONDS: u32 = 3600;
@@ -64,7 +64,7 @@ impl SearchRequest {
             .inputs
             .iter()
             .map(|rule| rule.parse::<InputRule>().err())
-            .chain(options.avoid.iter().map(|text| text.parse::<Pattern>().err()));
+            .chain(options.avoid.iter().map(|text| text.parse::<TextPattern>().err()));
         if let Some(error) =
             rules.chain(options.strategy.iter().map(|name| name.parse::<StrategyName>().err())).flatten().next()
         {
@@ -86,9 +86,9 @@ impl SearchRequest {
     }
 }
 
-/// What the parts that have ended have found.
-pub fn found_by(parts: &[SearchPart]) -> Option<Searched> {
-    Searched::merged(parts.iter().filter_map(|part| part.result.clone()))
+/// Merges what the parts that have ended have found.
+pub fn found_by(parts: &[SearchPart]) -> Option<SearchResult> {
+    SearchResult::merged(parts.iter().filter_map(|part| part.result.clone()))
 }
 
 impl App {

@@ -1,8 +1,9 @@
+//! The HTTP server: its shared state, its middleware and the table of all its routes.
+
 use std::any::Any;
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
 
 use actix_web::dev::Extensions;
 use actix_web::middleware::from_fn;
@@ -12,11 +13,12 @@ use retake_device::Cancel;
 use retake_store::Store;
 use tokio::sync::oneshot;
 
+use crate::http_thread::HttpThread;
 use crate::problem::Problem;
-use crate::proxy::Reached;
-use crate::recorder::Takes;
+use crate::proxy::LocalAddress;
+use crate::recorder::LiveRecordings;
 use crate::upload_slots::UploadSlots;
-use crate::{App, Rewriter, Settings, Studio, health, jwt, observe, openapi, portal, rate, rest, stall};
+use crate::{App, RecordingDevices, Rewriter, Settings, health, jwt, observe, openapi, portal, rate, rest, stall};
 
 /// How long requests in flight get to finish.
 const SHUTDOWN_SECONDS: u64 = 10;
@@ -28,45 +30,32 @@ const LONGEST_UNREAD: std::time::Duration = std::time::Duration::from_secs(60);
 pub struct Server {
     address: SocketAddr,
     stopping: Cancel,
-    takes: Arc<Takes>,
-    running: Option<(oneshot::Sender<()>, JoinHandle<io::Result<()>>)>,
+    live_recordings: Arc<LiveRecordings>,
+    _http: HttpThread,
 }
 
 impl Server {
     pub fn start(store: Store, settings: Settings, rewriter: Box<Rewriter>, listener: TcpListener) -> io::Result<Self> {
         store.recover_drafts().map_err(io::Error::other)?;
-        let (address, stopping, takes) = (listener.local_addr()?, Cancel::default(), Arc::default());
+        let (address, stopping, live_recordings) = (listener.local_addr()?, Cancel::default(), Arc::default());
         let app = web::Data::new(App {
             jwt: jwt::Keys::new(&store.derived_key("access tokens"))?,
             rates: rate::Rates::new(&settings.limits),
             uploads: UploadSlots::new(settings.limits.uploads_at_once),
             metrics: health::Metrics::new(),
             stopping: stopping.clone(),
-            takes: Arc::clone(&takes),
+            live_recordings: Arc::clone(&live_recordings),
             store,
             settings,
             rewriter,
         });
-        let mut server = Self::spawn(address, stopping, move |stopped| serve(app, listener, stopped))?;
-        server.takes = takes;
-        Ok(server)
+        let http = HttpThread::spawn(move |stopped| serve(app, listener, stopped))?;
+        Ok(Self { address, stopping, live_recordings, _http: http })
     }
 
-    /// From now on people can record in the portal. Only the first call counts.
-    pub fn offer(&self, studio: Arc<dyn Studio>) {
-        self.takes.studio.get_or_init(|| studio);
-    }
-
-    /// `serve` must end once its receiver does.
-    pub(crate) fn spawn<F: Future<Output = io::Result<()>>>(
-        address: SocketAddr,
-        stopping: Cancel,
-        serve: impl FnOnce(oneshot::Receiver<()>) -> F + Send + 'static,
-    ) -> io::Result<Self> {
-        let (stop, stopped) = oneshot::channel();
-        let thread = thread::Builder::new().name("http".to_owned());
-        let thread = thread.spawn(move || actix_web::rt::System::new().block_on(serve(stopped)))?;
-        Ok(Self { address, stopping, takes: Arc::default(), running: Some((stop, thread)) })
+    /// Lets people record in the portal, on these devices. Only the first call counts.
+    pub fn offer(&self, devices: Arc<dyn RecordingDevices>) {
+        self.live_recordings.devices.get_or_init(|| devices);
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -104,7 +93,7 @@ async fn serve(app: web::Data<App>, listener: TcpListener, stopped: oneshot::Rec
 
 fn note_address(connection: &dyn Any, data: &mut Extensions) {
     if let Some(Ok(address)) = connection.downcast_ref().map(TcpStream::local_addr) {
-        data.insert(Reached(address));
+        data.insert(LocalAddress(address));
     }
 }
 
@@ -115,12 +104,6 @@ async fn no_such_route() -> Result<HttpResponse, Problem> {
 impl Drop for Server {
     fn drop(&mut self) {
         self.stopping.cancel();
-        self.takes.finish();
-        if let Some((stop, thread)) = self.running.take() {
-            drop(stop);
-            if let Ok(Err(error)) = thread.join() {
-                tracing::error!(%error, "the HTTP server failed");
-            }
-        }
+        self.live_recordings.finish();
     }
 }

@@ -16,7 +16,7 @@ use futures_util::{StreamExt, stream};
 use crate::problem::Problem;
 use crate::request::app;
 
-/// A phone on the weakest mobile network sends more than this.
+/// The slowest upload that is waited for. A phone on the weakest mobile network sends more than this.
 const LEAST_BYTES_A_SECOND: u32 = 4096;
 
 pub async fn time_out(mut request: ServiceRequest, next: Next<BoxBody>) -> actix_web::Result<ServiceResponse> {
@@ -44,6 +44,8 @@ pub async fn time_out(mut request: ServiceRequest, next: Next<BoxBody>) -> actix
 struct Body {
     payload: Payload,
     patience: Duration,
+    /// The time that the client has left.
+    ///
     /// Waiting uses it up, and each byte earns some back. The time that the server itself takes does not count.
     left: Duration,
     has_stalled: Rc<Cell<bool>>,

@@ -78,6 +78,8 @@ impl App {
     }
 }
 
+/// Receives what a tester's app has recorded.
+///
 /// Apps that testers have installed keep sending here, so it never moves.
 #[post("/takes/v1")]
 pub async fn receive_take(request: HttpRequest, payload: web::Payload) -> Result<HttpResponse> {

@@ -41,6 +41,8 @@ pub struct Upload {
 }
 
 impl Upload {
+    /// Returns where the file is.
+    ///
     /// A closure that calls this owns the whole upload, and so keeps its turn although the client has gone.
     pub fn path(&self) -> &Path {
         &self.path
@@ -50,7 +52,8 @@ impl Upload {
         std::fs::read(&self.path)
     }
 
-    /// An empty field counts as absent, since that is what an unset variable in a CI script sends.
+    /// Returns a text field. An empty field counts as absent, since that is what an unset variable in a CI script
+    /// sends.
     pub fn text(&self, field: &str) -> Option<String> {
         self.texts.get(field).filter(|text| !text.trim().is_empty()).cloned()
     }

@@ -7,15 +7,18 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::problem::{Problem, Result};
 
+/// How many uploads are examined at once.
+///
 /// Examining keeps a core busy, so more at once would cost memory and gain little.
 const EXAMINED_AT_ONCE: usize = 4;
-/// It takes this many clients to use up the room.
+/// How many clients it takes to use up the room.
 const SHARES: usize = 4;
-/// Most uploads have ended after this long.
+/// How long a refused client is told to wait, by when most uploads have ended.
 const RETRY_SECONDS: u64 = 5;
 
 type Counts = Mutex<HashMap<String, usize>>;
 
+/// The room for uploads, shared among clients.
 pub struct UploadSlots {
     most: usize,
     by_client: Arc<Counts>,

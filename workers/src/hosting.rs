@@ -18,7 +18,7 @@ pub const CANCELLED: &str = "job_cancelled";
 /// Whose jobs a host's credential gets.
 #[derive(Serialize, Deserialize)]
 pub struct Owner {
-    /// Its id. Absent for a shared host, which gets no job for a real device.
+    /// The organization's id. Absent for a shared host, which gets no job for a real device.
     pub organization: Option<String>,
 }
 
@@ -36,10 +36,11 @@ pub struct Offer {
     pub real: Vec<RealDevice>,
 }
 
+/// A job that a host has leased.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Assignment {
     pub ticket: String,
-    /// For the log.
+    /// The id of the replay or search part, for the log.
     pub subject: String,
     /// How long the lease lasts after each heartbeat.
     pub lease_ms: u64,
@@ -49,10 +50,11 @@ pub struct Assignment {
     pub first_device: String,
     pub recording_name: String,
     pub options: RunOptions,
-    /// With it, the job is no replay, and its result's report is that of a search.
+    /// What to search, if the job is no replay. Its result's report is then that of a search.
     pub search: Option<SearchAssignment>,
 }
 
+/// What an [`Assignment`] has besides, when it is a part of a search.
 #[derive(Serialize, Deserialize)]
 pub struct SearchAssignment {
     pub kind: SearchKind,
@@ -63,9 +65,9 @@ pub struct SearchAssignment {
 /// The job's app. The server rewrites it, so no host has an organization's key.
 #[derive(Serialize, Deserialize)]
 pub struct HostedApp {
-    /// Equal for equal rewrites.
+    /// A key that is equal for equal rewrites.
     pub key: String,
-    /// Of the app as it was uploaded.
+    /// The hash of the app as it was uploaded.
     pub sha256: String,
     pub report: retake_apk::RewriteReport,
 }

@@ -1,12 +1,13 @@
 //! The job loop and its jobs: replays, searches, webhook deliveries and the sweep.
 
-mod findings;
+pub mod attempts;
 pub mod hosting;
 mod lease;
 mod pixels;
 mod replay;
+mod replayer;
+mod results;
 pub mod search;
-pub mod verdict;
 mod webhook;
 
 use std::sync::Arc;
@@ -16,14 +17,15 @@ use std::time::{Duration, Instant};
 use retake_device::Cancel;
 use retake_store::{Job, Queue, Store, Time};
 
-pub use findings::gather;
-pub use replay::{Replayer, Task, Upload};
+pub use replayer::{Replayer, SearchTask, Task, Upload};
+pub use results::gather;
 
 /// How often an idle worker looks for jobs that another process has queued.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 const STOP_CHECK: Duration = Duration::from_millis(20);
 const WEBHOOK_WORKERS: usize = 2;
 
+/// How workers pace their jobs, and where they may send webhooks.
 #[derive(Debug, Clone)]
 pub struct Settings {
     /// How long after a worker's last sign of life its job goes to another.
@@ -55,14 +57,14 @@ pub struct Workers {
 struct Context {
     store: Store,
     settings: Settings,
-    /// Take no more jobs.
+    /// Set when no more jobs are to be taken.
     draining: Cancel,
-    /// Give up the jobs in hand too.
+    /// Set when the jobs in hand are to be given up too.
     stopping: Cancel,
 }
 
 impl Workers {
-    /// With no `replayer`, replays are left to other processes.
+    /// Starts the workers. With no `replayer`, replays are left to other processes.
     pub fn start(store: Store, replayer: Option<Arc<dyn Replayer>>, settings: Settings) -> std::io::Result<Self> {
         let context = Arc::new(Context { store, settings, draining: Cancel::default(), stopping: Cancel::default() });
         let mut workers = Self { context, threads: Vec::new() };

@@ -50,7 +50,7 @@ fn decode(png: &[u8]) -> anyhow::Result<Frame> {
     Frame::from_png(png).context("a frame cannot be read")
 }
 
-/// How many pixels differ, and the live frame faded with those marked. With another size or no frame, all differ.
+/// Counts the pixels that differ, and marks them on a faded live frame. With another size or no frame, all differ.
 fn difference(approved: &Frame, live: Option<&Frame>, ignored: &[[u32; 4]]) -> (u64, Option<Frame>) {
     let (width, height) = (approved.width(), approved.height());
     let Some(live) = live.filter(|live| (live.width(), live.height()) == (width, height)) else {

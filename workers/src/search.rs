@@ -9,26 +9,15 @@ use anyhow::ensure;
 use retake_device::Cancel;
 use retake_recording::Recording;
 use retake_report::Outcome;
-use retake_report::search::{SearchProgress, SearchReport, Searched};
-use retake_store::{
-    Content, Heartbeat, Job, NewRecording, NewRun, Result, RunId, SearchInputs, SearchKind, SearchOptions, Tags,
-};
+use retake_report::search::{SearchProgress, SearchReport, SearchResult};
+use retake_store::{Content, Heartbeat, Job, NewRecording, NewRun, Result, RunId, SearchInputs, Tags};
 
-use crate::findings::{add_file, retrace};
-use crate::verdict::MAX_ATTEMPTS;
-use crate::{Context, Replayer, Upload};
+use crate::Context;
+use crate::attempts::MAX_ATTEMPTS;
+use crate::replayer::{Replayer, SearchTask, Upload};
+use crate::results::{add_file, retrace};
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(1);
-
-pub struct SearchTask<'a> {
-    pub kind: SearchKind,
-    pub recording: Option<&'a Path>,
-    pub device: &'a str,
-    pub options: &'a SearchOptions,
-    /// An empty folder, which the report's paths must be relative to.
-    pub out: &'a Path,
-    pub progress: &'a (dyn Fn(SearchProgress) + Sync),
-}
 
 /// Passes progress on no more than once a second.
 pub fn throttled(tell: impl Fn(SearchProgress) + Sync) -> impl Fn(SearchProgress) + Sync {
@@ -69,7 +58,7 @@ pub(crate) fn run(
     let searched = match exhausted(job).map_or_else(attempt, |searched| Ok(Some(searched))) {
         Ok(Some(searched)) => searched,
         Ok(None) => return job.hand_back(),
-        Err(error) => Searched::failed(Outcome::Error, format!("{error:#}")),
+        Err(error) => SearchResult::failed(Outcome::Error, format!("{error:#}")),
     };
     if searched.outcome == Outcome::Error && !searched.cancelled && context.draining.is_cancelled() {
         return job.hand_back();
@@ -77,22 +66,22 @@ pub(crate) fn run(
     conclude(job, inputs, searched, &out, &context.settings)
 }
 
-/// The result of a job that has been leased too often, each time to someone who was never heard of again.
-pub fn exhausted(job: &Job) -> Option<Searched> {
+/// Returns the result of a job that has been leased too often, each time to someone who was never heard of again.
+pub fn exhausted(job: &Job) -> Option<SearchResult> {
     (job.attempt > MAX_ATTEMPTS)
-        .then(|| Searched::failed(Outcome::Error, format!("no worker finished it in {MAX_ATTEMPTS} attempts")))
+        .then(|| SearchResult::failed(Outcome::Error, format!("no worker finished it in {MAX_ATTEMPTS} attempts")))
 }
 
-/// Tries it again, or keeps what it found, whose files are in `out`.
+/// Queues the job again, or keeps what it found, whose files are in `out`.
 pub fn conclude(
     job: &Job,
     inputs: &SearchInputs,
-    mut searched: Searched,
+    mut searched: SearchResult,
     out: &Path,
     settings: &crate::Settings,
 ) -> Result<()> {
     let files = gather(&mut searched, inputs, out).unwrap_or_else(|error| {
-        searched = Searched::failed(Outcome::Error, format!("{error:#}"));
+        searched = SearchResult::failed(Outcome::Error, format!("{error:#}"));
         BTreeMap::new()
     });
     if searched.outcome == Outcome::Error && !searched.cancelled && job.attempt < MAX_ATTEMPTS {
@@ -100,7 +89,7 @@ pub fn conclude(
         return job.retry(settings.retry_delay * job.attempt);
     }
     // Only its worker is stopping, so another does the whole search.
-    if job.heartbeat(settings.lease)? == Heartbeat::GoOn && searched.cancelled {
+    if job.heartbeat(settings.lease)? == Heartbeat::Continue && searched.cancelled {
         return job.hand_back();
     }
     // A full quota costs a finding its replay, but not its files.
@@ -112,7 +101,7 @@ pub fn conclude(
     job.finish_part(&inputs.part, &searched, &files, run.ok().flatten().as_ref())
 }
 
-fn gather(searched: &mut Searched, inputs: &SearchInputs, out: &Path) -> anyhow::Result<BTreeMap<String, Content>> {
+fn gather(searched: &mut SearchResult, inputs: &SearchInputs, out: &Path) -> anyhow::Result<BTreeMap<String, Content>> {
     let mut files = BTreeMap::new();
     searched.paths_mut().try_for_each(|name| add_file(&mut files, name, &out.canonicalize()?))?;
     match (&mut searched.report, inputs.mapping.as_ref().map(|mapping| mapping.read_all()).transpose()?) {
@@ -131,8 +120,13 @@ fn gather(searched: &mut Searched, inputs: &SearchInputs, out: &Path) -> anyhow:
     Ok(files)
 }
 
-/// Each becomes a recording of the organization's, and gets a replay that can be watched and shared.
-fn replay_proofs(job: &Job, inputs: &SearchInputs, searched: &Searched, out: &Path) -> anyhow::Result<Option<RunId>> {
+/// Stores the recording of each verified crash or harmful race, and gives it a replay that can be watched and shared.
+fn replay_proofs(
+    job: &Job,
+    inputs: &SearchInputs,
+    searched: &SearchResult,
+    out: &Path,
+) -> anyhow::Result<Option<RunId>> {
     let mut replays = Vec::new();
     for (name, path) in searched.report.iter().flat_map(SearchReport::proofs) {
         let (file, name) = (out.join(path), retake_store::as_name(&name));

@@ -16,6 +16,8 @@ use crate::Context;
 use retake_network::is_public;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
+/// How often a delivery is tried.
+///
 /// Each wait is four times the last: with the default delay, the last attempt is half a day after the first.
 const MAX_ATTEMPTS: u32 = 9;
 
@@ -28,7 +30,7 @@ pub fn run(context: &Context, job: &Job) -> Result<()> {
     job.finish_delivery(error.as_deref(), retry_in)
 }
 
-/// It holds no text from the app, which might be private.
+/// Makes the message. It holds no text from the app, which might be private.
 fn message(tenant: &Tenant, delivery: &PendingDelivery) -> Result<Value> {
     let run = tenant.run(&delivery.run)?;
     let build = tenant.build(&run.build_id)?;

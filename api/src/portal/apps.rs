@@ -21,13 +21,13 @@ pub fn routes(config: &mut ServiceConfig) {
     config.service(list).service(upload).service(show).service(icon).service(delete);
 }
 
-struct Shown {
+struct ListedBuild {
     build: Build,
     name: String,
     has_icon: bool,
 }
 
-impl Shown {
+impl ListedBuild {
     fn of(visit: &Visit, build: Build) -> Result<Self> {
         Ok(Self { name: words::app_name(&build), has_icon: visit.tenant.build_icon(&build.id)?.is_some(), build })
     }
@@ -41,14 +41,14 @@ impl Shown {
 #[template(path = "portal/apps.html")]
 struct AppList<'a> {
     visit: &'a Visit,
-    apps: Page<Shown>,
+    apps: Page<ListedBuild>,
 }
 
 #[get("/apps")]
 async fn list(request: HttpRequest, listing: Query<Listing>) -> PageResult {
     Visit::page(&request, Scope::Read, move |visit| {
         let Page { items, next } = visit.tenant.newest_builds(&listing.page())?;
-        let items = items.into_iter().map(|build| Shown::of(visit, build)).collect::<Result<_>>()?;
+        let items = items.into_iter().map(|build| ListedBuild::of(visit, build)).collect::<Result<_>>()?;
         text_of(&AppList { visit, apps: Page { items, next } })
     })
     .await
@@ -64,7 +64,7 @@ async fn upload(request: HttpRequest, payload: Payload) -> PageResult {
 #[template(path = "portal/build.html")]
 struct BuildPage<'a> {
     visit: &'a Visit,
-    app: Shown,
+    app: ListedBuild,
     warnings: Vec<String>,
     recordings: Vec<Recording>,
     builds: Vec<Build>,
@@ -88,10 +88,10 @@ async fn show(request: HttpRequest, id: Path<String>) -> PageResult {
             tester_links: tenant.tester_links(&build.id, &PageRequest::default())?.items,
             warnings: tenant.build_warnings(&build.id)?,
             builds: tenant.builds(&builds, &PageRequest::first(BUILDS_SHOWN))?.items,
-            takes: visit.app.takes.going(tenant.id()),
+            takes: visit.app.live_recordings.going(tenant.id()),
             form: RunForm::new(visit, vec![build.clone()], &recordings)?,
             recordings,
-            app: Shown::of(visit, build)?,
+            app: ListedBuild::of(visit, build)?,
         })
     })
     .await

@@ -6,11 +6,12 @@ use askama::Template;
 use retake_report::page;
 use retake_store::{ListKind, NamedList, PageRequest, Scope};
 
-use super::visit::{Sent, Visit, text_of};
+use super::visit::{SubmittedForm, Visit, text_of};
 use super::{PageResult, starting};
 use crate::Subject;
+use crate::device_names::checked_device;
 use crate::problem::Result;
-use crate::rest::devices::{Device, checked_device};
+use crate::rest::devices::Device;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(list).service(change_matrix);
@@ -33,14 +34,14 @@ async fn list(request: HttpRequest) -> PageResult {
             visit,
             devices: Device::all(&visit.tenant)?,
             matrices,
-            takes: visit.app.takes.going(visit.tenant.id()),
+            takes: visit.app.live_recordings.going(visit.tenant.id()),
         })
     })
     .await
 }
 
 #[post("/devices/matrices")]
-async fn change_matrix(request: HttpRequest, sent: Sent) -> PageResult {
+async fn change_matrix(request: HttpRequest, sent: SubmittedForm) -> PageResult {
     Visit::act(&request, Scope::Edit, move |visit| {
         match sent.get("delete") {
             Some(name) => visit.tenant.delete_list(ListKind::Matrix, &name)?,

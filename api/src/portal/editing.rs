@@ -17,7 +17,7 @@ use serde::Deserialize;
 use super::files::SMALL_SIDE;
 use super::recordings::Opened;
 use super::starting::RunForm;
-use super::visit::{Fields, Sent, Visit, text_of};
+use super::visit::{Fields, SubmittedForm, Visit, text_of};
 use super::{PageResult, words};
 use crate::problem::{Problem, Result};
 
@@ -48,7 +48,7 @@ struct RecordingPage<'a> {
 struct StepRow {
     index: usize,
     description: String,
-    /// A PNG in Base64. A request for each would open the recording each time.
+    /// The step's frame, as a PNG in Base64. A request for each would open the recording each time.
     picture: Option<String>,
     /// What a check could name.
     texts: BTreeSet<String>,
@@ -67,13 +67,13 @@ impl StepRow {
 }
 
 #[derive(Deserialize)]
-struct Place {
+struct StepQuery {
     #[serde(default)]
     step: usize,
 }
 
 #[get("/recordings/{id}")]
-async fn show(request: HttpRequest, id: Path<String>, place: Query<Place>) -> PageResult {
+async fn show(request: HttpRequest, id: Path<String>, place: Query<StepQuery>) -> PageResult {
     Visit::page(&request, Scope::Read, move |visit| {
         let Opened { stored, content, folder: _folder } = &Opened::new(visit, &id.parse()?)?;
         let first = place.step.min(content.steps.len().saturating_sub(1)) / STEPS_ON_A_PAGE * STEPS_ON_A_PAGE;
@@ -123,9 +123,9 @@ fn name_of_copy(name: &str) -> String {
     format!("{} (edited{number})", original.chars().take(COPIED_NAME_CHARS).collect::<String>())
 }
 
-/// Runs and suites refer to a recording as it was, so each edit makes a copy.
+/// Edits a recording. Runs and suites refer to a recording as it was, so each edit makes a copy.
 #[post("/recordings/{id}/edit")]
-async fn edit(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResult {
+async fn edit(request: HttpRequest, id: Path<String>, sent: SubmittedForm) -> PageResult {
     Visit::act(&request, Scope::Edit, move |visit| {
         let (Opened { stored, mut content, folder }, step) =
             (Opened::new(visit, &id.parse()?)?, sent.required("step")?);

@@ -23,6 +23,7 @@ pub struct FileQuery {
     small: bool,
 }
 
+/// A file of a replay, or the page that is made of it.
 pub enum Served {
     Page(String),
     File(String, Source),

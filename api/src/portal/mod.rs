@@ -1,6 +1,7 @@
 //! The pages that people use.
 
 mod apps;
+mod cookies;
 mod devices;
 mod docs;
 mod editing;
@@ -24,18 +25,21 @@ mod words;
 
 use std::fmt;
 
-use actix_web::http::header::{self, HeaderValue};
-use actix_web::http::{Method, StatusCode};
+use actix_web::http::{Method, StatusCode, header};
 use actix_web::{HttpRequest, HttpResponse, ResponseError, get, web};
 use askama::Template;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use retake_report::page;
 
 use crate::auth::{Caller, Credential};
+use crate::html::html;
 use crate::problem::Problem;
 use crate::proxy::browser_origin;
 use crate::request::header_text;
 
 const COOKIE: &str = "retake_session";
+/// What is escaped in the path that the sign-in page leads back to.
+const ESCAPED_IN_QUERY: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'_').remove(b'-');
 
 type PageResult<T = HttpResponse> = Result<T, Refusal>;
 
@@ -75,7 +79,7 @@ pub async fn no_such_page() -> PageResult {
     Err(Problem::not_found("no such page").into())
 }
 
-/// Whoever is signed in. Anyone else is sent to sign in, and then comes back.
+/// Returns whoever is signed in. Anyone else is sent to sign in, and then comes back.
 async fn visitor(request: &HttpRequest) -> PageResult<Caller> {
     let cookie = || request.cookie(COOKIE).map(|cookie| Credential::Cookie(cookie.value().to_owned()));
     let is_read = request.method() == Method::GET;
@@ -110,20 +114,11 @@ fn see_other(path: &str) -> HttpResponse {
     HttpResponse::SeeOther().insert_header((header::LOCATION, path)).finish()
 }
 
-pub fn html(body: String) -> HttpResponse {
-    let policy = format!("{}; frame-ancestors 'none'", page::content_security_policy());
-    HttpResponse::Ok()
-        .content_type("text/html; charset=utf-8")
-        .insert_header((header::CONTENT_SECURITY_POLICY, policy))
-        // With no referrer at all, a browser would hide the origin of our own forms too. This sends no path.
-        .insert_header((header::REFERRER_POLICY, HeaderValue::from_static("strict-origin")))
-        .body(body)
-}
-
 fn render(template: &impl Template) -> PageResult {
     Ok(html(template.render().map_err(Problem::internal)?))
 }
 
+/// Why a page is not shown.
 #[derive(Debug)]
 pub enum Refusal {
     SignIn { next: String },
@@ -151,7 +146,7 @@ struct ProblemPage<'a> {
     problem: &'a Problem,
 }
 
-/// A problem's detail as a sentence.
+/// Words a problem's detail as a sentence.
 fn sentence(problem: &Problem) -> String {
     let mut letters = problem.detail.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
@@ -161,8 +156,7 @@ impl ResponseError for Refusal {
     fn error_response(&self) -> HttpResponse {
         match self {
             Self::SignIn { next } => {
-                let next: String = next.bytes().map(|byte| escape_in_query(char::from(byte))).collect();
-                see_other(&format!("/sign-in?next={next}"))
+                see_other(&format!("/sign-in?next={}", utf8_percent_encode(next, ESCAPED_IN_QUERY)))
             }
             Self::Problem(problem) => {
                 let mut response = render(&ProblemPage { problem }).unwrap_or_else(|_| problem.error_response());
@@ -173,6 +167,14 @@ impl ResponseError for Refusal {
     }
 }
 
-fn escape_in_query(c: char) -> String {
-    if c.is_ascii_alphanumeric() || "/_-".contains(c) { c.to_string() } else { format!("%{:02X}", u32::from(c)) }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_way_back_from_signing_in_is_escaped_as_utf_8() {
+        let response = Refusal::SignIn { next: "/runs/a_b-c?name=Zoë 日&x=%2F".to_owned() }.error_response();
+        let expected = "/sign-in?next=/runs/a_b-c%3Fname%3DZo%C3%AB%20%E6%97%A5%26x%3D%252F";
+        assert_eq!(response.headers().get(header::LOCATION).unwrap(), expected);
+    }
 }

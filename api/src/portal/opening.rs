@@ -6,13 +6,13 @@ use actix_web::{HttpRequest, HttpResponse, post};
 use askama::Template;
 use retake_report::page;
 
-use super::sign_in::cookie;
+use super::cookies::cookie;
 use super::{PageResult, render};
 use crate::auth::bearer_token;
 use crate::links::{COOKIE, name_of};
 use crate::problem::Problem;
 
-/// As long as a sign-in lasts. The link itself may close sooner.
+/// How long the cookie lasts, which is as long as a sign-in. The link itself may close sooner.
 const COOKIE_LIFE: Duration = Duration::days(14);
 
 #[derive(Template)]

@@ -9,7 +9,7 @@ use retake_script::ExportFormat;
 use retake_store::{Error, Page, Recording, RecordingFilter, RecordingId, Scope, Tags};
 
 use super::files::Served;
-use super::visit::{Listing, Sent, Visit, text_of};
+use super::visit::{Listing, SubmittedForm, Visit, text_of};
 use super::{PageResult, see_other, visitor, words};
 use crate::download::{Caching, Source, attachment};
 use crate::problem::{Problem, Result};
@@ -59,7 +59,7 @@ async fn upload(request: HttpRequest, payload: Payload) -> PageResult {
 }
 
 #[post("/recordings/{id}/label")]
-async fn label(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResult {
+async fn label(request: HttpRequest, id: Path<String>, sent: SubmittedForm) -> PageResult {
     Visit::act(&request, Scope::Edit, move |visit| {
         visit.tenant.label_recording(&id.parse()?, Some(&sent.text("name")), Some(&Tags::typed(&sent.text("tags"))))?;
         Ok(format!("/recordings/{id}"))

@@ -9,7 +9,7 @@ use retake_store::{Page, PageRequest, Run, RunFilter, RunId, Scope, Tenant};
 
 use super::PageResult;
 use super::files::{FileQuery, Files};
-use super::viewer::{Showing, ViewerQuery};
+use super::viewer::{ViewerQuery, VisibleRun};
 use super::visit::{Listing, Visit, text_of};
 use super::words::{app_name, build_facts, moment};
 use crate::download::Caching;
@@ -74,7 +74,7 @@ async fn show(request: HttpRequest, id: Path<String>, query: Query<ViewerQuery>)
             cancel: visit.may(Scope::Run).then(|| format!("{path}/cancel")),
             again: visit.may(Scope::Run).then(|| format!("{path}/again")),
         };
-        let showing = Showing { replays: tenant.replays(&run.id)?, tenant, run, path, masking: None };
+        let showing = VisibleRun { replays: tenant.replays(&run.id)?, tenant, run, path, masking: None };
         showing.render(query.focus(None), Some(portal), None)
     })
     .await
@@ -98,12 +98,12 @@ async fn cancel(request: HttpRequest, id: Path<String>) -> PageResult {
 }
 
 #[derive(serde::Deserialize)]
-struct Only {
+struct ReplayQuery {
     replay: Option<String>,
 }
 
 #[post("/runs/{id}/again")]
-async fn again(request: HttpRequest, id: Path<String>, only: Query<Only>) -> PageResult {
+async fn again(request: HttpRequest, id: Path<String>, only: Query<ReplayQuery>) -> PageResult {
     Visit::act(&request, Scope::Run, move |visit| {
         let only = only.replay.as_deref().map(str::parse).transpose()?;
         Ok(format!("/runs/{}", visit.tenant.rerun_on_newest(&id.parse()?, only.as_ref(), visit.origin.clone())?.id))

@@ -7,7 +7,7 @@ use retake_report::search::{SearchPage, SearchPortal, SearchReport};
 use retake_report::{Outcome, page};
 use retake_store::{Page, Scope, Search, SearchId, SearchKind, SearchOptions, SearchPart, State};
 
-use super::visit::{Listing, Sent, Visit, text_of};
+use super::visit::{Listing, SubmittedForm, Visit, text_of};
 use super::{PageResult, starting, words};
 use crate::download::{self, Caching};
 use crate::problem::Result;
@@ -21,7 +21,7 @@ pub fn routes(config: &mut ServiceConfig) {
 #[template(path = "portal/searches.html")]
 struct SearchList<'a> {
     visit: &'a Visit,
-    /// Each with its title.
+    /// The searches, each with its title.
     searches: Page<(Search, String)>,
 }
 
@@ -48,7 +48,7 @@ async fn list(request: HttpRequest, listing: Query<Listing>) -> PageResult {
 }
 
 #[post("/searches")]
-async fn start(request: HttpRequest, sent: Sent) -> PageResult {
+async fn start(request: HttpRequest, sent: SubmittedForm) -> PageResult {
     Visit::act(&request, Scope::Run, move |visit| {
         let lines =
             |name| sent.text(name).lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect();
@@ -146,7 +146,7 @@ async fn cancel(request: HttpRequest, id: Path<String>) -> PageResult {
 }
 
 #[post("/searches/{id}/suite")]
-async fn keep_paths(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResult {
+async fn keep_paths(request: HttpRequest, id: Path<String>, sent: SubmittedForm) -> PageResult {
     Visit::act(&request, Scope::Edit, move |visit| {
         visit.app.keep_paths(&visit.tenant, &id.parse()?, &sent.text("name"))?;
         Ok("/recordings?tag=explored".to_owned())

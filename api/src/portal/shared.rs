@@ -10,13 +10,14 @@ use retake_store::{Error, Replay, Scope, Share, Tenant};
 
 use super::files::{FileQuery, Files, Served};
 use super::opening::ask_for_secret;
-use super::viewer::{Showing, ViewerQuery};
+use super::viewer::{ViewerQuery, VisibleRun};
 use super::{PageResult, html, ticket, visitor};
 use crate::App;
 use crate::download::Caching;
 use crate::links::{Link, LinkKind};
 use crate::problem::{Problem, Result};
-use crate::request::{blocking, origin};
+use crate::proxy::origin;
+use crate::request::blocking;
 
 const CLIP: &str = "share link's clip";
 
@@ -33,13 +34,13 @@ fn open(app: &App, secret: &str) -> Result<(Tenant, Share)> {
     Ok((tenant, share))
 }
 
-fn showing(tenant: Tenant, share: &Share, mut replays: Vec<Replay>, link: &Link) -> Result<Showing> {
+fn showing(tenant: Tenant, share: &Share, mut replays: Vec<Replay>, link: &Link) -> Result<VisibleRun> {
     replays.retain(|replay| replay.run_id == share.run && share.replay.as_ref().is_none_or(|only| *only == replay.id));
     let (run, masking) = (tenant.run(&share.run)?, Some(tenant.share_masking(&share.id)?));
-    Ok(Showing { tenant, run, replays, path: link.path.clone(), masking })
+    Ok(VisibleRun { tenant, run, replays, path: link.path.clone(), masking })
 }
 
-fn open_whole(app: &App, link: &Link) -> Result<(Showing, Share)> {
+fn open_whole(app: &App, link: &Link) -> Result<(VisibleRun, Share)> {
     let (tenant, share) = open(app, &link.secret)?;
     let replays = tenant.replays(&share.run)?;
     Ok((showing(tenant, &share, replays, link)?, share))
@@ -96,7 +97,7 @@ async fn extra(request: HttpRequest, app: Data<App>, path: Path<(String, String)
     let link = Link::of(&request, LinkKind::Share, &key)?;
     let served = blocking(move || {
         let (showing, share) = open_whole(&app, &link)?;
-        let told = ticket::Told::of(&showing, share.step)?;
+        let told = ticket::TicketSubject::of(&showing, share.step)?;
         let bytes = match name.as_str() {
             "ticket.md" => {
                 let url = app.link(LinkKind::Share, &origin, &link.secret);
@@ -111,6 +112,8 @@ async fn extra(request: HttpRequest, app: Data<App>, path: Path<(String, String)
     served.await?.answer(&request, Caching::Checked).await
 }
 
+/// Returns the URL of a ticket's clip.
+///
 /// A tracker fetches a ticket's clip by its URL alone. Behind a proxy that URL opens the clip and nothing else.
 fn clip_url(app: &App, origin: &str, secret: &str) -> Result<String> {
     Ok(if app.is_behind_proxy() {
@@ -126,7 +129,7 @@ async fn clip(request: HttpRequest, app: Data<App>, sealed: Path<String>) -> Pag
         let sealed = URL_SAFE_NO_PAD.decode(&*sealed).unwrap_or_default();
         let secret = app.store.unseal(CLIP, &String::from_utf8_lossy(&sealed)).ok_or(Error::NotFound("clip"))?;
         let (showing, share) = open_whole(&app, &Link { secret, path: String::new() })?;
-        Ok(Served::File("clip.png".to_owned(), ticket::Told::of(&showing, share.step)?.clip()?.into()))
+        Ok(Served::File("clip.png".to_owned(), ticket::TicketSubject::of(&showing, share.step)?.clip()?.into()))
     });
     served.await?.answer(&request, Caching::Checked).await
 }

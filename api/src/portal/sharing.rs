@@ -8,7 +8,7 @@ use retake_report::{Masking, Outcome, page};
 use retake_store::{PageRequest, Replay, RunId, Scope, Share};
 use serde::Deserialize;
 
-use super::visit::{Sent, Visit, text_of};
+use super::visit::{SubmittedForm, Visit, text_of};
 use super::{PageResult, words};
 use crate::rest::shares::{ShareLink, ShareRequest};
 
@@ -18,7 +18,7 @@ pub fn routes(config: &mut ServiceConfig) {
 
 /// What the member was looking at. Both count from 0.
 #[derive(Deserialize)]
-struct Looking {
+struct ViewerPosition {
     near: Option<usize>,
     step: Option<u32>,
 }
@@ -49,7 +49,7 @@ fn title(replay: &Replay) -> String {
 }
 
 #[get("/runs/{id}/share")]
-async fn form(request: HttpRequest, id: Path<String>, looking: Query<Looking>) -> PageResult {
+async fn form(request: HttpRequest, id: Path<String>, looking: Query<ViewerPosition>) -> PageResult {
     Visit::page(&request, Scope::Share, move |visit| {
         let run: RunId = id.parse()?;
         let (shares, replays) =
@@ -73,7 +73,7 @@ struct SharedPage<'a> {
 }
 
 #[post("/runs/{id}/share")]
-async fn create(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResult {
+async fn create(request: HttpRequest, id: Path<String>, sent: SubmittedForm) -> PageResult {
     Visit::page(&request, Scope::Share, move |visit| {
         let mask = Masking {
             // A form that leaves the choice out must not show more.

@@ -1,7 +1,6 @@
 //! Signing a browser in and out, and accepting an invitation.
 
 use actix_web::cookie::time::Duration;
-use actix_web::cookie::{Cookie, SameSite};
 use actix_web::web::{Data, Form, Path, Query};
 use actix_web::{HttpRequest, ResponseError, get, post};
 use askama::Template;
@@ -9,12 +8,12 @@ use retake_report::page;
 use retake_store::{Password, Session, Time};
 use serde::Deserialize;
 
+use super::cookies::cookie;
 use super::opening::ask_for_secret;
 use super::{COOKIE, PageResult, check_origin, render, see_other, sentence, visitor};
 use crate::App;
 use crate::links::{Link, LinkKind};
 use crate::problem::{Problem, Result};
-use crate::proxy::is_behind_tls;
 use crate::request::blocking;
 
 #[derive(Clone, Default, Deserialize)]
@@ -70,12 +69,6 @@ fn again(template: &impl Template, problem: &Problem) -> PageResult {
     Ok(response)
 }
 
-/// `Lax` keeps the cookie from other sites' forms, yet lets a link in a ticket open signed in.
-pub fn cookie(request: &HttpRequest, name: &'static str, value: String, life: Duration) -> Cookie<'static> {
-    let cookie = Cookie::build(name, value).path("/").http_only(true).same_site(SameSite::Lax).max_age(life);
-    cookie.secure(is_behind_tls(request)).finish()
-}
-
 pub fn enter(request: &HttpRequest, session: Session, next: &str) -> PageResult {
     let life = Duration::seconds((session.expires_at.utc() - Time::now().utc()).num_seconds());
     let mut response = see_other(if is_own_path(next) { next } else { "/runs" });
@@ -83,7 +76,7 @@ pub fn enter(request: &HttpRequest, session: Session, next: &str) -> PageResult 
     Ok(response)
 }
 
-/// A browser takes `//host` and `/\host` for another site.
+/// Tells whether a path stays on this site. A browser takes `//host` and `/\host` for another site.
 fn is_own_path(path: &str) -> bool {
     path.starts_with('/') && !path.starts_with("//") && path.chars().all(|c| c.is_ascii_graphic() && c != '\\')
 }

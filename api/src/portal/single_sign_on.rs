@@ -5,29 +5,33 @@ use actix_web::web::{Data, Path, Query};
 use actix_web::{HttpRequest, get};
 use serde::{Deserialize, Serialize};
 
-use super::sign_in::{cookie, enter};
+use super::cookies::cookie;
+use super::sign_in::enter;
 use super::{PageResult, see_other};
 use crate::links::{Link, LinkKind};
 use crate::oidc::Challenge;
 use crate::problem::{Problem, Result};
-use crate::request::{blocking, origin};
+use crate::proxy::origin;
+use crate::request::blocking;
 use crate::{App, OidcProvider};
 
 const COOKIE: &str = "retake_sign_in";
 const LIFE: Duration = Duration::minutes(10);
 
 #[derive(Default, Serialize, Deserialize)]
-struct Wish {
+struct Destination {
     #[serde(default)]
     next: String,
-    /// For someone who is a member of several.
+    /// The organization to enter, for someone who is a member of several.
     organization: Option<String>,
 }
 
 /// What the browser keeps, signed, while it is away at the provider.
 #[derive(Serialize, Deserialize)]
 struct Pending {
-    wish: Wish,
+    wish: Destination,
+    /// The secret of an invitation.
+    ///
     /// The first sign-in needs it, so that nobody ends up in an organization that merely invited their address.
     invitation: Option<String>,
     challenge: Challenge,
@@ -42,17 +46,17 @@ fn callback_url(request: &HttpRequest) -> String {
 }
 
 #[get("/sign-in/oidc")]
-pub async fn leave(request: HttpRequest, app: Data<App>, wish: Query<Wish>) -> PageResult {
+pub async fn leave(request: HttpRequest, app: Data<App>, wish: Query<Destination>) -> PageResult {
     send_away(request, app, wish.into_inner(), None).await
 }
 
 #[get("/join/{secret}/oidc")]
 pub async fn leave_invited(request: HttpRequest, app: Data<App>, key: Path<String>) -> PageResult {
     let invitation = Link::of(&request, LinkKind::Invitation, &key)?.secret;
-    send_away(request, app, Wish::default(), Some(invitation)).await
+    send_away(request, app, Destination::default(), Some(invitation)).await
 }
 
-async fn send_away(request: HttpRequest, app: Data<App>, wish: Wish, invitation: Option<String>) -> PageResult {
+async fn send_away(request: HttpRequest, app: Data<App>, wish: Destination, invitation: Option<String>) -> PageResult {
     app.rates.admit_sign_in(&request, None)?;
     let (pending, back) = (Pending { wish, invitation, challenge: Challenge::new() }, callback_url(&request));
     let kept = cookie(&request, COOKIE, app.jwt.sign(&pending, LIFE.whole_seconds().unsigned_abs())?, LIFE);

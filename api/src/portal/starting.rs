@@ -6,7 +6,7 @@ use actix_web::{HttpRequest, post};
 use retake_store::{Build, Expect, ListKind, Pace, PageRequest, Recording, RunOptions, Scope};
 
 use super::PageResult;
-use super::visit::{Fields, Sent, Visit};
+use super::visit::{Fields, SubmittedForm, Visit};
 use crate::problem::Result;
 use crate::rest::devices::Device;
 use crate::rest::runs::RunRequest;
@@ -15,7 +15,7 @@ const DEVICE_OPTIONS: [&str; 4] = ["orientation", "locale", "font-scale", "theme
 
 /// What `run_form.html` offers.
 pub struct RunForm {
-    /// The newest first.
+    /// The builds to choose from, the newest first.
     pub builds: Vec<Build>,
     pub devices: Vec<Device>,
     pub matrices: Vec<String>,
@@ -47,7 +47,7 @@ pub fn devices(sent: &Fields) -> Vec<String> {
 }
 
 #[post("/runs")]
-pub async fn start(request: HttpRequest, sent: Sent) -> PageResult {
+pub async fn start(request: HttpRequest, sent: SubmittedForm) -> PageResult {
     Visit::act(&request, Scope::Run, move |visit| {
         let secrets =
             sent.pairs().filter_map(|(name, value)| Some((name.strip_prefix("secret.")?.to_owned(), value.to_owned())));

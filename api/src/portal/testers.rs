@@ -9,12 +9,13 @@ use retake_report::page;
 use retake_store::{Build, BuildId, Scope};
 
 use super::opening::ask_for_secret;
-use super::visit::{Sent, Visit, text_of};
+use super::visit::{SubmittedForm, Visit, text_of};
 use super::{PageResult, html, words};
 use crate::download::{self, Caching, Source};
 use crate::links::{Link, LinkKind};
 use crate::problem::Problem;
-use crate::request::{app, blocking, origin};
+use crate::proxy::origin;
+use crate::request::{app, blocking};
 use crate::testers::TesterLinkRequest;
 
 const ADDS_PERMISSION: &str = "internet_added";
@@ -46,7 +47,7 @@ async fn create(request: HttpRequest, id: Path<String>) -> PageResult {
 }
 
 #[post("/builds/{id}/tester-links/revoke")]
-async fn revoke(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResult {
+async fn revoke(request: HttpRequest, id: Path<String>, sent: SubmittedForm) -> PageResult {
     Visit::act(&request, Scope::Share, move |visit| {
         let build: BuildId = id.parse()?;
         visit.tenant.revoke_tester_link(&sent.text("link").parse()?)?;

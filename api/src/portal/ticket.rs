@@ -5,28 +5,28 @@ use retake_report::{ReplayReport, StepReport, Ticket};
 use retake_store::Replay;
 
 use super::files::Files;
-use super::viewer::Showing;
+use super::viewer::VisibleRun;
 use super::words::{app_name, build_facts};
 use crate::problem::{Problem, Result};
 
 const LISTED_STEPS: usize = 200;
 const CLIP_STEPS: usize = 16;
-/// In pixels.
+/// The longer side of a clip, in pixels.
 const CLIP_SIDE: u32 = 640;
 const FINGER: [u8; 4] = [255, 45, 120, 255];
 /// How long a clip shows a touch, a result and its last frame, in milliseconds.
 const STAYS: [u16; 3] = [500, 600, 2500];
 
 /// The replay that did worst, up to the step that the link is about.
-pub struct Told<'a> {
-    showing: &'a Showing,
+pub struct TicketSubject<'a> {
+    showing: &'a VisibleRun,
     replay: &'a Replay,
     report: &'a ReplayReport,
     end: usize,
 }
 
-impl<'a> Told<'a> {
-    pub fn of(showing: &'a Showing, step: Option<i32>) -> Result<Self> {
+impl<'a> TicketSubject<'a> {
+    pub fn of(showing: &'a VisibleRun, step: Option<i32>) -> Result<Self> {
         let finished = showing.replays.iter().filter_map(|replay| Some((replay, replay.report.as_ref()?)));
         let (replay, report) = finished
             .min_by_key(|(_, report)| report.outcome)

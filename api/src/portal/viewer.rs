@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use retake_report::viewer::{Entry, Focus, Place, Portal, Progress, Shared, Source, View};
+use retake_report::viewer::{Entry, Focus, PageStart, Portal, Progress, Shared, Source, View};
 use retake_report::{ComparedStep, Mask, Masking, ReplayReport};
 use retake_store::{Replay, Run, State, StoredFile, Tenant, Waiting};
 use serde::Deserialize;
@@ -17,7 +17,7 @@ use crate::problem::Result;
 pub struct ViewerQuery {
     replay: Option<usize>,
     step: Option<usize>,
-    /// The page is asking for a newer copy of itself.
+    /// Whether the page is asking for a newer copy of itself.
     #[serde(default)]
     pub refresh: bool,
 }
@@ -29,17 +29,17 @@ impl ViewerQuery {
 }
 
 /// What one reader may see of a run.
-pub struct Showing {
+pub struct VisibleRun {
     pub tenant: Tenant,
     pub run: Run,
     pub replays: Vec<Replay>,
     /// The page's own path, which its files are below.
     pub path: String,
-    /// Absent for a member's own page.
+    /// What a share link hides. Absent for a member's own page.
     pub masking: Option<Masking>,
 }
 
-impl Showing {
+impl VisibleRun {
     pub fn render(&self, focus: Focus, portal: Option<Portal>, shared: Option<Shared>) -> Result<String> {
         let (build, waiting) = (self.tenant.build(&self.run.build_id)?, self.tenant.why_waiting()?);
         let view = View {
@@ -99,7 +99,7 @@ impl Showing {
     }
 }
 
-impl Source for Showing {
+impl Source for VisibleRun {
     fn steps(&self, replay: usize, range: Range<usize>) -> io::Result<Vec<ComparedStep>> {
         let replay = &self.replays[replay];
         if replay.report.is_none() {
@@ -123,7 +123,7 @@ impl Source for Showing {
         format!("{frame}?small=true")
     }
 
-    fn link(&self, place: Place) -> String {
+    fn link(&self, place: PageStart) -> String {
         format!("?replay={}&step={}", place.replay, place.step)
     }
 }

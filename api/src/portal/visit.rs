@@ -10,10 +10,12 @@ use super::{PageResult, html, see_other, visitor};
 use crate::App;
 use crate::auth::Caller;
 use crate::problem::{Problem, Result};
-use crate::request::{app, blocking, origin};
+use crate::proxy::origin;
+use crate::request::{app, blocking};
 
 const ITEMS_ON_A_PAGE: u32 = 30;
 
+/// One request of a member who is signed in.
 pub struct Visit {
     pub app: Data<App>,
     pub caller: Caller,
@@ -73,7 +75,7 @@ impl Listing {
     }
 }
 
-pub type Sent = Form<Fields>;
+pub type SubmittedForm = Form<Fields>;
 
 /// A form's fields. A name comes once for each box that is ticked, and an empty field counts as absent.
 #[derive(Deserialize)]
@@ -101,7 +103,7 @@ impl Fields {
         self.get(name).is_some()
     }
 
-    /// Words between commas or spaces.
+    /// Splits a field into its words, between commas or spaces.
     pub fn words(&self, name: &str) -> Vec<String> {
         self.text(name).replace(',', " ").split_whitespace().map(str::to_owned).collect()
     }

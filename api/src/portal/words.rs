@@ -22,7 +22,7 @@ pub fn size(bytes: i64) -> String {
     format!("{:.1} {name}", bytes as f64 / unit as f64)
 }
 
-/// For a count from the database.
+/// Words a count from the database with its noun.
 pub fn many(count: impl Into<i64>, noun: &str) -> String {
     retake_report::page::counted(count.into().unsigned_abs() as usize, noun)
 }

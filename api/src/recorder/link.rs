@@ -18,50 +18,51 @@ use crate::auth::on;
 use crate::problem::{Problem, Result};
 use crate::request::header_text;
 
-/// Minutes of a finger's movement. A device that is further behind has its browser hung up on.
-const MAX_WAITING_WISHES: usize = 20_000;
+/// How many commands may wait, which is minutes of a finger's movement. Beyond that the browser is disconnected.
+const MAX_WAITING_COMMANDS: usize = 20_000;
 
-/// Room for the largest file that can be fed, in Base64.
-const MAX_WISH_BYTES: usize = 23 << 20;
-/// Wishes wait in memory, so one connection may not send files without end.
-const MAX_FED_BYTES: usize = 10 * MAX_WISH_BYTES;
+/// The size of one command, with room for the largest file that can be fed, in Base64.
+const MAX_COMMAND_BYTES: usize = 23 << 20;
+/// How much one connection may send. Commands wait in memory, so one connection may not send files without end.
+const MAX_FED_BYTES: usize = 10 * MAX_COMMAND_BYTES;
 
 /// The longest that a browser which sends nothing still sees the screen after its access has ended.
 const CHECK_ACCESS_EVERY: Duration = Duration::from_millis(250);
 
 /// The device's end. Dropping it hangs up.
-pub struct Feed {
+pub struct DeviceEnd {
     pictures: watch::Sender<Bytes>,
     statuses: watch::Sender<LiveStatus>,
 }
 
 /// The browsers' end.
 #[derive(Clone)]
-pub struct Remote {
-    wishes: SyncSender<LiveCommand>,
+pub struct BrowserEnd {
+    commands: SyncSender<LiveCommand>,
     pictures: watch::Receiver<Bytes>,
     statuses: watch::Receiver<LiveStatus>,
 }
 
-pub fn open() -> (Feed, Remote, Receiver<LiveCommand>) {
-    let (wishes, granted) = mpsc::sync_channel(MAX_WAITING_WISHES);
-    let feed = Feed { pictures: watch::Sender::default(), statuses: watch::Sender::default() };
-    let remote = Remote { wishes, pictures: feed.pictures.subscribe(), statuses: feed.statuses.subscribe() };
-    (feed, remote, granted)
+pub fn open() -> (DeviceEnd, BrowserEnd, Receiver<LiveCommand>) {
+    let (commands, received) = mpsc::sync_channel(MAX_WAITING_COMMANDS);
+    let device_end = DeviceEnd { pictures: watch::Sender::default(), statuses: watch::Sender::default() };
+    let browser_end =
+        BrowserEnd { commands, pictures: device_end.pictures.subscribe(), statuses: device_end.statuses.subscribe() };
+    (device_end, browser_end, received)
 }
 
-impl Feed {
+impl DeviceEnd {
     pub fn end(&self, how: &str, next: Option<NextPage>) {
         self.statuses.send_modify(|status| (status.ending, status.next) = (Some(how.to_owned()), next));
     }
 
-    /// How many clones of its [`Remote`] there are. Each connected browser has one.
-    pub fn remotes(&self) -> usize {
+    /// How many clones of its [`BrowserEnd`] there are. Each connected browser has one.
+    pub fn browser_ends(&self) -> usize {
         self.statuses.receiver_count()
     }
 }
 
-impl LiveView for Feed {
+impl LiveView for DeviceEnd {
     fn picture(&self, png: Vec<u8>) {
         self.pictures.send_replace(png.into());
     }
@@ -71,11 +72,13 @@ impl LiveView for Feed {
     }
 }
 
-impl Remote {
+impl BrowserEnd {
     pub fn stop(&self) {
-        self.wishes.try_send(LiveCommand::Stop).ok();
+        self.commands.try_send(LiveCommand::Stop).ok();
     }
 
+    /// Connects a browser by a WebSocket.
+    ///
     /// Only a page of `own_origin` may connect. On a server, it stays connected while `member` has access.
     pub fn connect(
         mut self,
@@ -89,12 +92,14 @@ impl Remote {
             return Err(Problem::new(StatusCode::FORBIDDEN, "foreign_origin", "another site opened this"));
         }
         let (response, mut session, messages) = actix_ws::handle(request, payload).map_err(Problem::malformed)?;
-        let messages =
-            messages.max_frame_size(MAX_WISH_BYTES).aggregate_continuations().max_continuation_size(MAX_WISH_BYTES);
+        let messages = messages
+            .max_frame_size(MAX_COMMAND_BYTES)
+            .aggregate_continuations()
+            .max_continuation_size(MAX_COMMAND_BYTES);
         let access = Access { member, page: request.path().trim_end_matches("/socket").to_owned() };
         actix_web::rt::spawn(async move {
             let _ = self.converse(&mut session, messages, &access).await;
-            let _ = self.wishes.try_send(LiveCommand::Left);
+            let _ = self.commands.try_send(LiveCommand::Left);
             session.close(None).await
         });
         Ok(response)
@@ -121,12 +126,12 @@ impl Remote {
                 message = messages.recv() => match message {
                     Some(Ok(Message::Text(json))) => {
                         room = room.checked_sub(json.len()).ok_or(Closed)?;
-                        let wish = serde_json::from_str(&json).map_err(|_| Closed)?;
+                        let command = serde_json::from_str(&json).map_err(|_| Closed)?;
                         // A finger moves too often to ask the database each time, and it came down with access.
-                        if !matches!(wish, LiveCommand::Input { input: Input::Touch(Touch { phase: Phase::Move, .. }), .. }) {
+                        if !matches!(command, LiveCommand::Input { input: Input::Touch(Touch { phase: Phase::Move, .. }), .. }) {
                             access.check(session).await?;
                         }
-                        self.wishes.try_send(wish).map_err(|_| Closed)?;
+                        self.commands.try_send(command).map_err(|_| Closed)?;
                     }
                     Some(Ok(Message::Ping(bytes))) => session.pong(&bytes).await?,
                     _ => return Ok(()),
@@ -148,6 +153,8 @@ struct Access {
 }
 
 impl Access {
+    /// Fails once access has ended.
+    ///
     /// If the database cannot tell, it hangs up with no word, and the browser connects again.
     async fn check(&self, session: &mut Session) -> Result<(), Closed> {
         let Some(member) = &self.member else { return Ok(()) };

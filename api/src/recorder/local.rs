@@ -9,30 +9,31 @@ use actix_web::{HttpRequest, HttpResponse, HttpServer};
 use askama::Template;
 use retake_live::{LiveCommand, LiveView};
 
-use super::link::{self, Feed, Remote};
+use super::link::{self, BrowserEnd, DeviceEnd};
 use super::{RecorderPage, Subject};
 use crate::html::html;
 use crate::http_thread::HttpThread;
 use crate::problem::Result;
 
+/// The recorder's page and its server, until this is dropped.
 pub struct Recorder {
     url: String,
-    /// It is dropped before the server, which ends the sockets that the server would wait for.
-    feed: Feed,
+    /// This is dropped before the server, which ends the sockets that the server would wait for.
+    device_end: DeviceEnd,
     _server: HttpThread,
 }
 
 struct Shared {
     page: String,
-    remote: Remote,
+    browser_end: BrowserEnd,
 }
 
 impl Recorder {
     pub fn start(subject: Subject, listener: TcpListener) -> io::Result<(Self, Receiver<LiveCommand>)> {
         let secret = u128::from_le_bytes(retake_store::random()?);
         let (path, address) = (format!("/{secret:032x}"), listener.local_addr()?);
-        let (url, (feed, remote, wishes)) = (format!("http://{address}{path}"), link::open());
-        let shared = Data::new(Shared { page: RecorderPage { subject, organization: None }.render()?, remote });
+        let (url, (device_end, browser_end, commands)) = (format!("http://{address}{path}"), link::open());
+        let shared = Data::new(Shared { page: RecorderPage { subject, organization: None }.render()?, browser_end });
         let routes = move || {
             let routes = web::scope(&path).route("", web::get().to(show)).route("/socket", web::get().to(connect));
             actix_web::App::new().app_data(shared.clone()).service(routes)
@@ -42,7 +43,7 @@ impl Recorder {
                 HttpServer::new(routes).workers(1).tcp_nodelay(true).shutdown_signal(async { drop(stopped.await) });
             server.shutdown_timeout(1).listen(listener)?.run().await
         })?;
-        Ok((Self { url, feed, _server: server }, wishes))
+        Ok((Self { url, device_end, _server: server }, commands))
     }
 
     pub fn url(&self) -> &str {
@@ -50,11 +51,11 @@ impl Recorder {
     }
 
     pub fn watcher(&self) -> &dyn LiveView {
-        &self.feed
+        &self.device_end
     }
 
     pub fn end(self, how: &str) {
-        self.feed.end(how, None);
+        self.device_end.end(how, None);
     }
 }
 
@@ -64,5 +65,5 @@ async fn show(shared: Data<Shared>) -> HttpResponse {
 
 async fn connect(request: HttpRequest, shared: Data<Shared>, payload: Payload) -> Result<HttpResponse> {
     let origin = format!("http://{}", request.connection_info().host());
-    shared.remote.clone().connect(&request, &origin, payload, None)
+    shared.browser_end.clone().connect(&request, &origin, payload, None)
 }

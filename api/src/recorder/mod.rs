@@ -1,15 +1,15 @@
 //! The page from which a person drives a device.
 
 mod link;
+mod live_recordings;
 mod local;
-mod takes;
 
 use askama::Template;
 use retake_report::page;
 
+pub(crate) use live_recordings::{LiveRecordings, RecordingRequest};
+pub use live_recordings::{RecordingDevices, RecordingFailure, RecordingTask};
 pub use local::Recorder;
-pub(crate) use takes::{Order, Takes};
-pub use takes::{Studio, Take, Unfinished};
 
 /// What is being recorded.
 #[derive(Clone)]
@@ -23,6 +23,6 @@ pub struct Subject {
 #[template(path = "recorder.html")]
 pub(crate) struct RecorderPage {
     pub subject: Subject,
-    /// Absent when it is served on its own.
+    /// The organization's name. Absent when the page is served on its own.
     pub organization: Option<String>,
 }

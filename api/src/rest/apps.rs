@@ -1,3 +1,5 @@
+//! The routes for apps, which group builds by their package.
+
 use actix_web::get;
 use actix_web::web::{Json, Query};
 use retake_store::{Build, Page, PageRequest, Scope};

@@ -1,3 +1,5 @@
+//! The routes that approve, list and delete baselines.
+
 use actix_web::web::{Json, Path, Query};
 use actix_web::{HttpResponse, delete, get, post};
 use retake_store::{Baseline, Page, PageRequest, Region, Scope};

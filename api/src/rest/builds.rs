@@ -1,3 +1,5 @@
+//! The routes for builds: uploaded apps, their mappings and their rewritten copies.
+
 use std::io::Read;
 
 use actix_web::web::{self, Json, Path, Query};
@@ -55,7 +57,8 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
         too_large: "apk_too_large",
         text_fields: &["commit", "branch"],
     };
-    let (upload, studio) = (form.receive(request, payload).await?, app(request).takes.studio.get().cloned());
+    let (upload, devices) =
+        (form.receive(request, payload).await?, app(request).live_recordings.devices.get().cloned());
     blocking(move || {
         let apk = Apk::open_with(upload.path(), &limits)?;
         apk.verify()?;
@@ -82,8 +85,8 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
             icon: icon.transpose()?,
         };
         let build = tenant.add_build(&new, &Content::of(upload.path())?, key.as_ref())?;
-        if let (Some(studio), Ok(file), Ok(key)) = (studio, tenant.build_file(&build.id), tenant.signing_key()) {
-            studio.expect(file, key);
+        if let (Some(devices), Ok(file), Ok(key)) = (devices, tenant.build_file(&build.id), tenant.signing_key()) {
+            devices.expect(file, key);
         }
         Ok(UploadedBuild { build, warnings: new.warnings })
     })

@@ -1,3 +1,5 @@
+//! The routes for crashes, grouped across runs.
+
 use actix_web::get;
 use actix_web::web::{Json, Path, Query};
 use retake_store::{CrashGroup, Page, PageRequest, Scope};

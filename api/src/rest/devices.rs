@@ -1,3 +1,5 @@
+//! The route that lists devices.
+
 use actix_web::get;
 use actix_web::web::Json;
 use retake_device::{FormFactor, Profile};
@@ -29,7 +31,7 @@ pub struct Device {
 }
 
 impl Device {
-    /// The virtual ones, and then the real ones that a tenant may use.
+    /// Lists the virtual devices, and then the real ones that a tenant may use.
     pub fn all(tenant: &Tenant) -> retake_store::Result<Vec<Self>> {
         let made = |Profile { name, model, form_factor, size: (width, height), dpi, api, .. }| Self {
             name,

@@ -13,14 +13,19 @@ use tokio::sync::watch;
 use super::results::Run;
 use crate::auth::{Caller, on};
 use crate::problem::{Problem, Result};
-use crate::request::{app, origin};
+use crate::proxy::origin;
+use crate::request::app;
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
+/// How many replays are left when a run is near its end.
+///
 /// The end of a run is what a client waits for, so near it, each job that ends in this process brings a look.
 const NEAR_THE_END: usize = 8;
+/// The longest wait between two looks at a run.
+///
 /// A run may wait for hours, so one with no replay under way is looked at ever less often, down to this.
 const LOOK_AT_LEAST_EVERY: Duration = Duration::from_secs(4);
-/// Proxies close a connection that stays silent.
+/// How long the stream may carry nothing. Proxies close a connection that stays silent.
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 
 /// Follow a run
@@ -37,7 +42,7 @@ pub async fn follow_run(request: HttpRequest, caller: Caller, id: Path<String>) 
     let news = app(&request).store.job_news();
     let known = load(&tenant, &id, &origin).await?;
     let first = Bytes::from(event("run", &known));
-    let watch = Watch { request, news, tenant, origin, known, changed_at: Instant::now() };
+    let watch = RunWatcher { request, news, tenant, origin, known, changed_at: Instant::now() };
     let rest = stream::unfold(watch, async |mut watch| Some((watch.next_events().await?, watch)));
     let events = stream::iter([first]).chain(rest).map(Ok::<_, Problem>);
     Ok(HttpResponse::Ok()
@@ -60,9 +65,9 @@ fn interval(is_under_way: bool, unchanged_for: Duration) -> Duration {
     if is_under_way { LOOK_EVERY } else { (unchanged_for / 4).clamp(LOOK_EVERY, LOOK_AT_LEAST_EVERY) }
 }
 
-struct Watch {
+struct RunWatcher {
     request: HttpRequest,
-    /// It was last seen before `known` was read.
+    /// News of this process's jobs, last seen before `known` was read.
     news: watch::Receiver<()>,
     tenant: Tenant,
     origin: String,
@@ -70,7 +75,7 @@ struct Watch {
     changed_at: Instant,
 }
 
-impl Watch {
+impl RunWatcher {
     async fn pause(&mut self) {
         let left = self.known.replays.iter().filter(|replay| !replay.state.is_over()).count();
         let is_under_way = self.known.replays.iter().any(|replay| replay.state == State::Running);
@@ -83,7 +88,9 @@ impl Watch {
         timeout(wait, self.news.changed()).await.ok();
     }
 
-    /// `None` ends the stream. A client that has not seen the run end then connects again.
+    /// Waits for the next events. `None` ends the stream.
+    ///
+    /// A client that has not seen the run end then connects again.
     async fn next_events(&mut self) -> Option<Bytes> {
         let since = Instant::now();
         while !self.known.summary.state.is_over() && !app(&self.request).stopping.is_cancelled() {

@@ -1,3 +1,5 @@
+//! The routes for an organization's members and their invitations.
+
 use actix_web::web::{Json, Path, Query};
 use actix_web::{HttpRequest, HttpResponse, delete, get, patch, post};
 use retake_store::{Member, Page, PageRequest, Role, Scope};
@@ -8,7 +10,8 @@ use super::{created, no_content};
 use crate::LinkKind;
 use crate::auth::{Caller, on};
 use crate::problem::Result;
-use crate::request::{Body, app, origin};
+use crate::proxy::origin;
+use crate::request::{Body, app};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

@@ -6,9 +6,9 @@ use retake_store::{ListKind, NamedList, Page, PageRequest, Scope};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::devices::checked_device;
 use super::no_content;
 use crate::auth::{Caller, on};
+use crate::device_names::checked_device;
 use crate::problem::Result;
 use crate::request::Body;
 

@@ -1,3 +1,5 @@
+//! The routes for the organization itself: its policy, its signing key and its audit log.
+
 use actix_web::web::{Json, Path, Query};
 use actix_web::{HttpResponse, delete, get, put};
 use base64::Engine;

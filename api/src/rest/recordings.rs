@@ -1,3 +1,5 @@
+//! The routes for recordings.
+
 use actix_web::web::{self, Json, Path, Query};
 use actix_web::{HttpRequest, HttpResponse, delete, get, patch, post};
 use retake_store::{Content, NewRecording, Page, PageRequest, Recording, RecordingFilter, Scope, Tags, Tenant};

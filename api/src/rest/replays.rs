@@ -1,3 +1,5 @@
+//! The routes for one replay: its result, its steps and its files.
+
 use actix_web::web::{Json, Path, Query};
 use actix_web::{HttpRequest, HttpResponse, get};
 use retake_store::{Page, PageRequest, Scope};
@@ -7,7 +9,7 @@ use super::results::{Replay, Step};
 use crate::auth::Caller;
 use crate::download::{self, Caching};
 use crate::problem::Result;
-use crate::request::origin;
+use crate::proxy::origin;
 
 /// Get a replay
 #[utoipa::path(security(("bearer" = ["read"])), responses((status = 200, description = "The replay", body = Replay)))]

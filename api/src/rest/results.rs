@@ -185,6 +185,8 @@ impl RunSummary {
 }
 
 impl Run {
+    /// Loads a run with its replays.
+    ///
     /// The run is read before its replays, so one that has ended never shows a replay that has not.
     pub fn load(tenant: &Tenant, id: &RunId, origin: &str) -> retake_store::Result<Self> {
         let (summary, waiting) = (RunSummary::new(tenant.run(id)?, origin), tenant.why_waiting()?);

@@ -1,3 +1,5 @@
+//! The routes that start, list, cancel and delete runs.
+
 use std::num::NonZeroU32;
 
 use actix_web::http::StatusCode;
@@ -10,12 +12,13 @@ use retake_store::{
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use super::devices::{checked_device, checked_hosts};
 use super::results::{Run, RunSummary, outcome};
 use super::{Idempotent, created, no_content};
 use crate::auth::Caller;
+use crate::device_names::{checked_device, checked_hosts};
 use crate::problem::{Problem, Result};
-use crate::request::{Body, app, blocking, idempotency_key, origin};
+use crate::proxy::origin;
+use crate::request::{Body, app, blocking, idempotency_key};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

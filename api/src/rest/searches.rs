@@ -1,8 +1,10 @@
+//! The routes for searches for crashes and races.
+
 use actix_web::http::StatusCode;
 use actix_web::web::{Json, Path, Query};
 use actix_web::{HttpRequest, HttpResponse, delete, get, post};
 use retake_report::Outcome;
-use retake_report::search::{SearchReport, Searched};
+use retake_report::search::{SearchReport, SearchResult};
 use retake_store::{BuildId, Page, PageRequest, RunId, Scope, SearchId, SearchKind, State, Tenant, Time};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -12,7 +14,8 @@ use super::{File, Idempotent, PREFIX, created, no_content};
 use crate::auth::Caller;
 use crate::download::{self, Caching, make_url};
 use crate::problem::{Problem, Result};
-use crate::request::{Body, app, blocking, idempotency_key, origin};
+use crate::proxy::origin;
+use crate::request::{Body, app, blocking, idempotency_key};
 use crate::searches::{SearchRequest, found_by};
 
 #[derive(Serialize, ToSchema)]
@@ -131,9 +134,9 @@ pub async fn get_search_junit(request: HttpRequest, caller: Caller, id: Path<Str
     if !search.state.is_over() {
         return Err(Problem::new(StatusCode::CONFLICT, "search_not_ended", "the search has not ended yet"));
     }
-    let cancelled = (search.state == State::Cancelled).then(|| Searched::cancelled(None));
+    let cancelled = (search.state == State::Cancelled).then(|| SearchResult::cancelled(None));
     let link = format!("{}/searches/{}", origin(&request), search.id);
-    let xml = Searched::merged(found_by(&parts).into_iter().chain(cancelled)).map(|found| found.junit(Some(&link)));
+    let xml = SearchResult::merged(found_by(&parts).into_iter().chain(cancelled)).map(|found| found.junit(Some(&link)));
     Ok(HttpResponse::Ok().content_type("application/xml").body(xml.unwrap_or_default()))
 }
 

@@ -1,3 +1,5 @@
+//! The routes for an organization's stored secrets.
+
 use actix_web::web::{Json, Path, Query};
 use actix_web::{HttpResponse, delete, get, put};
 use retake_store::{Page, PageRequest, Scope, Secret};

@@ -1,3 +1,5 @@
+//! The routes for share links.
+
 use actix_web::web::{Json, Path, Query};
 use actix_web::{HttpRequest, HttpResponse, delete, get, post};
 use retake_report::Masking;
@@ -8,7 +10,8 @@ use utoipa::ToSchema;
 use super::{created, no_content};
 use crate::auth::Caller;
 use crate::problem::Result;
-use crate::request::{Body, app, blocking, expiry, origin};
+use crate::proxy::origin;
+use crate::request::{Body, app, blocking, expiry};
 use crate::{App, LinkKind};
 
 const DEFAULT_LIFE_SECONDS: u64 = 90 * 24 * 60 * 60;

@@ -1,3 +1,5 @@
+//! The routes for the links that give testers a recording app.
+
 use actix_web::web::{Json, Path, Query};
 use actix_web::{HttpRequest, HttpResponse, delete, get, post};
 use retake_store::{Page, PageRequest, Scope, TesterLink};
@@ -5,7 +7,8 @@ use retake_store::{Page, PageRequest, Scope, TesterLink};
 use super::{created, no_content};
 use crate::auth::Caller;
 use crate::problem::Result;
-use crate::request::{Body, app, blocking, origin};
+use crate::proxy::origin;
+use crate::request::{Body, app, blocking};
 use crate::testers::{NewTesterLink, TesterLinkRequest};
 
 /// Make a link from which testers install a build that records on their own phones

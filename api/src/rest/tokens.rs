@@ -1,3 +1,5 @@
+//! The routes for API tokens.
+
 use actix_web::web::{Json, Path, Query};
 use actix_web::{HttpResponse, delete, get, post};
 use retake_store::{NewToken, Page, PageRequest, Scope, Scopes, Token};

@@ -1,3 +1,5 @@
+//! The routes for webhooks and their deliveries.
+
 use actix_web::web::{Json, Path, Query};
 use actix_web::{HttpResponse, delete, get, post};
 use retake_store::{Delivery, Page, PageRequest, Scope, Webhook};

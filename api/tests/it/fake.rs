@@ -5,11 +5,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use retake_device::{Cancel, Frame};
-use retake_report::search::{SearchProgress, SearchReport, Searched};
+use retake_report::search::{SearchProgress, SearchReport, SearchResult};
 use retake_report::{Outcome, ReplayReport};
 use retake_store::RunOptions;
-use retake_workers::search::SearchTask;
-use retake_workers::{Replayer, Task, Upload};
+use retake_workers::{Replayer, SearchTask, Task, Upload};
 use serde_json::json;
 
 use crate::client::APK;
@@ -81,7 +80,7 @@ impl Replayer for Devices {
     }
 
     /// It reaches the sample app's one activity, and with the seed 13 proves a crash there. With a strategy it waits.
-    fn search(&self, _: &Upload<'_>, task: &SearchTask<'_>, cancel: &Cancel) -> anyhow::Result<Option<Searched>> {
+    fn search(&self, _: &Upload<'_>, task: &SearchTask<'_>, cancel: &Cancel) -> anyhow::Result<Option<SearchResult>> {
         (task.progress)(SearchProgress { doing: "Exploring".to_owned(), done: 1, total: 2 });
         if task.options.strategy.is_some() {
             eventually(|| (cancel.is_cancelled() || self.go_on.is_cancelled()).then_some(()));
@@ -100,7 +99,7 @@ impl Replayer for Devices {
             "findings": Vec::from_iter((task.options.seed == 13).then_some(finding)),
         });
         let report: SearchReport = serde_json::from_value(report)?;
-        Ok(Some(if cancel.is_cancelled() { Searched::cancelled(Some(report)) } else { report.into() }))
+        Ok(Some(if cancel.is_cancelled() { SearchResult::cancelled(Some(report)) } else { report.into() }))
     }
 }
 

@@ -65,7 +65,7 @@ impl TryFrom<String> for Scopes {
 pub struct Access {
     pub tenant: Tenant,
     pub scopes: Scopes,
-    /// Absent for an API token used directly.
+    /// The session. Absent for an API token used directly.
     pub session: Option<SessionId>,
 }
 

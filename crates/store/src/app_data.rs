@@ -4,7 +4,7 @@
 //! Others get the screens, steps and logs of replays.
 
 use retake_recording::{Recording, Screen, without_app_data};
-use retake_report::search::{SearchReport, Searched};
+use retake_report::search::{SearchReport, SearchResult};
 use retake_report::{ReplayReport, StepReport};
 
 use crate::{Error, Result, StoredFile, Tenant};
@@ -23,7 +23,8 @@ impl Tenant {
         self.may_download(recording).then_some(()).ok_or_else(refusal)
     }
 
-    /// Besides pictures, a search has only recordings and their exports.
+    /// Fails unless the caller may have this file of a search. Besides pictures, it has only recordings and their
+    /// exports.
     pub(crate) fn check_search_file(&self, name: &str) -> Result<()> {
         (self.sees_app_data || name.ends_with(".png")).then_some(()).ok_or_else(refusal)
     }
@@ -58,7 +59,7 @@ impl Tenant {
         }
     }
 
-    pub(crate) fn hide_app_data_in_search(&self, searched: &mut Searched) {
+    pub(crate) fn hide_app_data_in_search(&self, searched: &mut SearchResult) {
         if let (Some(SearchReport::Races(found)), false) = (&mut searched.report, self.sees_app_data) {
             for race in found.races.iter_mut().filter(|race| !race.differences.is_empty()) {
                 race.differences.clear();

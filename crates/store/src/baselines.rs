@@ -41,9 +41,10 @@ pub struct Region {
     pub rect: [u32; 4],
 }
 
+/// What a replay's frames are compared with.
 pub struct BaselineFrames {
     pub ignore: Vec<Region>,
-    /// By the index of the step.
+    /// The approved frames, by the index of their step.
     pub frames: BTreeMap<usize, StoredFile>,
 }
 

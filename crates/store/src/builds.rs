@@ -30,6 +30,7 @@ pub struct Build {
     pub created_at: Time,
 }
 
+/// What is known of an app when it is uploaded.
 #[derive(Debug, Default, Serialize)]
 pub struct NewBuild {
     pub package: String,
@@ -43,7 +44,7 @@ pub struct NewBuild {
     pub warnings: Vec<String>,
     #[serde(skip)]
     pub needs: retake_device::AppRequirements,
-    /// With the extension of its format.
+    /// The app's icon, with the extension of its format.
     #[serde(skip)]
     pub icon: Option<(Content, &'static str)>,
 }
@@ -118,7 +119,7 @@ impl Tenant {
         newest_first!(self, page, query, builds, Build, BuildId)
     }
 
-    /// The newest build of each app, by package.
+    /// Lists the newest build of each app, by package.
     pub fn newest_builds(&self, page: &PageRequest) -> Result<Page<Build>> {
         let (conn, own) = (&mut *self.read()?, builds::table.filter(builds::org_id.eq(&self.org)));
         let later = own.filter(builds::package.gt(page.after::<String>()?.unwrap_or_default()));
@@ -136,7 +137,7 @@ impl Tenant {
         self.file(id.as_str(), UPLOAD, "build")
     }
 
-    /// With a name whose extension tells its format.
+    /// Returns the app's icon, with a name whose extension tells its format.
     pub fn build_icon(&self, id: &BuildId) -> Result<Option<(String, StoredFile)>> {
         Ok(self.load_files(&mut *self.read()?, id.as_str(), None)?.into_iter().find(|(name, _)| name.starts_with(ICON)))
     }

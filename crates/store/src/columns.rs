@@ -3,12 +3,12 @@
 use diesel::backend::Backend;
 use diesel::deserialize::{FromSql, Queryable};
 use diesel::sql_types::{Nullable, Text};
-use retake_report::search::{SearchProgress, Searched};
+use retake_report::search::{SearchProgress, SearchResult};
 use retake_report::{Outcome, ReplayReport};
 
 use crate::{Error, Result};
 
-/// For a type with `as_str` and `FromStr`.
+/// Implements a text column for a type with `as_str` and `FromStr`.
 macro_rules! text_column {
     ($name:ty) => {
         impl<DB: diesel::backend::Backend> diesel::serialize::ToSql<diesel::sql_types::Text, DB> for $name
@@ -31,7 +31,7 @@ macro_rules! text_column {
     };
 }
 
-/// An enum with one name for each variant, in the database and in JSON alike.
+/// Declares an enum with one name for each variant, in the database and in JSON alike.
 macro_rules! text_enum {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
         $(#[$doc])*
@@ -116,7 +116,7 @@ impl TryFrom<Parsed> for Option<ReplayReport> {
     }
 }
 
-impl TryFrom<Parsed> for Option<Searched> {
+impl TryFrom<Parsed> for Option<SearchResult> {
     type Error = Error;
 
     fn try_from(Parsed(json): Parsed) -> Result<Self> {
@@ -134,7 +134,7 @@ impl TryFrom<Parsed> for Option<SearchProgress> {
 
 const MAX_NAME_CHARS: usize = 200;
 
-/// A name that a person chose: one line, and not too long.
+/// Checks a name that a person chose, which must be one line and not too long.
 pub fn checked_name<'a>(field: &str, text: &'a str) -> Result<&'a str> {
     let text = text.trim();
     if text.is_empty() || text.chars().count() > MAX_NAME_CHARS || text.contains(char::is_control) {
@@ -143,12 +143,12 @@ pub fn checked_name<'a>(field: &str, text: &'a str) -> Result<&'a str> {
     Ok(text)
 }
 
-/// Text from an uploaded file, made to fit where a name does.
+/// Makes text from an uploaded file fit where a name does.
 pub fn as_name(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { ' ' } else { c }).take(MAX_NAME_CHARS).collect()
 }
 
-/// A count or an index as an `INTEGER` column.
+/// Converts a count or an index to an `INTEGER` column.
 pub fn int(value: usize) -> i32 {
     i32::try_from(value).unwrap_or(i32::MAX)
 }

@@ -19,9 +19,11 @@ const TLS_ADVICE: &str = "a database on another machine must offer TLS, with a c
     `sslrootcert=FILE` names a private authority, and `sslmode=disable` allows plain text";
 const POOL_SIZE: u32 = 16;
 const POOL_WAIT: Duration = Duration::from_secs(10);
-/// Any number that other programs on the same database are unlikely to lock.
+/// The key of the advisory lock on migrations: any number that other programs on the same database are unlikely to
+/// lock.
 const MIGRATION_LOCK: i64 = 0x7265_7461_6b65;
 
+/// A connection to either kind of database.
 #[derive(diesel::MultiConnection)]
 pub enum Conn {
     Postgres(PgConnection),
@@ -31,6 +33,7 @@ pub enum Conn {
 type Transactions = <Conn as Connection>::TransactionManager;
 pub type Pooled = r2d2::PooledConnection<Address>;
 
+/// Where the database is, from which the pool opens connections.
 pub enum Address {
     Postgres(String),
     Sqlite(String),
@@ -66,6 +69,8 @@ pub fn open_sqlite(path: &str) -> Result<SqliteConnection, r2d2::Error> {
     Ok(conn)
 }
 
+/// Switches SQLite to its write-ahead log.
+///
 /// The switch ignores the busy timeout, so of two processes that create the database together one must try again.
 fn use_write_ahead_log(conn: &mut SqliteConnection) -> QueryResult<()> {
     let mut switch = || conn.batch_execute("PRAGMA journal_mode = WAL");
@@ -78,6 +83,7 @@ fn use_write_ahead_log(conn: &mut SqliteConnection) -> QueryResult<()> {
     switch()
 }
 
+/// The pool of connections.
 pub struct Database(r2d2::Pool<Address>);
 
 impl Database {
@@ -100,6 +106,8 @@ impl Database {
         Ok(self.0.get()?)
     }
 
+    /// Runs `work` in a transaction.
+    ///
     /// On SQLite it is the only writer. On PostgreSQL it must lock what it reads and relies on.
     pub fn write<T>(&self, work: impl FnOnce(&mut Conn) -> Result<T>) -> Result<T> {
         transaction(&mut *self.connection()?, work)

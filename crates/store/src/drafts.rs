@@ -16,7 +16,7 @@ use crate::{Content, Error, NewRecording, Recording, Result, Store, Tags, Tenant
 
 const LABEL: &str = "label.json";
 
-/// Says whose recording a folder holds.
+/// The note that says whose recording a folder holds.
 #[derive(Serialize, Deserialize)]
 struct Label {
     id: String,
@@ -34,7 +34,9 @@ pub struct DraftFolder {
 }
 
 impl Tenant {
-    /// Refuses now whatever would be refused afterwards, when that would lose the recording.
+    /// Makes a folder to record in.
+    ///
+    /// It refuses now whatever would be refused afterwards, when that would lose the recording.
     pub fn begin_draft(&self, name: &str) -> Result<DraftFolder> {
         let name = checked_name("the name", name)?.to_owned();
         self.write(|conn| self.check_storage_quota(conn, 1))?;
@@ -61,7 +63,7 @@ impl Store {
         Ok(())
     }
 
-    /// `None` while a process has it, or is only just making or removing it.
+    /// Takes over the draft at `path`. Returns `None` while a process has it, or is only just making or removing it.
     fn abandoned_draft(&self, path: &Path) -> Result<Option<DraftFolder>> {
         let lock = match File::options().read(true).write(true).open(path.join(LABEL)) {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
@@ -77,7 +79,7 @@ impl Store {
 }
 
 impl DraftFolder {
-    /// Where the recorder is to write. It keeps its draft beside that.
+    /// Returns where the recorder is to write. It keeps its draft beside that.
     pub fn recording_file(&self) -> PathBuf {
         self.path.join("recording.retake")
     }
@@ -110,6 +112,8 @@ impl DraftFolder {
         Ok(fs::remove_dir_all(&self.path)?)
     }
 
+    /// Returns the folder's recording, if it has one.
+    ///
     /// The recorder may have been stopped before it sealed its draft, or after.
     fn sealed(&self) -> Result<Option<(retake_recording::Recording, PathBuf)>, RecordingError> {
         let entries = fs::read_dir(&self.path)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;

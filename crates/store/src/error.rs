@@ -1,8 +1,11 @@
+//! Why a call to the store failed.
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// A refusal of a request, or a failure of the database or the storage.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// Also for what belongs to another tenant.
+    /// There is no such thing, which is also the answer for what belongs to another tenant.
     #[error("no such {0}")]
     NotFound(&'static str),
     /// The request can never work as it is.
@@ -42,6 +45,7 @@ impl From<serde_json::Error> for Error {
     }
 }
 
+/// A query's result that may have no row.
 pub(crate) trait Found<T> {
     /// Turns "no row" into [`Error::NotFound`].
     fn found(self, what: &'static str) -> Result<T>;

@@ -46,35 +46,36 @@ impl Content {
     }
 }
 
+/// A handle for reading a stored file.
 #[derive(Clone)]
 pub struct StoredFile {
     store: Store,
-    place: Place,
+    place: Location,
     pub sha256: String,
     pub size: u64,
 }
 
 #[derive(Clone)]
-enum Place {
-    /// By its key.
+enum Location {
+    /// In the object storage, under this key.
     Object(String),
     Memory(Arc<[u8]>),
 }
 
 impl StoredFile {
-    /// A stand-in for it that has other content, and is stored nowhere.
+    /// Returns a file with other content in this one's place, which is stored nowhere.
     pub(crate) fn with_content(self, bytes: Vec<u8>) -> Self {
         let (sha256, size) = (hex::encode(Sha256::digest(&bytes)), bytes.len() as u64);
-        Self { place: Place::Memory(bytes.into()), sha256, size, ..self }
+        Self { place: Location::Memory(bytes.into()), sha256, size, ..self }
     }
 
-    /// The part of `range` that lies within the file.
+    /// Reads the part of `range` that lies within the file.
     pub fn read(&self, range: Range<u64>) -> Result<Vec<u8>> {
         let range = range.start..range.end.min(self.size);
         Ok(match &self.place {
             _ if range.is_empty() => Vec::new(),
-            Place::Object(key) => self.store.0.objects.read(key, range)?,
-            Place::Memory(bytes) => bytes[range.start as usize..range.end as usize].to_vec(),
+            Location::Object(key) => self.store.0.objects.read(key, range)?,
+            Location::Memory(bytes) => bytes[range.start as usize..range.end as usize].to_vec(),
         })
     }
 
@@ -82,11 +83,11 @@ impl StoredFile {
         self.read(0..self.size)
     }
 
-    /// A path to read it at: `spare`, if it had to be downloaded.
+    /// Returns a path to read the file at: `spare`, if it had to be downloaded.
     pub fn local(&self, spare: &Path) -> Result<PathBuf> {
         Ok(match &self.place {
-            Place::Object(key) => self.store.0.objects.local(key, self.size, spare)?,
-            Place::Memory(bytes) => std::fs::write(spare, bytes).map(|()| spare.to_owned())?,
+            Location::Object(key) => self.store.0.objects.local(key, self.size, spare)?,
+            Location::Memory(bytes) => std::fs::write(spare, bytes).map(|()| spare.to_owned())?,
         })
     }
 }
@@ -95,7 +96,7 @@ impl StoredFile {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Quota {
     Enforced,
-    /// For the results of a run or a recording session that was accepted.
+    /// The write goes ahead, since it is the result of a run or a recording session that was accepted.
     Waived,
 }
 
@@ -202,7 +203,7 @@ impl Tenant {
         self.load_files(conn, owner, Some(name))?.pop().map(|(_, file)| file).ok_or(Error::NotFound(what))
     }
 
-    /// An owner's files with their names, or only the one that is `named`.
+    /// Loads an owner's files with their names, or only the one that is `named`.
     pub(crate) fn load_files(
         &self,
         conn: &mut Conn,
@@ -219,7 +220,12 @@ impl Tenant {
         let stored = |(name, key, sha256, size): (String, String, String, i64)| {
             (
                 name,
-                StoredFile { store: self.store.clone(), place: Place::Object(key), sha256, size: size.unsigned_abs() },
+                StoredFile {
+                    store: self.store.clone(),
+                    place: Location::Object(key),
+                    sha256,
+                    size: size.unsigned_abs(),
+                },
             )
         };
         Ok(query.load(conn)?.into_iter().map(stored).collect())

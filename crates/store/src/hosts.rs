@@ -7,24 +7,26 @@ use retake_device::RealDevice;
 
 use crate::columns::{as_name, checked_name};
 use crate::error::touched;
-use crate::jobs::Taker;
+use crate::jobs::JobFilter;
 use crate::schema::{host_keys, real_devices};
 use crate::{Error, Job, OrgId, Queue, Result, Scope, Store, Time, Token, vault};
 
 const KEY_PREFIX: &str = "rtkh_";
 const MOST_DEVICES: usize = 200;
 
-/// Whoever holds one credential, which several machines may share.
+/// A device host, as known by its credential, which several machines may share.
 #[derive(Clone)]
 pub struct Host {
     store: Store,
+    /// The organization that it serves.
+    ///
     /// Absent for a shared host. That has no real devices, since one organization's apps would find another's files.
     org: Option<OrgId>,
     credential_hash: String,
 }
 
 impl Store {
-    /// Gives the key, in place of any earlier one of that name.
+    /// Makes and returns a key for shared hosts, in place of any earlier one of that name.
     pub fn create_host_key(&self, name: &str) -> Result<String> {
         let (name, secret) = (checked_name("name", name)?, vault::new_credential(KEY_PREFIX)?);
         self.0.db.write(|conn| {
@@ -39,7 +41,7 @@ impl Store {
         touched(diesel::delete(host_keys::table.find(name)).execute(&mut self.read()?)?, "host key")
     }
 
-    /// By a shared host's key, or by an API token with the scope `host`. `None` for one that is not valid.
+    /// Finds a host by a shared host's key, or by an API token with the scope `host`. `None` if that is not valid.
     pub fn host(&self, secret: &str) -> Result<Option<Host>> {
         let host = |org| Host { store: self.clone(), org, credential_hash: vault::hash(secret) };
         if !secret.starts_with(Token::PREFIX) {
@@ -94,8 +96,9 @@ impl Host {
         if !has_virtual && real.is_empty() {
             return Ok(None);
         }
-        let serves = |wants: &crate::Wants, _: &[_]| real.iter().any(|device| wants.is_met_by(device));
-        let taker = Taker { org: self.org.as_ref(), plain: has_virtual, real: (!real.is_empty()).then_some(&serves) };
+        let serves = |wants: &crate::DeviceRequirements, _: &[_]| real.iter().any(|device| wants.is_met_by(device));
+        let taker =
+            JobFilter { org: self.org.as_ref(), plain: has_virtual, real: (!real.is_empty()).then_some(&serves) };
         let ticketed = |job: Job| {
             let held = serde_json::to_string(&(job.tenant.id(), &job.subject, &job.lease))?;
             Ok((job, self.store.0.vault.seal(&self.ticket_context(), &held)?))
@@ -103,7 +106,7 @@ impl Host {
         self.store.claim_now(Queue::Replay, term, &taker)?.map(ticketed).transpose()
     }
 
-    /// The job of a ticket that this host was given, while its lease lasts.
+    /// Returns the job of a ticket that this host was given, while its lease lasts.
     pub fn job(&self, ticket: &str) -> Result<Job> {
         let held = self.store.0.vault.unseal(&self.ticket_context(), ticket).map_err(|_| Error::NotFound("job"))?;
         let (org, subject, lease): (String, String, String) = serde_json::from_str(&held)?;

@@ -9,7 +9,7 @@ use crate::schema::idempotency_keys as keys;
 use crate::time::days;
 use crate::{Error, Result, Tenant, Time};
 
-/// Chosen by the client, and remembered for a day.
+/// A key that makes a request safe to repeat. It is chosen by the client, and remembered for a day.
 #[derive(Debug, Clone)]
 pub struct IdempotencyKey(String);
 

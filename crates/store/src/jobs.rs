@@ -13,7 +13,7 @@ use tokio::sync::watch;
 use crate::db::Conn;
 use crate::real_devices::parse_choice;
 use crate::schema::{jobs, organizations};
-use crate::{Error, KnownDevice, OrgId, Result, State, Store, Tenant, Time, Wants, id};
+use crate::{DeviceRequirements, Error, KnownDevice, OrgId, Result, State, Store, Tenant, Time, id};
 
 text_enum! {
     /// A kind of job. Each has workers of its own, so that slow ones hold up no others.
@@ -31,10 +31,10 @@ pub struct Job {
     pub tenant: Tenant,
     /// The id of the replay, search part or delivery.
     pub subject: String,
-    /// Counted from 1.
+    /// Which attempt this is, counted from 1.
     pub attempt: u32,
-    /// Absent unless it is for a real device.
-    pub wants: Option<Wants>,
+    /// The real devices that may take it. Absent unless it is for one.
+    pub wants: Option<DeviceRequirements>,
     queue: Queue,
     pub(crate) lease: String,
 }
@@ -42,25 +42,26 @@ pub struct Job {
 /// What a worker learns as it renews its lease.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Heartbeat {
-    GoOn,
-    /// It is to stop, and hand in what it has found so far.
+    Continue,
+    /// The worker is to stop, and hand in what it has found so far.
     Cancelled,
 }
 
 /// Says whether a job for a real device is taken, given the devices that its organization knows of.
-type TakesReal<'a> = &'a dyn Fn(&Wants, &[KnownDevice]) -> bool;
+type TakesReal<'a> = &'a dyn Fn(&DeviceRequirements, &[KnownDevice]) -> bool;
 
 /// Which jobs are asked for.
-pub(crate) struct Taker<'a> {
-    /// Absent for those of any.
+pub(crate) struct JobFilter<'a> {
+    /// The organization whose jobs are taken, or `None` for any.
     pub org: Option<&'a OrgId>,
-    /// Those that want no real device.
+    /// Whether to take the jobs that want no real device.
     pub plain: bool,
     pub real: Option<TakesReal<'a>>,
 }
 
-const WORKER: Taker = Taker { org: None, plain: true, real: None };
+const WORKER: JobFilter = JobFilter { org: None, plain: true, real: None };
 
+/// How many jobs a queue has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct QueueDepth {
     pub waiting: i64,
@@ -69,57 +70,58 @@ pub struct QueueDepth {
 
 /// Wakes the workers of this process. Those of other processes find new jobs when they next look.
 #[derive(Default)]
-pub(crate) struct Doorbell {
-    rings: Mutex<u64>,
-    rung: Condvar,
+pub(crate) struct JobSignal {
+    generation: Mutex<u64>,
+    changed: Condvar,
     news: watch::Sender<()>,
 }
 
 impl Store {
-    /// Leases a job for `term`, waiting up to `patience` for one.
-    pub fn claim(&self, queue: Queue, term: Duration, patience: Duration) -> Result<Option<Job>> {
-        let Doorbell { rings, rung, .. } = &self.0.doorbell;
-        let rings = || rings.lock().unwrap_or_else(PoisonError::into_inner);
-        let seen = *rings();
+    /// Leases a job for `term`, waiting up to `timeout` for one.
+    pub fn claim(&self, queue: Queue, term: Duration, timeout: Duration) -> Result<Option<Job>> {
+        let JobSignal { generation, changed, .. } = &self.0.job_signal;
+        let generation = || generation.lock().unwrap_or_else(PoisonError::into_inner);
+        let seen = *generation();
         if let Some(job) = self.claim_now(queue, term, &WORKER)? {
             return Ok(Some(job));
         }
-        let waited = rung.wait_timeout_while(rings(), patience, |rings| *rings == seen);
+        let waited = changed.wait_timeout_while(generation(), timeout, |generation| *generation == seen);
         if waited.is_ok_and(|(_, wait)| !wait.timed_out()) { self.claim_now(queue, term, &WORKER) } else { Ok(None) }
     }
 
     /// Ends the wait of every [`Self::claim`] in this process.
     pub fn wake_workers(&self) {
-        *self.0.doorbell.rings.lock().unwrap_or_else(PoisonError::into_inner) += 1;
-        self.0.doorbell.rung.notify_all();
-        self.0.doorbell.news.send_replace(());
+        *self.0.job_signal.generation.lock().unwrap_or_else(PoisonError::into_inner) += 1;
+        self.0.job_signal.changed.notify_all();
+        self.0.job_signal.news.send_replace(());
     }
 
-    /// Changes whenever this process queues or ends a job.
+    /// Returns a channel that changes whenever this process queues or ends a job.
     pub fn job_news(&self) -> watch::Receiver<()> {
-        self.0.doorbell.news.subscribe()
+        self.0.job_signal.news.subscribe()
     }
 
     /// Leases a job that only devices which are gone could have taken.
     pub fn claim_stranded(&self, term: Duration) -> Result<Option<Job>> {
-        let is_stranded = |wants: &Wants, known: &[KnownDevice]| !known.iter().any(|it| wants.is_met_by(&it.device));
-        self.claim_now(Queue::Replay, term, &Taker { org: None, plain: false, real: Some(&is_stranded) })
+        let is_stranded =
+            |wants: &DeviceRequirements, known: &[KnownDevice]| !known.iter().any(|it| wants.is_met_by(&it.device));
+        self.claim_now(Queue::Replay, term, &JobFilter { org: None, plain: false, real: Some(&is_stranded) })
     }
 
-    /// Tenants take turns: the one that was served longest ago goes first.
-    pub(crate) fn claim_now(&self, queue: Queue, term: Duration, taker: &Taker<'_>) -> Result<Option<Job>> {
+    /// Leases a job without waiting. Tenants take turns: the one that was served longest ago goes first.
+    pub(crate) fn claim_now(&self, queue: Queue, term: Duration, wanted: &JobFilter<'_>) -> Result<Option<Job>> {
         let own = jobs::table.filter(jobs::org_id.eq(organizations::id)).filter(jobs::queue.eq(queue));
-        let is_plain = jobs::wants.is_null().eq_any([taker.plain, taker.real.is_none()]);
+        let is_plain = jobs::wants.is_null().eq_any([wanted.plain, wanted.real.is_none()]);
         let mut waiting = organizations::table
             .filter(exists(own.filter(jobs::ready_at.le(Time::now())).filter(is_plain)))
             .order(organizations::last_lease)
             .select(organizations::id)
             .into_boxed();
-        narrow!(waiting, organizations::id, taker.org);
+        narrow!(waiting, organizations::id, wanted.org);
         let waiting: Vec<OrgId> = waiting.load(&mut self.read()?)?;
         for org in waiting {
             let tenant = self.tenant(org, "worker");
-            match tenant.write(|conn| tenant.lease_oldest(conn, queue, term, taker)) {
+            match tenant.write(|conn| tenant.lease_oldest(conn, queue, term, wanted)) {
                 Ok(None) | Err(Error::NotFound(_)) => {}
                 leased => return leased,
             }
@@ -151,8 +153,14 @@ impl Store {
 }
 
 impl Tenant {
-    /// The caller wakes the workers once its transaction has committed.
-    pub(crate) fn enqueue(&self, conn: &mut Conn, queue: Queue, subject: &str, wants: Option<&Wants>) -> Result<()> {
+    /// Queues a job. The caller wakes the workers once its transaction has committed.
+    pub(crate) fn enqueue(
+        &self,
+        conn: &mut Conn,
+        queue: Queue,
+        subject: &str,
+        wants: Option<&DeviceRequirements>,
+    ) -> Result<()> {
         let row = (
             jobs::id.eq(id::fresh("job")),
             jobs::org_id.eq(&self.org),
@@ -173,14 +181,20 @@ impl Tenant {
         Ok(running.count().get_result::<i64>(conn)? >= i64::from(most))
     }
 
-    fn lease_oldest(&self, conn: &mut Conn, queue: Queue, term: Duration, taker: &Taker<'_>) -> Result<Option<Job>> {
+    fn lease_oldest(
+        &self,
+        conn: &mut Conn,
+        queue: Queue,
+        term: Duration,
+        wanted: &JobFilter<'_>,
+    ) -> Result<Option<Job>> {
         if queue == Queue::Replay && self.uses_all_its_devices(conn)? {
             return Ok(None);
         }
         let now = Time::now();
         let own = jobs::table.filter(jobs::org_id.eq(&self.org)).filter(jobs::queue.eq(queue));
         let (ready, mut taken) = (own.filter(jobs::ready_at.le(now)).filter(jobs::cancelled.eq(false)), Vec::new());
-        if let Some(takes) = taker.real {
+        if let Some(takes) = wanted.real {
             let known = self.load_real_devices(conn)?;
             for json in ready.select(jobs::wants).distinct().load::<Option<String>>(conn)?.into_iter().flatten() {
                 if takes(&serde_json::from_str(&json)?, &known) {
@@ -194,7 +208,7 @@ impl Tenant {
         let mut found: Option<(String, i32, Option<String>)> = None;
         if !taken.is_empty() {
             found = oldest.filter(jobs::wants.eq_any(taken)).first(conn).optional()?;
-        } else if taker.plain {
+        } else if wanted.plain {
             found = oldest.filter(jobs::wants.is_null()).first(conn).optional()?;
         }
         let Some((subject, attempts, wants)) = found else { return Ok(None) };
@@ -232,7 +246,7 @@ impl Job {
     pub fn heartbeat(&self, term: Duration) -> Result<Heartbeat> {
         let (conn, renew) = (&mut *self.tenant.read()?, jobs::ready_at.eq(Time::now() + term));
         held(diesel::update(self.row()).set(renew).execute(conn)?)?;
-        Ok(if self.is_cancelled(conn)? { Heartbeat::Cancelled } else { Heartbeat::GoOn })
+        Ok(if self.is_cancelled(conn)? { Heartbeat::Cancelled } else { Heartbeat::Continue })
     }
 
     fn is_cancelled(&self, conn: &mut Conn) -> Result<bool> {
@@ -276,7 +290,7 @@ impl Job {
         }
     }
 
-    /// Must be in the transaction that writes the job's result.
+    /// Deletes the job. This must be in the transaction that writes the job's result.
     pub(crate) fn complete(&self, conn: &mut Conn) -> Result<()> {
         held(diesel::delete(self.row()).execute(conn)?)
     }

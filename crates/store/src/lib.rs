@@ -32,6 +32,7 @@ mod organizations;
 mod postgres_url;
 mod real_devices;
 mod recordings;
+mod replay_jobs;
 mod replays;
 mod retention;
 mod runs;
@@ -76,9 +77,10 @@ pub use objects::S3Settings;
 pub use options::{Expect, Pace, RunOptions};
 pub use organizations::{Organization, Policy, Quotas};
 pub use page::{Page, PageRequest};
-pub use real_devices::{KnownDevice, Wants};
+pub use real_devices::{DeviceRequirements, KnownDevice};
 pub use recordings::{NewRecording, Recording, RecordingFilter, Tags};
-pub use replays::{Findings, Replay, ReplayInputs};
+pub use replay_jobs::{ReplayInputs, ReplayResult};
+pub use replays::Replay;
 pub use runs::{NewRun, Run, RunFilter, State, Waiting};
 pub use search_options::{SearchKind, SearchOptions};
 pub use search_parts::{SearchInputs, SearchPart};
@@ -105,7 +107,7 @@ pub struct Settings {
     pub secret_key: Option<String>,
 }
 
-/// Clones share one pool of connections.
+/// The database and the object storage of a server. Clones share one pool of connections.
 #[derive(Clone)]
 pub struct Store(Arc<Shared>);
 
@@ -115,7 +117,7 @@ struct Shared {
     vault: vault::Vault,
     scratch: PathBuf,
     drafts: PathBuf,
-    doorbell: jobs::Doorbell,
+    job_signal: jobs::JobSignal,
 }
 
 impl Store {
@@ -128,7 +130,7 @@ impl Store {
         let db = db::Database::open(settings)?;
         let vault = vault::Vault::open(settings, &db)?;
         let objects = objects::open(settings)?;
-        Ok(Self(Arc::new(Shared { db, objects, vault, scratch, drafts, doorbell: jobs::Doorbell::default() })))
+        Ok(Self(Arc::new(Shared { db, objects, vault, scratch, drafts, job_signal: jobs::JobSignal::default() })))
     }
 
     /// Fails unless the database and the object storage answer, and the disk has room for an upload.
@@ -138,12 +140,12 @@ impl Store {
         Ok(self.0.objects.check()?)
     }
 
-    /// A folder for work in progress, removed when dropped.
+    /// Makes a folder for work in progress, which is removed when dropped.
     pub fn scratch(&self) -> Result<tempfile::TempDir> {
         Ok(tempfile::tempdir_in(&self.0.scratch)?)
     }
 
-    /// A key for `purpose` that is the same in every process of this server.
+    /// Returns a key for `purpose` that is the same in every process of this server.
     pub fn derived_key(&self, purpose: &str) -> Vec<u8> {
         self.0.vault.derive(purpose)
     }
@@ -182,7 +184,7 @@ pub struct Tenant {
     actor: String,
     /// The email address of the member who is acting, or who made the token that is.
     member: Option<String>,
-    /// Absent for the operator and for the server's own work.
+    /// What the actor identified itself with. Absent for the operator and for the server's own work.
     credential: Option<access::Credential>,
     /// The scope that the credential must keep.
     needed: Option<Scope>,
@@ -198,7 +200,7 @@ impl Tenant {
         self.store.read()
     }
 
-    /// A transaction that no other of this tenant overlaps, so what it has read stays true until it commits.
+    /// Runs a transaction that no other of this tenant overlaps, so what it has read stays true until it commits.
     /// It is refused once access has been withdrawn, however long ago the request began.
     fn write<T>(&self, work: impl FnOnce(&mut db::Conn) -> Result<T>) -> Result<T> {
         self.store.0.db.write(|conn| {

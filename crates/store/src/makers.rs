@@ -50,7 +50,7 @@ impl Tenant {
         Ok(())
     }
 
-    /// Whoever made an invitation has seen its link, and could accept it themselves.
+    /// Withdraws the invitations that `maker` made, who has seen their links and could accept them.
     fn withdraw_invitations(&self, conn: &mut Conn, maker: &str) -> Result<()> {
         let invited = members::table.filter(members::org_id.eq(&self.org)).filter(members::invited_by.eq(maker));
         let open = invited.filter(members::invitation_hash.is_not_null());

@@ -20,6 +20,8 @@ use crate::{Error, MemberId, OrgId, Page, PageRequest, Result, Role, Scopes, Ses
 
 const INVITATION_DAYS: u64 = 7;
 const PASSWORD_CHARS: RangeInclusive<usize> = 10..=1024;
+/// How many accounts a password is tried on.
+///
 /// Each costs one slow hash, so someone with more accounts than this must name the organization.
 const MAX_ACCOUNTS_TRIED: i64 = 4;
 
@@ -87,7 +89,7 @@ fn checked_email(text: &str) -> Result<String> {
 }
 
 impl Store {
-    /// `None` when no account has that address and password.
+    /// Signs in with a password. Returns `None` when no account has that address and password.
     pub fn sign_in(&self, organization: Option<&str>, email: &str, password: &str) -> Result<Option<Session>> {
         let accounts = self.accounts(organization, email)?;
         if accounts.iter().all(|account| account.password_hash.is_none()) {
@@ -106,7 +108,7 @@ impl Store {
         account.map(|account| self.enter(account)).transpose()
     }
 
-    /// Those whose invitations have been accepted, oldest first.
+    /// Lists the accounts with this address whose invitations have been accepted, oldest first.
     fn accounts(&self, organization: Option<&str>, email: &str) -> Result<Vec<Account>> {
         let (Ok(email), Ok(organization)) =
             (checked_email(email), organization.map(|name| checked_name("organization", name)).transpose())
@@ -128,7 +130,7 @@ impl Store {
         tenant.write(|conn| tenant.start_session(conn, Holder::Member(&account.id)))
     }
 
-    /// Who an invitation is for, if it can still be accepted.
+    /// Returns who an invitation is for, if it can still be accepted.
     pub fn invitation(&self, secret: &str) -> Result<(Tenant, Member)> {
         let (org, member): (OrgId, Member) = members::table
             .filter(members::invitation_hash.eq(vault::hash(secret)))
@@ -144,7 +146,9 @@ impl Store {
         self.join(secret, Some(password), None)
     }
 
-    /// The same with no password. `None` if another address was invited. The invitation proves that it is theirs.
+    /// Accepts an invitation with no password. Returns `None` if another address was invited.
+    ///
+    /// The invitation proves that the address is theirs.
     pub fn accept_invitation_as(&self, secret: &str, person: &Identity) -> Result<Option<Session>> {
         let is_invited = self.invitation(secret)?.1.email == checked_email(&person.email)?;
         is_invited.then(|| self.join(secret, None, Some(&person.subject))).transpose()
@@ -170,7 +174,7 @@ impl Store {
 }
 
 impl Tenant {
-    /// Gives the member and the secret of their invitation.
+    /// Invites a person, and returns the member and the secret of their invitation.
     pub fn invite(&self, email: &str, role: Role) -> Result<(Member, String)> {
         let email = checked_email(email)?;
         self.write(|conn| {
@@ -191,7 +195,7 @@ impl Tenant {
         })
     }
 
-    /// A new invitation in place of any earlier one. It is also how a forgotten password is replaced.
+    /// Makes a new invitation in place of any earlier one. It is also how a forgotten password is replaced.
     pub fn invite_again(&self, id: &MemberId) -> Result<(Member, String)> {
         self.write(|conn| self.issue_invitation(conn, id))
     }

@@ -17,6 +17,7 @@ text_enum! {
     }
 }
 
+/// A suite, a matrix or an interceptor file.
 #[derive(Debug, Queryable, Selectable)]
 #[diesel(table_name = lists)]
 pub struct NamedList {
@@ -49,7 +50,7 @@ impl Tenant {
         list.select(NamedList::as_select()).first(&mut self.read()?).found(kind.as_str())
     }
 
-    /// By name.
+    /// Returns a page of the lists of one kind, ordered by name.
     pub fn lists(&self, kind: ListKind, page: &PageRequest) -> Result<Page<NamedList>> {
         let rows = lists::table
             .filter(lists::org_id.eq(&self.org))

@@ -62,7 +62,7 @@ impl RunOptions {
         parsed.map_err(|error| Error::Invalid { code: "bad_patterns", detail: format!("in the patterns, {error}") })
     }
 
-    /// Its `live`, `schedule` and `ignore`.
+    /// Parses `live`, `schedule` and `ignore`.
     pub fn about_streams(&self) -> Result<(Vec<StreamName>, ScheduleMode, Vec<Ignored>)> {
         fn parse<T: FromStr<Err = BadChoice>>(text: impl AsRef<str>) -> Result<T> {
             text.as_ref()

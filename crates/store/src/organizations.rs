@@ -12,7 +12,7 @@ use crate::schema::{blobs, files, garbage, organizations, runs, searches};
 use crate::{Error, OrgId, Result, Store, Tenant, Time};
 
 const SIGNING_KEY: &str = "signing key";
-/// Frames and logs hold what apps showed of people, so a new organization keeps them for a quarter of a year.
+/// How long a new organization keeps frames and logs, which is limited since they hold what apps showed of people.
 const DEFAULT_RETENTION_DAYS: i32 = 90;
 const MAX_RETENTION_DAYS: i32 = 36_500;
 /// The actor for what is done from the server's own command line.
@@ -55,7 +55,7 @@ pub struct Policy {
 }
 
 impl Store {
-    /// `signing_key` is the PEM text of the key that its rewritten apps will be signed with.
+    /// Makes an organization. `signing_key` is the PEM text of the key that its rewritten apps will be signed with.
     pub fn create_organization(&self, name: &str, signing_key: &str, quotas: Quotas) -> Result<Tenant> {
         let name = checked_name("an organization's name", name)?;
         let tenant = self.tenant(OrgId::fresh(), OPERATOR);
@@ -79,7 +79,7 @@ impl Store {
         Ok(tenant)
     }
 
-    /// For the server's operator, who needs no credential.
+    /// Finds an organization for the server's operator, who needs no credential.
     pub fn tenant_named(&self, name: &str) -> Result<Tenant> {
         let named = organizations::table.filter(organizations::name.eq(name)).select(organizations::id);
         Ok(self.tenant(named.first(&mut self.read()?).found("organization")?, OPERATOR))
@@ -109,7 +109,7 @@ impl Tenant {
         })
     }
 
-    /// For every kind of link that opens with no login.
+    /// Fails if the policy forbids links that open with no login, of whatever kind.
     pub(crate) fn check_links_are_allowed(&self, conn: &mut Conn) -> Result<()> {
         if self.load_organization(conn)?.policy.allow_shares {
             return Ok(());
@@ -125,7 +125,7 @@ impl Tenant {
         })
     }
 
-    /// As PEM text.
+    /// Returns the key that the organization's rewritten apps are signed with, as PEM text.
     pub fn signing_key(&self) -> Result<String> {
         let sealed = organizations::table.find(&self.org).select(organizations::sealed_signing_key);
         self.unseal(SIGNING_KEY, &sealed.first::<String>(&mut self.read()?).found("organization")?)

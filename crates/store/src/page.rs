@@ -35,7 +35,7 @@ impl PageRequest {
         limit.ok_or_else(|| Error::invalid(format!("limit must be from 1 to {MAX_LIMIT}")))
     }
 
-    /// One more than a page, which tells whether another follows.
+    /// Returns how many rows to load: one more than a page, which tells whether another follows.
     pub(crate) fn rows(&self) -> Result<i64> {
         Ok(i64::from(self.size()?) + 1)
     }

@@ -10,11 +10,12 @@ use crate::db::Conn;
 use crate::schema::{builds, real_devices};
 use crate::{BuildId, Error, Result, Store, Tenant, Time};
 
-/// A device that has been away for longer is taken to be gone for good.
+/// How long a device may be away before it is taken to be gone for good.
 const FORGOTTEN_AFTER: Duration = Duration::from_secs(15 * 60);
-/// Hosts tell of their devices far more often.
+/// How long a device may go unlisted before it is set aside. Hosts tell of their devices far more often.
 const ABSENT_AFTER: Duration = Duration::from_secs(30);
 
+/// A real device that a host has announced.
 #[derive(Debug, Clone, PartialEq)]
 pub struct KnownDevice {
     pub device: RealDevice,
@@ -26,12 +27,12 @@ pub struct KnownDevice {
 
 /// The real devices that may take a job.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Wants {
+pub struct DeviceRequirements {
     filter: RealFilter,
     needs: AppRequirements,
 }
 
-impl Wants {
+impl DeviceRequirements {
     pub fn is_met_by(&self, device: &RealDevice) -> bool {
         device.serves(&self.filter, &self.needs)
     }
@@ -65,8 +66,13 @@ impl Tenant {
         Ok(known)
     }
 
-    /// What a job for a choice's real devices wants. It is refused if no device that is known can take it.
-    pub(crate) fn wants_of(&self, conn: &mut Conn, choice: &DeviceChoice, build: &BuildId) -> Result<Wants> {
+    /// Returns what a job for a choice's real devices requires. It is refused if no device that is known can take it.
+    pub(crate) fn wants_of(
+        &self,
+        conn: &mut Conn,
+        choice: &DeviceChoice,
+        build: &BuildId,
+    ) -> Result<DeviceRequirements> {
         let refusal = |why: &str| {
             let is_unknown = why.is_empty() && choice.real.as_ref().is_some_and(|filter| filter.serial.is_some());
             Error::Invalid {
@@ -79,7 +85,7 @@ impl Tenant {
         let needs = needs.map_or(Ok(AppRequirements::default()), |json| serde_json::from_str(&json))?;
         match filter.shortfall(self.load_real_devices(conn)?.iter().map(|known| &known.device), &needs) {
             Some(why) => Err(refusal(&why)),
-            None => Ok(Wants { filter, needs }),
+            None => Ok(DeviceRequirements { filter, needs }),
         }
     }
 }

@@ -70,6 +70,7 @@ fn checked_tag(tag: &str) -> Result<String> {
     Ok(tag.to_lowercase())
 }
 
+/// What is known of a recording when it is stored.
 #[derive(Debug, Default, Serialize)]
 pub struct NewRecording {
     pub name: String,
@@ -155,12 +156,12 @@ impl Tenant {
         newest_first!(self, page, query, recordings, Recording, RecordingId)
     }
 
-    /// For the server to read. It goes to a caller only after [`Self::check_download`].
+    /// Returns a recording's file for the server to read. It goes to a caller only after [`Self::check_download`].
     pub fn recording_file(&self, id: &RecordingId) -> Result<StoredFile> {
         self.file(id.as_str(), UPLOAD, "recording")
     }
 
-    /// What is `None` stays as it is.
+    /// Sets a recording's name and tags. What is `None` stays as it is.
     pub fn label_recording(&self, id: &RecordingId, name: Option<&str>, tags: Option<&Tags>) -> Result<Recording> {
         self.write(|conn| {
             let old = self.load_recording(conn, id)?;

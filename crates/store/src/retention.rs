@@ -10,7 +10,7 @@ use crate::time::days;
 use crate::{BuildId, OrgId, Result, RunId, SearchId, Store, Tenant, Time};
 
 impl Store {
-    /// Gives how many things it has deleted.
+    /// Deletes what has outlived its organization's retention, and returns how many things that was.
     pub(crate) fn apply_retention(&self, now: Time) -> Result<usize> {
         let rules: Vec<(OrgId, i32)> = organizations::table
             .filter(organizations::retention_days.is_not_null())
@@ -35,6 +35,8 @@ struct Expiry {
 }
 
 impl Expiry {
+    /// Deletes the things that are due.
+    ///
     /// Each is found again in the transaction that deletes it, since a link to it may have been made meanwhile.
     fn delete<Id>(
         &self,
@@ -50,6 +52,8 @@ impl Expiry {
         Ok(deleted)
     }
 
+    /// Finds a run that is due and not shared.
+    ///
     /// A link that the policy has closed still counts, since the policy can open it again.
     fn run(&self, conn: &mut Conn) -> Result<Option<RunId>> {
         let links = shares::table.filter(shares::run_id.eq(runs::id)).filter(shares::expires_at.gt(self.now));

@@ -45,6 +45,7 @@ pub enum Waiting {
     Retry,
 }
 
+/// A set of replays of one build.
 #[derive(Debug, Clone, PartialEq, Queryable, Selectable)]
 #[diesel(table_name = runs)]
 pub struct Run {
@@ -57,6 +58,7 @@ pub struct Run {
     pub ended_at: Option<Time>,
 }
 
+/// What a run is asked to do.
 #[derive(Serialize)]
 pub struct NewRun {
     pub build: BuildId,
@@ -68,6 +70,7 @@ pub struct NewRun {
     pub origin: String,
 }
 
+/// Which runs to list.
 #[derive(Debug, Default)]
 pub struct RunFilter {
     pub build: Option<String>,
@@ -76,7 +79,7 @@ pub struct RunFilter {
 }
 
 impl Tenant {
-    /// The run and its jobs commit together.
+    /// Makes a run, in one transaction with its jobs.
     pub fn create_run(&self, new: &NewRun, key: Option<&IdempotencyKey>) -> Result<Run> {
         if new.replays.is_empty() {
             return Err(Error::invalid("a run needs at least one recording and one device"));
@@ -127,7 +130,7 @@ impl Tenant {
         Ok(id)
     }
 
-    /// A new run, with the same build and options, of each replay of an ended run that did not pass.
+    /// Makes a new run, with the same build and options, of each replay of an ended run that did not pass.
     pub fn rerun_failures(&self, id: &RunId, origin: String, key: Option<&IdempotencyKey>) -> Result<Run> {
         let run = self.run(id)?;
         let failed = self.replays(id)?.into_iter().filter(|replay| replay.outcome() != Some(Outcome::Passed));
@@ -140,7 +143,7 @@ impl Tenant {
         self.create_run(&NewRun { build: run.build_id, replays, options, origin }, key)
     }
 
-    /// A new run of the same replays, or of `only` one of them, with the same options on the app's newest build.
+    /// Makes a run of the same replays, or of `only` one of them, with the same options on the app's newest build.
     pub fn rerun_on_newest(&self, id: &RunId, only: Option<&ReplayId>, origin: String) -> Result<Run> {
         let newest =
             self.newest_build(&self.build(&self.run(id)?.build_id)?.package)?.ok_or(Error::NotFound("build"))?;
@@ -176,7 +179,7 @@ impl Tenant {
         Ok(if self.uses_all_its_devices(&mut *self.read()?)? { Waiting::Quota } else { Waiting::Device })
     }
 
-    /// Replays that have finished keep their results. A run that has ended stays as it is.
+    /// Cancels a run. Replays that have finished keep their results. A run that has ended stays as it is.
     pub fn cancel_run(&self, id: &RunId) -> Result<()> {
         self.write(|conn| {
             if self.load_run(conn, id)?.state.is_over() {
@@ -210,7 +213,7 @@ impl Tenant {
         self.announce(conn, id)
     }
 
-    /// Stops it if it is going. The next sweep frees the objects that nothing else uses.
+    /// Deletes a run, and stops it if it is going. The next sweep frees the objects that nothing else uses.
     pub fn delete_run(&self, id: &RunId) -> Result<()> {
         self.write(|conn| self.remove_run(conn, id))
     }
@@ -226,7 +229,7 @@ impl Tenant {
     }
 }
 
-/// A worker learns of it at its next heartbeat.
+/// Cancels the replays of a run that have not ended. A worker learns of it at its next heartbeat.
 fn cancel_open_replays(conn: &mut Conn, run: &RunId) -> Result<()> {
     let open = replays::table.filter(replays::run_id.eq(run)).filter(replays::state.eq_any(State::OPEN));
     let subjects: Vec<String> = open.clone().select(replays::id).load(conn)?;

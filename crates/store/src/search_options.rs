@@ -44,7 +44,7 @@ pub struct SearchOptions {
 }
 
 impl SearchOptions {
-    /// For the replays of its recording and its findings.
+    /// Returns the options for the replays of its recording and its findings.
     pub fn for_run(&self) -> RunOptions {
         // A replay sends on whatever its recording cannot answer, writes included.
         let allow_hosts = if self.allow_writes { self.allow_hosts.clone() } else { Vec::new() };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use diesel::prelude::*;
 use retake_report::Outcome;
-use retake_report::search::{SearchProgress, Searched};
+use retake_report::search::{SearchProgress, SearchResult};
 
 use crate::columns::Parsed;
 use crate::db::Conn;
@@ -14,6 +14,7 @@ use crate::schema::{search_parts, searches};
 use crate::searches::{OPTIONS, end_search};
 use crate::{Content, Job, Result, RunId, Search, SearchId, SearchOptions, SearchPartId, State, StoredFile, Tenant};
 
+/// The share of a search that one device does.
 #[derive(Debug, Clone, PartialEq, Queryable, Selectable)]
 #[diesel(table_name = search_parts)]
 pub struct SearchPart {
@@ -24,18 +25,19 @@ pub struct SearchPart {
     pub state: State,
     #[diesel(deserialize_as = Parsed)]
     pub progress: Option<SearchProgress>,
-    /// Its paths are names for [`Tenant::search_file`].
+    /// What it found. The paths are names for [`Tenant::search_file`].
     #[diesel(deserialize_as = Parsed)]
-    pub result: Option<Searched>,
-    /// It has a replay for each of the report's proofs, in order.
+    pub result: Option<SearchResult>,
+    /// The run that has a replay for each of the report's proofs, in order.
     pub run_id: Option<RunId>,
 }
 
+/// All that a worker needs to do one part of a search.
 pub struct SearchInputs {
     pub search: Search,
     pub part: SearchPart,
     pub recording: Option<StoredFile>,
-    /// With the organization's stored secrets among its own.
+    /// The search's options, with the organization's stored secrets among its own.
     pub options: SearchOptions,
     pub mapping: Option<StoredFile>,
 }
@@ -65,7 +67,7 @@ impl Tenant {
 }
 
 impl Job {
-    /// `None` for a job that is no part of a search.
+    /// Loads what this job's search needs. Returns `None` for a job that is no part of a search.
     pub fn search_inputs(&self) -> Result<Option<SearchInputs>> {
         let (tenant, Ok(id)) = (&self.tenant, self.subject.parse::<SearchPartId>()) else { return Ok(None) };
         let part: SearchPart =
@@ -93,7 +95,7 @@ impl Job {
     pub fn finish_part(
         &self,
         part: &SearchPart,
-        result: &Searched,
+        result: &SearchResult,
         files: &BTreeMap<String, Content>,
         run: Option<&RunId>,
     ) -> Result<()> {

@@ -15,6 +15,7 @@ use crate::{SearchOptions, SearchPartId, State, StoredFile, Tenant, Time};
 
 pub(crate) const OPTIONS: &str = "search options";
 
+/// A search of one build for crashes or races.
 #[derive(Debug, Clone, PartialEq, Queryable, Selectable)]
 #[diesel(table_name = searches)]
 pub struct Search {
@@ -29,6 +30,7 @@ pub struct Search {
     pub ended_at: Option<Time>,
 }
 
+/// What a search is asked to do.
 #[derive(Serialize)]
 pub struct NewSearch {
     pub kind: SearchKind,
@@ -109,7 +111,7 @@ impl Tenant {
         newest_first!(self, page, query, searches, Search, SearchId)
     }
 
-    /// By a path of one of its reports, for the server to read. A caller gets [`Self::search_download`].
+    /// Returns a file by its path in a report, for the server to read. A caller gets [`Self::search_download`].
     pub fn search_file(&self, id: &SearchId, name: &str) -> Result<StoredFile> {
         self.file(id.as_str(), name, "file")
     }
@@ -119,6 +121,8 @@ impl Tenant {
         self.check_search_file(name).map(|()| file)
     }
 
+    /// Cancels a search.
+    ///
     /// Parts that have finished keep their results, and running ones stay open until they have handed in theirs.
     /// A search that has ended stays as it is.
     pub fn cancel_search(&self, id: &SearchId) -> Result<()> {
@@ -135,7 +139,7 @@ impl Tenant {
         })
     }
 
-    /// The recordings and runs of its findings stay.
+    /// Deletes a search. The recordings and runs of its findings stay.
     pub fn delete_search(&self, id: &SearchId) -> Result<()> {
         self.write(|conn| self.remove_search(conn, id))
     }
@@ -149,7 +153,7 @@ impl Tenant {
     }
 }
 
-/// One that has been cancelled stays so.
+/// Ends a search. One that has been cancelled stays so.
 pub(crate) fn end_search(conn: &mut Conn, id: &SearchId, state: State, outcome: Option<Outcome>) -> Result<()> {
     let end = (
         searches::state.eq(state),

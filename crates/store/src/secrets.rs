@@ -50,7 +50,7 @@ impl Tenant {
         format!("flow_password_{}", hex::encode(&hash[..8]))
     }
 
-    /// By name.
+    /// Returns a page of the secrets, ordered by name.
     pub fn secrets(&self, page: &PageRequest) -> Result<Page<Secret>> {
         let rows = secrets::table
             .filter(secrets::org_id.eq(&self.org))
@@ -68,7 +68,7 @@ impl Tenant {
         })
     }
 
-    /// A secret that the options have already keeps its value.
+    /// Adds the stored secrets to the options. One that they have already keeps its value.
     pub(crate) fn with_stored_secrets(&self, conn: &mut Conn, mut options: RunOptions) -> Result<RunOptions> {
         let own = secrets::table.filter(secrets::org_id.eq(&self.org)).select((secrets::name, secrets::sealed_value));
         for (name, sealed) in own.load::<(String, String)>(conn)? {

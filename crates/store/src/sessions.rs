@@ -11,6 +11,7 @@ use crate::{Access, MemberId, OrgId, Result, SessionId, Store, Tenant, Time, Tok
 
 const SESSION_DAYS: u64 = 14;
 
+/// A sign-in, with the secret that continues it.
 pub struct Session {
     pub id: SessionId,
     /// A browser's cookie, or a program's refresh token.
@@ -24,6 +25,7 @@ impl Session {
     }
 }
 
+/// Who a session acts as.
 #[derive(Clone, Copy)]
 pub(crate) enum Holder<'a> {
     Member(&'a MemberId),
@@ -44,7 +46,7 @@ impl Store {
         id.map_or(Ok(None), |id| self.access_by_session(&id))
     }
 
-    /// An id is no secret: the caller must have checked a signature on it.
+    /// Returns what a session gives. An id is no secret: the caller must have checked a signature on it.
     pub fn access_by_session(&self, id: &SessionId) -> Result<Option<Access>> {
         self.access_of_session(&mut *self.read()?, id)
     }

@@ -9,7 +9,7 @@ use crate::error::{Found, touched};
 use crate::schema::shares;
 use crate::{Error, OrgId, Page, PageRequest, ReplayId, Result, RunId, ShareId, Store, Tenant, Time, vault};
 
-/// It is sealed, since its phrases are what someone wants hidden.
+/// The purpose that a link's masking is sealed for. It is sealed since its phrases are what someone wants hidden.
 const MASKING: &str = "share masking";
 const MAX_PHRASE_BYTES: usize = 16 << 10;
 
@@ -37,10 +37,11 @@ enum Stored {
     Current {
         mask: Masking,
     },
-    /// Until schema 4 a link showed the log unless its maker hid it, so showing it was nobody's choice.
+    /// The older form. Until schema 4 a link showed the log unless its maker hid it, so showing it was nobody's choice.
     WithLogByDefault(Masking),
 }
 
+/// What a new share link shows, and for how long.
 pub struct NewShare {
     pub replay: Option<ReplayId>,
     pub step: Option<u32>,
@@ -49,6 +50,8 @@ pub struct NewShare {
 }
 
 impl Store {
+    /// Finds a share by its link's secret.
+    ///
     /// A link that is unknown, revoked, expired or forbidden is not found. The caller must show no more than it names.
     pub fn open_share(&self, secret: &str) -> Result<(Tenant, Share)> {
         let (org, share): (OrgId, Share) = shares::table
@@ -67,7 +70,7 @@ impl Store {
 }
 
 impl Tenant {
-    /// Gives the share and the secret of its link, which cannot be had again.
+    /// Makes a share, and returns it with the secret of its link, which cannot be had again.
     pub fn create_share(&self, run: &RunId, new: NewShare) -> Result<(Share, String)> {
         self.run(run)?;
         let mut shown = self.replays(run)?;

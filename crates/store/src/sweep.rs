@@ -61,7 +61,7 @@ impl Store {
     }
 }
 
-/// The organization may have been deleted since it was listed.
+/// Takes "not found" for an empty result, since the organization may have been deleted since it was listed.
 pub(crate) fn unless_gone<T: Default>(result: Result<T>) -> Result<T> {
     match result {
         Err(Error::NotFound(_)) => Ok(T::default()),

@@ -28,7 +28,7 @@ impl Store {
         self.tester_link_by_upload_token(&self.upload_token(secret))?.ok_or(Error::NotFound("tester link"))
     }
 
-    /// `None` for one that is unknown, revoked, expired or forbidden.
+    /// Finds the link that an app uploads for. Returns `None` for one that is unknown, revoked, expired or forbidden.
     pub fn tester_link_by_upload_token(&self, token: &str) -> Result<Option<(Tenant, TesterLink)>> {
         let (conn, link) = (&mut *self.read()?, links::table.filter(links::upload_hash.eq(vault::hash(token))));
         let row =
@@ -39,14 +39,14 @@ impl Store {
         Ok(tenant.is_tester_link_open(conn, &link.id)?.then_some((tenant, link)))
     }
 
-    /// What goes into the app of the link with this secret.
+    /// Returns the token that goes into the app of the link with this secret.
     pub fn upload_token(&self, secret: &str) -> String {
         format!("rtku_{}", hex::encode(self.derived_key(&format!("tester link {secret}"))))
     }
 }
 
 impl Tenant {
-    /// Gives the link and its secret, which cannot be had again.
+    /// Makes a tester's link, and returns it with its secret, which cannot be had again.
     pub fn create_tester_link(&self, build: &BuildId, expires_at: Time) -> Result<(TesterLink, String)> {
         let link = TesterLink { id: TesterLinkId::fresh(), build: build.clone(), created_at: Time::now(), expires_at };
         let secret = vault::new_credential("")?;

@@ -1,3 +1,5 @@
+//! A moment in time, as the database and the API hold it.
+
 use std::fmt;
 use std::ops::{Add, Sub};
 use std::time::Duration;

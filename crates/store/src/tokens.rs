@@ -25,6 +25,7 @@ pub struct Token {
     pub expires_at: Option<Time>,
 }
 
+/// What a new API token may do, and until when.
 pub struct NewToken<'a> {
     pub name: &'a str,
     pub scopes: Scopes,
@@ -37,7 +38,7 @@ impl Token {
 }
 
 impl Store {
-    /// `None` for a token that is unknown, revoked or expired.
+    /// Returns what an API token gives, or `None` for a token that is unknown, revoked or expired.
     pub fn access_by_token(&self, secret: &str) -> Result<Option<Access>> {
         let conn = &mut *self.read()?;
         token_id(conn, secret)?.map_or(Ok(None), |id| self.access_of_token(conn, &id))
@@ -64,7 +65,7 @@ pub(crate) fn token_id(conn: &mut Conn, secret: &str) -> Result<Option<TokenId>>
 }
 
 impl Tenant {
-    /// Gives the token and its secret, which cannot be had again.
+    /// Makes an API token, and returns it with its secret, which cannot be had again.
     pub fn create_token(&self, new: &NewToken<'_>) -> Result<(Token, String)> {
         if new.scopes.0.is_empty() {
             return Err(Error::invalid("a token needs at least one scope"));
@@ -92,7 +93,7 @@ impl Tenant {
         newest_first!(self, page, tokens::table.into_boxed(), tokens, Token, TokenId)
     }
 
-    /// Browsers that signed in with it are signed out too.
+    /// Revokes a token. Browsers that signed in with it are signed out too.
     pub fn revoke_token(&self, id: &TokenId) -> Result<()> {
         self.write(|conn| {
             let token = tokens::table.find(id).filter(tokens::org_id.eq(&self.org));

@@ -18,10 +18,11 @@ const KEY_FILE: &str = "secret.key";
 const KEY_CHECK: &str = "secret key check";
 const SEALED_V1: &str = "v1:";
 
+/// The server's secret key, from which all others are derived.
 pub struct Vault(hmac::Key);
 
 impl Vault {
-    /// The first key that opens a database is the only one that ever will.
+    /// Loads the secret key. The first key that opens a database is the only one that ever will.
     pub fn open(settings: &Settings, db: &Database) -> Result<Self> {
         db.write(|conn| {
             lock_server(conn)?;
@@ -58,7 +59,7 @@ impl Vault {
         hmac::sign(&self.0, purpose.as_bytes()).as_ref().to_vec()
     }
 
-    /// What is sealed opens only with the same `context`, so it cannot be moved to another tenant or column.
+    /// Encrypts a text. It opens only with the same `context`, so it cannot be moved to another tenant or column.
     pub fn seal(&self, context: &str, plain: &str) -> Result<String> {
         let nonce = random::<NONCE_LEN>()?;
         let mut bytes = plain.as_bytes().to_vec();
@@ -94,14 +95,14 @@ fn create_key_file(path: &Path) -> Result<String> {
     Ok(key)
 }
 
-/// Bytes that are fit for a secret.
+/// Returns random bytes that are fit for a secret.
 pub fn random<const N: usize>() -> io::Result<[u8; N]> {
     let mut bytes = [0; N];
     aws_lc_rs::rand::fill(&mut bytes).map_err(io::Error::other)?;
     Ok(bytes)
 }
 
-/// 160 random bits, which is why a fast hash of it is safe to store.
+/// Makes a credential of 160 random bits, which is why a fast hash of it is safe to store.
 pub fn new_credential(prefix: &str) -> Result<String> {
     Ok(format!("{prefix}{}", hex::encode(random::<20>()?)))
 }

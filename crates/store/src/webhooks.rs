@@ -46,9 +46,10 @@ pub struct Delivery {
     pub created_at: Time,
 }
 
+/// All that a worker needs to call a webhook.
 pub struct PendingDelivery {
     pub url: String,
-    /// What to sign it with.
+    /// The key to sign the message with.
     pub key: Vec<u8>,
     pub run: RunId,
     /// The server's address, for links.
@@ -56,7 +57,7 @@ pub struct PendingDelivery {
 }
 
 impl Tenant {
-    /// Gives the webhook and the secret that its deliveries are signed with, which cannot be had again.
+    /// Makes a webhook, and returns it with the secret that its deliveries are signed with, which cannot be had again.
     pub fn create_webhook(&self, url: &str) -> Result<(Webhook, String)> {
         let parsed = reqwest::Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let url = parsed.map(String::from).filter(|url| url.len() <= MAX_URL_BYTES);
@@ -116,7 +117,7 @@ impl Tenant {
 }
 
 impl Job {
-    /// `None` when its webhook or its run has been deleted since.
+    /// Loads this job's delivery. Returns `None` when its webhook or its run has been deleted since.
     pub fn pending_delivery(&self) -> Result<Option<PendingDelivery>> {
         let found: Option<(String, String, RunId, String)> = deliveries::table
             .inner_join(webhooks::table.on(webhooks::id.eq(deliveries::webhook_id)))

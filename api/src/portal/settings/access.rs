@@ -6,8 +6,8 @@ use askama::Template;
 use retake_report::page;
 use retake_store::{Member, NewToken, Page, Role, Scope, Scopes, Token};
 
-use super::Once;
-use crate::portal::visit::{Listing, Sent, Visit, parse, text_of};
+use super::OneTimeSecretPage;
+use crate::portal::visit::{Listing, SubmittedForm, Visit, parse, text_of};
 use crate::portal::{PageResult, words};
 use crate::problem::Result;
 use crate::request::expiry;
@@ -41,7 +41,7 @@ async fn members(request: HttpRequest, listing: Query<Listing>) -> PageResult {
 }
 
 #[post("/settings/members")]
-async fn invite(request: HttpRequest, sent: Sent) -> PageResult {
+async fn invite(request: HttpRequest, sent: SubmittedForm) -> PageResult {
     Visit::page(&request, Scope::Admin, move |visit| {
         let (member, secret) = match sent.get("again") {
             Some(id) => visit.tenant.invite_again(&id.parse()?)?,
@@ -50,13 +50,13 @@ async fn invite(request: HttpRequest, sent: Sent) -> PageResult {
         let advice =
             format!("Pass it on to {} yourself: Retake sends no mail. It works once, for 7 days.", member.email);
         let value = visit.app.link(crate::LinkKind::Invitation, &visit.origin, &secret);
-        text_of(&Once { visit, title: "Invitation", advice: &advice, value: &value, back: MEMBERS })
+        text_of(&OneTimeSecretPage { visit, title: "Invitation", advice: &advice, value: &value, back: MEMBERS })
     })
     .await
 }
 
 #[post("/settings/members/{id}")]
-async fn change_member(request: HttpRequest, id: Path<String>, sent: Sent) -> PageResult {
+async fn change_member(request: HttpRequest, id: Path<String>, sent: SubmittedForm) -> PageResult {
     Visit::act(&request, Scope::Admin, move |visit| {
         match sent.has("remove") {
             true => visit.tenant.remove_member(&id.parse()?)?,
@@ -83,13 +83,13 @@ async fn tokens(request: HttpRequest, listing: Query<Listing>) -> PageResult {
 }
 
 #[post("/settings/tokens")]
-async fn create_token(request: HttpRequest, sent: Sent) -> PageResult {
+async fn create_token(request: HttpRequest, sent: SubmittedForm) -> PageResult {
     Visit::page(&request, Scope::Admin, move |visit| {
         let scopes = Scopes(sent.all("scope").iter().map(|name| parse("a scope", name)).collect::<Result<_>>()?);
         let expires_at = sent.parsed("expires_in")?.map(expiry).transpose()?;
         let (_, secret) = visit.tenant.create_token(&NewToken { name: &sent.text("name"), scopes, expires_at })?;
         let advice = "Keep it as a secret of your CI, named RETAKE_TOKEN.";
-        text_of(&Once { visit, title: "New token", advice, value: &secret, back: TOKENS })
+        text_of(&OneTimeSecretPage { visit, title: "New token", advice, value: &secret, back: TOKENS })
     })
     .await
 }

@@ -10,7 +10,7 @@ use retake_apk::{KeystoreAccess, SigningKey};
 use retake_report::page;
 use retake_store::{AuditEntry, Organization, Page, PageRequest, Policy, Scope, Secret};
 
-use super::visit::{Listing, Sent, Visit, text_of};
+use super::visit::{Listing, SubmittedForm, Visit, text_of};
 use super::{PageResult, visitor, words};
 use crate::problem::Problem;
 use crate::upload::Form;
@@ -23,7 +23,7 @@ pub fn routes(config: &mut ServiceConfig) {
 /// Something that has just been made, and cannot be shown again.
 #[derive(Template)]
 #[template(path = "portal/settings/once.html")]
-struct Once<'a> {
+struct OneTimeSecretPage<'a> {
     visit: &'a Visit,
     title: &'a str,
     advice: &'a str,
@@ -47,7 +47,7 @@ async fn usage(request: HttpRequest) -> PageResult {
 }
 
 #[post("/settings")]
-async fn set_policy(request: HttpRequest, sent: Sent) -> PageResult {
+async fn set_policy(request: HttpRequest, sent: SubmittedForm) -> PageResult {
     Visit::act(&request, Scope::Admin, move |visit| {
         visit
             .tenant
@@ -90,7 +90,7 @@ async fn replace_key(request: HttpRequest, payload: Payload) -> PageResult {
 }
 
 #[post("/settings/secrets")]
-async fn change_secret(request: HttpRequest, sent: Sent) -> PageResult {
+async fn change_secret(request: HttpRequest, sent: SubmittedForm) -> PageResult {
     Visit::act(&request, Scope::Edit, move |visit| {
         match sent.get("delete") {
             Some(name) => visit.tenant.delete_secret(&name)?,

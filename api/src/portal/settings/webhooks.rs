@@ -6,8 +6,8 @@ use askama::Template;
 use retake_report::page;
 use retake_store::{Delivery, PageRequest, Scope, Webhook};
 
-use super::Once;
-use crate::portal::visit::{Sent, Visit, text_of};
+use super::OneTimeSecretPage;
+use crate::portal::visit::{SubmittedForm, Visit, text_of};
 use crate::portal::{PageResult, words};
 use crate::problem::Result;
 
@@ -38,11 +38,11 @@ async fn list(request: HttpRequest) -> PageResult {
 }
 
 #[post("/settings/webhooks")]
-async fn create(request: HttpRequest, sent: Sent) -> PageResult {
+async fn create(request: HttpRequest, sent: SubmittedForm) -> PageResult {
     Visit::page(&request, Scope::Admin, move |visit| {
         let (_, secret) = visit.tenant.create_webhook(&sent.text("url"))?;
         let advice = "Each delivery is signed with this secret, so that you can tell it is ours.";
-        text_of(&Once { visit, title: "New webhook", advice, value: &secret, back: PATH })
+        text_of(&OneTimeSecretPage { visit, title: "New webhook", advice, value: &secret, back: PATH })
     })
     .await
 }

@@ -1,3 +1,5 @@
+//! Objects in an S3 bucket.
+
 use std::fs::File;
 use std::io::{self, Write};
 use std::ops::Range;
@@ -15,17 +17,20 @@ use crate::{Error, Result};
 
 const PART_BYTES: u64 = 8 << 20;
 const PARTS_IN_FLIGHT: usize = 2;
-/// Four more tries within about three seconds, which outlasts a busy moment and keeps no upload waiting for long.
+/// How a failed request is repeated: four more tries within about three seconds.
+///
+/// That outlasts a busy moment and keeps no upload waiting for long.
 const RETRIES: ExponentialBuilder =
     ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(4).with_jitter();
 
+/// Where a bucket is, and the keys to it.
 #[derive(Clone)]
 pub struct S3Settings {
     pub bucket: String,
-    /// For a server other than Amazon's. The bucket is then named in the path.
+    /// The address of a server other than Amazon's. The bucket is then named in the path.
     pub endpoint: Option<String>,
     pub region: String,
-    /// Put before every key, so that several servers can share a bucket.
+    /// What is put before every key, so that several servers can share a bucket.
     pub prefix: String,
     pub access_key: String,
     pub secret_key: String,
@@ -68,6 +73,8 @@ impl Bucket {
         self.handle.block_on(request).map_err(io::Error::other)
     }
 
+    /// Sends a write or a deletion, again if it fails.
+    ///
     /// The client repeats reads by itself, but no write or deletion. Ours are safe to repeat: a key has one content.
     fn change<F: Future<Output = Result<(), S3Error>>>(&self, request: impl Fn() -> F) -> io::Result<()> {
         (|| self.handle.block_on(request()))
@@ -91,6 +98,8 @@ fn may_pass(error: &S3Error) -> bool {
     }
 }
 
+/// Returns Amazon's region of this name.
+///
 /// The client takes a region that it does not know for a host's name. Amazon's addresses follow from the region.
 fn region_named(name: &str) -> Region {
     match name.parse() {

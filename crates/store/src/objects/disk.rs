@@ -1,3 +1,5 @@
+//! Objects as files in the data folder.
+
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;

@@ -11,16 +11,17 @@ pub use bucket::S3Settings;
 
 use crate::{Result, Settings, Store};
 
+/// A place that keeps bytes by key.
 pub trait Objects: Send + Sync {
     fn put(&self, key: &str, file: &Path) -> io::Result<()>;
 
-    /// Exactly the bytes of `range`, which must not be empty.
+    /// Reads exactly the bytes of `range`, which must not be empty.
     fn read(&self, key: &str, range: Range<u64>) -> io::Result<Vec<u8>>;
 
-    /// A file that holds the object and must not be changed: `spare`, if a copy had to be made.
+    /// Returns a file that holds the object and must not be changed: `spare`, if a copy had to be made.
     fn local(&self, key: &str, size: u64, spare: &Path) -> io::Result<PathBuf>;
 
-    /// Deleting what is not there succeeds.
+    /// Deletes an object. Deleting what is not there succeeds.
     fn delete(&self, key: &str) -> io::Result<()>;
 
     fn check(&self) -> io::Result<()>;

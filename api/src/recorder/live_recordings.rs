@@ -14,29 +14,35 @@ use retake_network::HostPattern;
 use retake_store::{Build, DraftFolder, NewRun, OrgId, RunOptions, Store, StoredFile, Tenant};
 
 use super::Subject;
-use super::link::{self, Feed, Remote};
+use super::link::{self, BrowserEnd, DeviceEnd};
 use crate::problem::{Problem, Result};
 
 /// How long a device waits for its browser to come back.
-const ABSENCE: Duration = Duration::from_secs(5 * 60);
-/// How long a browser can come back to learn how a take ended.
-const MEMORY: Duration = Duration::from_secs(60 * 60);
+const BROWSER_TIMEOUT: Duration = Duration::from_secs(5 * 60);
+/// How long a browser can come back to learn how a recording ended.
+const KEPT_FOR: Duration = Duration::from_secs(60 * 60);
 const CHECK_EVERY: Duration = Duration::from_millis(50);
 
-/// Whatever has devices that a person can drive.
-pub trait Studio: Send + Sync {
+/// A machine with devices that a person can drive.
+pub trait RecordingDevices: Send + Sync {
     /// How many people can record at once.
     fn capacity(&self) -> usize;
 
-    /// Returns when the person stops or the app crashes.
-    fn record(&self, take: &Take<'_>, wishes: Receiver<LiveCommand>, watcher: &dyn LiveView) -> Result<(), Unfinished>;
+    /// Records a person, and returns when the person stops or the app crashes.
+    fn record(
+        &self,
+        task: &RecordingTask<'_>,
+        commands: Receiver<LiveCommand>,
+        watcher: &dyn LiveView,
+    ) -> Result<(), RecordingFailure>;
 
     /// Hears of each new build, with its organization's key as PEM text. It must return at once.
     fn expect(&self, _apk: StoredFile, _signing_key: String) {}
 }
 
-pub struct Take<'a> {
-    /// As it was uploaded.
+/// One app to record on one device.
+pub struct RecordingTask<'a> {
+    /// The app, as it was uploaded.
     pub apk: &'a Path,
     /// The organization's key, as PEM text.
     pub signing_key: &'a str,
@@ -46,14 +52,15 @@ pub struct Take<'a> {
     pub out: &'a Path,
 }
 
-pub struct Unfinished {
+/// Why a recording did not end well.
+pub struct RecordingFailure {
     pub reason: String,
     /// A recording of what was done until then.
     pub partial: Option<PathBuf>,
 }
 
 /// What a member asked to record.
-pub(crate) struct Order {
+pub(crate) struct RecordingRequest {
     pub tenant: Tenant,
     pub build: Build,
     pub subject: Subject,
@@ -63,68 +70,73 @@ pub(crate) struct Order {
     pub origin: String,
 }
 
+/// The recordings that this process is making, or has lately made.
 #[derive(Default)]
-pub(crate) struct Takes {
-    pub studio: OnceLock<Arc<dyn Studio>>,
+pub(crate) struct LiveRecordings {
+    pub devices: OnceLock<Arc<dyn RecordingDevices>>,
     all: Mutex<HashMap<String, Entry>>,
 }
 
 struct Entry {
     owner: OrgId,
     subject: Subject,
-    remote: Remote,
+    browser_end: BrowserEnd,
     started: Instant,
     thread: JoinHandle<()>,
 }
 
-impl Takes {
-    /// Gives its id.
-    pub fn start(&self, order: Order, store: Store, stopping: Cancel) -> Result<String> {
+impl LiveRecordings {
+    /// Starts a recording, and returns its id.
+    pub fn start(&self, request: RecordingRequest, store: Store, stopping: Cancel) -> Result<String> {
         let busy = |detail| Problem::new(StatusCode::CONFLICT, "no_free_device", detail);
-        let studio = Arc::clone(
-            self.studio.get().ok_or_else(|| busy("this server has no devices, or is still setting them up"))?,
+        let devices = Arc::clone(
+            self.devices.get().ok_or_else(|| busy("this server has no devices, or is still setting them up"))?,
         );
-        let (quota, mut all) = (order.tenant.organization()?.quotas.max_devices, self.lock());
-        all.retain(|_, take| !take.thread.is_finished() || take.started.elapsed() < MEMORY);
-        let going = || all.values().filter(|take| !take.thread.is_finished());
-        let own = going().filter(|take| take.owner == *order.tenant.id()).count();
-        if going().count() >= studio.capacity() || quota.is_some_and(|most| own as i64 >= most.into()) {
+        let (quota, mut all) = (request.tenant.organization()?.quotas.max_devices, self.lock());
+        all.retain(|_, live| !live.thread.is_finished() || live.started.elapsed() < KEPT_FOR);
+        let going = || all.values().filter(|live| !live.thread.is_finished());
+        let own = going().filter(|live| live.owner == *request.tenant.id()).count();
+        if going().count() >= devices.capacity() || quota.is_some_and(|most| own as i64 >= most.into()) {
             return Err(busy("every device is being recorded on; stop a recording, or try again soon"));
         }
         let id = format!("{:032x}", u128::from_le_bytes(retake_store::random()?));
-        let ((feed, remote, wishes), owner, subject) = (link::open(), order.tenant.id().clone(), order.subject.clone());
-        let own_remote = remote.clone();
+        let ((device_end, browser_end, commands), owner, subject) =
+            (link::open(), request.tenant.id().clone(), request.subject.clone());
+        let own_browser_end = browser_end.clone();
         let thread = thread::Builder::new().name("take".to_owned()).spawn(move || {
             let ended = thread::scope(|scope| {
-                let recording = scope.spawn(|| order.carry_out(&*studio, &store, wishes, &feed));
-                stop_when_left(&feed, &own_remote, &stopping, || recording.is_finished());
+                let recording = scope.spawn(|| request.record(&*devices, &store, commands, &device_end));
+                stop_when_left(&device_end, &own_browser_end, &stopping, || recording.is_finished());
                 recording.join().unwrap_or_else(|_| Err(Problem::internal("a recording panicked")))
             });
             match ended {
-                Ok((how, next)) => feed.end(&how, Some(next)),
-                Err(problem) => feed.end(&problem.detail, None),
+                Ok((how, next)) => device_end.end(&how, Some(next)),
+                Err(problem) => device_end.end(&problem.detail, None),
             }
         })?;
-        all.insert(id.clone(), Entry { owner, subject, remote, started: Instant::now(), thread });
+        all.insert(id.clone(), Entry { owner, subject, browser_end, started: Instant::now(), thread });
         Ok(id)
     }
 
-    pub fn find(&self, owner: &OrgId, id: &str) -> Result<(Subject, Remote)> {
-        let take =
-            self.lock().get(id).filter(|take| take.owner == *owner).map(|it| (it.subject.clone(), it.remote.clone()));
-        take.ok_or_else(|| Problem::not_found("this recording has ended; what was recorded is under Recordings"))
+    pub fn find(&self, owner: &OrgId, id: &str) -> Result<(Subject, BrowserEnd)> {
+        let live = self
+            .lock()
+            .get(id)
+            .filter(|live| live.owner == *owner)
+            .map(|it| (it.subject.clone(), it.browser_end.clone()));
+        live.ok_or_else(|| Problem::not_found("this recording has ended; what was recorded is under Recordings"))
     }
 
-    /// The ids of an organization's takes that have not ended.
+    /// Lists the ids of an organization's recordings that have not ended.
     pub fn going(&self, owner: &OrgId) -> Vec<(String, Subject)> {
         let all = self.lock();
-        let own = all.iter().filter(|(_, take)| take.owner == *owner && !take.thread.is_finished());
-        own.map(|(id, take)| (id.clone(), take.subject.clone())).collect()
+        let own = all.iter().filter(|(_, live)| live.owner == *owner && !live.thread.is_finished());
+        own.map(|(id, live)| (id.clone(), live.subject.clone())).collect()
     }
 
     /// Waits until each has been stored. They must have been told that the server is stopping.
     pub fn finish(&self) {
-        let threads: Vec<_> = self.lock().drain().map(|(_, take)| take.thread).collect();
+        let threads: Vec<_> = self.lock().drain().map(|(_, live)| live.thread).collect();
         threads.into_iter().for_each(|thread| drop(thread.join()));
     }
 
@@ -133,42 +145,42 @@ impl Takes {
     }
 }
 
-fn stop_when_left(feed: &Feed, remote: &Remote, stopping: &Cancel, has_ended: impl Fn() -> bool) {
-    /// The one in the list of takes, and `remote`.
+fn stop_when_left(device_end: &DeviceEnd, browser_end: &BrowserEnd, stopping: &Cancel, has_ended: impl Fn() -> bool) {
+    /// The browser ends that no browser holds: the one in the list, and `browser_end`.
     const WITH_NO_BROWSER: usize = 2;
     let mut last_seen = Instant::now();
     while !has_ended() {
-        if feed.remotes() > WITH_NO_BROWSER {
+        if device_end.browser_ends() > WITH_NO_BROWSER {
             last_seen = Instant::now();
         }
-        if stopping.is_cancelled() || last_seen.elapsed() > ABSENCE {
-            remote.stop();
+        if stopping.is_cancelled() || last_seen.elapsed() > BROWSER_TIMEOUT {
+            browser_end.stop();
         }
         thread::sleep(CHECK_EVERY);
     }
 }
 
-impl Order {
-    /// Gives how it ended, and where to go from there.
-    fn carry_out(
+impl RecordingRequest {
+    /// Records and stores the recording. Returns how it ended, and where to go from there.
+    fn record(
         &self,
-        studio: &dyn Studio,
+        devices: &dyn RecordingDevices,
         store: &Store,
-        wishes: Receiver<LiveCommand>,
-        feed: &Feed,
+        commands: Receiver<LiveCommand>,
+        device_end: &DeviceEnd,
     ) -> Result<(String, NextPage)> {
         let (tenant, scratch) = (&self.tenant, store.scratch()?);
-        let take = Take {
+        let task = RecordingTask {
             apk: &tenant.build_file(&self.build.id)?.local(&scratch.path().join("app"))?,
             signing_key: &tenant.signing_key()?,
             profile: &self.profile,
             allowed_hosts: &crate::device_names::checked_hosts(&self.allowed_hosts)?,
             out: &self.folder.recording_file(),
         };
-        let (file, trouble) = match studio.record(&take, wishes, feed) {
-            Ok(()) => (take.out.to_owned(), None),
-            Err(Unfinished { reason, partial: Some(file) }) => (file, Some(reason)),
-            Err(Unfinished { reason, .. }) => return Err(Problem::refused("not_recorded", reason)),
+        let (file, trouble) = match devices.record(&task, commands, device_end) {
+            Ok(()) => (task.out.to_owned(), None),
+            Err(RecordingFailure { reason, partial: Some(file) }) => (file, Some(reason)),
+            Err(RecordingFailure { reason, .. }) => return Err(Problem::refused("not_recorded", reason)),
         };
         let made = retake_recording::Recording::open(&file)?;
         let postponed = |error| {

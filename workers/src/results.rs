@@ -7,12 +7,13 @@ use anyhow::{Context, ensure};
 use proguard::{ProguardMapper, ProguardMapping};
 use retake_recording::journal::crash_origin;
 use retake_report::{ComparedStep, Outcome, ReplayReport};
-use retake_store::{Content, Findings, ReplayInputs};
+use retake_store::{Content, ReplayInputs, ReplayResult};
 
 use crate::pixels;
 
-pub fn gather(report: ReplayReport, inputs: &ReplayInputs, out: &Path) -> anyhow::Result<Findings> {
-    let mut found = Findings::of(report);
+/// Makes what is kept of a replay from its report, whose files are in `out`.
+pub fn gather(report: ReplayReport, inputs: &ReplayInputs, out: &Path) -> anyhow::Result<ReplayResult> {
+    let mut found = ReplayResult::of(report);
     // Before any of the files is read, since this checks their names.
     add_files(&mut found, out)?;
     if let Some(crash) = &mut found.report.crash {
@@ -42,7 +43,7 @@ pub(crate) fn retrace(exception: &mut String, stack: &mut String, mapping: &[u8]
     Ok(())
 }
 
-fn fail_at_first_change(found: &mut Findings) {
+fn fail_at_first_change(found: &mut ReplayResult) {
     let first =
         found.steps.iter().enumerate().find_map(|(index, step)| Some((index, step, step.pixel_change.as_ref()?)));
     if let Some((index, step, change)) = first {
@@ -52,12 +53,14 @@ fn fail_at_first_change(found: &mut Findings) {
     }
 }
 
-fn add_files(found: &mut Findings, out: &Path) -> anyhow::Result<()> {
+fn add_files(found: &mut ReplayResult, out: &Path) -> anyhow::Result<()> {
     let out = out.canonicalize()?;
     let mut names = found.report.paths_mut().chain(found.steps.iter_mut().flat_map(ComparedStep::paths_mut));
     names.try_for_each(|name| add_file(&mut found.files, name, &out))
 }
 
+/// Adds one file that a report names.
+///
 /// Devices run hostile code, so nothing is taken from outside `out`, even through a link.
 pub(crate) fn add_file(files: &mut BTreeMap<String, Content>, name: &mut String, out: &Path) -> anyhow::Result<()> {
     *name = name.replace('\\', "/");

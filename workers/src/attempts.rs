@@ -3,21 +3,22 @@
 use std::time::Duration;
 
 use retake_report::{Outcome, ReplayReport};
-use retake_store::{Findings, Job, Replay, Result};
+use retake_store::{Job, Replay, ReplayResult, Result};
 
 pub(crate) const MAX_ATTEMPTS: u32 = 3;
 
-pub fn failure(replay: &Replay, reason: String) -> Findings {
-    Findings::of(ReplayReport::not_started(&replay.device, &replay.recording_name, Outcome::Error, reason))
+/// Makes the result of a replay that ended in a fault of ours.
+pub fn failure(replay: &Replay, reason: String) -> ReplayResult {
+    ReplayResult::of(ReplayReport::not_started(&replay.device, &replay.recording_name, Outcome::Error, reason))
 }
 
-/// The result of a job that has been leased too often, each time to someone who was never heard of again.
-pub fn exhausted(job: &Job, replay: &Replay) -> Option<Findings> {
+/// Returns the result of a job that has been leased too often, each time to someone who was never heard of again.
+pub fn exhausted(job: &Job, replay: &Replay) -> Option<ReplayResult> {
     (job.attempt > MAX_ATTEMPTS).then(|| failure(replay, format!("no worker finished it in {MAX_ATTEMPTS} attempts")))
 }
 
-/// Tries it again, moves it to a real device, or keeps what it found.
-pub fn conclude(job: &Job, replay: &Replay, found: &Findings, retry_delay: Duration) -> Result<()> {
+/// Queues the job again, moves it to a real device, or keeps what it found.
+pub fn conclude(job: &Job, replay: &Replay, found: &ReplayResult, retry_delay: Duration) -> Result<()> {
     let report = &found.report;
     if report.outcome == Outcome::Error {
         tracing::warn!(reason = report.reason, "the replay ended in an error");
