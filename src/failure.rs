@@ -3,14 +3,22 @@
 use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
+use std::process::ExitCode;
 
+use retake_client::ClientError;
 use retake_device_farm::FarmError;
 use retake_recording::RecordingError;
 use retake_report::Outcome;
 
 const BAD_INPUT: u8 = 2;
+/// The exit code for a result that cannot be known, after which CI may try again.
+const UNKNOWN: u8 = 15;
 pub const CANCELLED: u8 = 19;
 
+/// How a command ends: with the exit code of its result, or with no result.
+pub type Exit = Result<ExitCode, Failure>;
+
+/// The end of a command that has no result.
 #[derive(Debug)]
 pub struct Failure {
     pub code: &'static str,
@@ -31,11 +39,13 @@ impl Failure {
         Self { code: "cancelled", detail: "cancelled".to_owned(), exit_code: CANCELLED }
     }
 
-    /// An output that the arguments should not have named.
+    /// Makes the failure for an output that the arguments should not have named.
     pub fn bad_output(path: &Path, why: impl Display) -> Self {
         Self::bad_input("unwritable_file", format!("cannot be written: {why}")).about(path)
     }
 
+    /// Makes the failure for a write that failed.
+    ///
     /// A wrong path is the arguments' fault. A full or failing disk is this machine's.
     pub fn unwritable(path: &Path, cause: io::Error) -> Self {
         use io::ErrorKind::{
@@ -82,10 +92,25 @@ impl From<retake_apk::Error> for Failure {
     }
 }
 
+impl From<ClientError> for Failure {
+    fn from(error: ClientError) -> Self {
+        match error {
+            // It ends the command, so nothing is lost by never freeing the code.
+            ClientError::Refused(refusal) => Self::bad_input(refusal.code.leak(), refusal.detail),
+            ClientError::Unreachable(_) => {
+                Self { code: "server_unreachable", detail: error.to_string(), exit_code: UNKNOWN }
+            }
+            ClientError::Cancelled => Self::cancelled(),
+            ClientError::Unwritable { path, cause } => Self::unwritable(&path, cause),
+        }
+    }
+}
+
 /// A failure that has no code of its own is ours, unless it holds one that has.
 impl From<anyhow::Error> for Failure {
     fn from(error: anyhow::Error) -> Self {
-        error.downcast().unwrap_or_else(|error| Self::with_outcome(Outcome::Error, "failed", format!("{error:#}")))
+        let known = error.downcast::<Self>().or_else(|error| error.downcast::<ClientError>().map(Self::from));
+        known.unwrap_or_else(|error| Self::with_outcome(Outcome::Error, "failed", format!("{error:#}")))
     }
 }
 

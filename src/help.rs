@@ -51,6 +51,15 @@ mod tests {
     use crate::Arguments;
 
     #[test]
+    fn calibrate_takes_no_network_flags() {
+        let retake = Arguments::command();
+        let flags = |name| retake.find_subcommand(name).unwrap().get_arguments().filter_map(clap::Arg::get_long);
+        for flag in ["allow-host", "private-host", "stand-in", "trust"] {
+            assert!(flags("record").any(|own| own == flag) && flags("calibrate").all(|own| own != flag), "{flag}");
+        }
+    }
+
+    #[test]
     fn each_command_has_an_example_and_each_example_is_accepted() {
         for command in Arguments::command().get_subcommands() {
             assert!(examples_of(command.get_name()).next().is_some(), "{command} has none");

@@ -13,7 +13,7 @@ use retake_script::Env;
 
 use crate::failure::Failure;
 use crate::progress::Status;
-use crate::signing::Signing;
+use crate::signing::SigningArgs;
 
 #[derive(clap::Args)]
 pub struct Variables {
@@ -31,7 +31,7 @@ pub struct SecretValues {
 
 /// How an app is set up to run on this machine.
 #[derive(clap::Args)]
-pub struct Running {
+pub struct RunArgs {
     /// Let the app reach this host: api.example.com, *.example.com, or either with :PORT
     #[arg(long, value_name = "HOST")]
     pub allow_host: Vec<HostPattern>,
@@ -59,11 +59,11 @@ pub struct LocalDevices {
     #[command(flatten)]
     adb: Adb,
     #[command(flatten)]
-    pub signing: Signing,
+    pub signing: SigningArgs,
 }
 
 #[derive(clap::Args)]
-pub struct Writing {
+pub struct WriteArgs {
     /// Let the app change things on its servers. Without it, only plain GET, HEAD and OPTIONS requests are sent
     #[arg(long)]
     pub allow_writes: bool,
@@ -105,7 +105,7 @@ impl Variables {
         self.env.iter().map(|given| pair("--env", given)).collect()
     }
 
-    /// These files, and the sub-flows of each that is a flow.
+    /// Lists these files, and the sub-flows of each that is a flow.
     pub fn with_sub_flows<'a>(&self, files: impl IntoIterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
         let env = self.read().unwrap_or_default();
         // A pipe can be read only once.
@@ -121,6 +121,8 @@ impl SecretValues {
     }
 }
 
+/// Parses `NAME=VALUE`, or reads `NAME` from the environment.
+///
 /// The error does not repeat the argument, which may be a password given without its name.
 fn pair(flag: &str, given: &str) -> Result<(String, String), Failure> {
     let from_environment = || Some((given, std::env::var(given).ok()?));
@@ -150,7 +152,7 @@ pub fn patterns(path: &str) -> anyhow::Result<Patterns> {
     Ok(Patterns { text: retake_recording::decode(&bytes).unwrap_or_default(), parsed })
 }
 
-/// One byte past the limit is enough for a parser to refuse it.
+/// Reads a file up to one byte past `limit`, which is enough for a parser to refuse it.
 pub fn read_at_most(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     fs::File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
@@ -173,13 +175,13 @@ pub fn choice(name: &str) -> Result<DeviceChoice, Failure> {
     name.parse().map_err(|error| Failure::bad_input("unknown_device", error))
 }
 
-/// The virtual device that it was made on, or else the usual phone.
+/// Chooses the virtual device that a recording was made on, or else the usual phone.
 pub fn virtual_choice_of(recording: &Recording) -> DeviceChoice {
     let own = recording.header.device.as_ref().and_then(|device| device.name.parse::<DeviceChoice>().ok());
     own.filter(|choice| choice.profile.is_some()).unwrap_or_else(|| "pixel-8".parse().expect("it is a profile"))
 }
 
-/// It is refused at once if there is no such device.
+/// Resolves a choice to a device. It is refused at once if there is no such device.
 pub fn profile(farm: &Farm, choice: &DeviceChoice, app: &PreparedApp, cancel: &Cancel) -> Result<Profile, Failure> {
     farm.resolve(choice, app, cancel).map_err(|why| Failure::bad_input("unknown_device", why))
 }
@@ -195,7 +197,7 @@ pub fn recording(path: &Path, env: &Env) -> Result<Recording, Failure> {
 /// Rewrites the app, and then makes sure that each choice has a device. Returns the first choice's profile too.
 pub fn prepare(
     path: &Path,
-    running: &Running,
+    running: &RunArgs,
     choices: &[DeviceChoice],
     status: &Status,
     cancel: &Cancel,
@@ -220,7 +222,7 @@ pub fn prepare_offline(
 fn prepare_on(
     farm: Farm,
     path: &Path,
-    signing: &Signing,
+    signing: &SigningArgs,
     choices: &[DeviceChoice],
     cancel: &Cancel,
 ) -> Result<(Farm, PreparedApp, Profile), Failure> {

@@ -1,9 +1,11 @@
+//! The signals that cancel a command.
+
 use retake_device::Cancel;
 use retake_report::Outcome;
 
 use crate::failure::{CANCELLED, Failure};
 
-/// Ctrl-C and SIGTERM cancel the work, so that devices are shut down and a recording is sealed.
+/// Returns a flag that Ctrl-C and SIGTERM set, so that devices are shut down and a recording is sealed.
 /// A second one ends the process at once.
 pub fn on_interrupt() -> Result<Cancel, Failure> {
     let cancel = Cancel::default();

@@ -8,7 +8,7 @@ mod inputs;
 mod interrupt;
 mod output;
 mod progress;
-mod search;
+mod remote;
 mod server;
 mod signing;
 mod start;

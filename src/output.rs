@@ -8,6 +8,7 @@ use serde_json::json;
 
 use crate::failure::Failure;
 
+/// How results are printed: as text, or as JSON.
 #[derive(Clone, Copy)]
 pub struct Output {
     pub json: bool,
@@ -17,7 +18,7 @@ impl Output {
     pub fn result(self, document: &impl Serialize, text: impl FnOnce() -> String) {
         match self.json {
             true => print(&serde_json::to_string_pretty(document).expect("results are plain data")),
-            false => print(&harmless(&text())),
+            false => print(&printable(&text())),
         }
     }
 
@@ -31,21 +32,21 @@ impl Output {
     }
 }
 
-/// A reader that has gone away, as `head` does, is no reason to change the exit code.
+/// Prints on standard output. A reader that has gone away, as `head` does, is no reason to change the exit code.
 pub fn print(text: &str) {
     writeln!(io::stdout(), "{}", text.trim_end()).ok();
 }
 
 pub fn note(text: &str) {
-    writeln!(io::stderr(), "{}", harmless(text)).ok();
+    writeln!(io::stderr(), "{}", printable(text)).ok();
 }
 
-/// Text from an app must not be able to drive the terminal.
-pub fn harmless(text: &str) -> String {
+/// Removes control characters, so that text from an app cannot drive the terminal.
+pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), " ")
 }
 
-/// Rows of cells, with each column as wide as its widest. Rows whose last cell is empty are left out.
+/// Lays out rows of cells, with each column as wide as its widest. Rows whose last cell is empty are left out.
 pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
     let rows: Vec<_> = rows.into_iter().filter(|row| !row[N - 1].is_empty()).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
@@ -55,7 +56,7 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Str
     rows.iter().map(|row| line(row).join("  ") + "\n").collect()
 }
 
-/// `1 step`, `2 steps`.
+/// Words a number with its noun: `1 step`, `2 steps`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

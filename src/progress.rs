@@ -8,22 +8,23 @@ use indicatif::ProgressBar;
 use retake_device_farm::{Farm, FarmSettings, Progress};
 
 use crate::failure::Failure;
-use crate::output::{harmless, note};
+use crate::output::{note, printable};
 
 const TICK: Duration = Duration::from_millis(120);
 
+/// The line of progress. Clones share it.
 #[derive(Clone, Default)]
 pub struct Status(Arc<Mutex<Line>>);
 
 #[derive(Default)]
 struct Line {
     spinner: Option<ProgressBar>,
-    /// Off a terminal: what was last printed, without its figures.
+    /// What was last printed off a terminal, without its figures.
     topic: String,
 }
 
 impl Status {
-    /// A farm that tells of its downloads and set-up here.
+    /// Opens a farm that tells of its downloads and set-up here.
     pub fn farm(&self, settings: FarmSettings) -> Result<Farm, Failure> {
         let status = self.clone();
         let report = move |progress| match progress {
@@ -34,13 +35,13 @@ impl Status {
         Ok(Farm::open(FarmSettings { progress: Some(Arc::new(report)), ..settings })?)
     }
 
-    /// Off a terminal, only a change in what comes before a colon is printed.
+    /// Shows what is going on. Off a terminal, only a change in what comes before a colon is printed.
     pub fn show(&self, text: &str) {
         let mut line = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let topic = text.split(':').next().unwrap_or(text);
         if io::stderr().is_terminal() {
             let spinner = line.spinner.get_or_insert_with(ProgressBar::new_spinner);
-            spinner.set_message(harmless(text));
+            spinner.set_message(printable(text));
             spinner.enable_steady_tick(TICK);
         } else if line.topic != topic {
             topic.clone_into(&mut line.topic);

@@ -9,12 +9,12 @@ use retake_device_farm::Farm;
 
 use crate::failure::Failure;
 
-/// More than any keystore may have, so that the reader refuses it.
+/// How much of a keystore is read: more than any may have, so that the reader refuses it.
 const READ_AT_MOST: u64 = 2 << 20;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Signing")]
-pub struct Signing {
+pub struct SigningArgs {
     /// Your own PKCS#12, JKS or PEM file. Passwords come from RETAKE_KEYSTORE_PASSWORD and RETAKE_KEY_PASSWORD
     #[arg(long, value_name = "FILE")]
     pub key: Option<PathBuf>,
@@ -23,8 +23,8 @@ pub struct Signing {
     key_alias: Option<String>,
 }
 
-impl Signing {
-    /// Without `--key`, the user's lasting one.
+impl SigningArgs {
+    /// Reads the key that `--key` names, or else the user's lasting one.
     pub fn read(&self, farm: &Farm) -> Result<SigningKey, Failure> {
         let Some(path) = &self.key else { return Ok(farm.user_key()?) };
         let mut bytes = Vec::new();

@@ -22,6 +22,7 @@ pub struct StartArgs {
     prefix: Option<PathBuf>,
 }
 
+/// Where an app's data comes from: its recording, a saved state, or the replay of a prefix.
 pub enum Start {
     AsRecorded,
     Saved(AppState),
@@ -55,12 +56,12 @@ impl StartArgs {
 }
 
 impl Start {
-    /// What is known without a device.
+    /// Returns the data, if it is known without a device.
     pub fn saved(&self) -> Option<AppState> {
         if let Self::Saved(state) = self { Some(state.clone()) } else { None }
     }
 
-    /// Replays the prefix, if there is one.
+    /// Returns the data, for which it replays the prefix if there is one.
     pub fn reach(
         &self,
         farm: &Farm,

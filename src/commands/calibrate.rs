@@ -1,3 +1,5 @@
+//! `retake calibrate`: learns anew what changes by itself in a recording.
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -5,10 +7,9 @@ use retake_replay::{Calibration, ReplayOptions};
 use retake_report::Outcome;
 use serde_json::json;
 
-use super::Exit;
-use crate::failure::Failure;
-use crate::files::{Files, Kind};
-use crate::inputs::{self, Running, SecretValues};
+use crate::failure::{Exit, Failure};
+use crate::files::{Files, OutputKind};
+use crate::inputs::{self, LocalDevices, SecretValues};
 use crate::interrupt::on_interrupt;
 use crate::output::{Output, count};
 use crate::progress::Status;
@@ -24,7 +25,7 @@ pub struct Args {
     #[command(flatten)]
     secrets: SecretValues,
     #[command(flatten)]
-    running: Running,
+    devices: LocalDevices,
 }
 
 pub fn run(args: &Args, output: Output) -> Exit {
@@ -46,10 +47,10 @@ pub fn run(args: &Args, output: Output) -> Exit {
         recording.header.device.as_ref().filter(|_| recording.header.clock.is_some_and(|clock| clock.simulated));
     let choice =
         inputs::choice(&device.ok_or_else(unfit)?.name).ok().filter(|it| it.profile.is_some()).ok_or_else(unfit)?;
-    Files::reading([&args.apk, &args.recording]).claim(&args.output, Kind::Recording)?;
+    Files::reading([&args.apk, &args.recording]).claim(&args.output, OutputKind::Recording)?;
 
     let status = Status::default();
-    let (farm, app, _) = inputs::prepare(&args.apk, &args.running, &[choice], &status, &cancel)?;
+    let (farm, app, _) = inputs::prepare_offline(&args.apk, &args.devices, &[choice], &status, &cancel)?;
     // Another build's faults would be learnt as things that change by themselves.
     if app.identity.sha256 != recording.header.app.sha256 {
         return Err(Failure::bad_input("other_build", "this is not the build that the recording was made with")
@@ -71,13 +72,13 @@ pub fn run(args: &Args, output: Output) -> Exit {
     }
 }
 
-/// What a person should know of a calibration, a line each.
+/// Lists what a person should know of a calibration, a line each.
 pub(super) fn notices(calibration: &Calibration) -> Vec<String> {
     match calibration {
         Calibration::Failed(why) => vec![does_not_replay(why)],
         Calibration::Done { unsteady, doubt, .. } => {
             let differing = format!(
-                "{} differed in a replay that was given all the same, and will not be held against a build; `retake expectations` marks them",
+                "{} changed when this same build was replayed, so the parts that changed will be ignored; `retake expectations` marks them as unsteady",
                 count(*unsteady, "expectation")
             );
             let gap =

@@ -1,10 +1,12 @@
+//! `retake completions`: prints a shell's completion script.
+
 use std::process::ExitCode;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
 use serde_json::json;
 
-use super::Exit;
+use crate::failure::Exit;
 use crate::output::Output;
 
 #[derive(clap::Args)]

@@ -1,11 +1,13 @@
+//! `retake devices`: lists the profiles and the attached devices.
+
 use std::process::ExitCode;
 
-use retake_device::{Cancel, Profile, RealFilter};
+use retake_device::{Cancel, Profile};
 use serde_json::json;
 
-use super::Exit;
+use crate::failure::Exit;
 use crate::inputs::Adb;
-use crate::output::{Output, harmless, table};
+use crate::output::{Output, printable, table};
 use crate::progress::Status;
 
 const OPTIONS: &str =
@@ -27,7 +29,7 @@ pub fn run(adb: &Adb, output: Output) -> Exit {
     };
     let real = attached.as_deref().unwrap_or_default();
     output.result(&json!({"devices": profiles, "real": real}), || {
-        let well = real.iter().filter_map(|it| Some(it.device.as_ref()?.profile(&RealFilter::default())));
+        let well = real.iter().filter_map(|it| Some(it.device.as_ref()?.profile(&[])));
         let rows = profiles.iter().map(row).chain(well.map(|profile| {
             let mut row = row(&profile);
             row[4] += &format!("  real: {}", profile.model);
@@ -37,7 +39,7 @@ pub fn run(adb: &Adb, output: Output) -> Exit {
             real.iter().filter_map(|it| Some(format!("{} is set aside: {}\n", it.serial, it.trouble.as_ref()?)));
         let notes: String =
             unwell.chain(attached.as_ref().err().map(|why| format!("No real devices: {why}\n"))).collect();
-        harmless(&format!("{}\n{notes}{OPTIONS}", table(rows)))
+        printable(&format!("{}\n{notes}{OPTIONS}", table(rows)))
     });
     Ok(ExitCode::SUCCESS)
 }

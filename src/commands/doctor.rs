@@ -1,9 +1,10 @@
-use retake_device_farm::{Check, Farm, FarmSettings, Health};
+//! `retake doctor`: checks this machine, or tries one device.
+
+use retake_device_farm::{Farm, FarmSettings, Health, HealthCheck};
 use retake_report::Outcome;
 use serde_json::json;
 
-use super::Exit;
-use crate::failure::Failure;
+use crate::failure::{Exit, Failure};
 use crate::inputs::{self, Adb, Isolation};
 use crate::interrupt::on_interrupt;
 use crate::output::{Output, table};
@@ -29,7 +30,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
     let farm = status.farm(FarmSettings { replaces_apps, trusts_apps, ..args.adb.settings() })?;
     let checks = args.device.as_ref().map_or_else(|| Ok(farm.doctor()), |name| self_test(&farm, name, &status))?;
     let is_ready = checks.iter().all(|check| !matches!(check.health, Health::Bad));
-    let row = |check: &Check| {
+    let row = |check: &HealthCheck| {
         let health = match check.health {
             Health::Good => "ok",
             Health::Warning => "note",
@@ -41,7 +42,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
     Ok(if is_ready { Outcome::Passed } else { Outcome::Error }.exit_code().into())
 }
 
-fn self_test(farm: &Farm, name: &str, status: &Status) -> Result<Vec<Check>, Failure> {
+fn self_test(farm: &Farm, name: &str, status: &Status) -> Result<Vec<HealthCheck>, Failure> {
     let (cancel, choice) = (on_interrupt()?, inputs::choice(name)?);
     let file = tempfile::NamedTempFile::new().map_err(anyhow::Error::from)?;
     std::fs::write(&file, retake_device_farm::SAMPLE_APK).map_err(|error| Failure::unwritable(file.path(), error))?;

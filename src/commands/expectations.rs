@@ -1,3 +1,5 @@
+//! `retake expectations`: lists or edits what a recording expects.
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -5,12 +7,13 @@ use retake_recording::Recording;
 use retake_verdict::{Amended, ListingError};
 use serde_json::json;
 
-use super::Exit;
-use crate::failure::Failure;
-use crate::files::{Files, Kind};
+use crate::failure::{Exit, Failure};
+use crate::files::{Files, OutputKind};
 use crate::inputs;
 use crate::output::Output;
 
+/// The largest list that is read.
+///
 /// A list has a line for each thing that a step brings about, and the longest recordings stay below this.
 const MAX_LISTING_BYTES: u64 = 64 << 20;
 
@@ -34,7 +37,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
         return Ok(ExitCode::SUCCESS);
     };
     let Amended { changed, removed, added } = amend(&mut recording, &args.recording, from)?;
-    Files::reading([&args.recording, from]).claim(out, Kind::Recording)?;
+    Files::reading([&args.recording, from]).claim(out, OutputKind::Recording)?;
     recording.save(out).map_err(|error| Failure::unsaved(out, error))?;
     let document = json!({"recording": out.to_string_lossy(), "changed": changed, "removed": removed, "added": added});
     output

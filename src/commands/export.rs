@@ -1,11 +1,12 @@
+//! `retake export`: writes a recording as another tool's script.
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use retake_script::ExportFormat;
 use serde_json::json;
 
-use super::Exit;
-use crate::failure::Failure;
+use crate::failure::{Exit, Failure};
 use crate::files::Files;
 use crate::inputs::{self, Variables};
 use crate::output::{Output, note};

@@ -1,12 +1,13 @@
+//! `retake import`: turns a script, a log or an abandoned draft into a recording.
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use retake_recording::{Draft, Recording, RecordingError, Secrets};
 use serde_json::json;
 
-use super::Exit;
-use crate::failure::Failure;
-use crate::files::{Files, Kind};
+use crate::failure::{Exit, Failure};
+use crate::files::{Files, OutputKind};
 use crate::inputs::Variables;
 use crate::output::{Output, count, note};
 
@@ -26,7 +27,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
         RecordingError::Io(error) => Failure::unwritable(&args.output, error),
         error => Failure::bad_input(error.code(), error).about(&args.file),
     };
-    Files::reading(args.variables.with_sub_flows([&args.file])).claim(&args.output, Kind::Recording)?;
+    Files::reading(args.variables.with_sub_flows([&args.file])).claim(&args.output, OutputKind::Recording)?;
     let (recording, notes) = if Draft::is_draft(&args.file) {
         (Draft::seal(&args.file, &args.output).map_err(failure)?, Vec::new())
     } else {

@@ -1,14 +1,15 @@
+//! `retake inspect`: describes an APK or a recording.
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use retake_apk::Apk;
-use retake_device_farm::{Need, forecast};
+use retake_device_farm::{FeatureUse, forecast};
 use retake_recording::Recording;
 use retake_script::Env;
 use serde_json::json;
 
-use super::Exit;
-use crate::failure::Failure;
+use crate::failure::{Exit, Failure};
 use crate::inputs;
 use crate::output::{Output, table};
 
@@ -46,7 +47,8 @@ fn describe_app(apk: &Apk, output: Output) -> Result<(), retake_apk::Error> {
     document["hooked"] = json!(hooked);
     output.result(&document, || {
         let warnings: String = app.warnings.iter().map(|warning| format!("warning: {}\n", warning.message)).collect();
-        let need = |need: &Need| format!("may need a real device for {}, in {}\n", need.what, need.found_in.join(", "));
+        let need =
+            |need: &FeatureUse| format!("may need a real device for {}, in {}\n", need.what, need.found_in.join(", "));
         let sites = format!("{} places, for {} interceptors", hooked.values().sum::<u64>(), hooked.len());
         facts([
             ("App", app.label.clone().unwrap_or_default()),

@@ -1,3 +1,5 @@
+//! `retake minimize`: cuts a recording of a crash down to the steps that it needs.
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -6,10 +8,9 @@ use retake_explore::Minimized;
 use retake_replay::{ReplayOptions, outcome_of};
 use serde_json::json;
 
-use super::Exit;
-use crate::failure::Failure;
-use crate::files::{Files, Kind};
-use crate::inputs::{self, Running, SecretValues, Variables, Writing};
+use crate::failure::{Exit, Failure};
+use crate::files::{Files, OutputKind};
+use crate::inputs::{self, RunArgs, SecretValues, Variables, WriteArgs};
 use crate::interrupt::on_interrupt;
 use crate::output::{Output, count};
 use crate::progress::Status;
@@ -30,9 +31,9 @@ pub struct Args {
     #[command(flatten)]
     variables: Variables,
     #[command(flatten)]
-    writing: Writing,
+    writing: WriteArgs,
     #[command(flatten)]
-    running: Running,
+    running: RunArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Exit {
@@ -43,13 +44,13 @@ pub fn run(args: &Args, output: Output) -> Exit {
         .check(&recording, &package)
         .map_err(|error| Failure::bad_input(error.code(), error).about(&args.recording))?;
     let choice = args.device.as_deref().map_or_else(|| Ok(inputs::virtual_choice_of(&recording)), inputs::choice)?;
-    Files::reading([&args.apk, &args.recording]).claim(&args.output, Kind::Recording)?;
+    Files::reading([&args.apk, &args.recording]).claim(&args.output, OutputKind::Recording)?;
 
     let (status, before) = (Status::default(), recording.steps.len());
     let (farm, app, profile) = inputs::prepare(&args.apk, &args.running, &[choice], &status, &cancel)?;
     let farm = farm.keeping_warm();
     let tried = |steps| status.show(&format!("Cutting it down: trying {}", count(steps, "step")));
-    let bench = farm.bench(&app, &profile, None, &cancel).allowing_writes(args.writing.allow_writes);
+    let bench = farm.search_devices(&app, &profile, None, &cancel).allowing_writes(args.writing.allow_writes);
     let minimized = retake_explore::minimize(&bench, &mut recording, &options, tried);
     status.clear();
     let kept = match minimized {

@@ -15,5 +15,3 @@ pub mod record;
 pub mod replay;
 pub mod rewrite;
 mod searching;
-
-pub type Exit = Result<std::process::ExitCode, crate::failure::Failure>;

@@ -1,3 +1,5 @@
+//! `retake races`: searches a recording for event races.
+
 use std::path::PathBuf;
 
 use retake_client::NewSearch;
@@ -6,9 +8,9 @@ use retake_replay::ReplayOptions;
 use retake_runner::{DEFAULT_FLIPS, Search};
 use retake_store::{SearchKind, SearchOptions};
 
-use super::searching::{Searching, on_server};
+use super::searching::{SearchArgs, on_server};
 use crate::failure::{Exit, Failure};
-use crate::files::{Names, Reports};
+use crate::files::{FileSet, Reports};
 use crate::inputs;
 use crate::interrupt::on_interrupt;
 use crate::output::Output;
@@ -32,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     import: Option<PathBuf>,
     #[command(flatten)]
-    common: Searching,
+    common: SearchArgs,
 }
 
 impl Args {
@@ -75,7 +77,7 @@ fn search(args: &Args, reports: &mut Reports, output: Output) -> Exit {
     let folder;
     let (searched, url) = match &common.server {
         Some(server) => {
-            folder = reports.folder_for(Names::Races)?;
+            folder = reports.folder_for(FileSet::Races)?;
             let search = NewSearch {
                 kind: SearchKind::Races,
                 apk: &args.apk,
@@ -89,7 +91,7 @@ fn search(args: &Args, reports: &mut Reports, output: Output) -> Exit {
             let (farm, app, profile) = inputs::prepare(&args.apk, &common.running, &[choice], &status, &cancel)?;
             let (farm, progress) = (farm.keeping_warm(), |progress| status.show(&format!("{progress}")));
             start.reach(&farm, &app, &profile, &cancel)?.into_iter().for_each(|state| recording.start_from(state));
-            folder = reports.folder_for(Names::Races)?;
+            folder = reports.folder_for(FileSet::Races)?;
             let search = Search {
                 farm: &farm,
                 app: &app,

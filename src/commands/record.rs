@@ -1,3 +1,5 @@
+//! `retake record`: records a person in a browser, or a script.
+
 use std::io::IsTerminal;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
@@ -17,8 +19,8 @@ use retake_script::Env;
 use serde_json::json;
 
 use crate::failure::{Exit, Failure};
-use crate::files::{self, Files, Kind};
-use crate::inputs::{self, Running, SecretValues, Variables};
+use crate::files::{self, Files, OutputKind};
+use crate::inputs::{self, RunArgs, SecretValues, Variables};
 use crate::interrupt::on_interrupt;
 use crate::output::{Output, count, note};
 use crate::progress::Status;
@@ -59,13 +61,13 @@ pub struct Args {
     #[command(flatten)]
     variables: Variables,
     #[command(flatten)]
-    running: Running,
+    running: RunArgs,
 }
 
 #[derive(Clone)]
 struct GivenFeed {
     feed: Feed,
-    /// Absent for one that was given as a value.
+    /// The file that it was read from. Absent for one that was given as a value.
     file: Option<PathBuf>,
 }
 
@@ -74,9 +76,9 @@ impl Args {
         let scripts = self.variables.with_sub_flows(self.script.iter().chain(self.start.files()));
         let feeds = self.feed.iter().filter_map(|given| given.file.as_ref());
         let mut files = Files::reading(scripts.iter().chain(feeds).chain([&self.apk]));
-        files.claim(&self.output, Kind::Recording)?;
-        files.claim(&self.output.with_extension("incomplete.retake"), Kind::Recording)?;
-        self.save_state.as_ref().map_or(Ok(()), |path| files.claim(path, Kind::State))
+        files.claim(&self.output, OutputKind::Recording)?;
+        files.claim(&self.output.with_extension("incomplete.retake"), OutputKind::Recording)?;
+        self.save_state.as_ref().map_or(Ok(()), |path| files.claim(path, OutputKind::State))
     }
 }
 
@@ -187,7 +189,7 @@ pub(super) fn secrets_advice(names: &[String]) -> String {
     if names.is_empty() { String::new() } else { format!("To replay it, add{flags}") }
 }
 
-/// A script as it was written, or as `retake import` stored it.
+/// Reads a script as it was written, or as `retake import` stored it.
 pub(super) fn script(path: &Path, env: &Env) -> Result<Flow, Failure> {
     retake_script::load_flow(path, env).or_else(|_| {
         let not_a_script =

@@ -1,15 +1,16 @@
+//! `retake rewrite`: writes a signed copy of an APK with the agent inside.
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use retake_apk::{Apk, Limits};
 use retake_device_farm::{Interceptors, rewrite_options};
 
-use super::Exit;
-use crate::failure::Failure;
-use crate::files::{Files, Kind};
+use crate::failure::{Exit, Failure};
+use crate::files::{Files, OutputKind};
 use crate::output::{Output, note};
 use crate::progress::Status;
-use crate::signing::Signing;
+use crate::signing::SigningArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     interceptors: Option<PathBuf>,
     #[command(flatten)]
-    signing: Signing,
+    signing: SigningArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Exit {
@@ -37,7 +38,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
     let read = |path| Interceptors::with_file(path).map_err(|error| Failure::from(error).about(path));
     let interceptors = own_file.map(read).transpose()?;
     Files::reading(args.apks.iter().chain(&args.signing.key).chain(&args.interceptors))
-        .claim(&args.output, Kind::Apk)?;
+        .claim(&args.output, OutputKind::Apk)?;
     let key = args.signing.read(&Status::default().farm(Default::default())?)?;
     let options = interceptors.as_ref().map_or(rewrite_options(&key), |all| rewrite_options(&key).with_transform(all));
     let report = apk.rewrite(&args.output, &options).map_err(failure)?;

@@ -4,20 +4,25 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use retake_apk::ApkInfo;
-use retake_report::search::{CrashVerdict, Exploration, RaceReport, RaceVerdict, SearchPage, SearchReport, Searched};
+use retake_client::NewSearch;
+use retake_client::http::parse_origin;
+use retake_device::Cancel;
+use retake_report::search::{
+    CrashVerdict, Exploration, RaceReport, RaceVerdict, SearchPage, SearchReport, SearchResult,
+};
 use retake_store::SearchOptions;
 use serde_json::json;
 
-use super::Exit;
-use crate::failure::Failure;
+use crate::failure::{Exit, Failure};
 use crate::files::{Files, ReportPaths, Reports};
-use crate::inputs::{Running, SecretValues, Variables, Writing};
+use crate::inputs::{RunArgs, SecretValues, Variables, WriteArgs};
 use crate::output::{Output, count, note};
-use crate::server::remote_search::ServerArg;
+use crate::progress::Status;
+use crate::remote::connect;
 use crate::start::StartArgs;
 
 #[derive(clap::Args)]
-pub struct Searching {
+pub struct SearchArgs {
     /// The folder for recordings and a report that opens in a browser [default: a temporary one]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -31,14 +36,15 @@ pub struct Searching {
     #[command(flatten)]
     pub variables: Variables,
     #[command(flatten)]
-    writing: Writing,
+    writing: WriteArgs,
+    /// Search on this server, with the API token in RETAKE_TOKEN
+    #[arg(long, value_name = "URL", value_parser = parse_origin, conflicts_with_all = ["key", "private_host", "stand_in", "trust"])]
+    pub server: Option<String>,
     #[command(flatten)]
-    pub remote: ServerArg,
-    #[command(flatten)]
-    pub running: Running,
+    pub running: RunArgs,
 }
 
-impl Searching {
+impl SearchArgs {
     pub fn options(&self) -> Result<SearchOptions, Failure> {
         let allow_hosts = self.running.allow_host.iter().map(ToString::to_string).collect();
         let allow_writes = self.writing.allow_writes;
@@ -57,10 +63,10 @@ impl Searching {
         paths.around(Files::reading(scripts.iter().chain([apk])), search)
     }
 
-    /// `url` is its page on a server.
+    /// Writes a search's reports, prints its result and chooses the exit code. `url` is its page on a server.
     pub fn finish(
         &self,
-        mut searched: Searched,
+        mut searched: SearchResult,
         url: Option<String>,
         app: &ApkInfo,
         (reports, folder): (&mut Reports, &Path),
@@ -111,6 +117,27 @@ impl Searching {
         });
         Ok(cancelled.map_or(searched.outcome.exit_code(), |it| it.exit_code).into())
     }
+}
+
+/// Runs a search on a server, and saves its files in `out`. Returns its result, and the address of its page.
+pub fn on_server(
+    server: &str,
+    new: &NewSearch<'_>,
+    out: &Path,
+    status: &Status,
+    cancel: &Cancel,
+) -> anyhow::Result<(SearchResult, String)> {
+    let client = connect(server, cancel)?;
+    status.show("Uploading what the server lacks");
+    let search = client.start_search(new)?;
+    status.above(|| note(&format!("Watch it at {}", search.url)));
+    let search = client.follow_search(
+        search,
+        |progress| status.show(progress.unwrap_or("Waiting for a device")),
+        || note("The server did not take the cancellation, so the search may go on"),
+    )?;
+    let url = search.url.clone();
+    Ok((client.download_search(search, out)?, url))
 }
 
 fn of_crashes(found: &Exploration) -> String {

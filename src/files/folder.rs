@@ -9,18 +9,18 @@ use regex::Regex;
 use retake_device_farm::sha256_of;
 use serde::{Deserialize, Serialize};
 
-use super::{FOREIGN, Files, Kind, lock, rewrite};
+use super::{FOREIGN, Files, OutputKind, lock, rewrite};
 use crate::failure::Failure;
 
 pub(super) const INDEX: &str = "index.html";
-/// Its lock keeps other runs out.
+/// The list of Retake's files in a folder. Its lock keeps other runs out.
 const LIST: &str = ".retake-files.json";
 
 /// Files that a run may write, by their paths within its folder.
 #[derive(Clone, Serialize, Deserialize)]
-pub enum Names {
+pub enum FileSet {
     Pages,
-    /// Those of the replays whose folders have these names.
+    /// The files of the replays whose folders have these names.
     Replays(Vec<String>),
     Crashes,
     Races,
@@ -31,7 +31,7 @@ struct List {
     /// The SHA-256 of each file, by its path.
     files: BTreeMap<String, String>,
     /// What a run has cleared for itself and not yet listed. All that has such a name is that run's, killed or not.
-    unlisted: Vec<Names>,
+    unlisted: Vec<FileSet>,
 }
 
 pub(super) struct Folder {
@@ -59,7 +59,7 @@ impl Folder {
     }
 
     /// Removes an earlier run's files that have these names, or none of them if one may not be replaced.
-    pub fn clear(&mut self, names: Names, files: &Files) -> Result<(), Failure> {
+    pub fn clear(&mut self, names: FileSet, files: &Files) -> Result<(), Failure> {
         let unwritable = |error| Failure::unwritable(&self.path, error);
         let (found, real) =
             (names.find(&self.path).map_err(unwritable)?, self.path.canonicalize().map_err(unwritable)?);
@@ -103,17 +103,19 @@ impl Drop for Folder {
 }
 
 impl List {
-    /// For a folder whose list is missing, as when a copy left hidden files out. If its page is ours, so is the rest.
+    /// Makes the list of a folder that lacks one, as when a copy left hidden files out.
+    ///
+    /// If its page is ours, so is the rest.
     fn of_report(folder: &Path) -> io::Result<Self> {
         let mut list = Self::default();
-        if Kind::Page.is_in(&folder.join(INDEX)) {
+        if OutputKind::Page.is_in(&folder.join(INDEX)) {
             let folders = fs::read_dir(folder)?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
-            list.unlisted = vec![Names::Pages, Names::Replays(folders.collect()), Names::Crashes, Names::Races];
+            list.unlisted = vec![FileSet::Pages, FileSet::Replays(folders.collect()), FileSet::Crashes, FileSet::Races];
         }
         Ok(list)
     }
 
-    fn add(&mut self, folder: &Path, names: &Names) -> io::Result<()> {
+    fn add(&mut self, folder: &Path, names: &FileSet) -> io::Result<()> {
         for name in names.find(folder)? {
             self.files.extend(sha256_of(&folder.join(&name)).map(|hash| (name, hash)));
         }
@@ -121,7 +123,7 @@ impl List {
     }
 }
 
-impl Names {
+impl FileSet {
     fn matcher(&self) -> impl Fn(&str) -> bool {
         // A search on several devices, or on a server, has a numbered folder for each.
         let of_search = |files| format!(r"(\d{{2,}}/)?({files})");
@@ -140,7 +142,9 @@ impl Names {
         }
     }
 
-    /// The paths of those that exist. Only numbered folders are looked in, so that a large one of the user's is not.
+    /// Lists the files with these names that exist.
+    ///
+    /// Only numbered folders are looked in, so that a large one of the user's is not.
     fn find(&self, root: &Path) -> io::Result<Vec<String>> {
         let (matches, mut found, mut folders) = (self.matcher(), Vec::new(), vec![PathBuf::new()]);
         while let Some(folder) = folders.pop() {

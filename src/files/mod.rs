@@ -14,19 +14,19 @@ use retake_recording::{Recording, RecordingError};
 
 use crate::failure::Failure;
 use crate::inputs::read_at_most;
+pub use folder::FileSet;
 use folder::Folder;
-pub use folder::Names;
 pub use reports::{ReportPaths, Reports};
 
 const FOREIGN: &str = "Retake did not write the file that is there, or it has been changed since; move that away first";
 /// Enough of a report to hold what marks it as ours, a page's policy included.
 const REPORT_START_BYTES: u64 = 16 << 10;
-/// As many as Linux follows.
+/// How many symbolic links are followed, which is as many as Linux does.
 const MOST_LINKS: usize = 40;
 
 /// What an output holds.
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub enum OutputKind {
     Recording,
     State,
     Apk,
@@ -50,10 +50,10 @@ impl Files {
     }
 
     /// Makes the folder for a file that is to be written, or says why it may not be.
-    pub fn claim(&mut self, path: &Path, kind: Kind) -> Result<(), Failure> {
+    pub fn claim(&mut self, path: &Path, kind: OutputKind) -> Result<(), Failure> {
         match kind {
             // These are moved into place, which would replace a device or a pipe.
-            Kind::Recording | Kind::Apk if is_stream(path) => {
+            OutputKind::Recording | OutputKind::Apk if is_stream(path) => {
                 return Err(Failure::bad_output(path, "it is no plain file"));
             }
             _ if is_stream(path) => return Ok(()),
@@ -72,13 +72,13 @@ impl Files {
         }
     }
 
-    /// A script has nothing in it to tell it from a person's own, so the cache keeps the hash of each.
+    /// Writes an exported script. Nothing in it tells it from a person's own, so the cache keeps the hash of each.
     pub fn write_script(mut self, path: &Path, text: &str) -> Result<(), Failure> {
         let is_there = !is_stream(path) && fs::read(path).is_ok_and(|there| there == text.as_bytes());
         if is_there {
             note_export(path).ok();
         }
-        self.claim(path, Kind::Script)?;
+        self.claim(path, OutputKind::Script)?;
         fs::write(path, text).map_err(|error| Failure::unwritable(path, error))?;
         if !is_stream(path) {
             note_export(path).ok();
@@ -86,7 +86,7 @@ impl Files {
         Ok(())
     }
 
-    /// `real` is where `path` leads.
+    /// Fails if a file is an input or another output. `real` is where `path` leads.
     fn check_unused(&self, path: &Path, real: &Path) -> Result<(), Failure> {
         let uses = [(&self.inputs, "it is also an input"), (&self.outputs, "it is also another output")];
         let found = uses.into_iter().find(|(paths, _)| paths.iter().any(|other| other == real));
@@ -94,7 +94,7 @@ impl Files {
     }
 }
 
-impl Kind {
+impl OutputKind {
     /// Whether Retake wrote this file as one of this kind.
     fn is_in(self, path: &Path) -> bool {
         let start =
@@ -130,13 +130,15 @@ pub fn write_private(path: &Path, content: &[u8]) -> io::Result<()> {
     io::Write::write_all(&mut file, content)
 }
 
-/// A terminal, a pipe or a descriptor has no content to lose, and can be written only once.
+/// Tells whether a path is a terminal, a pipe or a descriptor.
+///
+/// Such a one has no content to lose, and can be written only once.
 fn is_stream(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name))
         || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
-/// The one name of a file, which need not exist yet.
+/// Returns the canonical path of a file, which need not exist yet.
 fn resolve(path: &Path) -> io::Result<PathBuf> {
     let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     let end =

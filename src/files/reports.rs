@@ -4,15 +4,14 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use retake_report::Unfinished;
+use retake_report::NoResult;
 use tempfile::TempDir;
 
 use super::folder::INDEX;
-use super::{Files, Folder, Kind, Names, is_stream, lock, rewrite};
-use crate::commands::Exit;
-use crate::failure::Failure;
+use super::{FileSet, Files, Folder, OutputKind, is_stream, lock, rewrite};
+use crate::failure::{Exit, Failure};
 
-const UNDER_WAY: Unfinished = Unfinished { why: "the run is still under way, or was killed" };
+const UNDER_WAY: NoResult = NoResult { why: "the run is still under way, or was killed" };
 
 /// What `--out`, `--junit` and `--summary` name.
 #[derive(Default)]
@@ -22,6 +21,7 @@ pub struct ReportPaths {
     pub summary: Option<PathBuf>,
 }
 
+/// The reports that a command has claimed and not yet written.
 pub struct Reports {
     files: Files,
     junit: Option<ReportFile>,
@@ -34,12 +34,12 @@ pub struct Reports {
 
 struct ReportFile {
     path: PathBuf,
-    /// Locked. Absent for a stream.
+    /// The open file, which is locked. Absent for a stream.
     file: Option<File>,
 }
 
 impl ReportPaths {
-    /// Those that exist, from a command line that could not be parsed.
+    /// Finds the reports that exist, among the words of a command line that could not be parsed.
     pub fn of_words(words: &[OsString]) -> Self {
         let words: Vec<_> = words.iter().filter_map(|word| word.to_str()).take_while(|&word| word != "--").collect();
         let value = |flag: &str| {
@@ -56,20 +56,20 @@ impl ReportPaths {
         let mut reports = Reports { files, junit: None, summary: None, folder: None, temporary: None, has_page: false };
         let result = reports.claim(self).and_then(|()| command(&mut reports));
         if let Err(failure) = &result {
-            reports.fail(&Unfinished { why: &failure.detail });
+            reports.fail(&NoResult { why: &failure.detail });
         }
         result
     }
 }
 
 impl Reports {
-    /// One that is refused must not leave the others as they were, so each is tried.
+    /// Claims each report. One that is refused must not leave the others as they were, so each is tried.
     fn claim(&mut self, paths: ReportPaths) -> Result<(), Failure> {
         let mut claim = |path: Option<PathBuf>, kind, text: String| {
             path.map(|path| ReportFile::claim(path, &mut self.files, kind, &text)).transpose()
         };
-        let junit = claim(paths.junit, Kind::Junit, UNDER_WAY.junit());
-        let summary = claim(paths.summary, Kind::Summary, UNDER_WAY.markdown());
+        let junit = claim(paths.junit, OutputKind::Junit, UNDER_WAY.junit());
+        let summary = claim(paths.summary, OutputKind::Summary, UNDER_WAY.markdown());
         let folder = paths.out.map_or(Ok(()), |path| self.claim_folder(&path));
         let (junit, summary) = (junit.map(|it| self.junit = it), summary.map(|it| self.summary = it));
         junit.and(summary).and(folder)
@@ -77,12 +77,12 @@ impl Reports {
 
     fn claim_folder(&mut self, path: &Path) -> Result<(), Failure> {
         let mut folder = Folder::open(path)?;
-        folder.clear(Names::Pages, &self.files)?;
+        folder.clear(FileSet::Pages, &self.files)?;
         write_page(self.folder.insert(folder).path(), &UNDER_WAY)
     }
 
     /// Makes room for files with these names, and gives their folder. With no `--out` that is a temporary one.
-    pub fn folder_for(&mut self, names: Names) -> Result<PathBuf, Failure> {
+    pub fn folder_for(&mut self, names: FileSet) -> Result<PathBuf, Failure> {
         if let Some(folder) = &mut self.folder {
             return folder.clear(names, &self.files).map(|()| folder.path().to_owned());
         }
@@ -98,7 +98,7 @@ impl Reports {
         Ok(written)
     }
 
-    /// `text` is called only if there is such a report to write.
+    /// Writes the JUnit report. `text` is called only if there is such a report to write.
     pub fn write_junit<E: From<Failure>>(&mut self, text: impl FnOnce() -> Result<String, E>) -> Result<(), E> {
         if let Some(report) = &self.junit {
             report.write(&text()?)?;
@@ -113,8 +113,10 @@ impl Reports {
         Ok(())
     }
 
+    /// Writes why there is no result.
+    ///
     /// A report that cannot be written still says that there is no result, or is empty.
-    fn fail(&self, unfinished: &Unfinished<'_>) {
+    fn fail(&self, unfinished: &NoResult<'_>) {
         let _ = self.junit.as_ref().map(|report| report.write(&unfinished.junit()));
         let _ = self.summary.as_ref().map(|report| report.write(&unfinished.markdown()));
         let _ = self.folder.as_ref().filter(|_| !self.has_page).map(|folder| write_page(folder.path(), unfinished));
@@ -122,7 +124,7 @@ impl Reports {
 }
 
 impl ReportFile {
-    fn claim(path: PathBuf, files: &mut Files, kind: Kind, text: &str) -> Result<Self, Failure> {
+    fn claim(path: PathBuf, files: &mut Files, kind: OutputKind, text: &str) -> Result<Self, Failure> {
         if is_stream(&path) {
             return Ok(Self { path, file: None });
         }
@@ -143,7 +145,7 @@ impl ReportFile {
     }
 }
 
-fn write_page(folder: &Path, unfinished: &Unfinished<'_>) -> Result<(), Failure> {
+fn write_page(folder: &Path, unfinished: &NoResult<'_>) -> Result<(), Failure> {
     let index = folder.join(INDEX);
     unfinished.html().and_then(|html| fs::write(&index, html)).map_err(|error| Failure::unwritable(&index, error))
 }

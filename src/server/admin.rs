@@ -94,7 +94,7 @@ fn back_up(store: &StoreArgs, folder: &Path, output: Output) -> retake_store::Re
     Ok(())
 }
 
-/// Gives its first API token.
+/// Makes an organization, and returns its first API token.
 pub fn create_organization(store: &Store, name: &str, quotas: Quotas) -> anyhow::Result<String> {
     Ok(owner_token(&store.create_organization(name, &SigningKey::generate()?.to_pem(), quotas)?)?)
 }

@@ -5,15 +5,15 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use retake_api::{Server, Settings};
+use retake_client::{Client, Replay, Run};
 use retake_device_farm::FarmSettings;
 use retake_report::Outcome;
+use retake_runner::{Runner, rewriter};
 use retake_store::{Quotas, RunOptions, Store};
 use retake_workers::Workers;
 use serde_json::json;
 
 use super::admin::create_organization;
-use super::client::{Client, Replay, Run};
-use super::devices::{Devices, rewriter};
 use super::serve::{listen, local_url};
 use super::settings::LogArgs;
 use super::stop::Stop;
@@ -21,6 +21,7 @@ use crate::failure::Failure;
 use crate::inputs::Isolation;
 use crate::output::{Output, note};
 use crate::progress::Status;
+use crate::remote::follow;
 
 const RECORDING_NAME: &str = "Log a sighting of Saturn";
 const DEVICES: [&str; 2] = ["pixel-8", "pixel-tablet"];
@@ -39,7 +40,7 @@ pub fn run(args: &DemoArgs, output: Output) -> anyhow::Result<ExitCode> {
     let (stop, listener, status, settings) =
         (Stop::on_signals()?, listen(&args.listen)?, Status::default(), Settings::default());
     let farm = status.farm(FarmSettings { trusts_apps: args.isolation.trust_apps, ..FarmSettings::default() })?;
-    let devices = Devices::ready(farm, settings.limits.recording, &stop.asked).map_err(Failure::from)?;
+    let devices = Runner::ready(farm, settings.limits.recording, &stop.asked).map_err(Failure::from)?;
 
     let folder = tempfile::Builder::new().prefix("retake-demo-").tempdir()?;
     let store = Store::open(&retake_store::Settings { data: folder.path().to_owned(), ..Default::default() })?;
@@ -54,7 +55,7 @@ pub fn run(args: &DemoArgs, output: Output) -> anyhow::Result<ExitCode> {
     let client = Client::new(&origin, &token, stop.asked.clone())?;
     let run = start_sample(&client, folder.path())?;
     let link = client.share(&run)?;
-    let run = client.follow(run, &status, |_, replay| {
+    let run = follow(&client, run, &status, |_, replay| {
         status.above(|| note(&describe(replay)));
         Ok(())
     })?;
@@ -69,13 +70,11 @@ pub fn run(args: &DemoArgs, output: Output) -> anyhow::Result<ExitCode> {
 }
 
 fn start_sample(client: &Client, folder: &Path) -> anyhow::Result<Run> {
-    let upload = |kind, name, bytes, fields: &[_]| {
-        std::fs::write(folder.join(name), bytes)?;
-        client.upload(kind, &folder.join(name), fields)
-    };
-    let build = upload("builds", "sample.apk", retake_device_farm::SAMPLE_APK, &[])?;
-    let recording =
-        upload("recordings", "sample.retake", retake_device_farm::SAMPLE_RECORDING, &[("name", RECORDING_NAME)])?;
+    let (apk, recording) = (folder.join("sample.apk"), folder.join("sample.retake"));
+    std::fs::write(&apk, retake_device_farm::SAMPLE_APK)?;
+    std::fs::write(&recording, retake_device_farm::SAMPLE_RECORDING)?;
+    let (build, recording) =
+        (client.upload_build(&apk, &[])?, client.upload_recording_file(&recording, RECORDING_NAME)?);
     client.start_run(&build, &[recording], &DEVICES.map(str::to_owned), &RunOptions::default())
 }
 

@@ -1,20 +1,15 @@
-//! The commands that run a server, look after one, or use one.
+//! The commands that run a server, or look after one.
 
 mod admin;
-mod client;
 mod demo;
-mod devices;
-mod host;
-pub mod remote;
-pub mod remote_search;
+mod device_host;
 mod serve;
 mod settings;
 mod stop;
 
 use clap::Subcommand;
 
-use crate::commands::Exit;
-use crate::failure::Failure;
+use crate::failure::{Exit, Failure};
 use crate::output::Output;
 
 #[derive(Subcommand)]
@@ -26,7 +21,7 @@ pub enum Command {
     /// Run only workers and devices, on a server's database and storage
     Worker(Box<serve::WorkerArgs>),
     /// Offer this machine's virtual and real devices to a server
-    DeviceHost(Box<host::HostArgs>),
+    DeviceHost(Box<device_host::HostArgs>),
     /// Look after a server's organizations
     Admin(Box<admin::AdminArgs>),
 }
@@ -36,7 +31,7 @@ pub fn run(command: Command, output: Output) -> Exit {
         Command::Demo(args) => demo::run(&args, output),
         Command::Serve(args) => serve::serve(&args),
         Command::Worker(args) => serve::work(&args),
-        Command::DeviceHost(args) => host::run(&args),
+        Command::DeviceHost(args) => device_host::run(&args),
         Command::Admin(args) => admin::run(&args, output),
     };
     result.map_err(|error| error.downcast().map_or_else(Failure::from, store_failure))

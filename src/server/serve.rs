@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use retake_api::{LinkKind, Server};
 use retake_device_farm::{Farm, FarmSettings, Progress};
+use retake_runner::{Runner, rewriter};
 use retake_store::Store;
 use retake_workers::{Replayer, Workers};
 
 use super::admin::first_owner;
-use super::devices::{Devices, rewriter};
 use super::settings::{ApiArgs, DeviceArgs, FileLimitArgs, LogArgs, StoreArgs, WorkArgs};
 use super::stop::Stop;
 use crate::failure::Failure;
@@ -77,7 +77,7 @@ pub fn work(args: &WorkerArgs) -> anyhow::Result<ExitCode> {
 }
 
 impl WorkerArgs {
-    /// `None` for a process that leaves replays to others.
+    /// Opens the farm. Returns `None` for a process that leaves replays to others.
     fn farm(&self) -> Result<Option<Farm>, Failure> {
         if self.work.no_devices {
             return Ok(None);
@@ -95,7 +95,7 @@ impl WorkerArgs {
         store: Store,
         server: Option<&Server>,
     ) -> anyhow::Result<ExitCode> {
-        let devices = farm.map(|farm| Devices::ready(farm, self.files.limits().recording, &stop.asked));
+        let devices = farm.map(|farm| Runner::ready(farm, self.files.limits().recording, &stop.asked));
         let devices = match devices.transpose() {
             Ok(devices) => devices.map(|devices| Arc::new(devices.with_spares(self.devices.spare_devices))),
             Err(error) if error.is_cancelled() => return Ok(ExitCode::SUCCESS),
@@ -133,7 +133,7 @@ pub fn listen(address: &str) -> Result<TcpListener, Failure> {
     TcpListener::bind(address).map_err(|error| Failure::bad_input("cannot_listen", refused(error)))
 }
 
-/// How a browser on this machine reaches a listener.
+/// Returns the URL by which a browser on this machine reaches a listener.
 pub fn local_url(address: SocketAddr) -> String {
     if address.ip().is_unspecified() {
         format!("http://localhost:{}", address.port())

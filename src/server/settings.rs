@@ -258,7 +258,7 @@ impl LogArgs {
     }
 }
 
-/// A number of bytes, or of KiB, MiB, GiB or TiB. It fits an `i64`.
+/// Parses a number of bytes, or of KiB, MiB, GiB or TiB. The result fits an `i64`.
 pub fn size(text: &str) -> Result<u64, String> {
     let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
     let power = ["", "KiB", "MiB", "GiB", "TiB"].iter().position(|name| name.eq_ignore_ascii_case(unit.trim()));

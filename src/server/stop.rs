@@ -10,11 +10,13 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 
+/// Whether a server has been told to stop, and how urgently.
 #[derive(Clone, Default)]
 pub struct Stop {
-    /// Set by either signal.
+    /// The flag that either signal sets.
     pub asked: Cancel,
-    /// Ctrl-C, from someone who is waiting. SIGTERM comes from a supervisor, which allows time to finish.
+    /// Whether it was Ctrl-C, from someone who is waiting. SIGTERM comes from a supervisor, which allows time to
+    /// finish.
     interrupted: Arc<AtomicBool>,
 }
 

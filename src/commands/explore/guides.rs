@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
-use retake_explore::{Guide, Move};
+use retake_explore::{Decision, Guide};
 use retake_recording::Screen;
 use serde_json::json;
 
@@ -18,18 +18,18 @@ pub(super) struct Program {
     answers: BufReader<ChildStdout>,
 }
 
-/// The end of the answers stops the exploration. `None` for one that means nothing.
-fn read_move(answers: &mut impl BufRead, actions: usize) -> Option<Move> {
+/// Reads one answer, or `None` if it means nothing. The end of the answers stops the exploration.
+fn read_move(answers: &mut impl BufRead, actions: usize) -> Option<Decision> {
     let mut line = String::new();
     match (answers.read_line(&mut line).unwrap_or(0), line.trim()) {
-        (0, _) | (_, "stop") => Some(Move::Stop),
-        (_, "restart") => Some(Move::Restart),
-        (_, index) => index.parse().ok().filter(|&index| index < actions).map(Move::Action),
+        (0, _) | (_, "stop") => Some(Decision::Stop),
+        (_, "restart") => Some(Decision::Restart),
+        (_, index) => index.parse().ok().filter(|&index| index < actions).map(Decision::Action),
     }
 }
 
 impl Guide for Person {
-    fn choose(&mut self, screen: &Screen, actions: &[String]) -> Move {
+    fn choose(&mut self, screen: &Screen, actions: &[String]) -> Decision {
         let listed: String =
             actions.iter().enumerate().map(|(index, action)| format!("{index:4}  {action}\n")).collect();
         note(&format!("\n{}\n{listed}", screen.activity.as_deref().unwrap_or("The app has left the screen")));
@@ -51,12 +51,12 @@ impl Program {
 }
 
 impl Guide for Program {
-    fn choose(&mut self, screen: &Screen, actions: &[String]) -> Move {
+    fn choose(&mut self, screen: &Screen, actions: &[String]) -> Decision {
         // A program that has gone has no answer either.
         writeln!(self.input, "{}", json!({"screen": screen, "actions": actions})).ok();
         read_move(&mut self.answers, actions.len()).unwrap_or_else(|| {
             note("warning: the guide's answer is no action's index, nor restart or stop; exploring ends here");
-            Move::Stop
+            Decision::Stop
         })
     }
 }

@@ -1,24 +1,25 @@
+//! `retake explore`: searches an app for crashes.
+
 mod guides;
 
 use std::path::PathBuf;
 
 use rayon::prelude::*;
+use retake_client::NewSearch;
 use retake_explore::Guide;
 use retake_record::RecordOptions;
 use retake_recording::{Flow, Recording};
-use retake_report::search::{SearchProgress, Searched};
+use retake_report::search::{SearchProgress, SearchResult};
+use retake_runner::{Search, explore_options};
 use retake_store::{SearchKind, SearchOptions};
 
-use super::Exit;
-use super::searching::Searching;
-use crate::failure::Failure;
-use crate::files::{Names, Reports};
+use super::searching::{SearchArgs, on_server};
+use crate::failure::{Exit, Failure};
+use crate::files::{FileSet, Reports};
 use crate::inputs;
 use crate::interrupt::on_interrupt;
 use crate::output::Output;
 use crate::progress::Status;
-use crate::search::{Search, explore_options};
-use crate::server::remote_search::RemoteSearch;
 use crate::start::Start;
 
 #[derive(clap::Args)]
@@ -58,7 +59,7 @@ pub struct Args {
     #[arg(long, value_name = "PATTERN")]
     avoid: Vec<String>,
     #[command(flatten)]
-    common: Searching,
+    common: SearchArgs,
 }
 
 impl Args {
@@ -114,27 +115,27 @@ fn search(args: &Args, reports: &mut Reports, output: Output) -> Exit {
     let info = inputs::apk(&args.apk)?.info().clone();
     let start = common.start.read(&info.package, &common.variables.read()?, &common.secrets.read()?)?;
     let (script, mut guide, status) = (args.script(&info.package)?, args.guide()?, Status::default());
-    if let Some(server) = &common.remote.server {
-        let (recording, folder) = (as_recording(start, script), reports.folder_for(Names::Crashes)?);
-        let search = RemoteSearch {
+    if let Some(server) = &common.server {
+        let (recording, folder) = (as_recording(start, script), reports.folder_for(FileSet::Crashes)?);
+        let search = NewSearch {
             kind: SearchKind::Explore,
             apk: &args.apk,
             recording: recording.as_ref(),
             devices: &args.devices,
             options: &options,
         };
-        let (searched, url) = search.run(server, &folder, &status, &cancel)?;
+        let (searched, url) = on_server(server, &search, &folder, &status, &cancel)?;
         status.clear();
         return common.finish(searched, Some(url), &info, (reports, &folder), output);
     }
 
     let (farm, app, first) = inputs::prepare(&args.apk, &common.running, &choices, &status, &cancel)?;
-    let (key, farm) = (common.running.signing.read(&farm)?, farm.keeping_warm());
+    let (key, farm) = (common.running.devices.signing.read(&farm)?, farm.keeping_warm());
     let state = start.reach(&farm, &app, &first, &cancel)?;
     let profiles =
         choices.iter().map(|choice| inputs::profile(&farm, choice, &app, &cancel)).collect::<Result<Vec<_>, _>>()?;
     // An earlier search's findings go only now that this one is sure to begin.
-    let folder = reports.folder_for(Names::Crashes)?;
+    let folder = reports.folder_for(FileSet::Crashes)?;
     let progress = |progress: SearchProgress| {
         if !args.interactive {
             status.show(&progress.to_string())
@@ -153,7 +154,7 @@ fn search(args: &Args, reports: &mut Reports, output: Output) -> Exit {
             cancel: &cancel,
         };
         let mut searched =
-            search.explore(state.clone(), script.clone(), guide).unwrap_or_else(|| Searched::cancelled(None));
+            search.explore(state.clone(), script.clone(), guide).unwrap_or_else(|| SearchResult::cancelled(None));
         searched.paths_mut().for_each(|path| path.insert_str(0, &own));
         searched
     };
@@ -166,10 +167,10 @@ fn search(args: &Args, reports: &mut Reports, output: Output) -> Exit {
             .collect(),
     };
     status.clear();
-    common.finish(Searched::merged(all).ok_or_else(Failure::cancelled)?, None, &info, (reports, &folder), output)
+    common.finish(SearchResult::merged(all).ok_or_else(Failure::cancelled)?, None, &info, (reports, &folder), output)
 }
 
-/// A server takes a start as one recording.
+/// Turns a search's start into one recording, which is how a server takes it.
 fn as_recording(start: Start, script: Option<Flow>) -> Option<Recording> {
     let mut recording = match start {
         Start::After(prefix, _) => return Some(*prefix),

@@ -18,12 +18,14 @@ pub(super) struct Matrix<'a> {
     pub choices: &'a [DeviceChoice],
     pub repeat: u32,
     pub folder: &'a Path,
-    /// Of each replay's own folder within that.
+    /// The name of each replay's own folder within `folder`.
     pub names: &'a [String],
 }
 
 impl Matrix<'_> {
-    /// The reports in the order of the arguments, with paths from `folder`. `None` as soon as `replay` gives that.
+    /// Runs the replays, and returns their reports in the order of the arguments, with paths from `folder`.
+    ///
+    /// It returns `None` as soon as `replay` does.
     pub fn run(
         &self,
         at_once: usize,
@@ -60,7 +62,9 @@ fn pairs<'a>(
     pairs.flat_map(move |pair| std::iter::repeat_n(pair, repeat as usize))
 }
 
-/// One for each replay, safe in a path and in a URL whatever the recording is called. A server's are only numbers.
+/// Names a folder for each replay, safe in a path and in a URL whatever the recording is called.
+///
+/// Those of a run on a server are only numbers.
 pub(super) fn folder_names(
     recordings: &[Recording],
     choices: &[DeviceChoice],

@@ -1,3 +1,5 @@
+//! `retake replay`: replays recordings on this machine's devices or a server's, and reports on them.
+
 mod matrix;
 mod remote;
 mod summary;
@@ -14,10 +16,10 @@ use retake_report::{Outcome, ReplayReport, RunReport};
 use serde_json::json;
 
 use crate::failure::{Exit, Failure};
-use crate::files::{Files, Names, ReportPaths, Reports};
-use crate::inputs::{self, Patterns, Running, SecretValues, Variables};
+use crate::files::{FileSet, Files, ReportPaths, Reports};
+use crate::inputs::{self, Patterns, RunArgs, SecretValues, Variables};
 use crate::interrupt::on_interrupt;
-use crate::output::{self, Output, harmless};
+use crate::output::{self, Output, printable};
 use crate::progress::Status;
 use crate::start::StartArgs;
 use matrix::Matrix;
@@ -75,7 +77,7 @@ pub struct Args {
     #[command(flatten)]
     variables: Variables,
     #[command(flatten)]
-    running: Running,
+    running: RunArgs,
     #[command(flatten)]
     remote: RemoteArgs,
 }
@@ -145,12 +147,12 @@ fn replay(args: &Args, reports: &mut Reports, output: Output) -> Exit {
     let start = args.start.read(&info.package, &args.variables.read()?, &options.secrets)?;
     start_from(&mut recordings, start.saved());
     let names = matrix::folder_names(&recordings, &choices, args.repeat, args.remote.is_asked_for());
-    let folder = reports.folder_for(Names::Replays(names.clone()))?;
+    let folder = reports.folder_for(FileSet::Replays(names.clone()))?;
 
     let status = Status::default();
     let finished = |report: &ReplayReport| {
         if !output.json {
-            status.above(|| output::print(&harmless(&summary::of_replay(report))));
+            status.above(|| output::print(&printable(&summary::of_replay(report))));
         }
     };
     let Args { apk, recordings: files, devices, repeat, .. } = args;

@@ -9,47 +9,52 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::anyhow;
+use retake_client::Refusal;
 use retake_device::Cancel;
 use retake_device_farm::PreparedApp;
-use retake_report::search::Searched;
+use retake_report::search::SearchResult;
 use retake_report::{Outcome, ReplayReport};
-use retake_workers::Task;
+use retake_runner::Runner;
 use retake_workers::hosting::{Assignment, CANCELLED, REPORT, SearchAssignment, UNREWRITABLE};
-use retake_workers::search::{SearchTask, throttled};
+use retake_workers::search::throttled;
+use retake_workers::{SearchTask, Task};
 use zip::write::SimpleFileOptions;
 
-use super::link::Trouble;
-use super::{Host, pause};
-use crate::failure::Failure;
+use crate::connection::{Connection, RequestError};
+use crate::wait::pause;
 
-/// Also the longest that a cancelled replay goes on.
-const BEAT_EVERY: Duration = Duration::from_secs(1);
+/// How often the lease is renewed, which is also the longest that a cancelled replay goes on.
+const HEARTBEAT_EVERY: Duration = Duration::from_secs(1);
 const RETRY_EVERY: Duration = Duration::from_secs(1);
-/// Long enough for a server to restart.
+/// How often a request is tried, which is long enough for a server to restart.
 const TRIES: u32 = 120;
 
 struct Job<'a> {
-    host: &'a Host,
+    server: &'a Connection,
+    runner: &'a Runner,
     assignment: &'a Assignment,
-    /// Stops the device.
+    /// Set when the host gives up all its jobs.
+    stopping: &'a Cancel,
+    /// Set to stop the device.
     cancel: Cancel,
-    /// The server will take no result either.
+    /// Set when the server will take no result either.
     given_up: Cancel,
 }
 
-pub(super) fn hold(host: &Host, assignment: &Assignment) {
+/// Runs a job and renews its lease meanwhile. Once `stopping` is set, the job is handed back.
+pub(crate) fn run(server: &Connection, runner: &Runner, assignment: &Assignment, stopping: &Cancel) {
     let span = tracing::info_span!("job", subject = assignment.subject);
-    let job = Job { host, assignment, cancel: Cancel::default(), given_up: Cancel::default() };
+    let job = Job { server, runner, assignment, stopping, cancel: Cancel::default(), given_up: Cancel::default() };
     let done = Cancel::default();
     let result = thread::scope(|scope| {
-        scope.spawn(|| job.beat(&done));
+        scope.spawn(|| job.renew_lease(&done));
         let result = span.in_scope(|| catch_unwind(AssertUnwindSafe(|| job.work())));
         done.cancel();
         result.unwrap_or_else(|_| Err(anyhow!("it panicked")))
     });
     span.in_scope(|| match result {
         Ok(outcome) => tracing::info!(device = assignment.device, outcome = outcome.name(), "job finished"),
-        Err(_) if host.stopping.is_cancelled() => drop(host.link.hand_back(assignment)),
+        Err(_) if stopping.is_cancelled() => drop(server.hand_back(assignment)),
         Err(_) if job.cancel.is_cancelled() => tracing::info!("the job was cancelled or taken over"),
         // Its lease runs out, and it is tried again.
         Err(error) => tracing::error!(%error, "the job failed"),
@@ -57,20 +62,20 @@ pub(super) fn hold(host: &Host, assignment: &Assignment) {
 }
 
 impl Job<'_> {
-    fn beat(&self, done: &Cancel) {
-        let every = BEAT_EVERY.min(Duration::from_millis(self.assignment.lease_ms / 4));
+    fn renew_lease(&self, done: &Cancel) {
+        let every = HEARTBEAT_EVERY.min(Duration::from_millis(self.assignment.lease_ms / 4));
         loop {
-            pause(every, || done.is_cancelled() || self.host.stopping.is_cancelled());
+            pause(every, || done.is_cancelled() || self.stopping.is_cancelled());
             if done.is_cancelled() {
                 return;
             }
-            if self.host.stopping.is_cancelled() {
+            if self.stopping.is_cancelled() {
                 break;
             }
-            match self.host.link.heartbeat(self.assignment) {
-                Err(Trouble::Refused(refusal)) if refusal.code == CANCELLED => self.cancel.cancel(),
-                Err(Trouble::Refused(_)) => break,
-                Ok(()) | Err(Trouble::Passing(_)) => {}
+            match self.server.heartbeat(self.assignment) {
+                Err(RequestError::Refused(refusal)) if refusal.code == CANCELLED => self.cancel.cancel(),
+                Err(RequestError::Refused(_)) => break,
+                Ok(()) | Err(RequestError::Transient(_)) => {}
             }
         }
         self.given_up.cancel();
@@ -82,27 +87,27 @@ impl Job<'_> {
         let (out, zip) = (folder.path().join("out"), folder.path().join("result.zip"));
         std::fs::create_dir(&out)?;
         // The server refuses an app that it cannot rewrite, and would do so again.
-        let blame = |error: &anyhow::Error| match error.downcast_ref::<Failure>() {
-            Some(failure) if failure.code == UNREWRITABLE => Outcome::Unsupported,
+        let outcome_of = |error: &anyhow::Error| match error.downcast_ref::<Refusal>() {
+            Some(refusal) if refusal.code == UNREWRITABLE => Outcome::Unsupported,
             _ => Outcome::Error,
         };
         let outcome = match &self.assignment.search {
             Some(search) => {
                 let mut searched = self
                     .search(search, folder.path(), &out)
-                    .unwrap_or_else(|error| Searched::failed(blame(&error), format!("{error:#}")));
+                    .unwrap_or_else(|error| SearchResult::failed(outcome_of(&error), format!("{error:#}")));
                 pack(&searched.paths_mut().map(|path| path.clone()).collect::<Vec<_>>(), &searched, &out, &zip)?;
                 searched.outcome
             }
             None => {
                 let failed =
-                    |error| ReplayReport::not_started(device, recording_name, blame(&error), format!("{error:#}"));
+                    |error| ReplayReport::not_started(device, recording_name, outcome_of(&error), format!("{error:#}"));
                 let mut report = self.replay(folder.path(), &out).unwrap_or_else(failed);
                 pack(&report.paths_mut().map(|path| path.clone()).collect::<Vec<_>>(), &report, &out, &zip)?;
                 report.outcome
             }
         };
-        self.patiently(|| self.host.link.finish(self.assignment, &zip))?;
+        self.with_retries(|| self.server.finish(self.assignment, &zip))?;
         Ok(outcome)
     }
 
@@ -110,12 +115,12 @@ impl Job<'_> {
         let (app, recording) = (self.app()?, self.recording(folder)?);
         let Assignment { recording_name, device, first_device, options, serial, .. } = self.assignment;
         let task = Task { recording: &recording, recording_name, device, first_device, options, out };
-        self.host.devices.play(&app, &task, serial.as_deref(), &self.cancel)?.ok_or_else(|| Failure::cancelled().into())
+        self.runner.replay_prepared(&app, &task, serial.as_deref(), &self.cancel)?.ok_or_else(|| anyhow!("cancelled"))
     }
 
-    fn search(&self, search: &SearchAssignment, folder: &Path, out: &Path) -> anyhow::Result<Searched> {
+    fn search(&self, search: &SearchAssignment, folder: &Path, out: &Path) -> anyhow::Result<SearchResult> {
         let (app, recording) = (self.app()?, search.has_recording.then(|| self.recording(folder)).transpose()?);
-        let progress = throttled(|progress| drop(self.host.link.progress(self.assignment, &progress)));
+        let progress = throttled(|progress| drop(self.server.progress(self.assignment, &progress)));
         let Assignment { device, serial, .. } = self.assignment;
         let task = SearchTask {
             kind: search.kind,
@@ -125,36 +130,37 @@ impl Job<'_> {
             out,
             progress: &progress,
         };
-        let searched = self.host.devices.search_in(&app, &task, serial.as_deref(), &self.cancel)?;
-        Ok(searched.unwrap_or_else(|| Searched::cancelled(None)))
+        let searched = self.runner.search_prepared(&app, &task, serial.as_deref(), &self.cancel)?;
+        Ok(searched.unwrap_or_else(|| SearchResult::cancelled(None)))
     }
 
     fn app(&self) -> anyhow::Result<PreparedApp> {
-        let (Host { link, devices, .. }, assignment) = (self.host, self.assignment);
-        let app = self.patiently(|| link.app(assignment))?;
+        let Self { server, runner, assignment, .. } = *self;
+        let app = self.with_retries(|| server.app(assignment))?;
         let fetch =
-            |to: &Path| self.patiently(|| link.download(assignment, "job/app/file", to)).map_err(io::Error::other);
-        Ok(PreparedApp::new(devices.farm.cached_app(&app.key, &self.cancel, fetch)?, app.report, app.sha256))
+            |to: &Path| self.with_retries(|| server.download(assignment, "job/app/file", to)).map_err(io::Error::other);
+        Ok(PreparedApp::new(runner.farm.cached_app(&app.key, &self.cancel, fetch)?, app.report, app.sha256))
     }
 
-    fn recording(&self, folder: &Path) -> Result<PathBuf, Failure> {
+    fn recording(&self, folder: &Path) -> anyhow::Result<PathBuf> {
         let file = folder.join("recording");
-        self.patiently(|| self.host.link.download(self.assignment, "job/recording", &file)).map(|()| file)
+        self.with_retries(|| self.server.download(self.assignment, "job/recording", &file)).map(|()| file)
     }
 
-    fn patiently<T>(&self, ask: impl Fn() -> Result<T, Trouble>) -> Result<T, Failure> {
+    fn with_retries<T>(&self, ask: impl Fn() -> Result<T, RequestError>) -> anyhow::Result<T> {
         for _ in (0..TRIES).take_while(|_| !self.given_up.is_cancelled()) {
             match ask() {
                 Ok(answer) => return Ok(answer),
-                Err(Trouble::Refused(failure)) => return Err(failure),
-                Err(Trouble::Passing(why)) => tracing::warn!(why, "the server does not answer; trying again"),
+                Err(RequestError::Refused(refusal)) => return Err(refusal.into()),
+                Err(RequestError::Transient(why)) => tracing::warn!(why, "the server does not answer; trying again"),
             }
             pause(RETRY_EVERY, || self.given_up.is_cancelled());
         }
-        Err(anyhow!("the server does not answer").into())
+        Err(anyhow!("the server does not answer"))
     }
 }
 
+/// Writes the zip of a result: its report, and the files in `out` that the report names.
 fn pack(files: &[String], report: &impl serde::Serialize, out: &Path, to: &Path) -> anyhow::Result<()> {
     let mut zip = zip::ZipWriter::new(io::BufWriter::new(File::create(to)?));
     zip.start_file(REPORT, SimpleFileOptions::default())?;
