@@ -98,10 +98,13 @@ fn a_turn_recreates_an_activity_unless_it_handles_that(api: u32) {
         "Home.pause Home.stop Home.save Home.destroy Home.create(saved=1,static=1) Home.start Home.restore Home.resume";
     phone.start();
     phone.tap("Count");
-    assert_eq!(phone.change(Change::Rotate { orientation: Orientation::Landscape }), recreated);
-    assert_eq!(phone.change(Change::Theme { theme: Theme::Dark }), recreated);
+    assert_eq!(phone.change(DeviceChange::Rotate { orientation: Orientation::Landscape }), recreated);
+    assert_eq!(phone.change(DeviceChange::Theme { theme: Theme::Dark }), recreated);
     phone.tap("Flexible");
-    assert_eq!(phone.change(Change::Rotate { orientation: Orientation::Portrait }), "Flexible.configuration(411dp)");
+    assert_eq!(
+        phone.change(DeviceChange::Rotate { orientation: Orientation::Portrait }),
+        "Flexible.configuration(411dp)"
+    );
     assert!(phone.press(BACK).contains("Home.destroy Home.create(saved=1,static=1)"));
 }
 
@@ -109,7 +112,7 @@ fn a_turn_recreates_an_activity_unless_it_handles_that(api: u32) {
 fn folding_resizes() {
     let mut phone = Phone::new(APP, "pixel-fold");
     phone.start();
-    assert!(phone.change(Change::Fold { folded: true }).contains("Home.destroy Home.create("));
+    assert!(phone.change(DeviceChange::Fold { folded: true }).contains("Home.destroy Home.create("));
     assert_eq!(phone.tree().windows[0].bounds, [0, 0, 1080, 2092].into());
 }
 
@@ -118,11 +121,11 @@ fn saved_state_and_a_waiting_caller_outlive_the_process(api: u32) {
     let mut phone = Phone::at_level(APP, api);
     phone.start();
     phone.tap("Count");
-    assert_eq!(phone.change(Change::Home), "Home.pause Home.stop Home.save");
+    assert_eq!(phone.change(DeviceChange::Home), "Home.pause Home.stop Home.save");
     assert_eq!(phone.start(), "Home.restart Home.start Home.resume");
 
     phone.tap("Ask");
-    phone.0.configure(&Change::KillProcess).unwrap();
+    phone.0.configure(&DeviceChange::KillProcess).unwrap();
     phone.0.take_events();
     assert_eq!(phone.start(), "Standard.create(saved=0,static=0) Standard.start Standard.restore Standard.resume");
     assert_eq!(

@@ -42,6 +42,6 @@ fn what_only_this_device_lacks_is_unsupported(api: u32) {
     }
 }
 
-fn fresh(link: &str) -> Launch {
-    Launch { link: Some(format!("fixture://{link}")), stop: true, ..Launch::default() }
+fn fresh(link: &str) -> LaunchOptions {
+    LaunchOptions { link: Some(format!("fixture://{link}")), stop: true, ..LaunchOptions::default() }
 }

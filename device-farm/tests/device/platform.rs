@@ -18,10 +18,10 @@ fn components_and_system_services(api: u32) {
 
 #[test]
 fn runtime_permissions_can_be_denied() {
-    let launch = Launch {
+    let launch = LaunchOptions {
         link: Some("fixture://Components.permissions".to_owned()),
         deny_permissions: true,
-        ..Launch::default()
+        ..LaunchOptions::default()
     };
     assert_eq!(Phone::new(APP, "pixel-8").launch(&launch).unwrap(), "answers [-1, 0, -1]");
 }
@@ -67,8 +67,12 @@ fn data_and_keys_last_until_they_are_cleared() {
         (false, "visit 2 found a key secret"),
         (true, "visit 1 made a key secret"),
     ] {
-        let launch =
-            Launch { link: Some("fixture://Library.visits".to_owned()), stop: true, clear_data, ..Launch::default() };
+        let launch = LaunchOptions {
+            link: Some("fixture://Library.visits".to_owned()),
+            stop: true,
+            clear_data,
+            ..LaunchOptions::default()
+        };
         assert_eq!(format!("{} {}", phone.launch(&launch).unwrap(), phone.open("Library.keys")), expected);
     }
 }

@@ -29,7 +29,7 @@ fn a_surface_shows_what_is_drawn_on_it(api: u32) {
     let mut phone = Phone::at_level(APP, api);
     assert_eq!(phone.open("Screen.surface"), "surface 1080");
     assert_eq!(phone.pixel(540, 1200), [255, 0, 0]);
-    assert_eq!(phone.change(Change::Home), "surface gone");
+    assert_eq!(phone.change(DeviceChange::Home), "surface gone");
 }
 
 #[apply(on_each_level)]
