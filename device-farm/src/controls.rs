@@ -14,7 +14,8 @@ use crate::{Farm, PreparedApp, cache};
 const FALLBACK_PROFILE: &str = "pixel-8";
 
 impl Farm {
-    /// Calibrates the recording in `file`, which was made with `app`, and saves it again. `None` if it is of a real device.
+    /// Calibrates the recording in `file`, which was made with `app`, and saves it again. `None` if it is of a real
+    /// device.
     pub fn calibrate(
         &self,
         app: &PreparedApp,

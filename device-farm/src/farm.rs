@@ -206,7 +206,8 @@ impl Farm {
         ReplayOptions { build: Some(app.identity.clone()), gaps: app.gaps(), has_network, ..options.clone() }
     }
 
-    /// The same as [`Self::replay`], but steps that have only coordinates first gain their targets on the device that those are meant for.
+    /// The same as [`Self::replay`], but steps that have only coordinates first gain their targets on the device that
+    /// those are meant for.
     pub fn replay_from(
         &self,
         app: &PreparedApp,

@@ -48,8 +48,8 @@ pub(crate) fn slices(hints: &[SlicingHint]) -> Vec<Vec<usize>> {
     all
 }
 
-/// Gives indices of which none can go. `fails` does some actions, and gives those that it took to fail if that happened.
-/// The whole trace must be known to fail.
+/// Gives indices of which none can go. `fails` does some actions, and gives those that it took to fail if that
+/// happened. The whole trace must be known to fail.
 pub(crate) fn shrink<E>(
     hints: &[SlicingHint],
     mut fails: impl FnMut(&[usize]) -> Result<Option<Vec<usize>>, E>,

@@ -6,8 +6,8 @@ pub(crate) const STEP_TIMEOUT_MS: u64 = 5000;
 /// How long after the last step what the app sends and stores still belongs to the recording.
 pub const TAIL_MS: u64 = 1000;
 
-/// How long a screen must be unchanged to count as settled. It is longer than the pause within a double tap, and shorter
-/// than the blink of a cursor.
+/// How long a screen must be unchanged to count as settled. It is longer than the pause within a double tap, and
+/// shorter than the blink of a cursor.
 pub const IDLE_WINDOW_MS: u64 = 400;
 
 /// How long to wait for a screen to settle. One that still moves then, as a spinner does, is taken as it is.

@@ -41,8 +41,8 @@ pub(super) fn find_or_make(
 
 /// The lines of a JVM's class list that may go into an archive.
 ///
-/// A JVM that has time to exit adds `@cp` lines, which name the calls that it has resolved. From an archive, such a call
-/// would go straight to the JDK's own method and pass by the device's patch of it, as that of `Thread.isAlive`.
+/// A JVM that has time to exit adds `@cp` lines, which name the calls that it has resolved. From an archive, such a
+/// call would go straight to the JDK's own method and pass by the device's patch of it, as that of `Thread.isAlive`.
 fn archivable(listed: &str) -> String {
     // The JVM may have been ended in the middle of a line.
     listed.split_inclusive('\n').filter(|line| line.ends_with('\n') && !line.starts_with("@cp ")).collect()

@@ -86,7 +86,8 @@ impl VirtualDevice {
         let proxy = proxy.map_err(|error| DeviceError::Fault(format!("cannot start the network proxy: {error}")))?;
         let watchdog = Watchdog::new(backend.settings.limits, cancel.clone());
         let current_profile = profile.clone();
-        // The proxy's socket is mounted, and is this device's alone. Only simulated time lets an app's threads be ended.
+        // The proxy's socket is mounted, and is this device's alone. Only simulated time lets an app's threads be
+        // ended.
         let keeps_warm = keeps_warm && proxy.is_none() && !profile.wall_clock;
         backend.devices_in_use.fetch_add(1, Ordering::Relaxed);
         Ok(Self {

@@ -1,4 +1,5 @@
-//! Control replays on the recording's own device. They calibrate a recording, and settle what another device cannot show.
+//! Control replays on the recording's own device. They calibrate a recording, and settle what another device cannot
+//! show.
 
 use retake_device::{Device, DeviceError};
 use retake_recording::streams::ScheduleMode;

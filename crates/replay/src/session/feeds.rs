@@ -13,7 +13,8 @@ impl DeviceSession<'_> {
         Ok(())
     }
 
-    /// Has the agent report what the app has stored. On a real clock that would upset the timing, so it waits for the end.
+    /// Has the agent report what the app has stored. On a real clock that would upset the timing, so it waits for the
+    /// end.
     pub fn read_storage(&mut self, is_last: bool) -> SessionResult<()> {
         if is_last || self.is_simulated() { self.ask_for_storage(is_last) } else { Ok(()) }
     }
