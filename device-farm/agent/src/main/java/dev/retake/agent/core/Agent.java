@@ -10,6 +10,12 @@ import dev.retake.agent.observers.ActivitySnapshots;
 import dev.retake.agent.observers.StringResourceObserver;
 import dev.retake.agent.observers.ToastObserver;
 import dev.retake.agent.observers.WatchList;
+import dev.retake.agent.protocol.AgentEvent;
+import dev.retake.agent.protocol.AgentRequest;
+import dev.retake.agent.protocol.Crash;
+import dev.retake.agent.protocol.Input;
+import dev.retake.agent.protocol.Reply;
+import dev.retake.agent.protocol.StreamPlan;
 import dev.retake.agent.record.InputRecorder;
 import dev.retake.agent.screen.ScreenReader;
 import dev.retake.agent.screen.WindowTracker;
@@ -17,11 +23,10 @@ import dev.retake.agent.storage.AppDataArchive;
 import dev.retake.agent.storage.StorageObserver;
 import dev.retake.agent.util.MainThreadCaller;
 import dev.retake.agent.util.RefusedException;
-import dev.retake.port.Crashes;
-import dev.retake.port.Json;
 import dev.retake.port.Message;
 import dev.retake.port.Port;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 import org.json.JSONException;
@@ -29,14 +34,6 @@ import org.json.JSONObject;
 
 /** Answers the host's requests. It observes and acts; all matching and judging is the host's. */
 public final class Agent implements Port.Server {
-  /**
-   * The oldest protocol that this agent speaks. An earlier host would store the passwords that the
-   * agent tells it.
-   */
-  private static final int OLDEST_PROTOCOL = 4;
-
-  private static final int NEWEST_PROTOCOL = 4;
-
   public final WindowTracker windows;
   public final ScreenReader screens;
   public final InputRecorder recorder;
@@ -52,8 +49,8 @@ public final class Agent implements Port.Server {
 
   private Agent(Application app, Port port) {
     this.port = port;
-    JSONObject plan = port.plan();
-    data = new AppDataArchive(app, plan == null ? new JSONObject() : plan);
+    StreamPlan plan = plan(port);
+    data = new AppDataArchive(app, plan == null ? null : plan.keys);
     streams = plan == null ? null : Streams.open(app, port, plan);
     main = new MainThreadCaller(port);
     windows = new WindowTracker(app);
@@ -75,11 +72,20 @@ public final class Agent implements Port.Server {
           };
       streams.add(new StorageObserver(streams.context, flush));
     }
-    if (streams != null && plan.optBoolean("restore")) {
+    if (streams != null && plan.restore) {
       restore();
     }
-    if (streams != null && plan.optBoolean("snapshots")) {
+    if (streams != null && plan.snapshots) {
       app.registerActivityLifecycleCallbacks(new ActivitySnapshots(streams.context, screens));
+    }
+  }
+
+  /** Returns the port's plan, or null when it has none. */
+  private static StreamPlan plan(Port port) {
+    try {
+      return port.plan() == null ? null : new StreamPlan(port.plan());
+    } catch (JSONException unreadable) {
+      throw new IllegalStateException("the host's plan cannot be read", unreadable);
     }
   }
 
@@ -87,8 +93,7 @@ public final class Agent implements Port.Server {
     try {
       data.restore(streams.context.file("state.zip"));
     } catch (IOException failure) {
-      port.announce(
-          Json.of("event", "fault", "detail", "the state cannot be restored: " + failure));
+      port.announce(new AgentEvent.Fault("the state cannot be restored: " + failure).toMessage());
     }
   }
 
@@ -98,10 +103,7 @@ public final class Agent implements Port.Server {
     Agent agent = new Agent(app, port);
     recorder.set(agent.recorder);
     port.serve(agent);
-    JSONObject hello = Json.of("event", "hello", "pid", Process.myPid());
-    Json.put(hello, "oldest", OLDEST_PROTOCOL);
-    Json.put(hello, "newest", NEWEST_PROTOCOL);
-    port.announce(hello);
+    port.announce(new AgentEvent.Hello(Process.myPid()).toMessage());
     return agent;
   }
 
@@ -115,9 +117,8 @@ public final class Agent implements Port.Server {
             if (recorder.get() != null && thread == Looper.getMainLooper().getThread()) {
               recorder.get().beforeCrash();
             }
-            JSONObject crash = Crashes.describe(thread, thrown);
-            port.announce(
-                Json.of("event", "crash", "crash", crash, "time", SystemClock.uptimeMillis()));
+            Crash crash = Crash.uncaught(thread, thrown);
+            port.announce(new AgentEvent.Crashed(SystemClock.uptimeMillis(), crash).toMessage());
             system.uncaughtException(thread, thrown);
           }
         });
@@ -125,66 +126,65 @@ public final class Agent implements Port.Server {
 
   @Override
   public Message answer(JSONObject request) {
-    Message answer;
+    Reply reply;
     try {
-      answer = perform(request);
+      reply = perform(AgentRequest.parse(request));
     } catch (RefusedException refusal) {
-      answer = new Message(Json.of(refusal.kind, refusal.getMessage()));
+      reply = refusal.toReply();
     } catch (JSONException | IOException | RuntimeException bug) {
-      String stack = Crashes.describe(Thread.currentThread(), bug).optString("stack");
-      answer = new Message(Json.of("fault", "the agent failed: " + stack));
+      String stack = Crash.uncaught(Thread.currentThread(), bug).stack;
+      reply = new Reply.Failure(Reply.Failure.Kind.FAULT, "the agent failed: " + stack);
     }
     if (streams != null) {
       streams.reportReplayedCounts();
     }
-    Json.put(answer.json, "time", SystemClock.uptimeMillis());
-    Json.put(answer.json, "changed", windows.lastChange());
-    return answer;
+    return reply.toMessage(SystemClock.uptimeMillis(), windows.lastChange());
   }
 
-  private Message perform(JSONObject request) throws JSONException, IOException {
-    switch (request.getString("op")) {
-      case "start":
-        start(request.getBoolean("record"));
-        break;
-      case "screen":
-        return new Message(Json.of("screen", screen()));
-      case "act":
-        return new Message(actions.act(request));
-      case "frame":
-        return port.frame(request.optInt("shrink", 1));
-      case "send":
-        player.play(request.getJSONArray("batch"));
-        if (streams != null) {
-          streams.schedule.flipper.pass("end of input");
-        }
-        break;
-      case "advance":
-        if (request.getString("until").equals("time")) {
-          port.sleepUntil(request.getLong("time"));
-        } else {
-          windows.settle(port, request.getLong("quiet"), request.getLong("limit"));
-        }
-        break;
-      case "cue":
-        requireStreams().beginStep(request.getJSONObject("cue"));
-        break;
-      case "feed":
-        requireStreams().feed(request.getJSONObject("feed"));
-        break;
-      case "save_state":
-        port.runOnMain(
-            new Runnable() {
-              @Override
-              public void run() {
-                screens.flushPreferences();
-              }
-            });
-        return new Message(new JSONObject(), data.save());
-      default:
-        throw new JSONException("unknown request " + request);
+  private Reply perform(AgentRequest request) throws IOException {
+    if (request instanceof AgentRequest.ReadScreen) {
+      return new Reply.Tree(screen());
+    } else if (request instanceof AgentRequest.TakeFrame) {
+      return new Reply.PortFrame(port.frame(((AgentRequest.TakeFrame) request).shrink));
+    } else if (request instanceof AgentRequest.Interact) {
+      return actions.act((AgentRequest.Interact) request);
+    } else if (request instanceof AgentRequest.SaveState) {
+      return new Reply.State(saveState());
+    } else if (request instanceof AgentRequest.Start) {
+      start(((AgentRequest.Start) request).record);
+    } else if (request instanceof AgentRequest.Send) {
+      send(((AgentRequest.Send) request).batch);
+    } else if (request instanceof AgentRequest.AwaitTime) {
+      port.sleepUntil(((AgentRequest.AwaitTime) request).time);
+    } else if (request instanceof AgentRequest.Settle) {
+      AgentRequest.Settle settle = (AgentRequest.Settle) request;
+      windows.settle(port, settle.quiet, settle.limit);
+    } else if (request instanceof AgentRequest.BeginStep) {
+      requireStreams().beginStep(((AgentRequest.BeginStep) request).cue);
+    } else if (request instanceof AgentRequest.GiveFeed) {
+      requireStreams().feed(((AgentRequest.GiveFeed) request).feed);
+    } else {
+      throw new IllegalArgumentException("nothing performs " + request);
     }
-    return new Message(new JSONObject());
+    return new Reply.Done();
+  }
+
+  private void send(List<Input> batch) {
+    player.play(batch);
+    if (streams != null) {
+      streams.schedule.flipper.pass("end of input");
+    }
+  }
+
+  private byte[] saveState() throws IOException {
+    port.runOnMain(
+        new Runnable() {
+          @Override
+          public void run() {
+            screens.flushPreferences();
+          }
+        });
+    return data.save();
   }
 
   private Streams requireStreams() {

@@ -3,6 +3,9 @@ package dev.retake.agent.core;
 import android.app.Application;
 import dev.retake.agent.hooks.Hooks;
 import dev.retake.agent.network.NetworkSource;
+import dev.retake.agent.protocol.Cue;
+import dev.retake.agent.protocol.Feed;
+import dev.retake.agent.protocol.StreamPlan;
 import dev.retake.agent.schedule.ScheduleSource;
 import dev.retake.agent.sources.AudioSource;
 import dev.retake.agent.sources.BroadcastSource;
@@ -19,8 +22,6 @@ import dev.retake.agent.streams.Source;
 import dev.retake.agent.streams.StreamContext;
 import dev.retake.agent.streams.StreamDispatcher;
 import dev.retake.port.Port;
-import org.json.JSONArray;
-import org.json.JSONObject;
 
 /**
  * Creates the sources of one process as the host's plan says, and passes steps and feeds to them.
@@ -33,7 +34,7 @@ public final class Streams {
   private final StreamDispatcher dispatcher;
   private final Port port;
 
-  private Streams(Application app, Port port, JSONObject plan) {
+  private Streams(Application app, Port port, StreamPlan plan) {
     this.port = port;
     context = new StreamContext(app, port, plan);
     dispatcher = new StreamDispatcher(context);
@@ -69,33 +70,32 @@ public final class Streams {
    * Creates the sources and starts intercepting. It must be called on the main thread, before the
    * app's own code runs.
    */
-  public static Streams open(Application app, Port port, JSONObject plan) {
+  public static Streams open(Application app, Port port, StreamPlan plan) {
     Streams streams = new Streams(app, port, plan);
     if (streams.context.records) {
       streams.context.emit("process", "start", "");
     }
     streams.dispatcher.announceStep();
-    JSONArray feeds = plan.optJSONArray("feeds");
-    for (int i = 0; feeds != null && i < feeds.length(); i++) {
-      streams.dispatcher.feed(feeds.optJSONObject(i));
+    for (Feed feed : plan.feeds) {
+      streams.dispatcher.feed(feed);
     }
     Hooks.setListener(streams.dispatcher);
     return streams;
   }
 
   /** Waits until the events of earlier steps have run, and then makes this the current step. */
-  public void beginStep(final JSONObject marker) {
-    schedule.awaitEarlierSteps(port, marker.optInt("step"));
+  public void beginStep(final Cue cue) {
+    schedule.awaitEarlierSteps(port, cue.step);
     port.runOnMain(
         new Runnable() {
           @Override
           public void run() {
-            dispatcher.startStep(marker);
+            dispatcher.startStep(cue);
           }
         });
   }
 
-  public void feed(final JSONObject feed) {
+  public void feed(final Feed feed) {
     port.runOnMain(
         new Runnable() {
           @Override

@@ -2,17 +2,18 @@ package dev.retake.agent.direct;
 
 import android.animation.ValueAnimator;
 import android.os.SystemClock;
+import dev.retake.agent.protocol.AgentRequest;
+import dev.retake.agent.protocol.HandlerCall;
+import dev.retake.agent.protocol.NodeRef;
+import dev.retake.agent.protocol.Reply;
 import dev.retake.agent.screen.Screen;
 import dev.retake.agent.screen.ScreenReader;
 import dev.retake.agent.screen.WindowTracker;
 import dev.retake.agent.util.MainThreadCaller;
 import dev.retake.agent.util.Reflection;
 import dev.retake.agent.util.RefusedException;
-import dev.retake.port.Json;
 import dev.retake.port.Port;
 import java.util.concurrent.Callable;
-import org.json.JSONArray;
-import org.json.JSONObject;
 
 /** Performs an explorer's action, waits until the app has settled, and reads the screen. */
 public final class ActionPerformer {
@@ -40,41 +41,35 @@ public final class ActionPerformer {
     this.screens = screens;
   }
 
-  public JSONObject act(JSONObject request) {
-    JSONObject direct = request.optJSONObject("direct");
-    if (request.optBoolean("still")) {
+  public Reply act(AgentRequest.Interact request) {
+    if (request.still) {
       // This is what the developer option for animations calls. See ValueAnimator#setDurationScale
       // in frameworks/base/core/java/android/animation/ValueAnimator.java.
       Reflection.tryInvoke(ValueAnimator.class, null, "setDurationScale", 0f);
     }
-    if (direct != null) {
+    if (request.direct != null) {
       // As with input, the app has only a few seconds for it, and what it throws is its crash.
-      port.inject(task(direct));
+      port.inject(task(request.direct));
     }
-    long quiet = request.optLong("quiet");
-    long limit = request.optLong("limit");
-    windows.settle(port, quiet, limit);
+
+    windows.settle(port, request.quiet, request.limit);
     if (awaitWork()) {
-      windows.settle(port, quiet, limit);
+      windows.settle(port, request.quiet, request.limit);
     }
     return main.call(
-        new Callable<JSONObject>() {
+        new Callable<Reply>() {
           @Override
-          public JSONObject call() {
+          public Reply call() {
             latest = screens.read();
-            JSONObject answer = Json.of("screen", latest.json, "input_types", latest.inputTypes());
-            Json.put(answer, "activities", new JSONArray(windows.createdActivities()));
-            return answer;
+            return new Reply.InteractionResult(
+                latest.json, latest.textFields(), windows.createdActivities());
           }
         });
   }
 
-  private Runnable task(final JSONObject direct) {
-    JSONObject node = direct.optJSONObject("node");
-    final Screen.NodeHandle handle =
-        node == null || latest == null
-            ? null
-            : latest.at(node.optInt("window"), node.optInt("node"));
+  private Runnable task(final HandlerCall direct) {
+    NodeRef node = direct.node;
+    final Screen.NodeHandle handle = node == null || latest == null ? null : latest.at(node);
     if (node != null && handle == null) {
       throw RefusedException.because("the screen has no such node");
     }
@@ -82,7 +77,7 @@ public final class ActionPerformer {
       @Override
       public void run() {
         if (handle == null) {
-          LifecycleInvoker.call(windows.resumedActivity(), direct.optString("verb"));
+          LifecycleInvoker.call(windows.resumedActivity(), direct.verb);
         } else {
           WidgetInvoker.call(handle, direct);
         }

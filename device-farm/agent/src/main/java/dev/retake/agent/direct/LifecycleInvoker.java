@@ -2,6 +2,7 @@ package dev.retake.agent.direct;
 
 import android.app.Activity;
 import android.os.Bundle;
+import dev.retake.agent.protocol.HandlerCall;
 import dev.retake.agent.util.Reflection;
 
 /**
@@ -15,15 +16,15 @@ final class LifecycleInvoker {
 
   private LifecycleInvoker() {}
 
-  static void call(Activity activity, String verb) {
+  static void call(Activity activity, HandlerCall.Verb verb) {
     if (activity == null) {
       return;
-    } else if (verb.equals("recreate")) {
+    } else if (verb == HandlerCall.Verb.RECREATE) {
       activity.recreate();
       return;
     }
     perform(activity, "performPause");
-    if (verb.equals("stop_start")) {
+    if (verb == HandlerCall.Verb.STOP_START) {
       perform(activity, "performStop");
       Reflection.tryInvoke(Activity.class, activity, "performSaveInstanceState", new Bundle());
       Reflection.tryInvoke(Activity.class, activity, "onStateNotSaved");

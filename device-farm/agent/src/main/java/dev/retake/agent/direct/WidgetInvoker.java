@@ -11,61 +11,61 @@ import android.widget.AdapterView;
 import android.widget.Checkable;
 import android.widget.EditText;
 import android.widget.NumberPicker;
+import dev.retake.agent.protocol.HandlerCall;
 import dev.retake.agent.screen.Screen;
 import dev.retake.agent.util.Reflection;
-import org.json.JSONObject;
 
 /** Calls a widget's handler, with none of the routing that a touch goes through. */
 final class WidgetInvoker {
   private WidgetInvoker() {}
 
-  static void call(Screen.NodeHandle handle, JSONObject act) {
+  static void call(Screen.NodeHandle handle, HandlerCall call) {
     View view = handle.view;
     if (!view.isAttachedToWindow()) {
       return;
     } else if (handle.virtualId != null) {
-      callVirtual(handle, act);
+      callVirtual(handle, call);
       return;
     }
-    switch (act.optString("verb")) {
-      case "click":
+    switch (call.verb) {
+      case CLICK:
         click(view);
         break;
-      case "long_click":
+      case LONG_CLICK:
         longClick(view);
         break;
-      case "set_text":
+      case SET_TEXT:
         if (view instanceof EditText) {
           view.requestFocus();
-          ((EditText) view).setText(act.optString("text"));
+          ((EditText) view).setText(call.text);
         }
         break;
-      case "enter":
+      case ENTER:
         if (view instanceof EditText) {
           EditorInfo info = new EditorInfo();
           view.onCreateInputConnection(info);
           ((EditText) view).onEditorAction(info.imeOptions & EditorInfo.IME_MASK_ACTION);
         }
         break;
-      case "pick":
+      case PICK:
         if (view instanceof NumberPicker) {
-          pick((NumberPicker) view, act.optInt("by"));
+          pick((NumberPicker) view, call.by);
         }
         break;
       default:
-        showRow(view, act.optInt("row"));
+        showRow(view, call.row);
     }
   }
 
-  private static void callVirtual(Screen.NodeHandle handle, JSONObject act) {
-    String verb = act.optString("verb");
+  private static void callVirtual(Screen.NodeHandle handle, HandlerCall call) {
+
     Bundle arguments = new Bundle();
     arguments.putCharSequence(
-        AccessibilityNodeInfo.ACTION_ARGUMENT_SET_TEXT_CHARSEQUENCE, act.optString("text"));
+        AccessibilityNodeInfo.ACTION_ARGUMENT_SET_TEXT_CHARSEQUENCE, call.text);
     int action =
-        verb.equals("set_text")
+        call.verb == HandlerCall.Verb.SET_TEXT
             ? AccessibilityNodeInfo.ACTION_SET_TEXT
-            : verb.equals("long_click")
+            : call.verb == HandlerCall.Verb.LONG_CLICK
                 ? AccessibilityNodeInfo.ACTION_LONG_CLICK
                 : AccessibilityNodeInfo.ACTION_CLICK;
     handle.view.getAccessibilityNodeProvider().performAction(handle.virtualId, action, arguments);

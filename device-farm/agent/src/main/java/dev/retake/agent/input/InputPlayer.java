@@ -6,6 +6,7 @@ import android.view.InputEvent;
 import android.view.KeyCharacterMap;
 import android.view.KeyEvent;
 import android.view.MotionEvent;
+import dev.retake.agent.protocol.Input;
 import dev.retake.agent.record.InputRecorder;
 import dev.retake.agent.screen.WindowTracker;
 import dev.retake.agent.util.MainThreadCaller;
@@ -13,9 +14,6 @@ import dev.retake.port.Port;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.json.JSONArray;
-import org.json.JSONException;
-import org.json.JSONObject;
 
 /** Delivers a batch of input, each item at its time. */
 public final class InputPlayer {
@@ -42,16 +40,19 @@ public final class InputPlayer {
     editor = new FieldEditor(port, main, windows, recorder);
   }
 
-  public void play(JSONArray batch) throws JSONException {
+  public void play(List<Input> batch) {
     long began = SystemClock.uptimeMillis();
-    for (int i = 0; i < batch.length(); i++) {
-      JSONObject input = batch.getJSONObject(i);
-      long time = began + input.getLong("after");
+    for (int i = 0; i < batch.size(); i++) {
+      Input input = batch.get(i);
+      long time = began + input.after;
       port.sleepUntil(time);
       // What fingers do in one instant reaches an app before anything that it posts in reply.
       List<InputEvent> together = new ArrayList<>();
-      while (isTouchAt(batch.optJSONObject(i + together.size()), time - began)) {
-        together.add(touches.event(batch.getJSONObject(i + together.size()), time));
+      for (Input next : batch.subList(i, batch.size())) {
+        if (!(next instanceof Input.Motion) || next.after != input.after) {
+          break;
+        }
+        together.add(touches.event(((Input.Motion) next).touch, time));
       }
       if (together.isEmpty()) {
         deliver(input);
@@ -64,41 +65,28 @@ public final class InputPlayer {
     }
   }
 
-  private static boolean isTouchAt(JSONObject input, long after) {
-    return input != null
-        && input.optString("type").equals("touch")
-        && input.optLong("after") == after;
-  }
-
-  private void deliver(JSONObject input) throws JSONException {
-    switch (input.getString("type")) {
-      case "key":
-        key(input.getInt("code"), input.getBoolean("down"), input.optInt("meta"));
-        break;
-      case "back":
+  private void deliver(Input input) {
+    if (input instanceof Input.Key) {
+      Input.Key key = (Input.Key) input;
+      key(key.code, key.down, key.meta);
+    } else if (input instanceof Input.Back) {
+      press(KeyEvent.KEYCODE_BACK);
+    } else if (input instanceof Input.HideKeyboard) {
+      if (keyboardShows()) {
         press(KeyEvent.KEYCODE_BACK);
-        break;
-      case "hide_keyboard":
-        if (keyboardShows()) {
-          press(KeyEvent.KEYCODE_BACK);
-        }
-        break;
-      case "type":
-        editor.type(input.getString("text"));
-        break;
-      case "erase":
-        editor.erase(input.getInt("count"));
-        break;
-      case "set_text":
-        editor.setText(input.getString("text"));
-        break;
-      case "editor_action":
-        if (!editor.act(input.isNull("action") ? null : input.getInt("action"))) {
-          press(KeyEvent.KEYCODE_ENTER);
-        }
-        break;
-      default:
-        throw new JSONException("unknown input " + input.getString("type"));
+      }
+    } else if (input instanceof Input.TypeText) {
+      editor.type(((Input.TypeText) input).text);
+    } else if (input instanceof Input.Erase) {
+      editor.erase(((Input.Erase) input).count);
+    } else if (input instanceof Input.SetText) {
+      editor.setText(((Input.SetText) input).text);
+    } else if (input instanceof Input.EditorAction) {
+      if (!editor.act(((Input.EditorAction) input).action)) {
+        press(KeyEvent.KEYCODE_ENTER);
+      }
+    } else {
+      throw new IllegalArgumentException("nothing delivers " + input);
     }
   }
 

@@ -2,10 +2,8 @@ package dev.retake.agent.input;
 
 import android.view.InputDevice;
 import android.view.MotionEvent;
+import dev.retake.agent.protocol.Touch;
 import dev.retake.agent.util.RefusedException;
-import org.json.JSONArray;
-import org.json.JSONException;
-import org.json.JSONObject;
 
 /** Makes the motion events that a touch screen would. */
 final class MotionEventFactory {
@@ -23,9 +21,8 @@ final class MotionEventFactory {
 
   private long downTime;
 
-  MotionEvent event(JSONObject touch, long time) throws JSONException {
-    JSONArray pointers = touch.getJSONArray("pointers");
-    int count = pointers.length();
+  MotionEvent event(Touch touch, long time) {
+    int count = touch.pointers.size();
     if (count == 0 || count > MAX_POINTERS) {
       throw RefusedException.because("a touch must have from 1 to " + MAX_POINTERS + " fingers");
     }
@@ -33,32 +30,32 @@ final class MotionEventFactory {
     MotionEvent.PointerCoords[] points = new MotionEvent.PointerCoords[count];
     int changed = 0;
     for (int i = 0; i < count; i++) {
-      JSONObject pointer = pointers.getJSONObject(i);
+      Touch.Pointer pointer = touch.pointers.get(i);
       fingers[i] = new MotionEvent.PointerProperties();
-      fingers[i].id = Math.min(pointer.getInt("id"), MAX_POINTER_ID);
+      fingers[i].id = Math.min(pointer.id, MAX_POINTER_ID);
       fingers[i].toolType = MotionEvent.TOOL_TYPE_FINGER;
       points[i] = new MotionEvent.PointerCoords();
-      points[i].x = (float) pointer.getDouble("x");
-      points[i].y = (float) pointer.getDouble("y");
+      points[i].x = pointer.x;
+      points[i].y = pointer.y;
       points[i].pressure = 1;
       points[i].size = FINGER_SIZE;
-      changed = fingers[i].id == touch.getInt("pointer") ? i : changed;
+      changed = fingers[i].id == touch.pointer ? i : changed;
     }
-    int action = action(touch.getString("phase"), count, changed);
+    int action = action(touch.phase, count, changed);
     downTime = action == MotionEvent.ACTION_DOWN ? time : downTime;
     int source = InputDevice.SOURCE_TOUCHSCREEN;
     return MotionEvent.obtain(
         downTime, time, action, count, fingers, points, 0, 0, 1, 1, 0, 0, source, 0);
   }
 
-  private static int action(String phase, int count, int changed) {
+  private static int action(Touch.Phase phase, int count, int changed) {
     int index = changed << MotionEvent.ACTION_POINTER_INDEX_SHIFT;
     switch (phase) {
-      case "down":
+      case DOWN:
         return count == 1 ? MotionEvent.ACTION_DOWN : MotionEvent.ACTION_POINTER_DOWN | index;
-      case "up":
+      case UP:
         return count == 1 ? MotionEvent.ACTION_UP : MotionEvent.ACTION_POINTER_UP | index;
-      case "move":
+      case MOVE:
         return MotionEvent.ACTION_MOVE;
       default:
         return MotionEvent.ACTION_CANCEL;

@@ -15,9 +15,7 @@ final class ExchangeReplayer {
 
   ExchangeReplayer(StreamContext context) {
     this.context = context;
-    matcher =
-        new ExchangeMatcher(
-            context.file("network.exchange"), context.plan.optString("private_names"));
+    matcher = new ExchangeMatcher(context.file("network.exchange"), context.plan.privateNames);
   }
 
   /** Puts a request on the replay's timeline. */

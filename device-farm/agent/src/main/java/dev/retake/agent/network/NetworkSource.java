@@ -2,6 +2,7 @@ package dev.retake.agent.network;
 
 import android.os.SystemClock;
 import dev.retake.agent.hooks.Call;
+import dev.retake.agent.protocol.Feed;
 import dev.retake.agent.streams.ExceptionCodec;
 import dev.retake.agent.streams.RecordedEvent;
 import dev.retake.agent.streams.Source;
@@ -76,14 +77,14 @@ public final class NetworkSource extends Source {
   }
 
   @Override
-  protected void onFeed(String kind, JSONObject feed) {
-    if (kind.equals("writes")) {
-      writeGuard.setMode(feed.optString("writes"));
+  protected void onFeed(Feed feed) {
+    if (feed instanceof Feed.Writes) {
+      writeGuard.setMode(((Feed.Writes) feed).mode);
     }
   }
 
   private boolean isIntercepting() {
-    return context.plan.optBoolean("observe") || writeGuard.isActive();
+    return context.plan.observe || writeGuard.isActive();
   }
 
   boolean isReplayed() {
@@ -168,7 +169,7 @@ public final class NetworkSource extends Source {
    * an exchange still reads it for credentials, to keep those out of the log.
    */
   void emitIfObserved(String kind, JSONObject data, byte[] bytes) {
-    if (context.plan.optBoolean("observe")) {
+    if (context.plan.observe) {
       context.emit(name, kind, "", data, bytes);
     }
   }

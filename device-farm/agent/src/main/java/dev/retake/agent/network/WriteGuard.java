@@ -1,5 +1,6 @@
 package dev.retake.agent.network;
 
+import dev.retake.agent.protocol.WritePolicy;
 import dev.retake.agent.streams.StreamContext;
 import dev.retake.port.Json;
 import java.io.IOException;
@@ -15,28 +16,25 @@ final class WriteGuard {
   private final StreamContext context;
   private final Set<String> reported = Collections.synchronizedSet(new HashSet<String>());
 
-  /**
-   * What becomes of a write: {@code refused}, {@code stalled} or {@code scripted}. Null when
-   * everything is sent.
-   */
-  private volatile String mode;
+  /** What becomes of a write, or null when everything is sent. */
+  private volatile WritePolicy mode;
 
   WriteGuard(StreamContext context) {
     this.context = context;
-    mode = Json.string(context.plan, "writes");
+    mode = context.plan.writes;
   }
 
   boolean isActive() {
     return mode != null;
   }
 
-  void setMode(String next) {
+  void setMode(WritePolicy next) {
     mode = next;
   }
 
   /** Throws unless the request may be sent. */
   void check(Request request) throws IOException {
-    if (isActive() && !mode.equals("scripted") && !isRead(request)) {
+    if (isActive() && mode != WritePolicy.SCRIPTED && !isRead(request)) {
       String host = request.url.replaceFirst("(?s)^\\w+://(?:[^/?#]*@)?([^/?#]*).*", "$1");
       throw withhold(request.method + " to " + host);
     }
@@ -52,7 +50,7 @@ final class WriteGuard {
       context.emit("network", "notice", "Retake withheld " + what, Json.of("withheld", what), null);
     }
     try {
-      ReplayedBody.pause(Json.of("wait", mode.equals("stalled") ? Integer.MAX_VALUE : 0));
+      ReplayedBody.pause(Json.of("wait", mode == WritePolicy.STALLED ? Integer.MAX_VALUE : 0));
     } catch (InterruptedIOException interrupted) {
       return interrupted;
     }

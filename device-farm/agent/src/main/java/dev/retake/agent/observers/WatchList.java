@@ -34,7 +34,7 @@ public final class WatchList implements ScreenReader.Watches {
   public JSONObject read() {
     JSONObject all = new JSONObject();
     Application app = context.app;
-    for (String watch : context.strings("watch")) {
+    for (String watch : context.plan.watch) {
       String name = watch.substring(watch.indexOf(':') + 1);
       try {
         if (watch.startsWith("file:")) {

@@ -10,8 +10,12 @@ import android.os.SystemClock;
 import android.util.Log;
 import android.view.InputEvent;
 import android.view.MotionEvent;
+import dev.retake.agent.protocol.AgentEvent;
+import dev.retake.agent.protocol.Crash;
+import dev.retake.agent.protocol.MessageFraming;
+import dev.retake.agent.protocol.PhoneSetup;
+import dev.retake.agent.protocol.Reply;
 import dev.retake.port.Crashes;
-import dev.retake.port.Json;
 import dev.retake.port.Message;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -23,7 +27,6 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.json.JSONException;
-import org.json.JSONObject;
 
 /** The port of an app that a host drives over adb. */
 public final class AdbPort extends PhonePort {
@@ -60,14 +63,14 @@ public final class AdbPort extends PhonePort {
       AgentInstrumentation instrumentation,
       LocalSocket socket,
       DataInputStream in,
-      JSONObject setup)
+      PhoneSetup setup)
       throws IOException {
-    super(setup.optJSONObject("plan"));
+    super(setup.plan);
     this.instrumentation = instrumentation;
     this.socket = socket;
     this.in = in;
     out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
-    timeoutFactor = setup.optInt("patience", 1);
+    timeoutFactor = setup.patience;
   }
 
   /** Holds the app back until the host has connected and said what to do with its sources. */
@@ -75,9 +78,9 @@ public final class AdbPort extends PhonePort {
     try {
       LocalSocket socket = acceptAdb("retake." + app.getPackageName());
       DataInputStream in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-      JSONObject setup = MessageFraming.read(in);
-      if (!setup.isNull("locale")) {
-        LocaleOverride.install(app, setup.getString("locale"));
+      PhoneSetup setup = new PhoneSetup(MessageFraming.read(in));
+      if (setup.locale != null) {
+        LocaleOverride.install(app, setup.locale);
       }
       Log.i("Retake", "The agent has met its host");
       return new AdbPort(instrumentation, socket, in, setup);
@@ -123,10 +126,10 @@ public final class AdbPort extends PhonePort {
   }
 
   @Override
-  public void announce(Message event) {
+  public void announce(Message message) {
     try {
       synchronized (socket) {
-        MessageFraming.write(out, event);
+        MessageFraming.write(out, message);
       }
     } catch (IOException hostIsGone) {
       end();
@@ -179,7 +182,7 @@ public final class AdbPort extends PhonePort {
     int width = whole.getWidth() / shrink;
     int height = whole.getHeight() / shrink;
     Bitmap frame = shrink == 1 ? whole : Bitmap.createScaledBitmap(whole, width, height, true);
-    return new Message(Json.of("width", width, "height", height, "png", true), png(frame));
+    return new Reply.PngFrame(width, height, png(frame)).toMessage();
   }
 
   /**
@@ -208,9 +211,8 @@ public final class AdbPort extends PhonePort {
       String message = "the main thread was blocked for " + millis / 1000 + " seconds";
       StringBuilder stack = new StringBuilder("ANR: " + message + "\n");
       Crashes.appendFrames(stack, Looper.getMainLooper().getThread().getStackTrace());
-      JSONObject anr = Json.of("exception", "ANR", "message", message, "thread", "main");
-      Json.put(anr, "stack", stack.toString());
-      announce(Json.of("event", "crash", "crash", anr, "time", SystemClock.uptimeMillis()));
+      Crash anr = Crash.notResponding(message, stack.toString());
+      announce(new AgentEvent.Crashed(SystemClock.uptimeMillis(), anr).toMessage());
       end();
     }
   }

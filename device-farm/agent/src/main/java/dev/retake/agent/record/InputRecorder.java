@@ -4,13 +4,12 @@ import android.os.SystemClock;
 import android.view.KeyEvent;
 import android.view.MotionEvent;
 import android.view.View;
+import dev.retake.agent.protocol.Observation;
 import dev.retake.agent.schedule.ScheduleSource;
 import dev.retake.agent.screen.Screen;
 import dev.retake.agent.screen.ScreenReader;
 import dev.retake.agent.screen.WindowTracker;
-import dev.retake.port.Json;
 import dev.retake.port.Port;
-import org.json.JSONObject;
 
 /** Journals what a person does in any of the app's windows. It lives on the main thread. */
 public final class InputRecorder implements WindowTracker.Listener, InputListener {
@@ -97,8 +96,7 @@ public final class InputRecorder implements WindowTracker.Listener, InputListene
     Screen screen = recording ? journal.appendScreen(SystemClock.uptimeMillis()) : null;
     if (screen != null && screen.focusedField() != null) {
       texts.otherInput();
-      JSONObject field = screen.focusedField().reference;
-      journal.append("editor_action", Json.of("field", field, "action", action));
+      journal.append(new Observation.EditorAction(screen.focusedField().reference, action));
     }
   }
 
@@ -145,13 +143,13 @@ public final class InputRecorder implements WindowTracker.Listener, InputListene
     Screen screen = first ? journal.appendScreen(event.getEventTime()) : null;
     if (event.getKeyCode() != KeyEvent.KEYCODE_BACK) {
       if (first || !down) {
-        int meta = event.getMetaState();
-        JSONObject key = Json.of("code", event.getKeyCode(), "down", down, "meta", meta);
-        journal.append(event.getEventTime(), "key", key);
+        Observation key = new Observation.Key(event.getKeyCode(), down, event.getMetaState());
+        journal.append(event.getEventTime(), key);
       }
     } else if (screen != null) {
-      String meaning = screen.json.has("keyboard") ? "keyboard_hidden" : "back";
-      journal.append(event.getEventTime(), meaning, new JSONObject());
+      Observation meaning =
+          screen.json.has("keyboard") ? new Observation.KeyboardHidden() : new Observation.Back();
+      journal.append(event.getEventTime(), meaning);
     }
   }
 }

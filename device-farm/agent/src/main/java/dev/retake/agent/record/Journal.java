@@ -2,11 +2,11 @@ package dev.retake.agent.record;
 
 import android.os.SystemClock;
 import android.util.Log;
+import dev.retake.agent.protocol.AgentEvent;
+import dev.retake.agent.protocol.Observation;
 import dev.retake.agent.screen.Screen;
 import dev.retake.agent.screen.ScreenReader;
-import dev.retake.port.Json;
 import dev.retake.port.Port;
-import org.json.JSONObject;
 
 /** Appends what the agent saw. The host derives steps from it. */
 final class Journal {
@@ -35,8 +35,7 @@ final class Journal {
       return screens.read();
     } catch (RuntimeException failure) {
       Log.e("Retake", "The screen could not be read", failure);
-      port.announce(
-          Json.of("event", "fault", "detail", "the screen could not be read: " + failure));
+      port.announce(new AgentEvent.Fault("the screen could not be read: " + failure).toMessage());
       return null;
     }
   }
@@ -45,19 +44,17 @@ final class Journal {
   Screen appendScreen(long time) {
     Screen screen = readScreen();
     if (screen != null) {
-      append(time, "screen", Json.of("screen", screen.json));
+      append(time, new Observation.Tree(screen.json));
     }
     return screen;
   }
 
-  void append(String type, JSONObject fields) {
-    append(SystemClock.uptimeMillis(), type, fields);
+  void append(Observation observation) {
+    append(SystemClock.uptimeMillis(), observation);
   }
 
-  void append(long time, String type, JSONObject fields) {
-    Json.put(fields, "time", time);
-    Json.put(fields, "type", type);
+  void append(long time, Observation observation) {
     appended++;
-    port.announce(Json.of("event", "journal", "entry", fields));
+    port.announce(new AgentEvent.JournalEntry(time, observation).toMessage());
   }
 }

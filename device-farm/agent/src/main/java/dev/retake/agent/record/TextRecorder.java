@@ -9,6 +9,7 @@ import android.view.View;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityNodeProvider;
 import android.widget.EditText;
+import dev.retake.agent.protocol.Observation;
 import dev.retake.agent.screen.NodeLabeler;
 import dev.retake.agent.screen.Screen;
 import dev.retake.agent.screen.VirtualNodes;
@@ -115,7 +116,7 @@ final class TextRecorder {
     runField = field;
     runHandle = handle;
     if (handle != null) {
-      journal.append("screen", Json.of("screen", screen.json));
+      journal.append(new Observation.Tree(screen.json));
     }
   }
 
@@ -124,7 +125,7 @@ final class TextRecorder {
     if (runHandle != null) {
       // The host knows a password by its node.
       boolean isTold = !password || runHandle.node.has("password");
-      journal.append("text", Json.of("field", runHandle.reference, "text", isTold ? text : null));
+      journal.append(new Observation.Text(runHandle.reference, isTold ? text : null));
       runLength = journal.length();
     }
   }

@@ -2,10 +2,11 @@ package dev.retake.agent.record;
 
 import android.view.MotionEvent;
 import android.view.View;
+import dev.retake.agent.protocol.Observation;
+import dev.retake.agent.protocol.Touch;
 import dev.retake.agent.screen.Screen;
-import dev.retake.port.Json;
-import org.json.JSONArray;
-import org.json.JSONObject;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Journals every point of every gesture, in screen pixels. */
 final class TouchRecorder {
@@ -18,7 +19,7 @@ final class TouchRecorder {
   private View root;
 
   private int window;
-  private JSONArray lastPointers;
+  private List<Touch.Pointer> lastPointers;
 
   TouchRecorder(Journal journal) {
     this.journal = journal;
@@ -31,14 +32,14 @@ final class TouchRecorder {
       window = screen == null ? -1 : screen.windowOf(in);
       root = window < 0 ? null : in;
     }
-    String phase = phase(action);
+    Touch.Phase phase = phase(action);
     if (in != root || phase == null) {
       return;
     }
     for (int sample = 0; sample < event.getHistorySize(); sample++) {
-      journal.append(event.getHistoricalEventTime(sample), "touch", touch("move", event, sample));
+      journal.append(event.getHistoricalEventTime(sample), touch(Touch.Phase.MOVE, event, sample));
     }
-    journal.append(event.getEventTime(), "touch", touch(phase, event, NEWEST));
+    journal.append(event.getEventTime(), touch(phase, event, NEWEST));
     if (action == MotionEvent.ACTION_UP || action == MotionEvent.ACTION_CANCEL) {
       root = null;
     }
@@ -51,39 +52,40 @@ final class TouchRecorder {
   void windowRemoved(View removed) {
     if (removed == root) {
       root = null;
-      int pointer = lastPointers.optJSONObject(0).optInt("id");
-      journal.append("touch", touch(lastPointers.length() == 1 ? "up" : "cancel", pointer));
+      int pointer = lastPointers.get(0).id;
+      journal.append(
+          touch(lastPointers.size() == 1 ? Touch.Phase.UP : Touch.Phase.CANCEL, pointer));
     }
   }
 
-  private JSONObject touch(String phase, MotionEvent event, int sample) {
+  private Observation touch(Touch.Phase phase, MotionEvent event, int sample) {
     float left = event.getRawX() - event.getX();
     float top = event.getRawY() - event.getY();
-    lastPointers = new JSONArray();
+    lastPointers = new ArrayList<>();
     for (int i = 0; i < event.getPointerCount(); i++) {
       float x = sample == NEWEST ? event.getX(i) : event.getHistoricalX(i, sample);
       float y = sample == NEWEST ? event.getY(i) : event.getHistoricalY(i, sample);
-      lastPointers.put(Json.of("id", event.getPointerId(i), "x", left + x, "y", top + y));
+      lastPointers.add(new Touch.Pointer(event.getPointerId(i), left + x, top + y));
     }
     return touch(phase, event.getPointerId(event.getActionIndex()));
   }
 
-  private JSONObject touch(String phase, int pointer) {
-    return Json.of("window", window, "phase", phase, "pointer", pointer, "pointers", lastPointers);
+  private Observation touch(Touch.Phase phase, int pointer) {
+    return new Observation.Motion(window, new Touch(phase, pointer, lastPointers));
   }
 
-  private static String phase(int action) {
+  private static Touch.Phase phase(int action) {
     switch (action) {
       case MotionEvent.ACTION_DOWN:
       case MotionEvent.ACTION_POINTER_DOWN:
-        return "down";
+        return Touch.Phase.DOWN;
       case MotionEvent.ACTION_MOVE:
-        return "move";
+        return Touch.Phase.MOVE;
       case MotionEvent.ACTION_UP:
       case MotionEvent.ACTION_POINTER_UP:
-        return "up";
+        return Touch.Phase.UP;
       case MotionEvent.ACTION_CANCEL:
-        return "cancel";
+        return Touch.Phase.CANCEL;
       default:
         return null;
     }

@@ -3,11 +3,11 @@ package dev.retake.agent.schedule;
 import android.os.Handler;
 import android.os.Looper;
 import android.os.SystemClock;
+import dev.retake.agent.protocol.StreamPlan;
 import dev.retake.agent.streams.StreamContext;
 import dev.retake.port.Marks;
 import dev.retake.port.Port;
 import java.util.concurrent.locks.LockSupport;
-import org.json.JSONObject;
 
 /**
  * Holds the app at one point of its schedule until another has been passed. It holds only where a
@@ -28,9 +28,9 @@ public final class RaceFlipper {
     final String name;
     int left;
 
-    Point(JSONObject point) {
-      name = point == null ? null : point.optString("name");
-      left = point == null ? 0 : point.optInt("nth");
+    Point(StreamPlan.SchedulePoint point) {
+      name = point == null ? null : point.name;
+      left = point == null ? 0 : point.nth;
     }
 
     boolean isNow(String passed) {
@@ -72,17 +72,16 @@ public final class RaceFlipper {
   RaceFlipper(StreamContext context, ScheduleSource schedule) {
     this.context = context;
     this.schedule = schedule;
-    JSONObject plan = context.plan.optJSONObject("flip");
-    isOn = plan != null;
-    JSONObject hold = isOn ? plan.optJSONObject("hold") : null;
-    boolean isHere = hold != null && hold.optInt("launch") == context.plan.optInt("launch");
-    at = new Point(isHere ? hold.optJSONObject("at") : null);
-    until = new Point(isHere ? hold.optJSONObject("until") : null);
-    limit = isHere ? hold.optLong("limit") : 0;
-    step = isOn && hold == null ? plan.optInt("step") : Integer.MAX_VALUE;
+    StreamPlan.Flip flip = context.plan.flip;
+    isOn = flip != null;
+    StreamPlan.Hold hold = isOn ? flip.hold : null;
+    boolean isHere = hold != null && hold.launch == context.plan.launch;
+    at = new Point(isHere ? hold.at : null);
+    until = new Point(isHere ? hold.until : null);
+    limit = isHere ? hold.limit : 0;
+    step = isOn && hold == null ? flip.step : Integer.MAX_VALUE;
     if (isOn) {
-      Marks.at(
-          "launch " + context.plan.optInt("launch") + " in step " + context.marker().step, false);
+      Marks.at("launch " + context.plan.launch + " in step " + context.marker().step, false);
     }
   }
 

@@ -80,7 +80,7 @@ final class RecordedOrder {
       }
     }
     RecordedEvent last = slots.isEmpty() || events.peek() != null ? null : slots.peekLast().event;
-    if (last != null && last.step == step && context.plan.optBoolean("ends_in_crash")) {
+    if (last != null && last.step == step && context.plan.endsInCrash) {
       // It may be what the crash came before, and so was never recorded.
       Slot after = new Slot(last);
       after.isClaimed = true;

@@ -2,12 +2,12 @@ package dev.retake.agent.screen;
 
 import android.view.View;
 import android.widget.EditText;
-import dev.retake.port.Json;
+import dev.retake.agent.protocol.NodeRef;
+import dev.retake.agent.protocol.Reply;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.json.JSONArray;
 import org.json.JSONObject;
 
 /** One reading of the screen, and where each view is in it. */
@@ -24,7 +24,7 @@ public final class Screen {
   /** A node, and the indices that name it in the journal. */
   public static final class NodeHandle {
     public final JSONObject node;
-    public final JSONObject reference;
+    public final NodeRef reference;
 
     /** The view, or for a virtual node the view that describes it. */
     public View view;
@@ -34,7 +34,7 @@ public final class Screen {
 
     NodeHandle(int window, int index, JSONObject node) {
       this.node = node;
-      reference = Json.of("window", window, "node", index);
+      reference = new NodeRef(window, index);
     }
   }
 
@@ -48,25 +48,21 @@ public final class Screen {
     return handles.get(view);
   }
 
-  /** Returns the window, the index and the input type of each text field that is a view. */
-  public JSONArray inputTypes() {
-    JSONArray types = new JSONArray();
+  /** Returns each text field that is a view. */
+  public List<Reply.TextField> textFields() {
+    List<Reply.TextField> fields = new ArrayList<>();
     for (NodeHandle handle : all) {
       if (handle.view instanceof EditText && handle.virtualId == null) {
-        JSONArray field = new JSONArray().put(handle.reference.optInt("window"));
-        types.put(
-            field
-                .put(handle.reference.optInt("node"))
-                .put(((EditText) handle.view).getInputType()));
+        fields.add(new Reply.TextField(handle.reference, ((EditText) handle.view).getInputType()));
       }
     }
-    return types;
+    return fields;
   }
 
-  /** Returns the node at these indices, or null when there is none. */
-  public NodeHandle at(int window, int node) {
+  /** Returns the node at this place, or null when there is none. */
+  public NodeHandle at(NodeRef place) {
     for (NodeHandle handle : all) {
-      if (handle.reference.optInt("node") == node && handle.reference.optInt("window") == window) {
+      if (handle.reference.node == place.node && handle.reference.window == place.window) {
         return handle;
       }
     }

@@ -3,6 +3,7 @@ package dev.retake.agent.sources;
 import android.media.AudioRecord;
 import android.os.SystemClock;
 import dev.retake.agent.hooks.Call;
+import dev.retake.agent.protocol.Feed;
 import dev.retake.agent.streams.EventReader;
 import dev.retake.agent.streams.RecordedEvent;
 import dev.retake.agent.streams.Source;
@@ -16,7 +17,6 @@ import java.nio.ByteOrder;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
-import org.json.JSONObject;
 
 /**
  * Records and replays what {@code AudioRecord} reads, as one run of bytes, and the file that a
@@ -92,9 +92,10 @@ public final class AudioSource extends Source {
   }
 
   @Override
-  protected void onFeed(String kind, JSONObject feed) {
-    if (kind.equals("audio")) {
-      fed = new PcmAudio(feed.optInt("rate"), Bytes.decode(feed.optString("samples")));
+  protected void onFeed(Feed feed) {
+    if (feed instanceof Feed.Audio) {
+      Feed.Audio audio = (Feed.Audio) feed;
+      fed = new PcmAudio(audio.rate, Bytes.decode(audio.samples));
     }
   }
 

@@ -7,6 +7,7 @@ import android.content.IntentFilter;
 import android.os.BatteryManager;
 import dev.retake.agent.hooks.Call;
 import dev.retake.agent.hooks.Hook;
+import dev.retake.agent.protocol.Feed;
 import dev.retake.agent.streams.CallbackSource;
 import dev.retake.agent.streams.Delivery;
 import dev.retake.agent.streams.RecordedEvent;
@@ -69,12 +70,12 @@ public final class BroadcastSource extends CallbackSource {
   }
 
   @Override
-  protected void onFeed(String kind, JSONObject feed) {
-    if (kind.equals("battery")) {
+  protected void onFeed(Feed feed) {
+    if (feed instanceof Feed.Battery) {
       fedBattery =
           new Intent(Intent.ACTION_BATTERY_CHANGED)
               .putExtra(BatteryManager.EXTRA_PRESENT, true)
-              .putExtra(BatteryManager.EXTRA_LEVEL, feed.optInt("percent"))
+              .putExtra(BatteryManager.EXTRA_LEVEL, ((Feed.Battery) feed).percent)
               .putExtra(BatteryManager.EXTRA_SCALE, 100)
               .putExtra(BatteryManager.EXTRA_PLUGGED, 0)
               .putExtra(BatteryManager.EXTRA_STATUS, BatteryManager.BATTERY_STATUS_DISCHARGING);

@@ -5,6 +5,7 @@ import android.media.Image;
 import android.media.ImageReader;
 import android.os.Looper;
 import dev.retake.agent.hooks.Call;
+import dev.retake.agent.protocol.Feed;
 import dev.retake.agent.streams.CallbackSource;
 import dev.retake.agent.streams.Delivery;
 import dev.retake.agent.streams.RecordedEvent;
@@ -106,9 +107,9 @@ public final class CameraSource extends CallbackSource {
   }
 
   @Override
-  protected void onFeed(String kind, JSONObject feed) {
-    if (kind.equals("camera")) {
-      Nv21Frame picture = Nv21Frame.decode(Bytes.decode(feed.optString("image")));
+  protected void onFeed(Feed feed) {
+    if (feed instanceof Feed.Camera) {
+      Nv21Frame picture = Nv21Frame.decode(Bytes.decode(((Feed.Camera) feed).image));
       if (picture == null) {
         context.notice(name, "the file for the camera is no image that Android reads");
       } else {

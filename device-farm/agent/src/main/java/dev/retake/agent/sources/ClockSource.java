@@ -4,6 +4,7 @@ import android.os.Build;
 import android.os.SystemClock;
 import dev.retake.agent.hooks.Call;
 import dev.retake.agent.hooks.Hook;
+import dev.retake.agent.protocol.Feed;
 import dev.retake.agent.streams.Source;
 import dev.retake.agent.streams.StepMarker;
 import dev.retake.agent.streams.StreamContext;
@@ -16,7 +17,6 @@ import java.time.temporal.Temporal;
 import java.util.Calendar;
 import java.util.Date;
 import java.util.TimeZone;
-import org.json.JSONObject;
 
 /**
  * Records and replays the date and the time zone. The app's own readings are moved by an offset.
@@ -55,10 +55,11 @@ public final class ClockSource extends Source {
   }
 
   @Override
-  protected void onFeed(String kind, JSONObject feed) {
-    if (kind.equals("clock")) {
-      offset = feed.optLong("wall") - new Date().getTime();
-      setZone(Json.string(feed, "zone"));
+  protected void onFeed(Feed feed) {
+    if (feed instanceof Feed.Date) {
+      Feed.Date date = (Feed.Date) feed;
+      offset = date.wall - new Date().getTime();
+      setZone(date.zone);
       recordDate(now());
     }
   }

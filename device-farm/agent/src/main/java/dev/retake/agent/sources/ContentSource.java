@@ -8,6 +8,7 @@ import android.net.Uri;
 import android.os.ParcelFileDescriptor;
 import android.provider.OpenableColumns;
 import dev.retake.agent.hooks.Call;
+import dev.retake.agent.protocol.Feed;
 import dev.retake.agent.streams.RecordedEvent;
 import dev.retake.agent.streams.Source;
 import dev.retake.agent.streams.StreamContext;
@@ -24,7 +25,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.json.JSONObject;
 
 /**
  * Records and replays what other apps' providers answer: rows, types, and the bytes behind a URI.
@@ -45,18 +45,19 @@ public final class ContentSource extends Source {
     super(context, "content");
   }
 
-  static Uri uriOfFed(JSONObject feed) {
+  static Uri uriOfFed(Feed.Picker file) {
     return new Uri.Builder()
         .scheme(ContentResolver.SCHEME_CONTENT)
         .authority(FED_AUTHORITY)
-        .appendPath(feed.optString("name"))
+        .appendPath(file.name)
         .build();
   }
 
   @Override
-  protected void onFeed(String kind, JSONObject feed) {
-    if (kind.equals("picker")) {
-      fed.put(uriOfFed(feed), Bytes.decode(feed.optString("content")));
+  protected void onFeed(Feed feed) {
+    if (feed instanceof Feed.Picker) {
+      Feed.Picker file = (Feed.Picker) feed;
+      fed.put(uriOfFed(file), Bytes.decode(file.content));
     }
   }
 

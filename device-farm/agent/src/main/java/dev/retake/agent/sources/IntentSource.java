@@ -6,6 +6,7 @@ import android.content.Intent;
 import android.net.Uri;
 import android.os.Bundle;
 import dev.retake.agent.hooks.Call;
+import dev.retake.agent.protocol.Feed;
 import dev.retake.agent.streams.RecordedEvent;
 import dev.retake.agent.streams.Source;
 import dev.retake.agent.streams.StreamContext;
@@ -83,11 +84,11 @@ public final class IntentSource extends Source {
   }
 
   @Override
-  protected void onFeed(String kind, JSONObject feed) {
-    if (kind.equals("picker")) {
-      fedFile = ContentSource.uriOfFed(feed);
-    } else if (kind.equals(REDIRECT)) {
-      fedRedirect = feed.optString("link");
+  protected void onFeed(Feed feed) {
+    if (feed instanceof Feed.Picker) {
+      fedFile = ContentSource.uriOfFed((Feed.Picker) feed);
+    } else if (feed instanceof Feed.Redirect) {
+      fedRedirect = ((Feed.Redirect) feed).link;
     }
   }
 
@@ -163,7 +164,7 @@ public final class IntentSource extends Source {
       Bundle extras =
           (Bundle)
               recordOrReplay(
-                  LAUNCH + " " + at.getClass().getName() + " " + context.plan.optInt("launch"),
+                  LAUNCH + " " + at.getClass().getName() + " " + context.plan.launch,
                   intent.getExtras());
       if (extras != null) {
         intent.putExtras(extras);

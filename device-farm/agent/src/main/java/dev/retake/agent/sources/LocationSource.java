@@ -10,6 +10,7 @@ import android.os.Looper;
 import android.os.SystemClock;
 import dev.retake.agent.hooks.Call;
 import dev.retake.agent.hooks.Hook;
+import dev.retake.agent.protocol.Feed;
 import dev.retake.agent.streams.CallbackSource;
 import dev.retake.agent.streams.Delivery;
 import dev.retake.agent.streams.FeedPlayer;
@@ -23,8 +24,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
-import org.json.JSONArray;
-import org.json.JSONObject;
 
 /**
  * Records and replays fixes from {@code LocationManager} and from the fused client, by provider.
@@ -37,8 +36,8 @@ public final class LocationSource extends CallbackSource {
   private static final float FED_ACCURACY_METRES = 5;
 
   private final ClockSource clock;
-  private volatile FeedPlayer route;
-  private volatile JSONArray currentRow;
+  private volatile FeedPlayer<Feed.Waypoint> route;
+  private volatile Feed.Waypoint waypoint;
 
   public LocationSource(StreamContext context, ClockSource clock) {
     super(context, "location");
@@ -95,19 +94,20 @@ public final class LocationSource extends CallbackSource {
   }
 
   @Override
-  protected void onFeed(String kind, JSONObject feed) {
-    if (!kind.equals("location")) {
+  protected void onFeed(Feed feed) {
+    if (!(feed instanceof Feed.Route)) {
       return;
     }
     if (route != null) {
       route.stop();
     }
-    currentRow = feed.optJSONArray("route").optJSONArray(0);
+    List<Feed.Waypoint> waypoints = ((Feed.Route) feed).waypoints;
+    waypoint = waypoints.isEmpty() ? null : waypoints.get(0);
     route =
-        new FeedPlayer(context, feed.optJSONArray("route")) {
+        new FeedPlayer<Feed.Waypoint>(context, waypoints) {
           @Override
-          protected void play(JSONArray row) {
-            currentRow = row;
+          protected void play(Feed.Waypoint reached) {
+            waypoint = reached;
             for (Subscription one : subscribers(null)) {
               post(
                   one,
@@ -196,15 +196,15 @@ public final class LocationSource extends CallbackSource {
 
   /** Returns a fix at the fed route's current point, or null until a route is fed. */
   private Location fed(String provider) {
-    JSONArray row = currentRow;
-    if (row == null) {
+    Feed.Waypoint place = waypoint;
+    if (place == null) {
       return null;
     }
     Location fix = new Location(provider);
-    fix.setLatitude(row.optDouble(1));
-    fix.setLongitude(row.optDouble(2));
-    if (!row.isNull(3)) {
-      fix.setAltitude(row.optDouble(3));
+    fix.setLatitude(place.latitude);
+    fix.setLongitude(place.longitude);
+    if (place.altitude != null) {
+      fix.setAltitude(place.altitude);
     }
     fix.setAccuracy(FED_ACCURACY_METRES);
     fix.setTime(clock.now());

@@ -29,7 +29,7 @@ public final class RandomSource extends Source {
 
   public RandomSource(StreamContext context) {
     super(context, "random");
-    reseeds = context.plan.optBoolean("reseeds");
+    reseeds = context.plan.reseeds;
   }
 
   @Override

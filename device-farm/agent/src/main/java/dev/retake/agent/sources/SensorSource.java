@@ -8,6 +8,7 @@ import android.hardware.TriggerEvent;
 import android.hardware.TriggerEventListener;
 import android.os.SystemClock;
 import dev.retake.agent.hooks.Call;
+import dev.retake.agent.protocol.Feed;
 import dev.retake.agent.streams.CallbackSource;
 import dev.retake.agent.streams.Delivery;
 import dev.retake.agent.streams.FeedPlayer;
@@ -23,7 +24,7 @@ import org.json.JSONObject;
 public final class SensorSource extends CallbackSource {
   private static final String TRIGGER = "trigger ";
 
-  private volatile FeedPlayer fed;
+  private volatile FeedPlayer<Feed.Reading> fed;
 
   public SensorSource(StreamContext context) {
     super(context, "sensors");
@@ -87,24 +88,24 @@ public final class SensorSource extends CallbackSource {
   }
 
   @Override
-  protected void onFeed(String kind, JSONObject feed) {
-    if (!kind.equals("sensors")) {
+  protected void onFeed(Feed feed) {
+    if (!(feed instanceof Feed.Sensors)) {
       return;
     }
     if (fed != null) {
       fed.stop();
     }
     fed =
-        new FeedPlayer(context, feed.optJSONArray("readings")) {
+        new FeedPlayer<Feed.Reading>(context, ((Feed.Sensors) feed).readings) {
           @Override
-          protected void play(JSONArray row) {
-            for (Subscription one : subscribers(row.optString(1))) {
+          protected void play(Feed.Reading reading) {
+            for (Subscription one : subscribers(Long.toString(reading.sensor))) {
               post(
                   one,
                   delivery(
                       Json.of(
                           "values",
-                          row.optJSONArray(2),
+                          reading.values,
                           "accuracy",
                           SensorManager.SENSOR_STATUS_ACCURACY_HIGH)));
             }

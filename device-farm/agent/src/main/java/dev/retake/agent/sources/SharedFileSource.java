@@ -2,6 +2,7 @@ package dev.retake.agent.sources;
 
 import android.os.Environment;
 import dev.retake.agent.hooks.Call;
+import dev.retake.agent.protocol.Feed;
 import dev.retake.agent.storage.AppDataArchive;
 import dev.retake.agent.streams.EventReader;
 import dev.retake.agent.streams.RecordedEvent;
@@ -14,7 +15,6 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
-import org.json.JSONObject;
 
 /**
  * Records and replays files in shared storage that the app read and had not written. No hook can
@@ -45,7 +45,7 @@ public final class SharedFileSource extends Source {
       hasRestored = true;
       EventReader events = new EventReader(context.file(name + ".push"), context.marker().step);
       for (RecordedEvent event = events.next();
-          event != null && event.data.optInt("launch") == context.plan.optInt("launch");
+          event != null && event.data.optInt("launch") == context.plan.launch;
           event = events.next()) {
         restore(event.key, event.bytes());
         context.countReplayed(name);
@@ -54,11 +54,10 @@ public final class SharedFileSource extends Source {
   }
 
   @Override
-  protected void onFeed(String kind, JSONObject feed) throws IOException {
-    if (kind.equals("download")) {
-      restore(
-          Environment.DIRECTORY_DOWNLOADS + "/" + feed.optString("name"),
-          Bytes.decode(feed.optString("content")));
+  protected void onFeed(Feed feed) throws IOException {
+    if (feed instanceof Feed.Download) {
+      Feed.Download file = (Feed.Download) feed;
+      restore(Environment.DIRECTORY_DOWNLOADS + "/" + file.name, Bytes.decode(file.content));
     }
   }
 
@@ -80,7 +79,7 @@ public final class SharedFileSource extends Source {
         record(
             "push",
             path.substring(shared.length()),
-            Json.of("launch", context.plan.optInt("launch")),
+            Json.of("launch", context.plan.launch),
             Bytes.read(file, MAX_BYTES));
       }
     }

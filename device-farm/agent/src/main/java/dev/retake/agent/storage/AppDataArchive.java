@@ -15,7 +15,6 @@ import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
-import org.json.JSONObject;
 
 /**
  * Saves and restores the app's private data as a zip: {@code data/} is its own folder, and {@code
@@ -30,10 +29,11 @@ public final class AppDataArchive {
 
   private final Map<String, File> roots = new TreeMap<>();
 
-  public AppDataArchive(Application app, JSONObject plan) {
+  /** Takes the folder of the app's keys, or null when they are out of reach. */
+  public AppDataArchive(Application app, String keys) {
     roots.put("data", new File(app.getApplicationInfo().dataDir));
-    if (plan.has("keys")) {
-      roots.put("keys", new File(plan.optString("keys")));
+    if (keys != null) {
+      roots.put("keys", new File(keys));
     }
   }
 

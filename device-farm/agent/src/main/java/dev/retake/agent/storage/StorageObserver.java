@@ -3,6 +3,7 @@ package dev.retake.agent.storage;
 import android.database.Cursor;
 import android.database.DatabaseErrorHandler;
 import android.database.sqlite.SQLiteDatabase;
+import dev.retake.agent.protocol.Feed;
 import dev.retake.agent.streams.Source;
 import dev.retake.agent.streams.StreamContext;
 import dev.retake.agent.util.Bytes;
@@ -89,11 +90,11 @@ public final class StorageObserver extends Source {
   }
 
   @Override
-  protected void onFeed(String kind, JSONObject feed) {
-    if (!kind.equals("storage")) {
+  protected void onFeed(Feed feed) {
+    if (!(feed instanceof Feed.Storage)) {
       return;
     }
-    if (feed.optBoolean("is_last")) {
+    if (((Feed.Storage) feed).isLast) {
       flush.run();
       databases.clear();
       reported = null;

@@ -1,24 +1,22 @@
 package dev.retake.agent.streams;
 
 import android.os.SystemClock;
-import org.json.JSONArray;
+import dev.retake.agent.protocol.Feed;
+import java.util.List;
 
-/**
- * Plays the rows of a feed, each at the time in its first column. They begin when the app first
- * listens.
- */
-public abstract class FeedPlayer implements Runnable {
+/** Plays the rows of a feed, each at its time. They begin when the app first listens. */
+public abstract class FeedPlayer<R extends Feed.Row> implements Runnable {
   private final StreamContext context;
-  private final JSONArray rows;
+  private final List<R> rows;
   private long began = -1;
   private int next;
 
-  protected FeedPlayer(StreamContext context, JSONArray rows) {
+  protected FeedPlayer(StreamContext context, List<R> rows) {
     this.context = context;
     this.rows = rows;
   }
 
-  protected abstract void play(JSONArray row);
+  protected abstract void play(R row);
 
   /**
    * Starts playing. Once it has begun, this only repeats the latest row, for a listener that is
@@ -39,13 +37,13 @@ public abstract class FeedPlayer implements Runnable {
 
   @Override
   public final synchronized void run() {
-    for (; next < rows.length(); next++) {
-      long due = began + rows.optJSONArray(next).optLong(0);
+    for (; next < rows.size(); next++) {
+      long due = began + rows.get(next).after;
       if (due > SystemClock.uptimeMillis()) {
         context.timer().postAtTime(this, due);
         return;
       }
-      play(rows.optJSONArray(next));
+      play(rows.get(next));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.retake.agent.streams;
 
 import android.net.Uri;
 import dev.retake.agent.hooks.Call;
+import dev.retake.agent.protocol.Feed;
 import dev.retake.port.Json;
 import org.json.JSONObject;
 
@@ -31,7 +32,7 @@ public abstract class Source {
   protected void onStepStart() throws Exception {}
 
   /** Is called on the main thread with every feed, whichever source it is for. */
-  protected void onFeed(String kind, JSONObject feed) throws Exception {}
+  protected void onFeed(Feed feed) throws Exception {}
 
   protected final void record(String kind, String key, JSONObject data, byte[] blob) {
     if (context.records) {

@@ -1,8 +1,7 @@
 package dev.retake.agent.streams;
 
 import android.os.SystemClock;
-import dev.retake.port.Json;
-import org.json.JSONObject;
+import dev.retake.agent.protocol.Cue;
 
 /** The start of a step, which ties the recording's time to this device's. */
 public final class StepMarker {
@@ -17,11 +16,11 @@ public final class StepMarker {
   private final long at;
   private final long uptime = SystemClock.uptimeMillis();
 
-  StepMarker(JSONObject marker) {
-    step = marker.optInt("step");
-    at = marker.optLong("at");
-    wall = marker.optLong("wall");
-    zone = Json.string(marker, "zone");
+  StepMarker(Cue cue) {
+    step = cue.step;
+    at = cue.at;
+    wall = cue.wall;
+    zone = cue.zone;
   }
 
   /**

@@ -5,18 +5,16 @@ import android.os.Handler;
 import android.os.HandlerThread;
 import android.os.SystemClock;
 import android.util.Log;
-import dev.retake.port.Crashes;
+import dev.retake.agent.protocol.AgentEvent;
+import dev.retake.agent.protocol.Crash;
+import dev.retake.agent.protocol.StreamPlan;
 import dev.retake.port.Json;
-import dev.retake.port.Message;
 import dev.retake.port.Port;
 import java.io.File;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.json.JSONArray;
 import org.json.JSONObject;
 
 /**
@@ -30,7 +28,7 @@ public final class StreamContext {
   private static final int MAX_NOTICES = 200;
 
   public final Application app;
-  public final JSONObject plan;
+  public final StreamPlan plan;
   public final boolean records;
 
   private final Port port;
@@ -39,12 +37,12 @@ public final class StreamContext {
   private volatile StepMarker marker;
   private Handler timer;
 
-  public StreamContext(Application app, Port port, JSONObject plan) {
+  public StreamContext(Application app, Port port, StreamPlan plan) {
     this.app = app;
     this.port = port;
     this.plan = plan;
-    records = plan.optBoolean("record");
-    marker = new StepMarker(plan.optJSONObject("cue"));
+    records = plan.record;
+    marker = new StepMarker(plan.cue);
   }
 
   public StepMarker marker() {
@@ -57,17 +55,7 @@ public final class StreamContext {
 
   /** Returns whether the recording stands in for this stream's real source. */
   public boolean replays(String stream) {
-    return strings("replay").contains(stream);
-  }
-
-  /** Returns one of the plan's lists. */
-  public List<String> strings(String name) {
-    List<String> strings = new ArrayList<>();
-    JSONArray list = plan.optJSONArray(name);
-    for (int i = 0; list != null && i < list.length(); i++) {
-      strings.add(list.optString(i));
-    }
-    return strings;
+    return plan.replay.contains(stream);
   }
 
   public void emit(String stream, String kind, String key) {
@@ -75,7 +63,7 @@ public final class StreamContext {
   }
 
   public File file(String name) {
-    return new File(plan.optString("folder"), name);
+    return new File(plan.folder, name);
   }
 
   /**
@@ -92,12 +80,9 @@ public final class StreamContext {
 
   /** Sends an event of a stream to the host. {@code data} and {@code blob} may be null. */
   public void emit(String stream, String kind, String key, JSONObject data, byte[] blob) {
-    JSONObject event =
-        Json.of("event", "stream", "at", SystemClock.uptimeMillis(), "stream", stream);
-    Json.put(event, "kind", kind);
-    Json.put(event, "key", key);
-    Json.put(event, "data", data);
-    port.announce(blob == null ? new Message(event) : new Message(event, blob));
+    port.announce(
+        new AgentEvent.Stream(SystemClock.uptimeMillis(), stream, kind, key, data, blob)
+            .toMessage());
   }
 
   /** Tells a person, once, of something that is not recorded or not replayed as it should be. */
@@ -112,7 +97,7 @@ public final class StreamContext {
 
   /** Logs and reports a fault of the agent's. The app goes on with the real source. */
   public void reportFault(String stream, Throwable fault) {
-    Log.e("Retake", Crashes.describe(Thread.currentThread(), fault).optString("stack"), fault);
+    Log.e("Retake", Crash.uncaught(Thread.currentThread(), fault).stack, fault);
     notice(stream, "a hook failed with " + fault);
   }
 

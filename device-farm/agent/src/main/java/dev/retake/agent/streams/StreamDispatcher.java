@@ -2,9 +2,10 @@ package dev.retake.agent.streams;
 
 import dev.retake.agent.hooks.Call;
 import dev.retake.agent.hooks.Listener;
+import dev.retake.agent.protocol.Cue;
+import dev.retake.agent.protocol.Feed;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.json.JSONObject;
 
 /**
  * Hands each intercepted call, step and feed to the sources, and keeps their faults from the app.
@@ -23,8 +24,8 @@ public final class StreamDispatcher implements Listener {
   }
 
   /** Makes this the current step, and tells every source. It must be called on the main thread. */
-  public void startStep(JSONObject marker) {
-    context.setMarker(new StepMarker(marker));
+  public void startStep(Cue cue) {
+    context.setMarker(new StepMarker(cue));
     announceStep();
   }
 
@@ -40,10 +41,10 @@ public final class StreamDispatcher implements Listener {
   }
 
   /** Offers a feed to every source. It must be called on the main thread. */
-  public void feed(JSONObject feed) {
+  public void feed(Feed feed) {
     for (Source source : sources.values()) {
       try {
-        source.onFeed(feed.optString("feed"), feed);
+        source.onFeed(feed);
       } catch (Exception fault) {
         context.reportFault(source.name, fault);
       }

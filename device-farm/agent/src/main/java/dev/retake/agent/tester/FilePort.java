@@ -3,8 +3,10 @@ package dev.retake.agent.tester;
 import android.graphics.Bitmap;
 import android.util.Log;
 import android.view.InputEvent;
-import dev.retake.agent.phone.MessageFraming;
 import dev.retake.agent.phone.PhonePort;
+import dev.retake.agent.protocol.AgentEvent;
+import dev.retake.agent.protocol.EncodedEvent;
+import dev.retake.agent.protocol.MessageFraming;
 import dev.retake.agent.util.RefusedException;
 import dev.retake.port.Message;
 import java.io.BufferedOutputStream;
@@ -22,7 +24,7 @@ import org.json.JSONObject;
 final class FilePort extends PhonePort {
   /** Hears of each event, on the thread that announces it. */
   interface Listener {
-    void onEvent(JSONObject event);
+    void onEvent(EncodedEvent event);
   }
 
   private final ExecutorService writer = Executors.newSingleThreadExecutor();
@@ -45,26 +47,27 @@ final class FilePort extends PhonePort {
   public void serve(Server server) {}
 
   @Override
-  public void announce(Message event) {
-    Future<?> written = write(event, null, false);
+  public void announce(Message message) {
+    Future<?> written = write(message, null, false);
+    EncodedEvent event = new EncodedEvent(message.json);
     if (listener != null) {
-      listener.onEvent(event.json);
+      listener.onEvent(event);
     }
-    if (event.json.optString("event").equals("crash")) {
+    if (event.subject() == EncodedEvent.Subject.CRASH) {
       await(written);
     }
   }
 
   /** Writes an event with a picture, which may be null and is encoded off the main thread. */
-  void announce(JSONObject event, Bitmap picture) {
-    write(new Message(event), picture, false);
+  void announce(AgentEvent event, Bitmap picture) {
+    write(event.toMessage(), picture, false);
   }
 
   /**
    * Writes the last event, and returns once all is in the file. Whatever comes later is dropped.
    */
-  void close(JSONObject last) {
-    await(write(new Message(last), null, true));
+  void close(AgentEvent last) {
+    await(write(last.toMessage(), null, true));
   }
 
   @Override

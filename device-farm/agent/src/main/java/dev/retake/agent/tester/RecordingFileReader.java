@@ -1,5 +1,8 @@
 package dev.retake.agent.tester;
 
+import dev.retake.agent.protocol.Channel;
+import dev.retake.agent.protocol.EncodedEvent;
+import dev.retake.agent.protocol.MessageFraming;
 import dev.retake.agent.util.Bytes;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
@@ -8,24 +11,18 @@ import java.io.DataOutputStream;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import org.json.JSONException;
-import org.json.JSONObject;
 
 /**
  * Reads the whole messages of a tester's recording in order. A blob stays on the disk until it is
  * asked for.
  */
 final class RecordingFileReader implements Closeable {
-  /** The size of a message's header: a channel byte and two lengths. */
-  private static final int HEADER_BYTES = 9;
-
-  /** The current message's JSON, which the caller may change before it is copied. */
-  JSONObject json;
+  /** The current event, which the caller may change before it is copied. */
+  EncodedEvent event;
 
   private final DataInputStream in;
   private long unread;
-  private int channel;
   private int blobLength;
 
   RecordingFileReader(File recording) throws IOException {
@@ -38,18 +35,16 @@ final class RecordingFileReader implements Closeable {
    */
   boolean next() throws IOException, JSONException {
     skipBlob();
-    if (unread < HEADER_BYTES) {
+    if (unread < MessageFraming.Header.BYTES) {
       return false;
     }
-    channel = in.readByte();
-    int jsonLength = in.readInt();
-    int length = in.readInt();
-    unread -= (long) HEADER_BYTES + jsonLength + length;
-    if (jsonLength <= 0 || length < 0 || unread < 0) {
+    MessageFraming.Header header = MessageFraming.Header.read(in);
+    unread -= (long) MessageFraming.Header.BYTES + header.bodyLength + header.blobLength;
+    if (header.bodyLength <= 0 || header.blobLength < 0 || unread < 0) {
       return false;
     }
-    json = new JSONObject(Bytes.text(Bytes.read(in, jsonLength)));
-    blobLength = length;
+    event = new EncodedEvent(MessageFraming.decode(header.readBody(in)));
+    blobLength = header.blobLength;
     return true;
   }
 
@@ -74,11 +69,9 @@ final class RecordingFileReader implements Closeable {
 
   /** Writes the current message with what is left of its blob. */
   void copyTo(DataOutputStream out) throws IOException {
-    byte[] text = json.toString().getBytes(StandardCharsets.UTF_8);
-    out.writeByte(channel);
-    out.writeInt(text.length);
-    out.writeInt(blobLength);
-    out.write(text);
+    byte[] body = event.body();
+    new MessageFraming.Header(Channel.AGENT, body.length, blobLength).write(out);
+    out.write(body);
     Bytes.copy(in, out, blobLength);
     blobLength = 0;
   }

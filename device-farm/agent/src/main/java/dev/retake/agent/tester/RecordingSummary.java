@@ -1,12 +1,11 @@
 package dev.retake.agent.tester;
 
+import dev.retake.agent.protocol.EncodedEvent;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;
 import java.util.Map;
 import org.json.JSONException;
-import org.json.JSONObject;
 
 /** A summary of what a recording holds, by the kinds of thing that a tester may mind sending. */
 final class RecordingSummary {
@@ -46,8 +45,8 @@ final class RecordingSummary {
     try (RecordingFileReader reader = new RecordingFileReader(recording)) {
       while (reader.next()) {
         saved += SavedDataFilter.removeFrom(reader);
-        Kind kind = kindOf(reader.json);
-        long size = reader.json.toString().getBytes(StandardCharsets.UTF_8).length;
+        Kind kind = kindOf(reader.event);
+        long size = reader.event.body().length;
         Long before = sizes.get(kind);
         sizes.put(kind, (before == null ? 0 : before) + size + reader.blobLength());
       }
@@ -55,20 +54,18 @@ final class RecordingSummary {
     savedData = saved;
   }
 
-  private static Kind kindOf(JSONObject message) throws JSONException {
-    switch (message.optString("event")) {
-      case "journal":
-        String type = message.getJSONObject("entry").optString("type");
-        return type.equals("screen")
-            ? Kind.SCREENS
-            : type.equals("text") ? Kind.TYPED : Kind.TOUCHES;
-      case "settled":
+  private static Kind kindOf(EncodedEvent event) {
+    switch (event.subject()) {
+      case SCREEN:
         return Kind.SCREENS;
-      case "crash":
+      case TEXT:
+        return Kind.TYPED;
+      case OTHER_INPUT:
+        return Kind.TOUCHES;
+      case CRASH:
         return Kind.CRASH;
-      case "stream":
-        boolean isNotice = message.optString("kind").equals("notice");
-        return isNotice ? Kind.OTHER : kindOfStream(message.optString("stream"));
+      case STREAM:
+        return kindOfStream(event.stream());
       default:
         return Kind.OTHER;
     }

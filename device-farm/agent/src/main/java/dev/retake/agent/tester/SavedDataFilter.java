@@ -1,15 +1,15 @@
 package dev.retake.agent.tester;
 
-import dev.retake.agent.phone.MessageFraming;
-import dev.retake.agent.util.Bytes;
-import dev.retake.port.Json;
+import dev.retake.agent.protocol.AgentEvent;
+import dev.retake.agent.protocol.Channel;
+import dev.retake.agent.protocol.EncodedEvent;
+import dev.retake.agent.protocol.MessageFraming;
 import dev.retake.port.Message;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import org.json.JSONException;
 import org.json.JSONObject;
 
@@ -33,16 +33,16 @@ final class SavedDataFilter {
         DataOutputStream out =
             new DataOutputStream(new BufferedOutputStream(new FileOutputStream(copy)))) {
       while (reader.next()) {
-        if (isSnapshot(reader.json)) {
-          JSONObject screen = new JSONObject(Bytes.text(reader.readBlob()));
+        if (reader.event.isSnapshot()) {
+          JSONObject screen = MessageFraming.decode(reader.readBlob());
           removeFromScreen(screen);
-          byte[] rest = screen.toString().getBytes(StandardCharsets.UTF_8);
-          MessageFraming.write(out, new Message(reader.json, rest));
+          MessageFraming.write(
+              out, Channel.AGENT, reader.event.body(), MessageFraming.encode(screen));
         } else {
-          boolean beganWithData = removeFrom(reader) > 0 && isBeginning(reader.json);
+          boolean beganWithData = removeFrom(reader) > 0 && isBeginning(reader.event);
           reader.copyTo(out);
           if (beganWithData) {
-            MessageFraming.write(out, notice(reader.json.getJSONObject("clock").getLong("uptime")));
+            MessageFraming.write(out, notice(reader.event.uptimeAtBeginning()));
           }
         }
       }
@@ -54,13 +54,12 @@ final class SavedDataFilter {
    * size.
    */
   static long removeFrom(RecordingFileReader reader) throws IOException {
-    if (isBeginning(reader.json)) {
+    if (isBeginning(reader.event)) {
       int size = reader.blobLength();
       reader.skipBlob();
       return size > EMPTY_ZIP_BYTES ? size : 0;
     }
-    JSONObject holder = reader.json.has("entry") ? reader.json.optJSONObject("entry") : reader.json;
-    JSONObject screen = holder.optJSONObject("screen");
+    JSONObject screen = reader.event.screen();
     return screen == null ? 0 : removeFromScreen(screen);
   }
 
@@ -73,12 +72,8 @@ final class SavedDataFilter {
     return size;
   }
 
-  private static boolean isBeginning(JSONObject message) {
-    return message.optString("event").equals("begin");
-  }
-
-  private static boolean isSnapshot(JSONObject message) {
-    return message.optString("kind").equals("snapshot");
+  private static boolean isBeginning(EncodedEvent event) {
+    return event.subject() == EncodedEvent.Subject.BEGINNING;
   }
 
   /**
@@ -86,9 +81,6 @@ final class SavedDataFilter {
    * seem to be the app's fault.
    */
   private static Message notice(long uptime) {
-    JSONObject event = Json.of("event", "stream", "at", uptime, "stream", "process");
-    Json.put(event, "kind", "notice");
-    Json.put(event, "key", NOTICE);
-    return new Message(event);
+    return new AgentEvent.Stream(uptime, "process", "notice", NOTICE, null, null).toMessage();
   }
 }

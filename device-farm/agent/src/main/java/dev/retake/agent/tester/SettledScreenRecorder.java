@@ -10,7 +10,10 @@ import android.view.View;
 import android.view.WindowManager.LayoutParams;
 import android.widget.TextView;
 import dev.retake.agent.core.Agent;
-import dev.retake.port.Json;
+import dev.retake.agent.protocol.AgentEvent;
+import dev.retake.agent.protocol.EncodedEvent;
+import dev.retake.agent.protocol.TesterNote;
+import dev.retake.agent.protocol.Touch;
 import org.json.JSONObject;
 
 /** Notes the screen once it has come to rest after each step. It lives on the main thread. */
@@ -43,16 +46,13 @@ final class SettledScreenRecorder implements Runnable {
     this.agent = agent;
   }
 
-  void follow(JSONObject entry) {
-    String type = entry.optString("type");
-    if (type.equals("touch")) {
-      boolean lifts = entry.optString("phase").equals("up");
-      touching =
-          !entry.optString("phase").equals("cancel")
-              && !(lifts && entry.optJSONArray("pointers").length() == 1);
+  void follow(EncodedEvent entry) {
+    Touch touch = entry.touch();
+    if (touch != null) {
+      touching = !touch.endsGesture();
     }
     expect();
-    rest = type.equals("text") ? TYPING_PAUSE_MILLIS : QUIET_MILLIS;
+    rest = entry.subject() == EncodedEvent.Subject.TEXT ? TYPING_PAUSE_MILLIS : QUIET_MILLIS;
   }
 
   void expect() {
@@ -85,12 +85,10 @@ final class SettledScreenRecorder implements Runnable {
     pending = false;
     try {
       JSONObject screen = agent.screens.read().json;
-      JSONObject note = Json.of("event", "settled", "time", SystemClock.uptimeMillis());
-      Json.put(note, "screen", screen);
+      TesterNote note = new TesterNote.Settled(SystemClock.uptimeMillis(), screen);
       port.announce(note, picture(screen.optInt("width"), screen.optInt("height")));
     } catch (RuntimeException failure) {
-      port.announce(
-          Json.of("event", "fault", "detail", "the screen could not be read: " + failure));
+      port.announce(new AgentEvent.Fault("the screen could not be read: " + failure).toMessage());
     }
   }
 

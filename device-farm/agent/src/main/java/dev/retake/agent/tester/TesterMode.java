@@ -8,6 +8,7 @@ import android.os.Bundle;
 import android.os.Process;
 import android.util.Log;
 import android.view.View;
+import dev.retake.agent.protocol.TesterSettings;
 import dev.retake.agent.util.ActivityLifecycleAdapter;
 import dev.retake.agent.util.Bytes;
 import java.io.File;
@@ -30,19 +31,16 @@ public final class TesterMode extends ActivityLifecycleAdapter implements View.O
   private Activity front;
   private RecordButton shown;
 
-  private TesterMode(Application app, JSONObject settings) throws JSONException {
+  private TesterMode(Application app, TesterSettings settings) {
     this.app = app;
     File folder = new File(app.getNoBackupFilesDir(), "retake");
     armed = new File(folder, "armed");
-    outbox = new Outbox(app, folder, settings.getString("url"), settings.getString("token"));
+    outbox = new Outbox(app, folder, settings.url, settings.token);
     outbox.send();
     consentQueue = new ConsentQueue(outbox);
     consentQueue.add(outbox.unanswered());
     try {
-      recording =
-          armed.delete()
-              ? new TesterRecording(app, outbox.open(), settings.getJSONObject("plan"))
-              : null;
+      recording = armed.delete() ? new TesterRecording(app, outbox.open(), settings.plan) : null;
     } catch (IOException full) {
       outbox.showToast("Retake cannot record: " + full.getMessage());
     }
@@ -56,7 +54,7 @@ public final class TesterMode extends ActivityLifecycleAdapter implements View.O
           packages.getApplicationInfo(app.getPackageName(), PackageManager.GET_META_DATA).metaData;
       if (data != null && data.containsKey(SETTINGS)) {
         app.registerActivityLifecycleCallbacks(
-            new TesterMode(app, new JSONObject(data.getString(SETTINGS))));
+            new TesterMode(app, new TesterSettings(new JSONObject(data.getString(SETTINGS)))));
       }
     } catch (PackageManager.NameNotFoundException | JSONException unreadable) {
       Log.e("Retake", "The settings for testers cannot be read", unreadable);

@@ -8,13 +8,13 @@ import android.os.SystemClock;
 import android.util.DisplayMetrics;
 import dev.retake.agent.core.Agent;
 import dev.retake.agent.hooks.Call;
+import dev.retake.agent.protocol.EncodedEvent;
+import dev.retake.agent.protocol.TesterNote;
 import dev.retake.agent.screen.ScreenReader;
 import dev.retake.agent.storage.AppDataArchive;
 import dev.retake.agent.streams.Source;
 import dev.retake.agent.util.ActivityLifecycleAdapter;
 import dev.retake.agent.util.RefusedException;
-import dev.retake.port.Json;
-import dev.retake.port.Message;
 import java.io.File;
 import java.io.IOException;
 import java.util.Locale;
@@ -24,8 +24,6 @@ import org.json.JSONObject;
  * One recording with no host. It notes what a host would have done to the device, as it happens.
  */
 final class TesterRecording extends ActivityLifecycleAdapter implements FilePort.Listener {
-  /** The version of the file's format, which the server checks. */
-  private static final int VERSION = 1;
 
   /**
    * How soon after sending an intent an app must leave the screen to count as having opened another
@@ -54,12 +52,14 @@ final class TesterRecording extends ActivityLifecycleAdapter implements FilePort
     String unsaved = null;
     byte[] state = new byte[0];
     try {
-      state = new AppDataArchive(app, plan).save();
+      state = new AppDataArchive(app, null).save();
     } catch (RefusedException tooLarge) {
       unsaved = tooLarge.getMessage() + ", so a replay begins with none";
     }
-    port.announce(new Message(beginning(), state));
-    port.announce(Json.of("event", "act", "time", SystemClock.uptimeMillis()));
+    port.announce(
+        new TesterNote.Begin(phone(), System.currentTimeMillis(), SystemClock.uptimeMillis(), state)
+            .toMessage());
+    port.announce(new TesterNote.StepBegins(SystemClock.uptimeMillis()).toMessage());
     agent = Agent.start(app, port);
     if (unsaved != null) {
       agent.streams.context.notice("process", unsaved);
@@ -74,15 +74,15 @@ final class TesterRecording extends ActivityLifecycleAdapter implements FilePort
   void end() {
     app.unregisterActivityLifecycleCallbacks(this);
     settledScreens.end();
-    port.close(Json.of("event", "end"));
+    port.close(new TesterNote.End());
   }
 
   @Override
-  public void onEvent(JSONObject event) {
-    if (event.optString("stream").equals("intents")) {
+  public void onEvent(EncodedEvent event) {
+    if (event.stream().equals("intents")) {
       lastIntent = SystemClock.uptimeMillis();
-    } else if (event.has("entry")) {
-      settledScreens.follow(event.optJSONObject("entry"));
+    } else if (event.isJournalEntry()) {
+      settledScreens.follow(event);
     }
   }
 
@@ -91,7 +91,7 @@ final class TesterRecording extends ActivityLifecycleAdapter implements FilePort
     startedActivities++;
     if (awaitsLaunch) {
       awaitsLaunch = false;
-      note(Json.of("act", "launch"));
+      note(TesterNote.SystemAction.launch(SystemClock.uptimeMillis()));
     }
   }
 
@@ -102,10 +102,10 @@ final class TesterRecording extends ActivityLifecycleAdapter implements FilePort
     boolean turnsFreely = activity.getRequestedOrientation() < 0;
     if (now.orientation != configuration.orientation && turnsFreely) {
       boolean landscape = now.orientation == Configuration.ORIENTATION_LANDSCAPE;
-      note(Json.of("act", "rotate", "landscape", landscape));
+      note(TesterNote.SystemAction.rotate(SystemClock.uptimeMillis(), landscape));
     }
     if (isDark(now) != isDark(configuration)) {
-      note(Json.of("act", "theme", "dark", isDark(now)));
+      note(TesterNote.SystemAction.theme(SystemClock.uptimeMillis(), isDark(now)));
     }
     configuration = new Configuration(now);
   }
@@ -116,7 +116,7 @@ final class TesterRecording extends ActivityLifecycleAdapter implements FilePort
     if (--startedActivities == 0 && !activity.isChangingConfigurations() && !openedAnother) {
       awaitsLaunch = true;
       if (!activity.isFinishing()) {
-        note(Json.of("act", "home"));
+        note(TesterNote.SystemAction.home(SystemClock.uptimeMillis()));
       }
     }
   }
@@ -125,22 +125,21 @@ final class TesterRecording extends ActivityLifecycleAdapter implements FilePort
     return (of.uiMode & Configuration.UI_MODE_NIGHT_MASK) == Configuration.UI_MODE_NIGHT_YES;
   }
 
-  private void note(JSONObject act) {
-    port.announce(Json.of("event", "system", "time", SystemClock.uptimeMillis(), "act", act));
+  private void note(TesterNote.SystemAction act) {
+    port.announce(act.toMessage());
     settledScreens.expect();
   }
 
-  private JSONObject beginning() {
+  private TesterNote.Phone phone() {
     DisplayMetrics display = ScreenReader.display(app);
-    JSONObject device = Json.of("name", Build.MODEL, "api", Build.VERSION.SDK_INT);
-    Json.put(device, "width", display.widthPixels);
-    Json.put(device, "height", display.heightPixels);
-    Json.put(device, "dpi", display.densityDpi);
-    Json.put(device, "locale", Locale.getDefault().toLanguageTag());
-    Json.put(device, "font_scale", configuration.fontScale);
-    JSONObject clock = Json.of("wall", System.currentTimeMillis(), "simulated", false);
-    Json.put(clock, "uptime", SystemClock.uptimeMillis());
-    return Json.of("event", "begin", "version", VERSION, "device", device, "clock", clock);
+    return new TesterNote.Phone(
+        Build.MODEL,
+        Build.VERSION.SDK_INT,
+        display.widthPixels,
+        display.heightPixels,
+        display.densityDpi,
+        Locale.getDefault().toLanguageTag(),
+        configuration.fontScale);
   }
 
   /**

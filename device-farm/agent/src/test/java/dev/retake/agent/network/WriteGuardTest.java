@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.retake.agent.protocol.WritePolicy;
 import dev.retake.agent.testing.FakeHost;
 import java.io.IOException;
 import java.net.UnknownHostException;
@@ -40,7 +41,7 @@ class WriteGuardTest {
     FakeHost host = new FakeHost(folder);
     WriteGuard guard = new WriteGuard(host.context("writes", "refused"));
     guard.check(request("GET", "/", "Accept", ""));
-    guard.setMode("scripted");
+    guard.setMode(WritePolicy.SCRIPTED);
     guard.check(request("POST", "/", "Accept", "body"));
     assertEquals(List.of(), host.announced());
   }

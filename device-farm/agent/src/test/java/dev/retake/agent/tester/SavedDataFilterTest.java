@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.retake.agent.phone.MessageFraming;
+import dev.retake.agent.protocol.MessageFraming;
 import dev.retake.port.Json;
 import dev.retake.port.Message;
 import java.io.ByteArrayOutputStream;

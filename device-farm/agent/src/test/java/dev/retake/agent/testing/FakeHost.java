@@ -1,5 +1,7 @@
 package dev.retake.agent.testing;
 
+import dev.retake.agent.protocol.Cue;
+import dev.retake.agent.protocol.StreamPlan;
 import dev.retake.agent.streams.StreamContext;
 import dev.retake.agent.streams.StreamDispatcher;
 import dev.retake.port.Json;
@@ -12,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import org.json.JSONException;
 import org.json.JSONObject;
 
 /**
@@ -48,11 +51,19 @@ public final class FakeHost {
               announced.add(event.optString("kind") + ": " + event.optString("key"));
               return null;
             });
-    return new StreamContext(null, (Port) port, whole);
+    return new StreamContext(null, (Port) port, plan(whole));
+  }
+
+  private static StreamPlan plan(JSONObject json) {
+    try {
+      return new StreamPlan(json);
+    } catch (JSONException unreadable) {
+      throw new AssertionError(unreadable);
+    }
   }
 
   public static void startStep(StreamContext context, int step) {
-    new StreamDispatcher(context).startStep(Json.of("step", step));
+    new StreamDispatcher(context).startStep(new Cue(Json.of("step", step)));
   }
 
   /** Returns the kind and the key of each event that the agent has announced. */

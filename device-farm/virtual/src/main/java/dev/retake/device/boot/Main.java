@@ -1,24 +1,24 @@
 package dev.retake.device.boot;
 
+import dev.retake.agent.protocol.Channel;
 import dev.retake.device.crypto.CryptoProviders;
 import dev.retake.device.host.HostLink;
-import dev.retake.device.host.HostLink.Channel;
 import dev.retake.device.host.Logcat;
 import dev.retake.device.loader.ApplicationLoader;
 import dev.retake.device.probe.Probes;
 import dev.retake.device.process.ProcessExit;
+import dev.retake.device.protocol.BootRequest;
+import dev.retake.device.protocol.SystemReply;
+import dev.retake.device.protocol.SystemRequest;
 import dev.retake.device.zygote.FileSnapshot;
 import dev.retake.device.zygote.Zygote;
 import dev.retake.kernel.Clock;
 import dev.retake.kernel.ProcessEndedError;
-import dev.retake.port.Json;
-import dev.retake.port.Message;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import org.json.JSONObject;
 
 /**
  * Runs the virtual device's JVM, which is the app's process once or, with a {@link Zygote}, many
@@ -45,14 +45,14 @@ public final class Main {
           VirtualDevice.startPlatform();
           Zygote.remember();
           while (true) {
-            JSONObject boot = HostLink.receive().json();
+            BootRequest boot = BootRequest.parse(HostLink.receive().json());
             runProcess(boot);
             ApplicationLoader.Loaded loaded = ApplicationLoader.close();
-            String spentReason = reset(Path.of(boot.getString("root")));
+            String spentReason = reset(boot.settings().root());
             if (spentReason == null) {
               ApplicationLoader.openForPreload(loaded, Probes::adjust);
             }
-            answer(Json.of("refused", spentReason));
+            answer(spentReason == null ? SystemReply.done() : SystemReply.refused(spentReason));
             if (spentReason == null) {
               ApplicationLoader.preload(loaded, HostLink::hasRequest);
             }
@@ -76,31 +76,33 @@ public final class Main {
   }
 
   /** Runs one process on a new system thread, which answers the host and moves time. */
-  private static void runProcess(JSONObject boot) throws InterruptedException {
+  private static void runProcess(BootRequest boot) throws InterruptedException {
     Thread system = new Thread(() -> guarded(() -> serve(boot)), "system");
     system.start();
     system.join();
   }
 
   /** Boots the device and answers the host, until that asks for a reset. */
-  private static void serve(JSONObject boot) throws Exception {
+  private static void serve(BootRequest boot) throws Exception {
     try {
       VirtualDevice device = new VirtualDevice(boot);
-      answer(new JSONObject());
+      answer(SystemReply.done());
       while (true) {
-        HostLink.HostRequest request = HostLink.receive();
-        if (request.channel() == Channel.AGENT) {
-          HostLink.send(Channel.AGENT, device.answerForAgent(request.json()));
-        } else if (request.json().getString("op").equals("reset")) {
-          keepsFiles = request.json().optBoolean("keep_files");
-          return;
-        } else {
-          answer(device.answer(request.json()));
+        HostLink.HostRequest received = HostLink.receive();
+        if (received.channel() == Channel.AGENT) {
+          HostLink.send(Channel.AGENT, device.answerForAgent(received.json()));
+          continue;
         }
+        SystemRequest request = SystemRequest.parse(received.json());
+        if (request instanceof SystemRequest.Reset reset) {
+          keepsFiles = reset.keepFiles();
+          return;
+        }
+        answer(device.answer(request));
       }
     } catch (ProcessEndedError died) {
       // The host has been told, and can now ask only for a reset.
-      keepsFiles = HostLink.receive().json().optBoolean("keep_files");
+      keepsFiles = SystemRequest.Reset.parse(HostLink.receive().json()).keepFiles();
     }
   }
 
@@ -116,8 +118,7 @@ public final class Main {
     }
   }
 
-  private static void answer(JSONObject answer) {
-    Json.put(answer, "time", Clock.uptimeMillis());
-    HostLink.send(Channel.SYSTEM, new Message(answer));
+  private static void answer(SystemReply reply) {
+    HostLink.send(Channel.SYSTEM, reply.toMessage(Clock.uptimeMillis()));
   }
 }

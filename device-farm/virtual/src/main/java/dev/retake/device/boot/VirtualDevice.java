@@ -14,7 +14,6 @@ import dev.retake.device.control.MainThread;
 import dev.retake.device.control.VirtualPort;
 import dev.retake.device.crash.LinkageErrors;
 import dev.retake.device.crypto.SoftKeyStore;
-import dev.retake.device.host.BootSettings;
 import dev.retake.device.host.Outages;
 import dev.retake.device.loader.ApplicationLoader;
 import dev.retake.device.network.DeviceNetwork;
@@ -22,6 +21,10 @@ import dev.retake.device.network.TrustedCertificates;
 import dev.retake.device.patch.OutagePatches;
 import dev.retake.device.patch.XmlPatches;
 import dev.retake.device.probe.Probes;
+import dev.retake.device.protocol.BootRequest;
+import dev.retake.device.protocol.BootSettings;
+import dev.retake.device.protocol.SystemReply;
+import dev.retake.device.protocol.SystemRequest;
 import dev.retake.device.reflect.HiddenApi;
 import dev.retake.device.system.SystemServer;
 import dev.retake.device.window.DisplayContent;
@@ -30,11 +33,9 @@ import dev.retake.device.zygote.Zygote;
 import dev.retake.kernel.Clock;
 import dev.retake.kernel.JdkHooks;
 import dev.retake.kernel.WallTime;
-import dev.retake.port.Json;
 import dev.retake.port.Message;
 import dev.retake.port.Ports;
 import java.io.IOException;
-import java.nio.file.Path;
 import org.json.JSONException;
 import org.json.JSONObject;
 import org.robolectric.RuntimeEnvironment;
@@ -47,38 +48,32 @@ final class VirtualDevice {
   private final SystemServer system;
   private final VirtualPort port;
 
-  VirtualDevice(JSONObject boot) throws JSONException, IOException {
-    BootSettings settings = BootSettings.of(boot);
+  VirtualDevice(BootRequest boot) throws JSONException, IOException {
+    BootSettings settings = boot.settings();
     Clock.set(settings.uptime(), settings.epochAtZeroUptime());
-    if (boot.getBoolean("wall_clock")) {
+    if (boot.wallClock()) {
       WallTime.start();
     }
     FrameworkBootstrap.makeTemporaryFolder();
-    TrustedCertificates.install(boot.getJSONArray("certificates"), settings.root());
+    TrustedCertificates.install(boot.certificates(), settings.root());
     RandomSeeds.seed();
-    DisplayContent display = new DisplayContent(boot.getJSONObject("screen"));
+    DisplayContent display = new DisplayContent(boot.screen());
     setModel(settings.model(), display.dpi());
-    Probes.start(boot.optJSONObject("probes"));
-    Outages.set(boot.getJSONObject("outages"));
-    ApplicationLoader.open(settings, boot.optJSONObject("probes") == null, Probes::adjust);
+    Probes.start(boot.probes());
+    Outages.set(boot.outages());
+    ApplicationLoader.open(settings, boot.probes() == null, Probes::adjust);
     JdkHooks.setLinkListener(LinkageErrors::report);
     DeviceNetwork.install(settings);
     XmlPatches.install();
-    Path keys = settings.root().resolve("data/keystore");
-    SoftKeyStore.keepIn(keys);
-    JSONObject plan = boot.optJSONObject("plan");
-    if (plan != null) {
-      Json.put(plan, "folder", boot.getString("world"));
-      Json.put(plan, "keys", keys.toString());
-    }
+    SoftKeyStore.keepIn(settings.keys());
     system = SystemServer.start(settings, display);
-    port = new VirtualPort(system, plan);
-    if (boot.optBoolean("bare")) {
+    port = new VirtualPort(system, boot.plan());
+    if (boot.bare()) {
       BareDevicePatches.begin(port);
     } else {
       Ports.install(port);
     }
-    TaskPersister.restore(boot.getJSONArray("tasks"), system.tasks);
+    TaskPersister.restore(boot.tasks(), system.tasks);
     MainThread.start(settings.maxThreads());
     RuntimeEnvironment.setActivityThread(ActivityThread.currentActivityThread());
   }
@@ -114,44 +109,48 @@ final class VirtualDevice {
     return answer;
   }
 
-  JSONObject answer(JSONObject request) throws JSONException {
-    JSONObject answer = new JSONObject();
-    if (request.getString("op").equals("save")) {
+  SystemReply answer(SystemRequest request) {
+    if (request instanceof SystemRequest.SaveTasks) {
       port.sleepUntil(Clock.uptimeMillis() + BACKGROUND_MILLIS);
-    } else if (request.getString("op").equals("tap")) {
-      boolean found = new InputInjector(port).tap(request.getString("words"));
-      return Json.of("refused", found ? null : "nothing shows these words");
-    } else if (request.getString("op").equals("type")) {
-      new InputInjector(port).type(request.getString("text"));
-      return answer;
+    } else if (request instanceof SystemRequest.Tap tap) {
+      boolean found = new InputInjector(port).tap(tap.words());
+      return found ? SystemReply.done() : SystemReply.refused("nothing shows these words");
+    } else if (request instanceof SystemRequest.TypeText typed) {
+      new InputInjector(port).type(typed.text());
+      return SystemReply.done();
     }
+    SystemReply reply;
     synchronized (Clock.SYSTEM_LOCK) {
-      perform(request, answer);
+      reply = perform(request);
     }
     MainThread.await(system.lifecycle::isSteady, MainThread.IDLE_TIMEOUT_MILLIS);
     port.runOnMain(UnsupportedViews::requireNoneShowing);
-    return answer;
+    return reply;
   }
 
-  private void perform(JSONObject request, JSONObject answer) throws JSONException {
-    switch (request.getString("op")) {
-      case "launch" -> {
-        String link = Json.string(request, "link");
-        if (!system.starter.launch(link)) {
-          String lacks = link == null ? "launcher activity" : "activity that opens " + link;
-          Json.put(answer, "refused", "the app has no " + lacks);
+  private SystemReply perform(SystemRequest request) {
+    switch (request) {
+      case SystemRequest.Launch launch -> {
+        if (!system.starter.launch(launch.link())) {
+          String lacks =
+              launch.link() == null ? "launcher activity" : "activity that opens " + launch.link();
+          return SystemReply.refused("the app has no " + lacks);
         }
       }
-      case "screen" -> {
-        system.display.set(request.getJSONObject("screen"));
+      case SystemRequest.SetScreen change -> {
+        system.display.set(change.screen());
         system.lifecycle.update();
       }
-      case "home" -> system.lifecycle.goHome();
-      case "interrupt" -> system.lifecycle.interrupt();
-      case "broadcast" -> system.broadcasts.sendFromSystem(new Intent(request.getString("action")));
-      case "outages" -> OutagePatches.change(request.getJSONObject("outages"));
-      case "save" -> Json.put(answer, "tasks", TaskPersister.save(system.tasks));
-      default -> throw new JSONException("unknown request " + request);
+      case SystemRequest.Home home -> system.lifecycle.goHome();
+      case SystemRequest.Interrupt interrupt -> system.lifecycle.interrupt();
+      case SystemRequest.Broadcast broadcast ->
+          system.broadcasts.sendFromSystem(new Intent(broadcast.action()));
+      case SystemRequest.SetOutages change -> OutagePatches.change(change.outages());
+      case SystemRequest.SaveTasks save -> {
+        return SystemReply.saved(TaskPersister.save(system.tasks));
+      }
+      default -> throw new IllegalArgumentException("nothing performs " + request);
     }
+    return SystemReply.done();
   }
 }

@@ -6,11 +6,11 @@ import android.net.Credentials;
 import android.net.LocalSocketAddress;
 import android.view.InputEvent;
 import dev.retake.device.host.HostLink;
+import dev.retake.device.protocol.SystemEvent;
 import dev.retake.device.reflect.HiddenApi;
 import dev.retake.device.reflect.Original;
 import dev.retake.device.reflect.Replaces;
 import dev.retake.device.window.BandedPixels;
-import dev.retake.port.Json;
 
 /**
  * Imitates a phone for the agent, on a device that is booted "bare", with no port. The agent then
@@ -49,7 +49,7 @@ public final class BareDevicePatches {
     if (port == null) {
       original.call();
     } else {
-      HostLink.announce(Json.of("event", "listening", "name", address.getName()));
+      HostLink.announce(new SystemEvent.Listening(address.getName()));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.retake.device.control;
 import android.app.ActivityThread;
 import android.os.Handler;
 import android.os.Looper;
+import dev.retake.agent.protocol.Crash;
 import dev.retake.device.crash.CrashClassifier;
 import dev.retake.device.crash.StackTraces;
 import dev.retake.device.host.Logcat;
@@ -12,7 +13,6 @@ import dev.retake.kernel.Clock;
 import dev.retake.kernel.Scheduler;
 import dev.retake.kernel.WallTime;
 import dev.retake.port.Crashes;
-import dev.retake.port.Json;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
@@ -121,8 +121,6 @@ public final class MainThread implements Scheduler.ThreadWatcher {
         Crashes.appendFrames(stacks, StackTraces.withoutInstrumentation(all[i].getStackTrace()));
       }
     }
-    var anr = Json.of("exception", "ANR", "message", message, "thread", "main");
-    Json.put(anr, "stack", stacks.toString());
-    return ProcessExit.crashed(anr);
+    return ProcessExit.crashed(Crash.notResponding(message, stacks.toString()));
   }
 }

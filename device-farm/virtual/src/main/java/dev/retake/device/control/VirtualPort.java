@@ -1,6 +1,8 @@
 package dev.retake.device.control;
 
 import android.view.InputEvent;
+import dev.retake.agent.protocol.Channel;
+import dev.retake.agent.protocol.Reply;
 import dev.retake.device.host.HostLink;
 import dev.retake.device.system.SystemServer;
 import dev.retake.device.window.Compositor;
@@ -8,7 +10,6 @@ import dev.retake.device.window.InputDispatcher;
 import dev.retake.device.window.UnsupportedViews;
 import dev.retake.kernel.Clock;
 import dev.retake.kernel.Scheduler;
-import dev.retake.port.Json;
 import dev.retake.port.Message;
 import dev.retake.port.Port;
 import java.util.concurrent.atomic.AtomicReference;
@@ -34,7 +35,7 @@ public final class VirtualPort implements Port {
 
   public Message answer(JSONObject request) {
     if (agent == null) {
-      return new Message(Json.of("fault", "the APK has no agent in it"));
+      return new Reply.Failure(Reply.Failure.Kind.FAULT, "the APK has no agent in it").toMessage();
     }
     Message answer = agent.answer(request);
     runOnMain(UnsupportedViews::requireNoneShowing);
@@ -53,7 +54,7 @@ public final class VirtualPort implements Port {
 
   @Override
   public void announce(Message event) {
-    HostLink.send(HostLink.Channel.AGENT, event);
+    HostLink.send(Channel.AGENT, event);
   }
 
   @Override
@@ -79,7 +80,7 @@ public final class VirtualPort implements Port {
 
   @Override
   public Message frame(int shrink) {
-    return draw(shrink).toMessage();
+    return draw(shrink).toReply().toMessage();
   }
 
   Compositor.Frame draw(int shrink) {

@@ -1,19 +1,20 @@
 package dev.retake.device.crash;
 
 import android.util.Log;
+import dev.retake.agent.protocol.Crash;
 import dev.retake.device.binder.BinderDispatcher;
 import dev.retake.device.host.AgentClasses;
 import dev.retake.device.host.Logcat;
 import dev.retake.device.host.MissingFeatures;
 import dev.retake.device.libcore.AppPatterns;
 import dev.retake.device.process.ProcessExit;
+import dev.retake.device.protocol.LogLevel;
 import dev.retake.kernel.JdkHooks;
 import dev.retake.port.Crashes;
 import java.io.IOException;
 import java.lang.reflect.InaccessibleObjectException;
 import java.util.List;
 import java.util.stream.Stream;
-import org.json.JSONObject;
 
 /**
  * Decides whose fault an uncaught exception is. It is the app's crash only when nothing points to a
@@ -39,12 +40,12 @@ public final class CrashClassifier {
     String stack = Log.getStackTraceString(thrown);
     causes.forEach(
         cause -> cause.setStackTrace(StackTraces.withoutInstrumentation(cause.getStackTrace())));
-    JSONObject crash = Crashes.describe(thread, thrown);
+    Crash crash = Crash.uncaught(thread, thrown);
     if (reason == null) {
       return () -> ProcessExit.crashed(crash);
     }
     return () -> {
-      Logcat.write("error", "Retake", stack);
+      Logcat.write(LogLevel.ERROR, "Retake", stack);
       ProcessExit.unsupported(reason);
     };
   }

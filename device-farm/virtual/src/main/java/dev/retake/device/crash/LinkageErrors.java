@@ -1,6 +1,7 @@
 package dev.retake.device.crash;
 
 import dev.retake.device.host.AgentClasses;
+import dev.retake.device.host.Feature;
 import dev.retake.device.host.MissingFeatures;
 import dev.retake.device.loader.ApplicationLoader;
 import dev.retake.device.process.AppThreadGroup;
@@ -85,7 +86,7 @@ public final class LinkageErrors {
       return null;
     }
     if (kind.equals(UnsatisfiedLinkError.class.getName())) {
-      return "the app calls native code, which the virtual device cannot run: " + message;
+      return Feature.NATIVE_CODE.reason() + ": " + message;
     }
     return isDeviceFault(kind, message, thrown.getStackTrace())
         ? "the app needs something that the virtual device's libraries lack: "

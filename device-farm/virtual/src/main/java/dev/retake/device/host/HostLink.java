@@ -1,5 +1,8 @@
 package dev.retake.device.host;
 
+import dev.retake.agent.protocol.Channel;
+import dev.retake.agent.protocol.MessageFraming;
+import dev.retake.device.protocol.SystemEvent;
 import dev.retake.port.Message;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -11,31 +14,18 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.json.JSONException;
 import org.json.JSONObject;
 
-/**
- * Exchanges messages with the host over standard input and output. Each message is a channel byte,
- * the lengths of its JSON and its blob as big-endian 32-bit numbers, and then those.
- */
+/** Exchanges messages with the host over standard input and output. */
 public final class HostLink {
-  public enum Channel {
-    SYSTEM,
-    AGENT,
-    /**
-     * Carries the bytes of the agent's socket on a bare device, in place of JSON. An empty message
-     * ends it.
-     */
-    SOCKET,
-  }
 
   public record HostRequest(Channel channel, JSONObject json) {}
 
-  private record Received(Channel channel, String json) {}
+  private record Received(Channel channel, byte[] body) {}
 
   private static final DataOutputStream OUT =
       new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
@@ -54,7 +44,7 @@ public final class HostLink {
 
   public static HostRequest receive() throws InterruptedException, JSONException {
     Received next = RECEIVED.take();
-    return new HostRequest(next.channel, new JSONObject(next.json));
+    return new HostRequest(next.channel, MessageFraming.decode(next.body));
   }
 
   public static boolean hasRequest() {
@@ -62,7 +52,7 @@ public final class HostLink {
   }
 
   public static void send(Channel channel, Message message) {
-    send(channel, message.json.toString().getBytes(StandardCharsets.UTF_8), message.blob);
+    send(channel, MessageFraming.encode(message.json), message.blob);
   }
 
   public static InputStream socketInput() {
@@ -101,37 +91,30 @@ public final class HostLink {
     };
   }
 
-  private static void send(Channel channel, byte[] json, byte[] blob) {
+  private static void send(Channel channel, byte[] body, byte[] blob) {
     synchronized (OUT) {
       try {
-        OUT.writeByte(channel.ordinal());
-        OUT.writeInt(json.length);
-        OUT.writeInt(blob.length);
-        OUT.write(json);
-        OUT.write(blob);
-        OUT.flush();
+        MessageFraming.write(OUT, channel, body, blob);
       } catch (IOException hostIsGone) {
         Runtime.getRuntime().halt(0);
       }
     }
   }
 
-  public static void announce(JSONObject event) {
-    send(Channel.SYSTEM, new Message(event));
+  public static void announce(SystemEvent event) {
+    send(Channel.SYSTEM, event.toMessage());
   }
 
   private static void read() {
     try (DataInputStream in = new DataInputStream(new FileInputStream(FileDescriptor.in))) {
       while (true) {
-        Channel channel = Channel.values()[in.readByte()];
-        byte[] json = new byte[in.readInt()];
-        int blob = in.readInt();
-        in.readFully(json);
-        in.skipNBytes(blob);
-        if (channel == Channel.SOCKET) {
-          FOR_SOCKET.add(json);
+        MessageFraming.Header header = MessageFraming.Header.read(in);
+        byte[] body = header.readBody(in);
+        in.skipNBytes(header.blobLength);
+        if (header.channel() == Channel.SOCKET) {
+          FOR_SOCKET.add(body);
         } else {
-          RECEIVED.add(new Received(channel, new String(json, StandardCharsets.UTF_8)));
+          RECEIVED.add(new Received(header.channel(), body));
         }
       }
     } catch (IOException hostIsGone) {

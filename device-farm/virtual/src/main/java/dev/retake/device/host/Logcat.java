@@ -1,7 +1,8 @@
 package dev.retake.device.host;
 
+import dev.retake.device.protocol.LogLevel;
+import dev.retake.device.protocol.SystemEvent;
 import dev.retake.kernel.Clock;
-import dev.retake.port.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -14,20 +15,18 @@ public final class Logcat {
 
   private Logcat() {}
 
-  public static void write(String level, String tag, String message) {
+  public static void write(LogLevel level, String tag, String message) {
     String text = String.valueOf(message);
     for (int from = 0; from == 0 || from < text.length(); from += MAX_MESSAGE_LENGTH) {
       String part = text.substring(from, Math.min(text.length(), from + MAX_MESSAGE_LENGTH));
-      var line = Json.of("event", "log", "time", Clock.uptimeMillis(), "level", level);
-      Json.put(line, "tag", String.valueOf(tag));
-      Json.put(line, "message", part);
-      HostLink.announce(line);
+      HostLink.announce(
+          new SystemEvent.LogLine(Clock.uptimeMillis(), level, String.valueOf(tag), part));
     }
   }
 
   /** Logs something that the device did in the place of the system or another app. */
   public static void info(String message) {
-    write("info", "Retake", message);
+    write(LogLevel.INFO, "Retake", message);
   }
 
   /**
@@ -35,17 +34,18 @@ public final class Logcat {
    * link.
    */
   public static void captureStandardStreams() {
-    System.setOut(new PrintStream(new Lines("info", "System.out"), true, StandardCharsets.UTF_8));
+    System.setOut(
+        new PrintStream(new Lines(LogLevel.INFO, "System.out"), true, StandardCharsets.UTF_8));
     System.setErr(
-        new PrintStream(new Lines("warning", "System.err"), true, StandardCharsets.UTF_8));
+        new PrintStream(new Lines(LogLevel.WARNING, "System.err"), true, StandardCharsets.UTF_8));
   }
 
   private static final class Lines extends OutputStream {
     private final ByteArrayOutputStream line = new ByteArrayOutputStream();
-    private final String level;
+    private final LogLevel level;
     private final String tag;
 
-    Lines(String level, String tag) {
+    Lines(LogLevel level, String tag) {
       this.level = level;
       this.tag = tag;
     }

@@ -1,7 +1,7 @@
 package dev.retake.device.host;
 
+import dev.retake.device.protocol.SystemEvent;
 import dev.retake.kernel.Clock;
-import dev.retake.port.Json;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -37,7 +37,7 @@ public final class MissingFeatures {
   /** Tells the host, once, of a missing feature that the app has used and may outlive. */
   public static void report(String gap) {
     if (REPORTED.size() < MAX_REPORTED && REPORTED.add(gap)) {
-      HostLink.announce(Json.of("event", "gap", "detail", gap));
+      HostLink.announce(new SystemEvent.Gap(gap));
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.retake.device.host;
 
-import org.json.JSONObject;
+import dev.retake.device.protocol.OutageState;
 
 /** Holds the faults that the host has injected: a lost network, and unmounted shared storage. */
 public final class Outages {
@@ -18,8 +18,8 @@ public final class Outages {
   }
 
   /** Takes the host's description of the outages, without telling the app. */
-  public static void set(JSONObject outages) {
-    network = outages.optBoolean("network");
-    storage = outages.optBoolean("storage");
+  public static void set(OutageState outages) {
+    network = outages.network();
+    storage = outages.storage();
   }
 }

@@ -1,5 +1,2 @@
-/**
- * Talks to the host: the link, the log, the boot settings, injected outages and reports of missing
- * features.
- */
+/** Talks to the host: the link, the log, injected outages and reports of missing features. */
 package dev.retake.device.host;

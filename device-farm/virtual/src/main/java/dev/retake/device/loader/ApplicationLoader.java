@@ -2,9 +2,9 @@ package dev.retake.device.loader;
 
 import android.os.Build;
 import dev.retake.device.host.AgentClasses;
-import dev.retake.device.host.BootSettings;
 import dev.retake.device.link.StubClasses;
 import dev.retake.device.process.ProcessExit;
+import dev.retake.device.protocol.BootSettings;
 import dev.retake.dex2jvm.AppClassLoader;
 import dev.retake.dex2jvm.Untranslatable;
 import java.io.IOException;

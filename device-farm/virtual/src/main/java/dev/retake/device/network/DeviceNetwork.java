@@ -1,8 +1,8 @@
 package dev.retake.device.network;
 
-import dev.retake.device.host.BootSettings;
 import dev.retake.device.host.Logcat;
 import dev.retake.device.host.Outages;
+import dev.retake.device.protocol.BootSettings;
 import dev.retake.device.reflect.HiddenApi;
 import dev.retake.kernel.Scheduler;
 import java.io.IOException;

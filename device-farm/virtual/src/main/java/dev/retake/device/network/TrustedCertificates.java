@@ -10,15 +10,15 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
-import org.json.JSONArray;
+import java.util.List;
 
 /** Makes the device trust the user's certificates, as one does on a phone for a test server. */
 public final class TrustedCertificates {
   private TrustedCertificates() {}
 
   /** Adds certificates to the JDK's own. Each is the text of a PEM file. */
-  public static void install(JSONArray certificates, Path root) throws IOException {
-    if (certificates.length() == 0) {
+  public static void install(List<String> certificates, Path root) throws IOException {
+    if (certificates.isEmpty()) {
       return;
     }
     Path file = root.resolve("tmp/trusted.jks");
@@ -27,9 +27,8 @@ public final class TrustedCertificates {
       KeyStore trusted = KeyStore.getInstance("JKS");
       trusted.load(
           Files.isReadable(own) ? new ByteArrayInputStream(Files.readAllBytes(own)) : null, null);
-      for (int i = 0; i < certificates.length(); i++) {
-        var pem =
-            new ByteArrayInputStream(certificates.optString(i).getBytes(StandardCharsets.UTF_8));
+      for (String text : certificates) {
+        var pem = new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8));
         for (Certificate one : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
           trusted.setCertificateEntry("added " + trusted.size(), one);
         }

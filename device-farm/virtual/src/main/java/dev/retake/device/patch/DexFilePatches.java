@@ -1,6 +1,7 @@
 package dev.retake.device.patch;
 
 import dev.retake.device.host.AgentClasses;
+import dev.retake.device.host.Feature;
 import dev.retake.device.loader.ApplicationLoader;
 import dev.retake.device.process.ProcessExit;
 import dev.retake.device.reflect.Replaces;
@@ -32,8 +33,7 @@ final class DexFilePatches {
     "dalvik.system.InMemoryDexClassLoader#__constructor__"
   })
   static Error loadsCode() {
-    return ProcessExit.unsupported(
-        "the app loads code while it runs, which the virtual device cannot do");
+    return ProcessExit.unsupported(Feature.LOADED_CODE.reason());
   }
 
   @Replaces("dalvik.system.DexFile#getClassNameList")

@@ -7,6 +7,7 @@ import android.net.Uri;
 import android.os.Handler;
 import android.os.Looper;
 import dev.retake.device.host.Outages;
+import dev.retake.device.protocol.OutageState;
 import dev.retake.device.reflect.HiddenApi;
 import dev.retake.device.reflect.Original;
 import dev.retake.device.reflect.Replaces;
@@ -14,7 +15,6 @@ import dev.retake.device.system.SystemServer;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
-import org.json.JSONObject;
 import org.robolectric.shadows.ShadowConnectivityManager;
 import org.robolectric.shadows.ShadowNetwork;
 
@@ -30,9 +30,9 @@ public final class OutagePatches {
   private OutagePatches() {}
 
   /** Changes the outages, and tells the app as Android would. */
-  public static void change(JSONObject outages) {
-    boolean changesNetwork = Outages.isNetworkLost() != outages.optBoolean("network");
-    boolean changesStorage = Outages.isStorageLost() != outages.optBoolean("storage");
+  public static void change(OutageState outages) {
+    boolean changesNetwork = Outages.isNetworkLost() != outages.network();
+    boolean changesStorage = Outages.isStorageLost() != outages.storage();
     Outages.set(outages);
     SystemServer system = SystemServer.running();
     if (changesNetwork) {

@@ -13,6 +13,7 @@ import dev.retake.device.binder.ProcessRecord;
 import dev.retake.device.host.Logcat;
 import dev.retake.device.loader.ApplicationLoader;
 import dev.retake.device.process.AppThreadGroup;
+import dev.retake.device.protocol.LogLevel;
 import dev.retake.device.reflect.ApiLevel;
 import dev.retake.device.reflect.HiddenApi;
 import dev.retake.device.reflect.Original;
@@ -33,7 +34,7 @@ import org.robolectric.RuntimeEnvironment;
  * frameworks/base/core/java/android/os/Process.java.
  */
 final class ProcessPatches {
-  private static final String[] LOG_LEVELS = {"verbose", "debug", "info", "warning", "error"};
+  private static final LogLevel[] LOG_LEVELS = LogLevel.values();
 
   /** This is the message code {@code ActivityThread.H.RELAUNCH_ACTIVITY}. */
   private static final int RELAUNCH_ACTIVITY = 160;

@@ -7,6 +7,7 @@ import android.view.TextureView;
 import android.view.View;
 import android.webkit.WebView;
 import android.widget.VideoView;
+import dev.retake.device.host.Feature;
 import dev.retake.device.host.MissingFeatures;
 import dev.retake.device.process.ProcessExit;
 import dev.retake.device.reflect.Original;
@@ -32,7 +33,7 @@ final class UnsupportedViewPatches {
     "android.webkit.WebView#postUrl"
   })
   static void load(WebView view, Original load) throws Throwable {
-    note(view, "a WebView", load);
+    note(view, Feature.WEB_VIEW, load);
   }
 
   /**
@@ -56,7 +57,7 @@ final class UnsupportedViewPatches {
 
   @Replaces("android.opengl.GLSurfaceView#setRenderer")
   static void setRenderer(GLSurfaceView view) {
-    UnsupportedViews.add(view, "OpenGL");
+    UnsupportedViews.add(view, Feature.OPEN_GL);
   }
 
   /** Skips the calls that would reach for the thread that a renderer starts. */
@@ -73,18 +74,18 @@ final class UnsupportedViewPatches {
     "com.google.android.gles_jni.EGLImpl#eglCreateWindowSurface"
   })
   static void createWindowSurface() {
-    throw ProcessExit.unsupported("the app draws with OpenGL, which the virtual device lacks");
+    throw ProcessExit.unsupported(Feature.OPEN_GL.reason());
   }
 
   @Replaces("android.view.TextureView#setSurfaceTextureListener")
   static void listenForTexture(TextureView view, Original listen) throws Throwable {
-    note(view, "a TextureView", listen);
+    note(view, Feature.TEXTURE_VIEW, listen);
   }
 
   @Replaces("android.media.MediaPlayer#setDisplay")
   static void playOn(SurfaceHolder holder) {
     if (holder instanceof SoftSurfaceHolder surface) {
-      UnsupportedViews.add(surface.view(), "video");
+      UnsupportedViews.add(surface.view(), Feature.VIDEO);
     }
   }
 
@@ -92,17 +93,17 @@ final class UnsupportedViewPatches {
   @Replaces("android.media.MediaPlayer#setSurface")
   static void playOn(Surface surface) {
     if (surface != null) {
-      MissingFeatures.noteAndReport("video");
+      MissingFeatures.noteAndReport(Feature.VIDEO.words());
     }
   }
 
   @Replaces("android.widget.VideoView#setVideoURI")
   static void setVideo(VideoView view) {
-    UnsupportedViews.add(view, "video");
+    UnsupportedViews.add(view, Feature.VIDEO);
   }
 
-  private static void note(View view, String what, Original original) throws Throwable {
-    UnsupportedViews.add(view, what);
+  private static void note(View view, Feature feature, Original original) throws Throwable {
+    UnsupportedViews.add(view, feature);
     original.call();
   }
 }

@@ -7,10 +7,11 @@ import android.content.pm.PackageParser;
 import android.content.pm.pkg.FrameworkPackageUserState;
 import android.util.Log;
 import dev.retake.device.binder.ProcessRecord;
-import dev.retake.device.host.BootSettings;
 import dev.retake.device.host.Logcat;
 import dev.retake.device.loader.ApplicationLoader;
 import dev.retake.device.process.ProcessExit;
+import dev.retake.device.protocol.BootSettings;
+import dev.retake.device.protocol.LogLevel;
 import dev.retake.device.reflect.ApiLevel;
 import dev.retake.device.reflect.HiddenApi;
 import java.io.IOException;
@@ -53,7 +54,7 @@ public final class AppInstaller {
     try {
       app = parser.parsePackage(settings.apk().getParent().toFile(), 0);
     } catch (PackageParser.PackageParserException refused) {
-      Logcat.write("error", "PackageParser", Log.getStackTraceString(refused));
+      Logcat.write(LogLevel.ERROR, "PackageParser", Log.getStackTraceString(refused));
       String cause = refused.getCause() == null ? "" : ": " + refused.getCause();
       throw ProcessExit.unsupported(
           "Android refuses to install the app: " + refused.getMessage() + cause);

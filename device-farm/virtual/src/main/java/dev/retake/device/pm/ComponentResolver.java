@@ -11,6 +11,7 @@ import android.content.pm.ParceledListSlice;
 import android.content.pm.ProviderInfo;
 import android.content.pm.ResolveInfo;
 import android.content.pm.ServiceInfo;
+import dev.retake.device.host.Feature;
 import dev.retake.device.host.MissingFeatures;
 import dev.retake.device.reflect.NamedArguments;
 import java.util.ArrayList;
@@ -78,7 +79,8 @@ public final class ComponentResolver {
 
   public ProviderInfo resolveContentProvider(String authority, long flags) {
     if ("com.google.android.gms.fonts".equals(authority)) {
-      MissingFeatures.noteRequest("Google Play services, from which the app downloads a font");
+      MissingFeatures.noteRequest(
+          Feature.PLAY_SERVICES.words() + ", from which the app downloads a font");
     }
     return providers(flags).stream()
         .filter(info -> Arrays.asList(info.authority.split(";")).contains(authority))

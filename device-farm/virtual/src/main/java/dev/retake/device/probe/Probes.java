@@ -4,16 +4,14 @@ import dev.retake.device.host.AgentClasses;
 import dev.retake.device.host.HostLink;
 import dev.retake.device.host.Logcat;
 import dev.retake.device.process.ProcessExit;
+import dev.retake.device.protocol.ProbeSettings;
+import dev.retake.device.protocol.SystemEvent;
 import dev.retake.device.system.SystemServer;
-import dev.retake.port.Json;
 import dev.retake.port.Marks;
-import dev.retake.port.Message;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
-import org.json.JSONArray;
-import org.json.JSONObject;
 
 /** Watches the app's code from within, if the host asks: what runs, and what it touches. */
 public final class Probes {
@@ -58,13 +56,13 @@ public final class Probes {
   private Probes() {}
 
   /** Turns on the probes that the host has asked for, or none for null. */
-  public static void start(JSONObject asked) {
+  public static void start(ProbeSettings asked) {
     isOn = asked != null;
     if (isOn) {
       ProcessExit.setBeforeExit(Probes::report);
     }
-    if (isOn && asked.optString("kind").equals("trace")) {
-      trace = new TraceWriter(asked.optJSONArray("stacks_at"));
+    if (isOn && asked.traces()) {
+      trace = new TraceWriter(asked.stacksAt());
       Marks.listen(trace::mark);
     }
   }
@@ -135,20 +133,17 @@ public final class Probes {
     if (!isOn || SystemServer.running() == null) {
       return;
     }
-    JSONArray hits = new JSONArray();
+    List<SystemEvent.Hit> hits = new ArrayList<>();
     synchronized (Probes.class) {
       for (int i = 0; i < touchedCount; i++) {
-        hits.put(new JSONArray().put(ProbeSites.get(touched[i]).key()).put(counts[touched[i]]));
+        hits.add(new SystemEvent.Hit(ProbeSites.get(touched[i]).key(), counts[touched[i]]));
         counts[touched[i]] = 0;
       }
       touchedCount = 0;
     }
-    JSONArray heard = new JSONArray();
-    Stream<String> actions =
-        TRACES_ACCESSES ? Stream.empty() : SystemServer.running().broadcasts.listenedActions();
-    actions.forEach(heard::put);
+    List<String> heard =
+        TRACES_ACCESSES ? List.of() : SystemServer.running().broadcasts.listenedActions().toList();
     byte[] log = (trace == null ? "" : trace.take()).getBytes(StandardCharsets.UTF_8);
-    JSONObject event = Json.of("event", "probed", "hits", hits, "broadcasts", heard);
-    HostLink.send(HostLink.Channel.SYSTEM, new Message(event, log));
+    HostLink.announce(new SystemEvent.Probed(hits, heard, log));
   }
 }

@@ -9,9 +9,9 @@ import dev.retake.port.Crashes;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.json.JSONArray;
 import org.json.JSONObject;
 
 /** Writes what the app's threads do, as lines of JSON that {@code retake_races::trace} reads. */
@@ -56,10 +56,8 @@ final class TraceWriter {
   private int posts;
   private int accesses;
 
-  TraceWriter(JSONArray stacksAt) {
-    for (int i = 0; i < stacksAt.length(); i++) {
-      this.stacksAt.add(stacksAt.optInt(i));
-    }
+  TraceWriter(List<Integer> stacksAt) {
+    this.stacksAt.addAll(stacksAt);
     write("process");
   }
 

@@ -1,11 +1,13 @@
 package dev.retake.device.process;
 
+import dev.retake.agent.protocol.Crash;
 import dev.retake.device.host.HostLink;
 import dev.retake.device.host.Logcat;
+import dev.retake.device.protocol.LogLevel;
+import dev.retake.device.protocol.SystemEvent;
+import dev.retake.device.protocol.SystemEvent.Died.Cause;
 import dev.retake.device.zygote.Zygote;
 import dev.retake.kernel.ProcessShutdown;
-import dev.retake.port.Json;
-import org.json.JSONObject;
 
 /**
  * Ends the app's process and tells the host why. Callers throw the error that each method returns.
@@ -20,42 +22,38 @@ public final class ProcessExit {
     beforeExit = action;
   }
 
-  public static Error crashed(JSONObject crash) {
+  public static Error crashed(Crash crash) {
     Logcat.write(
-        "error",
-        "AndroidRuntime",
-        "FATAL EXCEPTION: " + crash.optString("thread") + "\n" + crash.optString("stack"));
-    return die(Json.of("cause", "crashed", "crash", crash));
+        LogLevel.ERROR, "AndroidRuntime", "FATAL EXCEPTION: " + crash.thread + "\n" + crash.stack);
+    return die(Cause.CRASHED, crash, null);
   }
 
   public static Error exited(String how) {
-    return die(Json.of("cause", "exited", "detail", how));
+    return die(Cause.EXITED, null, how);
   }
 
   /** Ends the process because the app depends on something that this device lacks. */
   public static Error unsupported(String what) {
-    return die(Json.of("cause", "unsupported", "detail", what));
+    return die(Cause.UNSUPPORTED, null, what);
   }
 
   public static Error overLimit(String limit) {
-    return die(Json.of("cause", "over_limit", "detail", limit));
+    return die(Cause.OVER_LIMIT, null, limit);
   }
 
   public static Error fault(String detail) {
-    return die(Json.of("cause", "fault", "detail", detail));
+    return die(Cause.FAULT, null, detail);
   }
 
-  private static Error die(JSONObject event) {
-    String cause = event.optString("cause");
+  private static Error die(Cause cause, Crash crash, String detail) {
     // After these, the JVM itself cannot be trusted.
-    boolean isFatal = cause.equals("fault") || cause.equals("over_limit");
+    boolean isFatal = cause == Cause.FAULT || cause == Cause.OVER_LIMIT;
     synchronized (ProcessExit.class) {
       if (!ProcessShutdown.hasBegun()) {
         if (beforeExit != null) {
           beforeExit.run();
         }
-        Json.put(event, "event", "died");
-        HostLink.announce(event);
+        HostLink.announce(new SystemEvent.Died(cause, crash, detail));
       }
       if (isFatal || !Zygote.isReusable()) {
         Runtime.getRuntime().halt(0);

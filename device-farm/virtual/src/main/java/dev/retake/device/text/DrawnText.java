@@ -3,12 +3,10 @@ package dev.retake.device.text;
 import android.graphics.Canvas;
 import android.graphics.Rect;
 import android.graphics.RectF;
+import dev.retake.agent.protocol.TextRun;
 import dev.retake.device.text.DisplayList.Item;
-import dev.retake.port.Json;
 import java.util.ArrayList;
 import java.util.List;
-import org.json.JSONArray;
-import org.json.JSONObject;
 
 /**
  * Collects the text of a frame, with where each run of it shows. The host covers glyphs by this, so
@@ -60,14 +58,12 @@ public final class DrawnText {
    * Returns the text of all that has been drawn on the display's canvas, or null if there is too
    * much.
    */
-  public static JSONArray on(Canvas canvas, Rect display) {
+  public static List<TextRun> on(Canvas canvas, Rect display) {
     DrawnText drawn = new DrawnText();
     RectF whole = new RectF(display);
     drawn.add(CanvasPatches.listOf(canvas).items(), new Placement(Transform.NONE, whole, whole, 0));
-    JSONArray described = new JSONArray();
-    drawn.runs.stream()
-        .filter(run -> !run.visible.isEmpty())
-        .forEach(it -> described.put(json(it)));
+    List<TextRun> described =
+        drawn.runs.stream().filter(run -> !run.visible.isEmpty()).map(DrawnText::describe).toList();
     return drawn.itemsLeft < 0 || drawn.charactersLeft < 0 ? null : described;
   }
 
@@ -174,17 +170,13 @@ public final class DrawnText {
     return intersection.setIntersect(one, other) ? intersection : new RectF();
   }
 
-  private static JSONObject json(Run run) {
-    JSONArray edges = new JSONArray();
-    if (run.text.edges() != null && run.transform.isLevel()) {
-      for (float edge : run.text.edges()) {
-        edges.put(Math.round(run.transform.mapX(edge, 0)));
-      }
+  private static TextRun describe(Run run) {
+    boolean hasEdges = run.text.edges() != null && run.transform.isLevel();
+    int[] edges = new int[hasEdges ? run.text.edges().length : 0];
+    for (int i = 0; i < edges.length; i++) {
+      edges[i] = Math.round(run.transform.mapX(run.text.edges()[i], 0));
     }
-    JSONArray visible = new JSONArray();
-    run.visible.forEach(part -> visible.put(Json.edges(part)));
     int overhang = (int) Math.ceil(Math.abs(run.text.overhang() * run.transform.scaleX()));
-    return Json.of(
-        "text", run.text.text(), "edges", edges, "overhang", overhang, "visible", visible);
+    return new TextRun(run.text.text(), edges, overhang, run.visible);
   }
 }

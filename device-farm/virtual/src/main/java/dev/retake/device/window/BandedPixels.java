@@ -1,12 +1,8 @@
 package dev.retake.device.window;
 
-import dev.retake.port.Json;
-import dev.retake.port.Message;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import org.json.JSONArray;
-import org.json.JSONObject;
 
 /**
  * Holds a frame without the rows that repeat the one above, which on a screen are most of them.
@@ -28,14 +24,6 @@ public record BandedPixels(int width, int height, int[] heights, byte[] rows, bo
       pixels.get(top * stride, rows, band * stride, stride);
     }
     return new BandedPixels(width, height, Arrays.copyOf(heights, count), rows, blueFirst);
-  }
-
-  public Message toMessage() {
-    JSONArray bands = new JSONArray();
-    Arrays.stream(heights).forEach(bands::put);
-    JSONObject json = Json.of("width", width, "height", height, "bands", bands);
-    Json.put(json, "blue_first", blueFirst);
-    return new Message(json, rows);
   }
 
   public int[] toArgb() {

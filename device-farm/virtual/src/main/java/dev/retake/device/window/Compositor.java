@@ -5,14 +5,13 @@ import android.graphics.Color;
 import android.graphics.Rect;
 import android.view.View;
 import android.view.WindowManager.LayoutParams;
+import dev.retake.agent.protocol.Reply;
+import dev.retake.agent.protocol.TextRun;
 import dev.retake.device.reflect.HiddenApi;
 import dev.retake.device.text.CanvasPatches;
 import dev.retake.device.text.DrawnText;
-import dev.retake.port.Json;
-import dev.retake.port.Message;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
-import org.json.JSONArray;
 
 /**
  * Rasterizes the whole display, as SurfaceFlinger does: every window, with its dimming and shadow,
@@ -39,11 +38,15 @@ public final class Compositor {
    *
    * @param text null in a frame that is shrunk, or that has too much
    */
-  public record Frame(BandedPixels pixels, JSONArray text) {
-    public Message toMessage() {
-      Message message = pixels.toMessage();
-      Json.put(message.json, "text", text);
-      return message;
+  public record Frame(BandedPixels pixels, List<TextRun> text) {
+    public Reply toReply() {
+      return new Reply.BandedFrame(
+          pixels.width(),
+          pixels.height(),
+          pixels.heights(),
+          pixels.rows(),
+          pixels.blueFirst(),
+          text);
     }
   }
 
@@ -52,7 +55,7 @@ public final class Compositor {
     Rect screen = display.bounds();
     screen.right /= shrink;
     screen.bottom /= shrink;
-    AtomicReference<JSONArray> text = new AtomicReference<>();
+    AtomicReference<List<TextRun>> text = new AtomicReference<>();
     BandedPixels pixels =
         FrameBuffer.render(
             screen,

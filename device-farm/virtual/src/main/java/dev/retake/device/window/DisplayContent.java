@@ -14,10 +14,9 @@ import android.view.DisplayCutout;
 import android.view.DisplayInfo;
 import android.view.Surface;
 import dev.retake.device.binder.ProcessRecord;
+import dev.retake.device.protocol.DisplayConfig;
 import dev.retake.device.reflect.ApiLevel;
 import java.util.List;
-import org.json.JSONException;
-import org.json.JSONObject;
 
 /**
  * Holds the screen's size and rotation, derives the configuration from them, and serves {@code
@@ -50,20 +49,20 @@ public final class DisplayContent {
   private Configuration configuration = new Configuration();
   private IDisplayManagerCallback listener;
 
-  public DisplayContent(JSONObject screen) throws JSONException {
+  public DisplayContent(DisplayConfig screen) {
     set(screen);
   }
 
   /** Takes the host's description of the screen as it is now. */
-  public void set(JSONObject screen) throws JSONException {
-    naturalWidth = screen.getInt("width");
-    naturalHeight = screen.getInt("height");
-    cutout = screen.getInt("cutout");
-    dpi = screen.getInt("dpi");
-    heldSideways = screen.getBoolean("sideways");
-    dark = screen.getBoolean("dark");
-    locale = screen.getString("locale");
-    fontScale = (float) screen.getDouble("font_scale");
+  public void set(DisplayConfig screen) {
+    naturalWidth = screen.width();
+    naturalHeight = screen.height();
+    cutout = screen.cutout();
+    dpi = screen.dpi();
+    heldSideways = screen.sideways();
+    dark = screen.dark();
+    locale = screen.locale();
+    fontScale = screen.fontScale();
     reconfigure();
   }
 

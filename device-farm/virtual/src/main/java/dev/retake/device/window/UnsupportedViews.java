@@ -3,6 +3,7 @@ package dev.retake.device.window;
 import android.graphics.Rect;
 import android.view.View;
 import android.view.ViewGroup;
+import dev.retake.device.host.Feature;
 import dev.retake.device.process.ProcessExit;
 import java.util.Collections;
 import java.util.Map;
@@ -13,12 +14,12 @@ import java.util.WeakHashMap;
  * shows.
  */
 public final class UnsupportedViews {
-  private static final Map<View, String> VIEWS = Collections.synchronizedMap(new WeakHashMap<>());
+  private static final Map<View, Feature> VIEWS = Collections.synchronizedMap(new WeakHashMap<>());
 
   private UnsupportedViews() {}
 
-  public static void add(View view, String what) {
-    VIEWS.put(view, what);
+  public static void add(View view, Feature feature) {
+    VIEWS.put(view, feature);
   }
 
   public static boolean contains(View view) {
@@ -27,13 +28,13 @@ public final class UnsupportedViews {
 
   /** Ends the process as unsupported if one of the views shows. It must run on the main thread. */
   public static void requireNoneShowing() {
-    for (Map.Entry<View, String> entry : Map.copyOf(VIEWS).entrySet()) {
+    for (Map.Entry<View, Feature> entry : Map.copyOf(VIEWS).entrySet()) {
       View view = entry.getKey();
 
       boolean shows = view.isShown() && view.getWindowVisibility() == View.VISIBLE;
       if (shows && isInSight(view)) {
         throw ProcessExit.unsupported(
-            "the app shows " + entry.getValue() + ", which the virtual device cannot draw");
+            "the app shows " + entry.getValue().words() + ", which the virtual device cannot draw");
       }
     }
   }

@@ -30,6 +30,7 @@ final class SnapshotScope {
     "dev.retake.device.link.",
     "dev.retake.device.patch.TimePatches",
     "dev.retake.device.probe.ProbeSites",
+    "dev.retake.device.protocol.",
     "dev.retake.device.reflect.",
     "dev.retake.device.window.FrameBuffer",
     "dev.retake.device.zygote.",

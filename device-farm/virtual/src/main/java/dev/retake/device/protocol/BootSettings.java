@@ -1,4 +1,4 @@
-package dev.retake.device.host;
+package dev.retake.device.protocol;
 
 import dev.retake.port.Json;
 import java.nio.file.Path;
@@ -9,7 +9,7 @@ import org.json.JSONException;
 import org.json.JSONObject;
 
 /**
- * Holds what the host boots a device with.
+ * Holds the parts of a {@link BootRequest} that the device needs for as long as it runs.
  *
  * @param root the folder that holds the device's {@code data} and {@code storage}
  * @param apk the base APK, whose folder holds only that and the app's splits
@@ -32,7 +32,7 @@ public record BootSettings(
     boolean proxiesLoopback,
     String instrumentation) {
 
-  public static BootSettings of(JSONObject boot) throws JSONException {
+  static BootSettings parse(JSONObject boot) throws JSONException {
     List<Path> classes = new ArrayList<>();
     JSONArray jars = boot.getJSONArray("classes");
     for (int i = 0; i < jars.length(); i++) {
@@ -51,6 +51,11 @@ public record BootSettings(
         Json.string(boot, "proxy"),
         boot.getBoolean("proxies_loopback"),
         Json.string(boot, "instrumentation"));
+  }
+
+  /** Returns the folder of the app's keys. */
+  public Path keys() {
+    return root.resolve("data/keystore");
   }
 
   public Path sharedStorage() {

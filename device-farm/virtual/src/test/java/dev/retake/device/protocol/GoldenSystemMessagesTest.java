@@ -1,0 +1,125 @@
+package dev.retake.device.protocol;
+
+import static java.util.Map.entry;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.retake.agent.protocol.Crash;
+import dev.retake.agent.protocol.StreamPlan;
+import dev.retake.device.protocol.SystemEvent.Died.Cause;
+import dev.retake.port.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.json.JSONArray;
+import org.json.JSONObject;
+import org.junit.jupiter.api.Test;
+
+/** Checks the system side's messages against the files that the host is checked against. */
+class GoldenSystemMessagesTest {
+  private static final Path GOLDEN = Path.of("../../crates/device/tests/golden");
+  private static final long TIME = 9000;
+  private static final String ACTION = "android.intent.action.BATTERY_LOW";
+  private static final DisplayConfig SCREEN =
+      new DisplayConfig(1080, 2400, 132, 420, false, false, "en-US", 1);
+  private static final OutageState NO_NETWORK = new OutageState(true, false);
+
+  @Test
+  void theBootRequestIsRead() throws Exception {
+    BootRequest boot = BootRequest.parse(new JSONObject(golden("system-request").get("boot")));
+    assertEquals(
+        new BootSettings(
+            Path.of("/device"),
+            Path.of("/app/base.apk"),
+            List.of(Path.of("/app/classes.jar")),
+            "c0ffee",
+            "Pixel 8",
+            true,
+            TIME,
+            1768469400000L,
+            500,
+            "/device/proxy",
+            true,
+            "app.Tests"),
+        boot.settings());
+    assertEquals(SCREEN, boot.screen());
+    assertTrue(boot.wallClock() && boot.bare());
+    assertEquals(List.of("PEM"), boot.certificates());
+    assertEquals(new ProbeSettings(true, List.of(3)), boot.probes());
+    assertEquals(NO_NETWORK, boot.outages());
+    StreamPlan plan = new StreamPlan(boot.plan());
+    assertEquals("/streams", plan.folder);
+    assertEquals(Path.of("/device/data/keystore"), Path.of(plan.keys));
+    assertEquals(1, boot.tasks().length());
+  }
+
+  @Test
+  void laterRequestsAreRead() throws Exception {
+    Map<String, SystemRequest> read = new TreeMap<>();
+    for (var file : golden("system-request").entrySet()) {
+      if (!file.getKey().equals("boot")) {
+        read.put(file.getKey(), SystemRequest.parse(new JSONObject(file.getValue())));
+      }
+    }
+    assertEquals(
+        Map.ofEntries(
+            entry("launch", new SystemRequest.Launch("app://done")),
+            entry("screen", new SystemRequest.SetScreen(SCREEN)),
+            entry("home", new SystemRequest.Home()),
+            entry("interrupt", new SystemRequest.Interrupt()),
+            entry("broadcast", new SystemRequest.Broadcast(ACTION)),
+            entry("outages", new SystemRequest.SetOutages(NO_NETWORK)),
+            entry("save", new SystemRequest.SaveTasks()),
+            entry("tap", new SystemRequest.Tap("Save")),
+            entry("type", new SystemRequest.TypeText("Ada")),
+            entry("reset", new SystemRequest.Reset(true))),
+        read);
+  }
+
+  @Test
+  void repliesAreWritten() throws IOException {
+    Map<String, String> written = new TreeMap<>();
+    Map.ofEntries(
+            entry("done", SystemReply.done()),
+            entry("refused", SystemReply.refused("why")),
+            entry("save", SystemReply.saved(new JSONArray().put(Json.of("task", 1)))))
+        .forEach((name, reply) -> written.put(name, reply.toMessage(TIME).json.toString()));
+    assertEquals(golden("system-reply"), written);
+  }
+
+  @Test
+  void eventsAreWritten() throws IOException {
+    var crash = new Crash("java.io.IOException", "full", "main", "java.io.IOException: full\n");
+    var hits = List.of(new SystemEvent.Hit(-17, 2));
+    Map<String, SystemEvent> events =
+        Map.ofEntries(
+            entry("log", new SystemEvent.LogLine(TIME, LogLevel.WARNING, "App", "slow")),
+            entry("listening", new SystemEvent.Listening("retake.app")),
+            entry("probed", new SystemEvent.Probed(hits, List.of(ACTION), new byte[0])),
+            entry("gap", new SystemEvent.Gap("why")),
+            entry("died-crashed", new SystemEvent.Died(Cause.CRASHED, crash, null)),
+            entry("died-exited", new SystemEvent.Died(Cause.EXITED, null, "why")),
+            entry("died-unsupported", new SystemEvent.Died(Cause.UNSUPPORTED, null, "why")),
+            entry("died-over-limit", new SystemEvent.Died(Cause.OVER_LIMIT, null, "why")),
+            entry("died-fault", new SystemEvent.Died(Cause.FAULT, null, "why")));
+    Map<String, String> written = new TreeMap<>();
+    events.forEach((name, event) -> written.put(name, event.toMessage().json.toString()));
+    assertEquals(golden("system-event"), written);
+  }
+
+  /** Returns the text of each file in a folder, by its name. */
+  private static Map<String, String> golden(String folder) throws IOException {
+    Map<String, String> texts = new TreeMap<>();
+    try (Stream<Path> files = Files.list(GOLDEN.resolve(folder))) {
+      for (Path file : files.toList()) {
+        texts.put(
+            file.getFileName().toString().replace(".json", ""), Files.readString(file).strip());
+      }
+    }
+    return texts;
+  }
+}
