@@ -3,6 +3,9 @@
 //! An upload is what the agent wrote down while a tester recorded with no host: its messages in their usual framing,
 //! among some that say what a host would have known. Rewritten apps keep sending it, so each version stays.
 
+#[cfg(test)]
+mod golden_tests;
+
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 

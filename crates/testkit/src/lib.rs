@@ -5,10 +5,12 @@
 
 mod apps;
 mod art;
+mod golden;
 mod server;
 
 pub use apps::{for_each_real_app, real_app};
 pub use art::ArtVerdict;
+pub use golden::GoldenMessages;
 pub use server::Server;
 
 use std::path::{Path, PathBuf};
