@@ -5,14 +5,15 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use retake_apk::Apk;
-use retake_device::{Cancel, Choice, HostPattern, Profile, StandIn};
+use retake_device::{Cancel, DeviceChoice, Profile};
 use retake_device_farm::{Farm, FarmSettings, PreparedApp};
+use retake_network::{HostOverride, HostPattern};
 use retake_recording::{Recording, UserPattern};
 use retake_script::Env;
 
 use crate::failure::Failure;
 use crate::progress::Status;
-use crate::signing::Signing;
+use crate::signing::SigningArgs;
 
 #[derive(clap::Args)]
 pub struct Variables {
@@ -30,7 +31,7 @@ pub struct SecretValues {
 
 /// How an app is set up to run on this machine.
 #[derive(clap::Args)]
-pub struct Running {
+pub struct RunArgs {
     /// Let the app reach this host: api.example.com, *.example.com, or either with :PORT
     #[arg(long, value_name = "HOST")]
     pub allow_host: Vec<HostPattern>,
@@ -39,10 +40,17 @@ pub struct Running {
     private_host: Vec<HostPattern>,
     /// Send the app's connections for a host to a server of yours: api.example.com=localhost:8000
     #[arg(long, value_name = "HOST=SERVER:PORT")]
-    stand_in: Vec<StandIn>,
+    stand_in: Vec<HostOverride>,
     /// Have the device trust the certificates in this PEM file too
     #[arg(long, value_name = "FILE", value_parser = certificates)]
     trust: Vec<String>,
+    #[command(flatten)]
+    pub devices: LocalDevices,
+}
+
+/// How this machine's devices run an app, apart from its network.
+#[derive(clap::Args)]
+pub struct LocalDevices {
     /// On a real device of this machine, remove an installed copy of the app with its data, instead of stopping
     #[arg(long)]
     replace_app: bool,
@@ -51,11 +59,11 @@ pub struct Running {
     #[command(flatten)]
     adb: Adb,
     #[command(flatten)]
-    pub signing: Signing,
+    pub signing: SigningArgs,
 }
 
 #[derive(clap::Args)]
-pub struct Writing {
+pub struct WriteArgs {
     /// Let the app change things on its servers. Without it, only plain GET, HEAD and OPTIONS requests are sent
     #[arg(long)]
     pub allow_writes: bool,
@@ -75,6 +83,12 @@ pub struct Adb {
     adb: Option<String>,
 }
 
+impl LocalDevices {
+    fn settings(&self) -> FarmSettings {
+        FarmSettings { replaces_apps: self.replace_app, trusts_apps: self.isolation.trust_apps, ..self.adb.settings() }
+    }
+}
+
 impl Adb {
     pub fn settings(&self) -> FarmSettings {
         let adb = match self.adb.as_deref() {
@@ -91,7 +105,7 @@ impl Variables {
         self.env.iter().map(|given| pair("--env", given)).collect()
     }
 
-    /// These files, and the sub-flows of each that is a flow.
+    /// Lists these files, and the sub-flows of each that is a flow.
     pub fn with_sub_flows<'a>(&self, files: impl IntoIterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
         let env = self.read().unwrap_or_default();
         // A pipe can be read only once.
@@ -107,6 +121,8 @@ impl SecretValues {
     }
 }
 
+/// Parses `NAME=VALUE`, or reads `NAME` from the environment.
+///
 /// The error does not repeat the argument, which may be a password given without its name.
 fn pair(flag: &str, given: &str) -> Result<(String, String), Failure> {
     let from_environment = || Some((given, std::env::var(given).ok()?));
@@ -118,6 +134,12 @@ fn pair(flag: &str, given: &str) -> Result<(String, String), Failure> {
     Ok((name.to_owned(), value))
 }
 
+/// Reads the credential for a server from the environment.
+pub fn token() -> Option<String> {
+    std::env::var("RETAKE_TOKEN").ok().map(|token| token.trim().to_owned()).filter(|token| !token.is_empty())
+}
+
+/// A file of the user's patterns, with its text for a server.
 #[derive(Clone)]
 pub struct Patterns {
     pub text: String,
@@ -130,7 +152,7 @@ pub fn patterns(path: &str) -> anyhow::Result<Patterns> {
     Ok(Patterns { text: retake_recording::decode(&bytes).unwrap_or_default(), parsed })
 }
 
-/// One byte past the limit is enough for a parser to refuse it.
+/// Reads a file up to one byte past `limit`, which is enough for a parser to refuse it.
 pub fn read_at_most(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     fs::File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
@@ -149,18 +171,18 @@ fn certificates(path: &str) -> anyhow::Result<String> {
     Ok(certificates)
 }
 
-pub fn choice(name: &str) -> Result<Choice, Failure> {
+pub fn choice(name: &str) -> Result<DeviceChoice, Failure> {
     name.parse().map_err(|error| Failure::bad_input("unknown_device", error))
 }
 
-/// The virtual device that it was made on, or else the usual phone.
-pub fn virtual_choice_of(recording: &Recording) -> Choice {
-    let own = recording.header.device.as_ref().and_then(|device| device.name.parse::<Choice>().ok());
+/// Chooses the virtual device that a recording was made on, or else the usual phone.
+pub fn virtual_choice_of(recording: &Recording) -> DeviceChoice {
+    let own = recording.header.device.as_ref().and_then(|device| device.name.parse::<DeviceChoice>().ok());
     own.filter(|choice| choice.profile.is_some()).unwrap_or_else(|| "pixel-8".parse().expect("it is a profile"))
 }
 
-/// It is refused at once if there is no such device.
-pub fn profile(farm: &Farm, choice: &Choice, app: &PreparedApp, cancel: &Cancel) -> Result<Profile, Failure> {
+/// Resolves a choice to a device. It is refused at once if there is no such device.
+pub fn profile(farm: &Farm, choice: &DeviceChoice, app: &PreparedApp, cancel: &Cancel) -> Result<Profile, Failure> {
     farm.resolve(choice, app, cancel).map_err(|why| Failure::bad_input("unknown_device", why))
 }
 
@@ -172,30 +194,42 @@ pub fn recording(path: &Path, env: &Env) -> Result<Recording, Failure> {
     retake_script::load(path, env).map_err(|error| Failure::bad_input(error.code(), error).about(path))
 }
 
-/// Rewrites the app, and then makes sure that each choice has a device. Gives the first choice's.
+/// Rewrites the app, and then makes sure that each choice has a device. Returns the first choice's profile too.
 pub fn prepare(
     path: &Path,
-    running: &Running,
-    choices: &[Choice],
+    running: &RunArgs,
+    choices: &[DeviceChoice],
     status: &Status,
     cancel: &Cancel,
 ) -> Result<(Farm, PreparedApp, Profile), Failure> {
     let (private_hosts, stand_ins, certificates) =
         (running.private_host.clone(), running.stand_in.clone(), running.trust.clone());
-    let farm = status
-        .farm(FarmSettings {
-            private_hosts,
-            stand_ins,
-            certificates,
-            replaces_apps: running.replace_app,
-            trusts_apps: running.isolation.trust_apps,
-            ..running.adb.settings()
-        })?
-        .allowing(&running.allow_host);
+    let settings = FarmSettings { private_hosts, stand_ins, certificates, ..running.devices.settings() };
+    prepare_on(status.farm(settings)?.allowing(&running.allow_host), path, &running.devices.signing, choices, cancel)
+}
+
+/// Does as [`prepare`] does, for an app that gets no network.
+pub fn prepare_offline(
+    path: &Path,
+    devices: &LocalDevices,
+    choices: &[DeviceChoice],
+    status: &Status,
+    cancel: &Cancel,
+) -> Result<(Farm, PreparedApp, Profile), Failure> {
+    prepare_on(status.farm(devices.settings())?, path, &devices.signing, choices, cancel)
+}
+
+fn prepare_on(
+    farm: Farm,
+    path: &Path,
+    signing: &SigningArgs,
+    choices: &[DeviceChoice],
+    cancel: &Cancel,
+) -> Result<(Farm, PreparedApp, Profile), Failure> {
     if choices.iter().any(|choice| choice.profile.is_some()) {
         farm.check_isolation()?;
     }
-    let app = farm.prepare(path, &running.signing.read(&farm)?).map_err(|error| Failure::from(error).about(path))?;
+    let app = farm.prepare(path, &signing.read(&farm)?).map_err(|error| Failure::from(error).about(path))?;
     let mut profiles =
         choices.iter().map(|choice| profile(&farm, choice, &app, cancel)).collect::<Result<Vec<_>, _>>()?;
     if profiles.iter().any(|profile| profile.serial.is_none()) {

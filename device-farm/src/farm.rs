@@ -1,41 +1,59 @@
+//! The entry point to this machine's devices: preparing an app, and recording or replaying it on one of them.
+
 use std::path::Path;
 use std::sync::Arc;
 
 use retake_apk::SigningKey;
-use retake_device::{Cancel, DEFAULT_API_LEVEL, Device, DeviceError, HostPattern, Network, Profile, RealFilter};
-use retake_record::{Person, RecordError, RecordOptions, Recorded};
-use retake_recording::world::AppState;
+use retake_device::{Cancel, DEFAULT_API_LEVEL, Device, DeviceError, Profile, RealFilter};
+use retake_network::{HostPattern, NetworkPolicy};
+use retake_record::{LiveUser, RecordError, RecordOptions, Recorded};
+use retake_recording::state::AppState;
 use retake_recording::{Flow, Recording};
 use retake_replay::{Cancelled, ReplayOptions};
 use retake_report::ReplayReport;
 
-use crate::adb_device::Rack;
+use crate::adb_device::AdbDevicePool;
 use crate::cache::Cache;
-use crate::doctor::{self, Check};
+use crate::control_cache::ControlCache;
+use crate::doctor::{self, HealthCheck};
 use crate::error::FarmError;
-use crate::prepare::{self, Extras, PreparedApp};
+use crate::prepare::{self, PreparedApp, RewriteExtras};
 use crate::settings::FarmSettings;
-use crate::virtual_device::{BareDevice, Host, VirtualDevice};
+use crate::virtual_device::{BareDevice, VirtualBackend, VirtualDevice};
 
 /// This machine's devices. Every call blocks, and any number of threads may call at once.
 pub struct Farm {
-    pub(crate) host: Arc<Host>,
-    pub(crate) rack: Option<Arc<Rack>>,
+    pub(crate) backend: Arc<VirtualBackend>,
+    pub(crate) adb_pool: Option<Arc<AdbDevicePool>>,
+    pub(crate) controls: Arc<ControlCache>,
     allowed_hosts: Vec<HostPattern>,
     keeps_warm: bool,
 }
 
 impl Farm {
-    /// Needs no JDK and downloads nothing: that waits until a device is needed.
+    /// Opens the farm. It needs no JDK and downloads nothing: that waits until a device is needed.
     pub fn open(settings: FarmSettings) -> Result<Self, FarmError> {
         let cache = Cache::at(settings.cache_dir.as_deref())?;
-        let rack = settings.adb.clone().map(|server| Arc::new(Rack::new(server, cache.root().join("adb"))));
-        Ok(Self { host: Arc::new(Host::new(settings, cache)), rack, allowed_hosts: Vec::new(), keeps_warm: false })
+        let adb_pool =
+            settings.adb.clone().map(|server| Arc::new(AdbDevicePool::new(server, cache.root().join("adb"))));
+        Ok(Self {
+            backend: Arc::new(VirtualBackend::new(settings, cache)),
+            adb_pool,
+            controls: Arc::default(),
+            allowed_hosts: Vec::new(),
+            keeps_warm: false,
+        })
     }
 
     /// The same devices, whose apps may reach these hosts.
     pub fn allowing(&self, hosts: &[HostPattern]) -> Self {
-        Self { host: Arc::clone(&self.host), rack: self.rack.clone(), allowed_hosts: hosts.to_vec(), ..*self }
+        Self {
+            backend: Arc::clone(&self.backend),
+            adb_pool: self.adb_pool.clone(),
+            controls: Arc::clone(&self.controls),
+            allowed_hosts: hosts.to_vec(),
+            ..*self
+        }
     }
 
     /// The same devices, whose JVMs are reset and used again. That pays from an app's second start.
@@ -45,32 +63,32 @@ impl Farm {
 
     /// How many JVMs wait to be used again.
     pub fn warm_devices(&self) -> usize {
-        self.host.warm_devices()
+        self.backend.warm_devices()
     }
 
-    /// How many of those have run only our own app.
+    /// How many of the warm JVMs have run only our own app, and so may be given any.
     pub fn spare_devices(&self) -> usize {
-        self.host.spare_devices()
+        self.backend.spare_devices()
     }
 
     /// Fails if no app may run on a virtual device here, because there is no sandbox and apps are not trusted.
     pub fn check_isolation(&self) -> Result<(), FarmError> {
-        self.host.check_isolation()
+        self.backend.check_isolation()
     }
 
     /// Finds a JDK, and on first use fetches and sets up what devices run on.
     pub fn ready(&self, cancel: &Cancel) -> Result<(), FarmError> {
-        self.host.runtime(DEFAULT_API_LEVEL, cancel).map(drop)
+        self.backend.runtime(DEFAULT_API_LEVEL, cancel).map(drop)
     }
 
     /// How many devices callers should run at once.
     pub fn capacity(&self) -> usize {
-        self.host.settings.capacity()
+        self.backend.settings.capacity()
     }
 
-    /// What this machine has and lacks. It changes nothing.
-    pub fn doctor(&self) -> Vec<Check> {
-        doctor::examine(&self.host)
+    /// Reports what this machine has and lacks, and changes nothing.
+    pub fn doctor(&self) -> Vec<HealthCheck> {
+        doctor::examine(&self.backend)
     }
 
     /// The local user's lasting signing key, made on first use.
@@ -80,11 +98,17 @@ impl Farm {
 
     /// Adds the agent to an app and signs it, or finds that done before.
     pub fn prepare(&self, apk: &Path, key: &SigningKey) -> Result<PreparedApp, FarmError> {
-        self.prepare_with(apk, key, Extras::default())
+        self.prepare_with(apk, key, RewriteExtras::default())
     }
 
-    pub fn prepare_with(&self, apk: &Path, key: &SigningKey, extras: Extras<'_>) -> Result<PreparedApp, FarmError> {
-        prepare::prepare(&self.host.cache, apk, key, extras, &self.host.settings.apk_limits)
+    /// Does [`Self::prepare`], with more than the agent added.
+    pub fn prepare_with(
+        &self,
+        apk: &Path,
+        key: &SigningKey,
+        extras: RewriteExtras<'_>,
+    ) -> Result<PreparedApp, FarmError> {
+        prepare::prepare(&self.backend.cache, apk, key, extras, &self.backend.settings.apk_limits)
     }
 
     /// A device of its own with the app installed. Dropping it ends the app, and wipes its data.
@@ -104,27 +128,28 @@ impl Farm {
         Ok(Box::new(device))
     }
 
+    /// Gives a virtual device on which the agent runs as it does on a phone, for tests.
     pub fn bare_device(&self, mut profile: Profile, cancel: &Cancel) -> Result<BareDevice, DeviceError> {
         profile.wall_clock = true;
         self.virtual_device(profile, self.network(), cancel).map(BareDevice::new)
     }
 
     /// What an app on a virtual device may reach.
-    pub(crate) fn network(&self) -> Network {
-        Network {
+    pub(crate) fn network(&self) -> NetworkPolicy {
+        NetworkPolicy {
             allowed: self.allowed_hosts.clone(),
-            private: self.host.settings.private_hosts.clone(),
-            stand_ins: self.host.settings.stand_ins.clone(),
+            private: self.backend.settings.private_hosts.clone(),
+            overrides: self.backend.settings.stand_ins.clone(),
         }
     }
 
     pub(crate) fn virtual_device(
         &self,
         profile: Profile,
-        network: Network,
+        network: NetworkPolicy,
         cancel: &Cancel,
     ) -> Result<VirtualDevice, DeviceError> {
-        VirtualDevice::new(Arc::clone(&self.host), profile, network, self.keeps_warm, cancel.clone())
+        VirtualDevice::new(Arc::clone(&self.backend), profile, network, self.keeps_warm, cancel.clone())
     }
 
     /// Gives the file of an app that another machine has rewritten, which `fetch` writes unless `key` has been seen.
@@ -136,10 +161,11 @@ impl Farm {
     ) -> Result<std::path::PathBuf, FarmError> {
         let name = crate::cache::key(&[key.as_bytes()]);
         let fill = |entry: &Path| crate::error::At::at(fetch(&entry.join("app.apk")), entry);
-        Ok(self.host.cache.get_or_fill("apps", &name, cancel, fill)?.join("app.apk"))
+        Ok(self.backend.cache.get_or_fill("apps", &name, cancel, fill)?.join("app.apk"))
     }
 
-    /// The report's paths are relative to `out_dir`.
+    /// Replays a recording on one device, with any controls that the verdict needs. The report's paths are relative to
+    /// `out_dir`.
     pub fn replay(
         &self,
         app: &PreparedApp,
@@ -180,7 +206,8 @@ impl Farm {
         ReplayOptions { build: Some(app.identity.clone()), gaps: app.gaps(), has_network, ..options.clone() }
     }
 
-    /// The same as [`Self::replay`], but steps that have only coordinates first gain their targets on the device that those are meant for.
+    /// The same as [`Self::replay`], but steps that have only coordinates first gain their targets on the device that
+    /// those are meant for.
     pub fn replay_from(
         &self,
         app: &PreparedApp,
@@ -209,7 +236,7 @@ impl Farm {
         &self,
         app: &PreparedApp,
         profile: &Profile,
-        person: &Person<'_>,
+        person: &LiveUser<'_>,
         options: &RecordOptions,
         out_file: &Path,
         cancel: &Cancel,
@@ -218,6 +245,7 @@ impl Farm {
         retake_record::record_live(device.as_mut(), &app.identity, person, &with_gaps(options, app), out_file)
     }
 
+    /// Records a flow.
     pub fn record(
         &self,
         app: &PreparedApp,

@@ -1,26 +1,29 @@
+//! What an operator can choose about a farm, and the limits of its devices.
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 const GIB: u64 = 1 << 30;
-/// More than this gains nothing on most machines, where memory runs out first.
+/// The most devices that run at once by default. More gain nothing on most machines, where memory runs out first.
 const MOST_DEVICES_BY_DEFAULT: usize = 8;
 /// What a JVM takes for most apps, with room to spare.
 const USUAL_JVM_BYTES: u64 = GIB;
-/// Several builds may be under test at once.
+/// How many JVMs may be idle for each device, since several builds may be under test at once.
 const WAITING_FOR_EACH_DEVICE: usize = 3;
 
+/// How a farm is set up. The default suits a developer's own machine.
 #[derive(Clone, Default)]
 pub struct FarmSettings {
-    /// By default, `retake` in the user's cache folder.
+    /// The cache's folder. By default it is `retake` in the user's cache folder.
     pub cache_dir: Option<PathBuf>,
     /// How many devices may run at once. By default it follows the cores.
     pub devices: Option<usize>,
     /// Run apps with this user's rights where there is no sandbox. By default none is run there.
     pub trusts_apps: bool,
     /// Hosts that a job may allow its app although their addresses are not public.
-    pub private_hosts: Vec<retake_device::HostPattern>,
-    pub stand_ins: Vec<retake_device::StandIn>,
+    pub private_hosts: Vec<retake_network::HostPattern>,
+    pub stand_ins: Vec<retake_network::HostOverride>,
     /// The texts of PEM files that devices trust besides the usual authorities.
     pub certificates: Vec<String>,
     /// The server whose devices may be used. With none, there are only virtual ones.
@@ -37,7 +40,7 @@ pub struct FarmSettings {
 /// What one device may use, from its start to its end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct DeviceLimits {
-    /// Real time.
+    /// How long it may run, in real time.
     pub time: Duration,
     /// The Java heap.
     pub heap_bytes: u64,
@@ -77,7 +80,7 @@ impl FarmSettings {
     }
 
     /// How many JVMs may wait to be used. There is always room for those that have just been.
-    pub(crate) fn most_waiting(&self) -> usize {
+    pub(crate) fn max_idle_jvms(&self) -> usize {
         let (devices, fitting) = (self.capacity(), crate::memory::total_bytes().map(|total| total / USUAL_JVM_BYTES));
         let room = fitting.map_or(devices, |fitting| (fitting as usize).saturating_sub(devices));
         room.clamp(devices, devices * WAITING_FOR_EACH_DEVICE)
@@ -90,7 +93,7 @@ impl FarmSettings {
     }
 }
 
-pub(crate) fn too_long(limit: Duration) -> retake_device::DeviceError {
+pub(crate) fn time_limit_error(limit: Duration) -> retake_device::DeviceError {
     let seconds = limit.as_secs();
     retake_device::DeviceError::OverLimit(format!("the replay took longer than the time limit of {seconds} seconds"))
 }

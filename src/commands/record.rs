@@ -1,3 +1,5 @@
+//! `retake record`: records a person in a browser, or a script.
+
 use std::io::IsTerminal;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
@@ -5,20 +7,20 @@ use std::process::ExitCode;
 use std::sync::mpsc::Receiver;
 
 use retake_api::{Recorder, Subject};
-use retake_device::live::Wish;
 use retake_device::{Cancel, DeviceError};
-use retake_record::{Person, RecordError, RecordOptions, Recorded};
-use retake_recording::world::{Feed, FeedKind, Watch};
+use retake_live::LiveCommand;
+use retake_record::{LiveUser, RecordError, RecordOptions, Recorded};
+use retake_recording::feed::{Feed, FeedKind};
+use retake_recording::streams::Watch;
 use retake_recording::{Flow, Recording};
 use retake_replay::outcome_of;
 use retake_report::Outcome;
 use retake_script::Env;
 use serde_json::json;
 
-use super::Exit;
-use crate::failure::Failure;
-use crate::files::{self, Files, Kind};
-use crate::inputs::{self, Running, SecretValues, Variables};
+use crate::failure::{Exit, Failure};
+use crate::files::{self, Files, OutputKind};
+use crate::inputs::{self, RunArgs, SecretValues, Variables};
 use crate::interrupt::on_interrupt;
 use crate::output::{Output, count, note};
 use crate::progress::Status;
@@ -59,13 +61,13 @@ pub struct Args {
     #[command(flatten)]
     variables: Variables,
     #[command(flatten)]
-    running: Running,
+    running: RunArgs,
 }
 
 #[derive(Clone)]
 struct GivenFeed {
     feed: Feed,
-    /// Absent for one that was given as a value.
+    /// The file that it was read from. Absent for one that was given as a value.
     file: Option<PathBuf>,
 }
 
@@ -74,9 +76,9 @@ impl Args {
         let scripts = self.variables.with_sub_flows(self.script.iter().chain(self.start.files()));
         let feeds = self.feed.iter().filter_map(|given| given.file.as_ref());
         let mut files = Files::reading(scripts.iter().chain(feeds).chain([&self.apk]));
-        files.claim(&self.output, Kind::Recording)?;
-        files.claim(&self.output.with_extension("incomplete.retake"), Kind::Recording)?;
-        self.save_state.as_ref().map_or(Ok(()), |path| files.claim(path, Kind::State))
+        files.claim(&self.output, OutputKind::Recording)?;
+        files.claim(&self.output.with_extension("incomplete.retake"), OutputKind::Recording)?;
+        self.save_state.as_ref().map_or(Ok(()), |path| files.claim(path, OutputKind::State))
     }
 }
 
@@ -123,7 +125,7 @@ pub fn run(args: &Args, output: Output) -> Exit {
             let name = app.identity.label.clone().unwrap_or(package);
             let (page, wishes) =
                 open_page(Subject { app: name, device: profile.name.clone(), folds: profile.folded_size.is_some() })?;
-            let person = Person { wishes, watcher: page.watcher() };
+            let person = LiveUser { commands: wishes, watcher: page.watcher() };
             let recorded = farm.record_live(&app, &profile, &person, &options, &args.output, &cancel).map_err(explain);
             let recorded = recorded.and_then(calibrated);
             page.end(&recorded.as_ref().map_or_else(Failure::to_string, |recorded| summary(recorded, &args.output)));
@@ -156,7 +158,7 @@ fn feed(given: &str) -> anyhow::Result<GivenFeed> {
     }
 }
 
-fn open_page(subject: Subject) -> anyhow::Result<(Recorder, Receiver<Wish>)> {
+fn open_page(subject: Subject) -> anyhow::Result<(Recorder, Receiver<LiveCommand>)> {
     let (page, wishes) = Recorder::start(subject, TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?)?;
     note(&format!("Use the app at {}", page.url()));
     // On Linux with no desktop, the default browser would take over this terminal.
@@ -187,7 +189,7 @@ pub(super) fn secrets_advice(names: &[String]) -> String {
     if names.is_empty() { String::new() } else { format!("To replay it, add{flags}") }
 }
 
-/// A script as it was written, or as `retake import` stored it.
+/// Reads a script as it was written, or as `retake import` stored it.
 pub(super) fn script(path: &Path, env: &Env) -> Result<Flow, Failure> {
     retake_script::load_flow(path, env).or_else(|_| {
         let not_a_script =

@@ -50,7 +50,9 @@ fn every_kind_of_wrong_output_is_named_on_each_device() {
         let is_named = everywhere.iter().chain(more).all(|one| differences.contains(one));
         assert!(is_named, "{}: {differences}", replay["device"]);
     }
-    assert!(["out.xml", "out.md"].iter().all(|report| desk.read(report).contains("differs after step 2")));
+    for report in ["out.xml", "out.md"].map(|name| desk.read(name)) {
+        assert!(report.contains("step 2 (Tap ") && !report.contains("differs after step 2"), "said once: {report}");
+    }
 }
 
 #[test]
@@ -73,6 +75,17 @@ fn a_build_that_works_passes_and_a_fault_counts_only_where_it_shows() {
     rebuild(&desk, &["phone", "file"]);
     let replays = desk.replay(&format!("order.retake {DEVICES} --ignore key:last-order"), 10);
     assert_eq!(outcomes(&replays), ["diverged", "passed", "diverged"]);
+}
+
+#[test]
+fn a_replay_is_still_on_time_after_a_second_launch() {
+    let desk = recorded("tapOn: Pay; launchApp; tapOn: Pay");
+    let replays = desk.replay("order.retake -d pixel-8", 0);
+    let folder = std::path::Path::new(text(&replays[0]["log"])).parent().unwrap();
+    let trace = std::fs::read_to_string(desk.path("out").join(folder).join("trace.jsonl")).unwrap();
+    let lags: Vec<_> =
+        trace.lines().skip(1).map(|step| serde_json::from_str::<Value>(step).unwrap()["lag_ms"].clone()).collect();
+    assert_eq!(lags, [0; 4]);
 }
 
 #[test]

@@ -1,9 +1,12 @@
+//! The routes for builds: uploaded apps, their mappings and their rewritten copies.
+
 use std::io::Read;
 
 use actix_web::web::{self, Json, Path, Query};
 use actix_web::{HttpRequest, HttpResponse, delete, get, post, put};
 use proguard::{ProguardMapping, ProguardRecord};
 use retake_apk::Apk;
+use retake_device::AppRequirements;
 use retake_store::{Build, BuildFilter, Content, ListKind, NewBuild, Page, PageRequest, Scope, Tenant};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -54,7 +57,8 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
         too_large: "apk_too_large",
         text_fields: &["commit", "branch"],
     };
-    let (upload, studio) = (form.receive(request, payload).await?, app(request).takes.studio.get().cloned());
+    let (upload, devices) =
+        (form.receive(request, payload).await?, app(request).live_recordings.devices.get().cloned());
     blocking(move || {
         let apk = Apk::open_with(upload.path(), &limits)?;
         apk.verify()?;
@@ -65,7 +69,12 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
             Ok::<_, Problem>((Content::of(&icon_path)?, icon.media_type.trim_start_matches("image/")))
         });
         let new = NewBuild {
-            needs: info.needs(),
+            needs: AppRequirements {
+                min_api: info.min_sdk,
+                abis: info.native_libraries.keys().cloned().collect(),
+                features: info.required_features.clone(),
+                libraries: info.required_libraries.clone(),
+            },
             package: info.package,
             label: info.label,
             version_name: info.version_name,
@@ -76,8 +85,8 @@ pub async fn receive(request: &HttpRequest, tenant: Tenant, payload: web::Payloa
             icon: icon.transpose()?,
         };
         let build = tenant.add_build(&new, &Content::of(upload.path())?, key.as_ref())?;
-        if let (Some(studio), Ok(file), Ok(key)) = (studio, tenant.build_file(&build.id), tenant.signing_key()) {
-            studio.expect(file, key);
+        if let (Some(devices), Ok(file), Ok(key)) = (devices, tenant.build_file(&build.id), tenant.signing_key()) {
+            devices.expect(file, key);
         }
         Ok(UploadedBuild { build, warnings: new.warnings })
     })

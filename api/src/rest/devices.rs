@@ -1,14 +1,14 @@
+//! The route that lists devices.
+
 use actix_web::get;
 use actix_web::web::Json;
-use retake_device::{Choice, FormFactor, HostPattern, Profile, ProfileError};
+use retake_device::{FormFactor, Profile};
 use retake_store::{KnownDevice, Page, Scope, Tenant};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::auth::Caller;
-use crate::problem::{Problem, Result};
-
-const MAX_DEVICE_BYTES: usize = 200;
+use crate::problem::Result;
 
 #[derive(Serialize, ToSchema)]
 pub struct Device {
@@ -31,7 +31,7 @@ pub struct Device {
 }
 
 impl Device {
-    /// The virtual ones, and then the real ones that a tenant may use.
+    /// Lists the virtual devices, and then the real ones that a tenant may use.
     pub fn all(tenant: &Tenant) -> retake_store::Result<Vec<Self>> {
         let made = |Profile { name, model, form_factor, size: (width, height), dpi, api, .. }| Self {
             name,
@@ -67,25 +67,4 @@ impl Device {
 #[get("/devices")]
 pub async fn list_devices(caller: Caller) -> Result<Json<Page<Device>>> {
     Ok(Json(Page { items: caller.with(Scope::Read, Device::all).await?, next: None }))
-}
-
-/// The name as a choice prints it. A serial must be that of a device which the tenant may use.
-pub fn checked_device(tenant: &Tenant, name: &str) -> Result<String> {
-    if name.len() > MAX_DEVICE_BYTES {
-        return Err(Problem::refused("unknown_device", format!("a device's name may have {MAX_DEVICE_BYTES} bytes")));
-    }
-    let choice = name.parse::<Choice>().map_err(|error| match error {
-        ProfileError::UnknownDevice(_) => Problem::refused("unknown_device", error),
-        _ => Problem::refused("invalid_device_option", error),
-    })?;
-    match choice.real.as_ref().and_then(|filter| filter.serial.as_ref()) {
-        Some(serial) if tenant.real_devices()?.iter().all(|known| known.device.serial != *serial) => {
-            Err(Problem::refused("unknown_device", choice.unserved("")))
-        }
-        _ => Ok(choice.name),
-    }
-}
-
-pub fn checked_hosts(hosts: &[String]) -> Result<Vec<HostPattern>> {
-    hosts.iter().map(|host| host.parse().map_err(|error| Problem::refused("invalid_host", error))).collect()
 }

@@ -1,21 +1,31 @@
 //! Crashes, ANRs and native crashes, as Android writes of them in its log and in its reports.
 
-use retake_recording::journal::Crash;
-
 use crate::logcat::Line;
 
+/// The most lines that are kept of a stack, which an app can make as long as it likes.
 const MAX_STACK_LINES: usize = 400;
 
+/// A crash or an ANR of one process.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Incident {
     /// The name of the process, which for an app's main one is its package.
     pub process: String,
     pub pid: u32,
-    /// Its exception is a class, `ANR`, or a signal's name.
     pub crash: Crash,
 }
 
-/// Those that a log tells of, in order. Other processes may write in between.
+/// What a process died of.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Crash {
+    /// The class of the innermost cause, `ANR`, or a signal's name.
+    pub exception: String,
+    pub message: Option<String>,
+    pub thread: String,
+    /// The stack as Java prints one, even for an ANR or a native crash.
+    pub stack: String,
+}
+
+/// Returns the incidents that a log tells of, in order. Other processes may write in between.
 pub fn in_log(lines: &[Line]) -> Vec<Incident> {
     let incidents = lines.iter().enumerate().filter_map(|(index, first)| {
         let read: fn(&str) -> Option<Incident> = match first.tag.as_str() {
@@ -89,7 +99,7 @@ fn thread_dump(text: &str) -> Option<Incident> {
     })
 }
 
-/// `#00 pc 0060c74c  /lib/libx.so (work+20)` as `at libx.so.work(pc 0060c74c)`, so that its place is told as in Java.
+/// Rewrites `#00 pc 0060c74c  /lib/libx.so (work+20)` as the Java frame `at libx.so.work(pc 0060c74c)`.
 fn native_frame(line: &str) -> Option<String> {
     let (address, rest) = line.split_once(" pc ")?.1.split_once(' ')?;
     let library = rest.split_whitespace().next()?.rsplit('/').next()?;

@@ -14,11 +14,15 @@ mod server;
 mod shell;
 mod sync;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 pub use connection::Connection;
-pub use handle::Handle;
-pub use server::{Listed, Server};
+pub use handle::DeviceHandle;
+pub use server::{ListedDevice, Server};
 pub use shell::{Lines, Output, command_line};
 
+/// The reason why a call to the adb server or a device failed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     #[error("no adb server answers at {0}; start one with `adb start-server`")]
@@ -38,15 +42,13 @@ pub enum Error {
     Cancelled,
 }
 
+/// A flag that another thread sets to make every call that was given it fail with [`Error::Cancelled`].
+pub type CancelFlag = Arc<AtomicBool>;
+
+/// The result of a call to the adb server or a device.
 pub type Result<T> = std::result::Result<T, Error>;
 
-impl From<Error> for retake_device::DeviceError {
-    fn from(error: Error) -> Self {
-        if error == Error::Cancelled { Self::Cancelled } else { Self::Fault(error.to_string()) }
-    }
-}
-
-/// Text from a device, short and on one line, for a message.
+/// Shortens text from a device to one line, for a message.
 fn excerpt(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(300).collect()
 }

@@ -9,7 +9,7 @@ pub fn thrown(text: &str) -> Option<&str> {
     lines.next()?.starts_with("\tat ").then_some(first)
 }
 
-/// `getprop`.
+/// Reads the output of `getprop`.
 pub fn properties(text: &str) -> BTreeMap<&str, &str> {
     text.lines().filter_map(|line| line.trim().strip_prefix('[')?.strip_suffix(']')?.split_once("]: [")).collect()
 }
@@ -39,7 +39,7 @@ impl<'a> Overridable<'a> {
     }
 }
 
-/// `1080x2400`.
+/// Reads a size such as `1080x2400`.
 pub fn size(text: &str) -> Option<(u32, u32)> {
     text.split_once('x').and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()))
 }
@@ -69,7 +69,7 @@ pub fn focused_window(text: &str) -> Option<&str> {
     titled("mCurrentFocus=").or_else(|| titled("imeInputTarget"))
 }
 
-/// Quarter turns from the natural way, by `dumpsys window`.
+/// Reads the quarter turns from the natural way, from `dumpsys window`.
 pub fn rotation(text: &str) -> Option<u32> {
     let value = text.lines().find_map(|line| line.trim().strip_prefix("mRotation="))?;
     value.split_whitespace().next()?.parse().ok()

@@ -2,26 +2,26 @@
 
 use std::time::Duration;
 
-use retake_device::Cancel;
-
-use crate::{Connection, Handle, Result};
+use crate::{CancelFlag, Connection, DeviceHandle, Result};
 
 const DEFAULT_PORT: &str = "5037";
-const ANSWER_TIME: Duration = Duration::from_secs(10);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(10);
 
+/// The address of an adb server. Each call makes a connection of its own.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Server {
-    /// `HOST:PORT`.
+    /// The server's `HOST:PORT`.
     pub address: String,
 }
 
+/// One line of `adb devices -l`.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Listed {
+pub struct ListedDevice {
     pub serial: String,
-    /// `device` once it can be used.
+    /// The state of its connection, which is `device` once it can be used.
     pub state: String,
     pub model: Option<String>,
-    /// It changes each time that the device connects.
+    /// The transport id, which changes each time that the device connects.
     pub transport: Option<u64>,
 }
 
@@ -33,23 +33,23 @@ impl Server {
         Self::at(&socket.or_else(|| set("ANDROID_ADB_SERVER_PORT")).unwrap_or_else(|| DEFAULT_PORT.to_owned()))
     }
 
-    /// `HOST:PORT`, or a port of this machine.
+    /// Names the server at `HOST:PORT`, or at a port of this machine.
     pub fn at(address: &str) -> Self {
         Self { address: if address.contains(':') { address.to_owned() } else { format!("127.0.0.1:{address}") } }
     }
 
-    pub fn devices(&self, cancel: &Cancel) -> Result<Vec<Listed>> {
-        let mut connection = Connection::open(&self.address, ANSWER_TIME, cancel)?;
+    pub fn devices(&self, cancel: &CancelFlag) -> Result<Vec<ListedDevice>> {
+        let mut connection = Connection::open(&self.address, ANSWER_TIMEOUT, cancel)?;
         connection.request("host:devices-l")?;
-        Ok(Listed::all(&connection.text()?))
+        Ok(ListedDevice::all(&connection.text()?))
     }
 
-    pub fn device(&self, serial: &str, cancel: &Cancel) -> Handle {
-        Handle { server: self.clone(), serial: serial.to_owned(), cancel: cancel.clone() }
+    pub fn device(&self, serial: &str, cancel: &CancelFlag) -> DeviceHandle {
+        DeviceHandle { address: self.address.clone(), serial: serial.to_owned(), cancel: cancel.clone() }
     }
 }
 
-impl Listed {
+impl ListedDevice {
     /// Reads `adb devices -l`.
     pub fn all(text: &str) -> Vec<Self> {
         let lines = text.lines().filter(|line| !line.starts_with("List of devices") && !line.starts_with('*'));

@@ -1,11 +1,14 @@
+//! Opens an app, and reads its facts, its icon and its code.
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::output::Output;
-use crate::part::{Budget, Part, dex_name};
+use crate::part::{Budget, DexFile, Part, dex_name};
 use crate::zip::{Archive, Entry, Source};
-use crate::{ApkInfo, Error, Limits, Result, container, hazards, sign, splits};
+use crate::{ApkInfo, Error, Limits, Result, container, hazards, originals, sign, splits};
 
+/// The most bytes in an icon, which is read into memory and shown in pages.
 const LARGEST_ICON: u64 = 4 << 20;
 
 /// An app that is open for reading: one APK, or a base APK with its splits.
@@ -14,17 +17,6 @@ pub struct Apk {
     pub(crate) parts: Vec<Part>,
     pub(crate) limits: Limits,
     info: ApkInfo,
-}
-
-/// One dex file of an app.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct DexFile {
-    /// The split that holds it, or `None` for the base APK.
-    pub split: Option<String>,
-    /// Such as `classes2.dex`.
-    pub name: String,
-    pub bytes: Vec<u8>,
 }
 
 /// An app's icon, in a format that browsers show and that cannot hold a script.
@@ -64,7 +56,7 @@ impl Apk {
         }
         let mut info = splits::combine(&mut parts)?;
         info.signer = sign::read_signer(&parts[0].archive);
-        warnings.extend(hazards::in_app(&info, &parts));
+        warnings.extend(hazards::in_app(&info, parts.iter().map(|part| &part.archive)));
         info.warnings.extend(warnings);
         Ok(Self { parts, limits: *limits, info })
     }
@@ -74,7 +66,7 @@ impl Apk {
         &self.info
     }
 
-    /// [`Self::info`], with the warnings that take reading the app's code, such as checks of its own signature.
+    /// Returns [`Self::info`] with the warnings that take reading the app's code, such as checks of its own signature.
     pub fn inspect(&self) -> Result<ApkInfo> {
         Ok(self.info_with_code(&self.own_dex_files()?))
     }
@@ -90,16 +82,16 @@ impl Apk {
 
     /// The app's code as it was before any rewrite.
     pub fn own_dex_files(&self) -> Result<Vec<DexFile>> {
-        self.read_dex(&self.parts.iter().map(crate::rewrite::app_dex).collect::<Result<Vec<_>>>()?)
+        self.read_dex(&self.parts.iter().map(originals::app_dex).collect::<Result<Vec<_>>>()?)
     }
 
     pub(crate) fn info_with_code(&self, files: &[DexFile]) -> ApkInfo {
         let mut info = self.info.clone();
-        info.warnings.extend(hazards::in_code(files));
+        info.warnings.extend(hazards::in_code(&files.iter().map(|file| file.bytes.as_slice()).collect::<Vec<_>>()));
         info
     }
 
-    /// `None` when the app has no icon, or has it only as a vector or adaptive drawable.
+    /// Reads the icon. Returns `None` when the app has none, or has it only as a vector or adaptive drawable.
     pub fn icon(&self) -> Result<Option<Icon>> {
         let Some(path) = &self.info.icon else { return Ok(None) };
         let found = self.parts.iter().find_map(|part| Some((&part.archive, part.archive.find(path)?)));

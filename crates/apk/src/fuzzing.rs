@@ -17,7 +17,7 @@ const LIMITS: Limits = Limits {
     manifest_bytes: SMALL,
 };
 
-/// An app is refused as bad input in one line, or its rewritten copy opens as the same app.
+/// Checks that an app is refused as bad input in one line, or that its rewritten copy opens as the same app.
 pub fn zip(bytes: &[u8]) {
     static KEY: LazyLock<SigningKey> = LazyLock::new(|| SigningKey::generate().expect("a key can be made"));
     let source = Source::new(Cursor::new(bytes.to_vec()), bytes.len() as u64);
@@ -36,7 +36,7 @@ pub fn zip(bytes: &[u8]) {
     }
 }
 
-/// What is read can be interpreted, and written so that it reads the same.
+/// Checks that binary XML which can be read can also be interpreted, and written so that it reads the same.
 pub fn binary_xml(bytes: &[u8]) {
     let Some(root) = accepted(xml::parse(bytes)) else { return };
     let table = ResourceTable::parse(&[]).expect("a table may be empty");

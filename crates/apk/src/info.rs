@@ -34,7 +34,7 @@ pub struct ApkInfo {
     pub required_features: Vec<String>,
     pub required_libraries: Vec<String>,
     pub debuggable: bool,
-    /// `adb install` needs `-t`.
+    /// Whether it is marked `testOnly`, for which `adb install` needs `-t`.
     pub test_only: bool,
     pub dex_count: usize,
     /// The names of the splits that came with the base APK.
@@ -46,17 +46,18 @@ pub struct ApkInfo {
     pub warnings: Vec<Warning>,
 }
 
+/// An `<activity>` or an `<activity-alias>` of the manifest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Activity {
     /// The component's name, as an intent gives it.
     pub name: String,
-    /// For an `<activity-alias>`, the activity that it stands for.
+    /// The activity that an `<activity-alias>` stands for.
     pub alias_of: Option<String>,
     pub exported: bool,
     pub enabled: bool,
-    /// Its `android:process`, when that is not the app's main one.
+    /// The value of `android:process`, when that is not the app's main process.
     pub process: Option<String>,
     /// The intents that it declares. None if a caller needs a permission.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -76,18 +77,6 @@ pub struct DeclaredIntent {
     pub mime_type: Option<String>,
 }
 
-impl ApkInfo {
-    /// What a real device must have.
-    pub fn needs(&self) -> retake_device::Needs {
-        retake_device::Needs {
-            min_api: self.min_sdk,
-            abis: self.native_libraries.keys().cloned().collect(),
-            features: self.required_features.clone(),
-            libraries: self.required_libraries.clone(),
-        }
-    }
-}
-
 impl Activity {
     /// The class that runs.
     pub fn class(&self) -> &str {
@@ -99,7 +88,7 @@ impl Activity {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Warning {
-    /// Stable snake_case.
+    /// A stable code, in snake_case.
     pub code: String,
     /// One line.
     pub message: String,

@@ -3,13 +3,14 @@
 use crate::manifest::{Manifest, attr};
 use crate::res::ResourceTable;
 use crate::res::xml::{self, Element};
-use crate::splits::SplitNeeds;
+use crate::split_needs::SplitNeeds;
 use crate::zip::{Archive, Entry};
 use crate::{ApkInfo, Error, Limits, Result, hazards};
 
 pub(crate) const MANIFEST: &str = "AndroidManifest.xml";
 pub(crate) const RESOURCE_TABLE: &str = "resources.arsc";
 
+/// One APK file that is open, with its manifest read.
 pub(crate) struct Part {
     pub archive: Archive,
     pub manifest: Element,
@@ -18,8 +19,19 @@ pub(crate) struct Part {
     pub split: Option<String>,
     pub needs: SplitNeeds,
     pub has_code: bool,
-    /// Android runs the code straight from the APK, so it must not be compressed.
+    /// Whether Android runs the code straight from the APK, so that it must not be compressed.
     pub embedded_dex: bool,
+}
+
+/// One dex file of an app.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DexFile {
+    /// The split that holds it, or `None` for the base APK.
+    pub split: Option<String>,
+    /// The file's name, such as `classes2.dex`.
+    pub name: String,
+    pub bytes: Vec<u8>,
 }
 
 impl Part {
@@ -58,7 +70,7 @@ impl Part {
     }
 }
 
-/// The table's size was checked when the part was read.
+/// Reads the resource table, whose size was checked when the part was read.
 pub(crate) fn resource_table(archive: &Archive) -> Result<Vec<u8>> {
     archive.find(RESOURCE_TABLE).map_or(Ok(Vec::new()), |entry| archive.read(entry))
 }

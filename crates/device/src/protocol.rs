@@ -3,20 +3,20 @@
 //! The host asks one thing at a time. Whatever has an `event` field is no answer, and may come at any moment.
 
 use retake_recording::Screen;
+use retake_recording::feed::Feed;
 use retake_recording::journal::{Crash, Entry};
-use retake_recording::world::{Feed, StreamEvent};
+use retake_recording::streams::StreamEvent;
 use retake_screen::DrawnText;
 use serde::{Deserialize, Serialize};
 
-use crate::{Act, Cue, DeviceError, TimedInput, Until};
+use crate::{DeviceError, Interaction, StepMarker, TimedInput, Until};
 
 /// The versions that this host speaks. An agent lives on in the APKs that it was put into, so old ones stay.
-pub const VERSIONS: std::ops::RangeInclusive<u32> = 1..=4;
-/// The first version that has cues, feeds and states.
-pub const STREAMS_SINCE: u32 = 2;
+pub const VERSIONS: std::ops::RangeInclusive<u32> = 3..=4;
 /// The first version whose agent tells what password fields hold, and leaves all redacting to the host.
 pub const PASSWORDS_SINCE: u32 = 4;
 
+/// A message from the host, to which the agent gives one [`Answer`].
 #[derive(Debug, Serialize)]
 #[serde(tag = "op", rename_all = "snake_case")]
 pub enum Request<'a> {
@@ -32,10 +32,9 @@ pub enum Request<'a> {
         batch: &'a [TimedInput],
     },
     Advance(Until),
-    /// From version 3 on.
-    Act(&'a Act),
+    Act(&'a Interaction),
     Cue {
-        cue: &'a Cue,
+        cue: &'a StepMarker,
     },
     Feed {
         feed: &'a Feed,
@@ -44,6 +43,7 @@ pub enum Request<'a> {
     SaveState,
 }
 
+/// The agent's answer to any [`Request`]. Each request fills only some of the fields.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Answer {
@@ -54,22 +54,23 @@ pub struct Answer {
     pub screen: Option<Screen>,
     pub input_types: Vec<(usize, usize, i32)>,
     pub activities: Vec<String>,
-    /// Of the frame in the blob.
+    /// The width in pixels of the frame in the blob.
     pub width: u32,
     pub height: u32,
     /// The blob is a PNG, and not RGBA rows.
     pub png: bool,
     /// How many times each row of the blob stands, one below the other. With none, each stands once.
     pub bands: Option<Vec<u32>>,
-    /// Of the rows in `bands`.
+    /// Whether the rows that `bands` describes are BGRA.
     pub blue_first: bool,
-    /// Of the frame in the blob, where the device knows it.
+    /// The text that is drawn in the frame, where the device knows it.
     pub text: Option<Vec<DrawnText>>,
     refused: Option<String>,
     over_limit: Option<String>,
     fault: Option<String>,
 }
 
+/// A message that the agent sends unasked.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum AgentEvent {
@@ -77,19 +78,17 @@ pub enum AgentEvent {
     Hello {
         oldest: u32,
         newest: u32,
-        /// Of the app's process. Zero from an old agent.
-        #[serde(default)]
+        /// The id of the app's process.
         pid: u32,
     },
     Journal {
         entry: Entry,
     },
-    /// Its bytes are the blob.
+    /// An event of a stream, whose bytes are the blob.
     Stream(StreamEvent),
     Crash {
         crash: Crash,
-        /// Zero from an old agent.
-        #[serde(default)]
+        /// The device's uptime in milliseconds.
         time: u64,
     },
     /// The agent has missed something, so the journal cannot be trusted from here on.
@@ -110,9 +109,16 @@ pub fn negotiate(oldest: u32, newest: u32) -> Result<u32, DeviceError> {
     let version = newest.min(*VERSIONS.end());
     if version >= oldest && VERSIONS.contains(&version) {
         Ok(version)
+    } else if newest < *VERSIONS.start() {
+        Err(agent_too_old())
     } else {
         Err(DeviceError::Unsupported("the app was rewritten by a newer Retake; rewrite it with this one".to_owned()))
     }
+}
+
+/// Returns the error for an app whose agent is older than any that this host can drive.
+pub fn agent_too_old() -> DeviceError {
+    DeviceError::Unsupported("the app was rewritten by an older Retake; rewrite it with this one".to_owned())
 }
 
 #[cfg(test)]
@@ -121,7 +127,7 @@ mod tests {
     use crate::Input;
 
     #[test]
-    fn requests_are_what_agents_of_version_1_read() {
+    fn requests_are_what_every_agent_reads() {
         let batch = [TimedInput { after: 5, input: Input::Type { text: "é".to_owned() } }];
         for (request, json) in [
             (Request::Send { batch: &batch }, r#"{"op":"send","batch":[{"after":5,"type":"type","text":"é"}]}"#),
@@ -135,5 +141,11 @@ mod tests {
     fn a_newer_agent_is_met_halfway_or_refused() {
         assert_eq!(negotiate(1, 7), Ok(4));
         assert!(matches!(negotiate(6, 7), Err(DeviceError::Unsupported(_))));
+    }
+
+    #[test]
+    fn the_oldest_released_agent_is_the_oldest_that_is_driven() {
+        assert_eq!(negotiate(1, 3), Ok(3));
+        assert_eq!(negotiate(1, 2), Err(agent_too_old()));
     }
 }

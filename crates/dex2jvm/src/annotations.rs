@@ -2,25 +2,13 @@
 
 use retake_dex::{Annotation, AnnotationBody, Dex, Method, Value, Visibility, access};
 
-use crate::jvm::{Kind, List, Output};
+use crate::jvm::{List, Output};
 use crate::link::Linker;
 use crate::pool::MAX_TEXT;
-use crate::{Fault, Translated};
+use crate::values::{element, primitive, system};
+use crate::{Translated, Untranslatable};
 
 const RETENTION: &[u8] = b"Ljava/lang/annotation/Retention;";
-
-/// An element of the annotation `dalvik.annotation.<name>`.
-pub fn system<'v>(dex: &Dex, set: &'v [Annotation], name: &str, element_name: &str) -> Option<&'v Value> {
-    let is_it = |annotation: &&Annotation| {
-        let class = dex.class_name(annotation.body.ty).unwrap_or_default();
-        class.strip_prefix(b"dalvik/annotation/") == Some(name.as_bytes())
-    };
-    element(dex, &set.iter().find(is_it)?.body, element_name.as_bytes())
-}
-
-fn element<'v>(dex: &Dex, body: &'v AnnotationBody, name: &[u8]) -> Option<&'v Value> {
-    body.elements.iter().find(|(id, _)| dex.string(*id) == Ok(name)).map(|(_, value)| value)
-}
 
 fn items(value: Option<&Value>) -> &[Value] {
     if let Some(Value::Array(items)) = value { items } else { &[] }
@@ -146,7 +134,7 @@ impl Linker<'_> {
             let &Value::String(id) = piece else { return Ok(()) };
             text.extend_from_slice(self.dex.string(id)?);
             if text.len() > MAX_TEXT {
-                return Err(Fault::TooLarge);
+                return Err(Untranslatable::TooLarge);
             }
         }
         if !text.is_empty() {
@@ -164,7 +152,7 @@ impl Linker<'_> {
         // The JVM throws unless there is a set for each parameter. Those added to a constructor come first.
         let count = self.dex.proto(self.dex.method(method.id)?.proto)?.parameters.len();
         let added = if method.access & access::CONSTRUCTOR != 0 { count.saturating_sub(sets.len()) } else { 0 };
-        let mut content = vec![u8::try_from(count).map_err(|_| Fault::TooLarge)?];
+        let mut content = vec![u8::try_from(count).map_err(|_| Untranslatable::TooLarge)?];
         for position in 0..count {
             let set = position.checked_sub(added).and_then(|position| sets.get(position));
             self.visible(set.map_or(&[], Vec::as_slice))?.write(&mut content)?;
@@ -223,29 +211,15 @@ impl Linker<'_> {
                 self.annotation(body, out)?;
             }
             Value::Array(ref items) => {
-                out.op(b'[', u16::try_from(items.len()).map_err(|_| Fault::TooLarge)?);
+                out.op(b'[', u16::try_from(items.len()).map_err(|_| Untranslatable::TooLarge)?);
                 items.iter().try_for_each(|item| self.value(item, out))?;
             }
             _ => {
-                let (tag, kind, bits) = primitive(value).ok_or(Fault::Invalid("an annotation holds a member"))?;
+                let (tag, kind, bits) =
+                    primitive(value).ok_or(Untranslatable::Invalid("an annotation holds a member"))?;
                 out.op(tag, pool.number(kind, bits));
             }
         }
         Ok(())
     }
-}
-
-/// The descriptor, kind and bits of a number.
-pub fn primitive(value: &Value) -> Option<(u8, Kind, i64)> {
-    Some(match *value {
-        Value::Boolean(value) => (b'Z', Kind::Int, value.into()),
-        Value::Byte(value) => (b'B', Kind::Int, value.into()),
-        Value::Short(value) => (b'S', Kind::Int, value.into()),
-        Value::Char(value) => (b'C', Kind::Int, value.into()),
-        Value::Int(value) => (b'I', Kind::Int, value.into()),
-        Value::Long(value) => (b'J', Kind::Long, value),
-        Value::Float(bits) => (b'F', Kind::Float, bits.into()),
-        Value::Double(bits) => (b'D', Kind::Double, bits as i64),
-        _ => return None,
-    })
 }

@@ -3,8 +3,10 @@
 //! The classes have no stack map frames: they run with verification off, in `dev.retake.dex2jvm.AppClassLoader`.
 
 mod annotations;
+mod app_class;
 mod class;
 mod code;
+mod digest;
 mod jvm;
 mod link;
 mod nesting;
@@ -12,6 +14,7 @@ mod outline;
 mod pool;
 mod program;
 mod redirects;
+mod values;
 
 use std::io::{Seek, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -21,8 +24,9 @@ use retake_dex::{Dex, mutf8};
 use sha2::{Digest, Sha256};
 use zip::write::SimpleFileOptions;
 
+use crate::app_class::AppClass;
 use crate::outline::Outlines;
-use crate::program::{Program, Source};
+use crate::program::Program;
 pub use crate::redirects::{Redirects, RedirectsError};
 
 /// How many classes are held in memory before they are written.
@@ -31,6 +35,7 @@ const BATCH: usize = 1024;
 const GROWTH_FACTOR: usize = 32;
 const GROWTH_ALLOWANCE: usize = 16 << 20;
 
+/// The reason why an app cannot be translated at all.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -43,18 +48,19 @@ pub enum Error {
     Io(#[from] std::io::Error),
 }
 
+/// The counts of what was translated, and the list of what could not be.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
     pub classes: usize,
     pub methods: usize,
-    /// Each method or class that raises `Untranslatable` when it is used, with the reason.
+    /// The methods and classes that raise `Untranslatable` when they are used, each with the reason.
     pub untranslatable: Vec<String>,
 }
 
 /// Why one method or class cannot be translated.
 #[derive(Debug, thiserror::Error)]
-enum Fault {
+enum Untranslatable {
     #[error(transparent)]
     Dex(#[from] retake_dex::Error),
     #[error("{0}")]
@@ -63,7 +69,7 @@ enum Fault {
     TooLarge,
 }
 
-type Translated<T> = Result<T, Fault>;
+type Translated<T> = Result<T, Untranslatable>;
 
 /// Writes one uncompressed jar of the classes in `files`, which are in load order: the first definition wins.
 ///
@@ -76,10 +82,11 @@ pub fn translate(files: &[&[u8]], redirects: &Redirects, out: impl Write + Seek)
 
 /// The classes that one dex file gives an app.
 pub struct Part<'a> {
-    /// Hex digits, equal only for parts whose jars are equal. A change in another file seldom changes them.
+    /// A cache key in hex digits, equal only for parts whose jars are equal. A change in another file seldom changes
+    /// it.
     pub key: String,
     program: &'a Program<'a>,
-    classes: &'a [Source<'a>],
+    classes: &'a [AppClass<'a>],
     allowance: &'a AtomicUsize,
 }
 
@@ -89,7 +96,8 @@ impl Part<'_> {
     }
 }
 
-/// Like [`translate`] with a jar for each file, which `each` need write only if it has none with the part's key.
+/// Translates as [`translate`] does, with a jar for each file. `each` need write one only if it has none with the
+/// part's key.
 pub fn in_parts<T>(files: &[&[u8]], redirects: &Redirects, each: impl FnMut(Part<'_>) -> T) -> Result<Vec<T>, Error> {
     let parsed = parse(files)?;
     let counts: Vec<_> = parsed.iter().map(Vec::len).collect();
@@ -100,7 +108,7 @@ pub fn in_parts<T>(files: &[&[u8]], redirects: &Redirects, each: impl FnMut(Part
     let parts = files.iter().zip(counts).map(|(file, count)| {
         let (own, classes);
         (own, later_dexes) = later_dexes.split_at(count);
-        let is_own = |source: &Source| own.as_ptr_range().contains(&std::ptr::from_ref(source.dex));
+        let is_own = |source: &AppClass| own.as_ptr_range().contains(&std::ptr::from_ref(source.dex));
         (classes, later_classes) = later_classes.split_at(later_classes.partition_point(is_own));
         let key = Sha256::new().chain_update(&made_by).chain_update(outlines.around(own, classes)).chain_update(file);
         Part { key: hex::encode(&key.finalize()[..16]), program: &program, classes, allowance: &allowance }
@@ -108,7 +116,7 @@ pub fn in_parts<T>(files: &[&[u8]], redirects: &Redirects, each: impl FnMut(Part
     Ok(parts.map(each).collect())
 }
 
-/// A file may hold several.
+/// Parses each file, which may hold several dexes.
 fn parse<'a>(files: &[&'a [u8]]) -> Result<Vec<Vec<Dex<'a>>>, Error> {
     let parsed: Vec<_> = files.par_iter().map(|file| Dex::parse(file)).collect();
     parsed.into_iter().zip(1..).map(|(result, number)| result.map_err(|source| Error::Dex { number, source })).collect()
@@ -121,7 +129,7 @@ fn allowance(files: &[&[u8]]) -> AtomicUsize {
 
 fn write_jar<'a>(
     program: &'a Program<'a>,
-    classes: &'a [Source<'a>],
+    classes: &'a [AppClass<'a>],
     allowance: &AtomicUsize,
     out: impl Write + Seek,
 ) -> Result<Summary, Error> {
@@ -152,7 +160,8 @@ fn write_jar<'a>(
     Ok(summary)
 }
 
-/// Hex digits that change with the translator's code and with the table. A cache adds the hash of the dex files.
+/// Returns hex digits that change with the translator's code and with the table. A cache adds the hash of the dex
+/// files.
 pub fn cache_key(redirects: &Redirects) -> String {
     hex::encode(&Sha256::new().chain_update(env!("SOURCE_HASH")).chain_update(redirects.entries()).finalize()[..16])
 }

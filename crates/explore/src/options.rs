@@ -1,13 +1,14 @@
+//! What a caller can choose about an exploration.
+
 use std::str::FromStr;
 use std::time::Duration;
 
 use regex::{Regex, RegexBuilder};
-use retake_recording::world::AppState;
+use retake_recording::state::AppState;
 use retake_recording::{Flow, Secrets};
 use serde::{Deserialize, Serialize};
 
-use crate::Mode;
-
+/// How an app is to be explored.
 #[derive(Debug, Clone)]
 pub struct ExploreOptions {
     /// Exploring ends with whichever of these comes first. Diagnosis comes on top.
@@ -15,16 +16,16 @@ pub struct ExploreOptions {
     pub time: Option<Duration>,
     pub seed: u64,
     pub strategy: StrategyName,
-    pub mode: Mode,
+    pub mode: ExecutionMode,
     /// Verify the crashes, and record the ways to the activities. Without it, only coverage is measured.
     pub proves: bool,
     /// The data that each start of the app finds.
     pub state: Option<AppState>,
-    /// Played at each start, in place of a plain launch.
+    /// A flow that is played at each start, in place of a plain launch.
     pub script: Option<Flow>,
     pub inputs: Vec<InputRule>,
-    /// Controls, activities and actions that are never to be used.
-    pub avoid: Vec<Pattern>,
+    /// The widgets, activities and actions that are never to be used.
+    pub avoid: Vec<TextPattern>,
     pub secrets: Secrets,
 }
 
@@ -35,6 +36,17 @@ impl Default for ExploreOptions {
     }
 }
 
+/// How actions are done.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum ExecutionMode {
+    /// Handlers are called directly, and animations are off.
+    #[default]
+    Approximate,
+    /// Real input, and the real lifecycle.
+    Faithful,
+}
+
+/// How the next action is chosen.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum StrategyName {
@@ -47,26 +59,27 @@ pub enum StrategyName {
 
 /// A regular expression that is looked for in any part of a text, in either case.
 #[derive(Debug, Clone)]
-pub struct Pattern(Regex);
+pub struct TextPattern(Regex);
 
 /// What to type in the fields whose id, hint or label fits.
 #[derive(Debug, Clone)]
 pub struct InputRule {
-    pub field: Pattern,
+    pub field: TextPattern,
     pub text: String,
 }
 
+/// Why a pattern, an input rule or a strategy's name cannot be read.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct BadRule(String);
 
-impl Pattern {
+impl TextPattern {
     pub(crate) fn is_in(&self, text: &str) -> bool {
         self.0.is_match(text)
     }
 }
 
-impl FromStr for Pattern {
+impl FromStr for TextPattern {
     type Err = BadRule;
 
     fn from_str(text: &str) -> Result<Self, BadRule> {

@@ -8,22 +8,24 @@ use crate::hierarchy::Hierarchy;
 use crate::spec::{Entry, Kind, Spec};
 use crate::stub::{Action, OBJECT, Stub};
 
-/// The agent's own calls are left alone.
+/// The agent's package, whose own calls are left alone.
 const AGENT: &[u8] = b"dev/retake/agent/";
 const HIDDEN_TYPE: &str = "its signature has a type that is not visible there";
 
 /// A method of the dex, by its class's position and its own.
-pub type Place = (usize, usize);
+pub type MethodPosition = (usize, usize);
 
+/// The places to hook in one dex file.
 #[derive(Default)]
 pub struct Plan<'s> {
-    /// In the order of the dex.
-    pub calls: Vec<(Place, Reference, Stub<'s>)>,
-    pub callbacks: Vec<(Place, &'s Entry)>,
+    /// The calls to hook, in the order of the dex.
+    pub calls: Vec<(MethodPosition, Reference, Stub<'s>)>,
+    pub callbacks: Vec<(MethodPosition, &'s Entry)>,
     pub handles: Vec<(usize, Stub<'s>)>,
     pub skipped: Vec<Skip<'s>>,
 }
 
+/// A place that matches an interceptor but cannot be hooked, with the reason.
 pub struct Skip<'s> {
     pub entry: &'s Entry,
     pub place: String,
@@ -39,7 +41,7 @@ impl<'s> Plan<'s> {
         self.calls.iter().map(|(.., stub)| stub).chain(self.handles.iter().map(|(_, stub)| stub))
     }
 
-    /// Text that differs between any two plans that would change one dex in different ways.
+    /// Returns a text that differs between any two plans that would change one dex in different ways.
     pub fn changes(&self) -> String {
         let stubs = self
             .stubs()
@@ -60,13 +62,14 @@ impl<'s> Plan<'s> {
 #[derive(Clone, Copy)]
 struct Match<'s> {
     entry: &'s Entry,
-    /// `None` if the id names the entry's class itself.
+    /// Whether the class that the id names is an interface. `None` if the id names the entry's class itself.
     owner_is_interface: Option<bool>,
 }
 
+/// A finder of the places that the interceptors match.
 pub struct Planner<'a, 's> {
     hierarchy: &'a Hierarchy<'a>,
-    /// By name, each with its descriptor.
+    /// The interceptors by their method's name, each with its descriptor.
     entries: HashMap<&'s [u8], Vec<(&'s Entry, Vec<u8>)>>,
 }
 
@@ -261,7 +264,8 @@ fn fits(entry: &Entry, dispatch: Dispatch) -> bool {
     }
 }
 
-/// It takes the receiver as the entry's class. A narrower type could make ART refuse the caller.
+/// Returns a stub that any class can call. It takes the receiver as the entry's class. A narrower type could make ART
+/// refuse the caller.
 fn shared_stub(found: Match, dispatch: Dispatch) -> Stub {
     let entry = found.entry;
     let (action, receiver) = match (entry.kind, found.owner_is_interface) {

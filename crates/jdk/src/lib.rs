@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// Robolectric's native graphics fail on anything older.
+/// The oldest JDK that will do. Robolectric's native graphics fail on anything older.
 pub const OLDEST_JDK: u32 = 21;
 
 /// A tool that is missing. The message says what to install.
@@ -20,6 +20,7 @@ pub enum MissingTool {
     Maven,
 }
 
+/// A JDK on this machine.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Jdk {
     pub home: PathBuf,
@@ -55,14 +56,14 @@ impl Jdk {
         self.home.join("bin").join(format!("{name}{}", env::consts::EXE_SUFFIX))
     }
 
-    /// Maven in batch mode, running on this JDK.
+    /// Returns a command that runs Maven in batch mode, on this JDK.
     pub fn maven(&self) -> Result<Command, MissingTool> {
         let mut command = self.maven_with_progress()?;
         command.arg("--batch-mode");
         Ok(command)
     }
 
-    /// Maven as on a terminal, where it prints how far each download has got.
+    /// Returns a command that runs Maven as on a terminal, where it prints how far each download has got.
     pub fn maven_with_progress(&self) -> Result<Command, MissingTool> {
         let mut command = Command::new(find_maven()?);
         command.env("JAVA_HOME", &self.home);
@@ -79,7 +80,7 @@ pub fn find_maven() -> Result<PathBuf, MissingTool> {
     on_path(name).chain(in_home.filter(|mvn| mvn.is_file())).next().ok_or(MissingTool::Maven)
 }
 
-/// Every program of this name on `PATH`, in order.
+/// Returns every program of this name on `PATH`, in order.
 pub fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
     let name = if name.contains('.') { name.to_owned() } else { format!("{name}{}", env::consts::EXE_SUFFIX) };
     let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();

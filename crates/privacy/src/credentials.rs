@@ -27,7 +27,7 @@ const MAX_SEEN: usize = 500_000;
 const MAX_KNOWN_BYTES: usize = 4 << 20;
 /// How deep documents within documents are read.
 const MAX_DEPTH: usize = 3;
-/// Larger binary bodies are media, in which texts occur only by chance.
+/// The largest binary body that is searched. Larger ones are media, in which texts occur only by chance.
 const MAX_BINARY_BYTES: usize = 1 << 20;
 
 /// What stands under a private name in place of a value.
@@ -88,9 +88,9 @@ const PERSONAL_CLAIMS: [&str; 16] = [
 /// Which way some data went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
-    /// From the app.
+    /// The app sent it.
     Sent,
-    /// To the app, from a source that a replay stands in for.
+    /// The app received it, from a source that a replay stands in for.
     Received,
 }
 
@@ -99,20 +99,22 @@ pub enum Direction {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ShownCredential {
     pub stand_in: String,
-    /// Of the stand-in, which serves as salt, and the value.
+    /// The hash of the stand-in, which serves as salt, and the value.
     pub sha256: String,
 }
 
+/// A credential that has been found, with its stand-in.
 #[derive(Debug)]
-pub(crate) struct Known {
+pub(crate) struct KnownCredential {
     pub stand_in: Vec<u8>,
     /// The app made it or has it built in, so in a replay it sends the real value again.
     pub is_own: bool,
 }
 
+/// The credentials that one run has found, and what it has seen that tells of more.
 #[derive(Debug, Default)]
 pub(crate) struct Credentials {
-    pub known: BTreeMap<Vec<u8>, Known>,
+    pub known: BTreeMap<Vec<u8>, KnownCredential>,
     known_bytes: usize,
     /// One of them has been found that earlier data may hold as it is.
     pub is_late: bool,
@@ -207,7 +209,7 @@ impl Credentials {
         self.known_bytes >= MAX_KNOWN_BYTES
     }
 
-    /// Random bytes get random bytes, and any other value a stand-in of its shape.
+    /// Adds a credential. Random bytes get random bytes, and any other value a stand-in of its shape.
     pub fn add(&mut self, direction: Direction, value: &[u8]) {
         let is_known = self.known.contains_key(value) || self.stand_ins.contains(value);
         if !LENGTHS.contains(&value.len()) || is_known || value.starts_with(b"${") || self.is_full() {
@@ -217,7 +219,7 @@ impl Credentials {
         self.known_bytes += value.len();
         self.is_late |= was_received || self.has(&self.sent, value);
         let stand_in = if shapes::is_jwt(value) { self.jwt_stand_in(direction, value) } else { None };
-        let known = Known {
+        let known = KnownCredential {
             stand_in: stand_in.unwrap_or_else(|| self.stand_ins.make(value)),
             is_own: direction == Direction::Sent && !was_received,
         };

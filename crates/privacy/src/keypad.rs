@@ -7,7 +7,7 @@ use retake_screen::{DrawnText, NodeRef, Rect, Tree};
 /// How many different keys make a keypad of digits, which may lack the zero, and one of letters.
 const MIN_DIGITS: usize = 9;
 const MIN_LETTERS: usize = 20;
-/// A telephone's key has at most this many letters below its digit.
+/// The most letters that a telephone's key has below its digit.
 const MAX_LETTERS_OF_A_DIGIT: usize = 4;
 /// How many levels a key's label may lie below the node that takes the tap.
 const MAX_LEVELS: usize = 3;
@@ -21,12 +21,12 @@ struct Key {
     character: char,
     /// Where its label is.
     label: Rect,
-    /// All that a tap on it may light up.
+    /// The area that a tap on it may light up.
     area: Rect,
 }
 
 impl Keypad {
-    /// Its keys are nodes, or else characters that one view draws.
+    /// Finds the keypad on a screen. Its keys are nodes, or else characters that one view draws.
     pub fn of(tree: &Tree, drawn: &[DrawnText]) -> Option<Self> {
         // A month's days and a clock's hours go on past nine.
         let labels = || tree.open_nodes().filter_map(|at| tree[at].label()).chain(drawn.iter().map(|run| &*run.text));
@@ -67,7 +67,7 @@ impl Keypad {
     }
 }
 
-/// By its label, or for a key with a picture by the digit that ends its id.
+/// Returns a key's character by its label, or for a key with a picture by the digit that ends its id.
 fn character_of_node(tree: &Tree, at: NodeRef) -> Option<char> {
     let node = &tree[at];
     let by_id = || {
@@ -77,7 +77,7 @@ fn character_of_node(tree: &Tree, at: NodeRef) -> Option<char> {
     node.label().and_then(character_of).or_else(by_id).filter(|_| !node.editable)
 }
 
-/// `5`, `5 JKL` or `Q`.
+/// Reads the character of a key's label, such as `5`, `5 JKL` or `Q`.
 pub(crate) fn character_of(label: &str) -> Option<char> {
     let mut characters = label.trim().chars();
     let (first, rest) = (characters.next()?, characters.as_str().trim_start());

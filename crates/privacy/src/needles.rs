@@ -14,11 +14,12 @@ const MIN_CUT_BYTES: usize = 3;
 pub(crate) type Fold = fn(&[u8]) -> Cow<'_, [u8]>;
 pub(crate) const AS_IT_IS: Fold = |text| text.into();
 
+/// A value to search for, with its replacement.
 #[derive(Debug, Clone)]
 pub(crate) struct Needle {
     pub value: Vec<u8>,
     pub with: Vec<u8>,
-    /// It would occur within other words by chance, so it counts only where it is a word of its own.
+    /// Whether it would occur within other words by chance, and so counts only where it is a word of its own.
     pub is_short: bool,
 }
 
@@ -31,6 +32,7 @@ impl Needle {
     }
 }
 
+/// A set of needles that are all searched for in one pass.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Needles {
     needles: Vec<Needle>,
@@ -114,7 +116,8 @@ pub(crate) fn stands_alone(text: &[u8], range: Range<usize>) -> bool {
         && !continues(own.chars().next_back(), after.chars().next())
 }
 
-/// Thai and its neighbours, and Chinese, Japanese and Korean, where a word may be one letter with nothing around it.
+/// Returns whether a character is of a script without spaces, where a word may be one letter with nothing around it:
+/// Thai and its neighbours, Chinese, Japanese and Korean.
 pub(crate) fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..)
 }

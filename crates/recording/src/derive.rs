@@ -3,23 +3,26 @@
 use std::rc::Rc;
 
 use crate::Secrets;
-use crate::archive::RecordingError;
 use crate::blob::BlobId;
-use crate::draft::Line;
+use crate::error::RecordingError;
 use crate::geometry::Rect;
 use crate::header::Header;
 use crate::journal::{Entry, Key, Observation, Phase, Touch};
+use crate::journal_line::JournalLine;
 use crate::recording::{RecordedCrash, Recording};
 use crate::screen::{NodeRef, Role, Screen};
-use crate::step::{Action, After, Edit, Gesture, GestureKind, Step, Timed};
+use crate::step::{Action, After, Gesture, GestureKind, Step, TextEdit, Timed};
 use crate::target::Target;
 use crate::tree::Tree;
 
-/// Android's own limit on the pause within a double tap.
+/// The longest pause within a double tap, which is Android's own limit.
 const DOUBLE_TAP_MS: u64 = 300;
+/// The farthest apart that the taps of a double tap land, in density-independent pixels: half a touch target.
+const DOUBLE_TAP_DP: f32 = 24.0;
 
 type Load<'a> = &'a dyn Fn(BlobId) -> Result<Screen, RecordingError>;
 
+/// The state of deriving steps from a journal, which is given to it line by line.
 #[derive(Default)]
 pub(crate) struct Deriver {
     steps: Vec<Step>,
@@ -27,39 +30,39 @@ pub(crate) struct Deriver {
     origin: Option<u64>,
     now: u64,
     /// The agent's latest screen.
-    screen: Option<Seen>,
+    screen: Option<LoadedScreen>,
     /// The screen that the latest step settled on. Once there is one, nothing more joins that step.
-    settled: Option<Seen>,
-    /// A `Screen` line has come since the latest step.
+    settled: Option<LoadedScreen>,
+    /// Whether a `Screen` line has come since the latest step.
     screen_is_new: bool,
-    fingers: Option<Fingers>,
+    fingers: Option<OpenGesture>,
     secrets: Vec<String>,
     crash: Option<RecordedCrash>,
     complete: bool,
 }
 
 #[derive(Clone)]
-struct Seen {
+struct LoadedScreen {
     id: BlobId,
     tree: Rc<Tree>,
 }
 
 /// A gesture that has not ended yet.
-struct Fingers {
+struct OpenGesture {
     at: u64,
     window: usize,
-    screen: Option<Seen>,
+    screen: Option<LoadedScreen>,
     touches: Vec<Timed<Touch>>,
 }
 
 impl Deriver {
-    pub(crate) fn push(&mut self, line: Line, load: Load) -> Result<(), RecordingError> {
+    pub(crate) fn push(&mut self, line: JournalLine, load: Load) -> Result<(), RecordingError> {
         let see = |id| {
             let tree = Tree::new(load(id)?).map_err(|error| RecordingError::Damaged(error.to_string()))?;
-            Ok::<_, RecordingError>(Seen { id, tree: Rc::new(tree) })
+            Ok::<_, RecordingError>(LoadedScreen { id, tree: Rc::new(tree) })
         };
         match line {
-            Line::Screen { time, screen } => {
+            JournalLine::Screen { time, screen } => {
                 self.tick(time);
                 self.lift_fingers();
                 if let Some(step) = self.steps.last_mut() {
@@ -67,23 +70,23 @@ impl Deriver {
                 }
                 (self.screen, self.screen_is_new) = (Some(see(screen)?), true);
             }
-            Line::Input(Entry { time, observation }) => {
+            JournalLine::Input(Entry { time, observation }) => {
                 self.tick(time);
                 self.observe(observation);
             }
-            Line::System { time, act } => {
+            JournalLine::System { time, act } => {
                 self.tick(time);
                 self.lift_fingers();
                 self.begin(Action::System(act), self.settled.clone(), None);
             }
-            Line::Check { time, check, screen } => {
+            JournalLine::Check { time, check, screen } => {
                 self.tick(time);
                 self.lift_fingers();
                 let seen = see(screen)?;
                 let node = check.selector().find(&seen.tree).first().copied();
                 self.begin(Action::Check(check), Some(seen), node);
             }
-            Line::Settled { time, screen, frame } => {
+            JournalLine::Settled { time, screen, frame } => {
                 self.tick(time);
                 self.lift_fingers();
                 if let Some(step) = self.steps.last_mut() {
@@ -91,13 +94,13 @@ impl Deriver {
                 }
                 self.settled = Some(see(screen)?);
             }
-            Line::Secret { name } => self.secrets.push(name),
-            Line::Crash { time, crash } => {
+            JournalLine::Secret { name } => self.secrets.push(name),
+            JournalLine::Crash { time, crash } => {
                 self.tick(time);
                 self.lift_fingers();
                 self.crash = Some(RecordedCrash { at: self.now, crash });
             }
-            Line::End => self.complete = true,
+            JournalLine::End => self.complete = true,
         }
         Ok(())
     }
@@ -111,11 +114,11 @@ impl Deriver {
         &self.steps
     }
 
-    /// A gesture that an interruption cut short is left out.
+    /// Returns the recording. A gesture that an interruption cut short is left out.
     pub(crate) fn finish(self, mut header: Header) -> Recording {
         let texts = self.steps.iter().flat_map(|step| match &step.action {
             Action::Text { edits } => edits.iter().map(|edit| edit.value.text.as_str()).collect(),
-            Action::System(crate::step::SystemAct::Launch(launch)) => launch.link.as_deref().into_iter().collect(),
+            Action::System(crate::step::SystemAction::Launch(launch)) => launch.link.as_deref().into_iter().collect(),
             _ => Vec::new(),
         });
         let is_used = |name: &String| texts.clone().any(|text| text.contains(&Secrets::placeholder(name)));
@@ -127,7 +130,7 @@ impl Deriver {
         self.now = self.now.max(uptime.saturating_sub(*self.origin.get_or_insert(uptime)));
     }
 
-    fn begin(&mut self, action: Action, before: Option<Seen>, node: Option<NodeRef>) {
+    fn begin(&mut self, action: Action, before: Option<LoadedScreen>, node: Option<NodeRef>) {
         let target = before.as_ref().zip(node).filter(|(seen, node)| seen.tree.node(*node).is_some());
         let target = target.map(|(seen, node)| Target::of(&seen.tree, node));
         self.add(Step { target, before: before.map(|seen| seen.id), ..Step::new(self.now, action) });
@@ -167,7 +170,7 @@ impl Deriver {
     }
 
     fn text(&mut self, field: NodeRef, text: String) {
-        let edit = Edit { text };
+        let edit = TextEdit { text };
         let mut before = self.screen.clone();
         if !self.screen_is_new
             && let Some(Step { at, action: Action::Text { edits }, target: Some(target), .. }) = self.steps.last_mut()
@@ -191,7 +194,7 @@ impl Deriver {
         let is_alone = touch.pointers.len() <= 1;
         if touch.phase == Phase::Down && is_alone {
             self.lift_fingers();
-            self.fingers = Some(Fingers { at: self.now, window, screen: self.screen.clone(), touches: Vec::new() });
+            self.fingers = Some(OpenGesture { at: self.now, window, screen: self.screen.clone(), touches: Vec::new() });
         }
         let Some(fingers) = self.fingers.as_mut().filter(|_| !touch.pointers.is_empty()) else { return };
         let is_last = touch.phase == Phase::Cancel || (touch.phase == Phase::Up && is_alone);
@@ -217,7 +220,7 @@ impl Deriver {
     }
 
     fn end_gesture(&mut self) {
-        let Some(Fingers { at, window, screen, touches }) = self.fingers.take() else { return };
+        let Some(OpenGesture { at, window, screen, touches }) = self.fingers.take() else { return };
         if touches.is_empty() {
             return;
         }
@@ -233,7 +236,7 @@ impl Deriver {
     }
 
     /// Adds a tap to the step before, if that was a tap on the same node a moment ago.
-    fn join_taps(&mut self, at: u64, tap: &Gesture, screen: Option<&Seen>) -> bool {
+    fn join_taps(&mut self, at: u64, tap: &Gesture, screen: Option<&LoadedScreen>) -> bool {
         let Some(step) = self.steps.last_mut().filter(|_| self.settled.is_none()) else { return false };
         let is_soon = at.saturating_sub(step.end()) < DOUBLE_TAP_MS;
         let (Action::Gesture(earlier), Some(target), Some(seen)) = (&mut step.action, &step.target, screen) else {
@@ -242,7 +245,7 @@ impl Deriver {
         let (area, (x, y)) = (target.on_display(), tap.start());
         let (first_x, first_y) = earlier.start();
         let apart = (area.left as f32 + first_x - x).hypot(area.top as f32 + first_y - y);
-        let is_same_place = area.contains(x, y) && apart < 24.0 * seen.tree.density();
+        let is_same_place = area.contains(x, y) && apart < DOUBLE_TAP_DP * seen.tree.density();
         if !(is_soon && is_same_place && earlier.kind == GestureKind::Tap && tap.kind == GestureKind::Tap) {
             return false;
         }

@@ -2,7 +2,6 @@
 //!
 //! Whatever stops the recorder, [`Draft::seal`] can finish it.
 
-mod line;
 mod passwords;
 mod revision;
 
@@ -13,20 +12,23 @@ use std::path::{Path, PathBuf};
 use retake_privacy::{Redactor, Secrets};
 use retake_screen::Frame;
 
-use crate::archive::{self, HEADER, JOURNAL, RecordingError, STATE, STREAMS};
-use crate::blob::BlobId;
+use crate::blob::{BlobId, parse_screen};
 use crate::check::Check;
 use crate::derive::Deriver;
-use crate::header::Header;
+use crate::error::{RecordingError, damaged};
+use crate::file;
+use crate::format::{HEADER, JOURNAL, STATE, STREAMS};
+use crate::header::{Header, header_json, parse_header};
 use crate::journal::{Crash, Entry, Observation};
+use crate::journal_line::JournalLine;
 use crate::recording::Recording;
 use crate::screen::Screen;
-use crate::step::{Step, SystemAct};
-use crate::world::{self, AppState, BodyDecoder, Kind, StreamEvent};
-pub(crate) use line::Line;
+use crate::state::AppState;
+use crate::step::{Step, SystemAction};
+use crate::streams::{self, BodyDecoder, EventKind, StreamEvent};
 use passwords::Passwords;
 
-/// A draft. All that it writes passes its redactor first, and again when that has learnt more.
+/// A recording under way. All that it writes passes its redactor first, and again when that has learnt more.
 pub struct Draft {
     pub redactor: Redactor,
     folder: PathBuf,
@@ -35,7 +37,7 @@ pub struct Draft {
     streams: BufWriter<File>,
     bodies: BodyDecoder,
     passwords: Passwords,
-    /// As it was given, since what must be taken out of it is known only in the end.
+    /// The saved data that the app started from. It is held unredacted, since what is private is known only in the end.
     state: Option<AppState>,
     /// The agent's latest screen, into which its entries point.
     screen: Screen,
@@ -45,13 +47,14 @@ pub struct Draft {
 
 /// Follows the steps of a draft as it grows.
 #[derive(Default)]
-pub struct StepsSoFar {
+pub struct StepFollower {
     deriver: Deriver,
     bytes_read: u64,
     revision: u32,
 }
 
-impl StepsSoFar {
+impl StepFollower {
+    /// Returns the steps so far, reading only what the journal has gained since the last call.
     pub fn read(&mut self, draft: &Draft) -> Result<&[Step], RecordingError> {
         if self.revision != draft.revision {
             *self = Self { revision: draft.revision, ..Self::default() };
@@ -59,19 +62,19 @@ impl StepsSoFar {
         let (mut journal, mut new) = (File::open(draft.folder.join(JOURNAL))?, Vec::new());
         journal.seek(SeekFrom::Start(self.bytes_read))?;
         self.bytes_read += journal.read_to_end(&mut new)? as u64;
-        for line in Line::parse_all(&new) {
-            self.deriver.push(line, &|id| archive::parse_screen(&fs::read(draft.folder.join(id.path()))?))?;
+        for line in JournalLine::parse_all(&new) {
+            self.deriver.push(line, &|id| parse_screen(&fs::read(draft.folder.join(id.path()))?))?;
         }
         Ok(self.deriver.steps())
     }
 }
 
 impl Draft {
-    /// `folder` must not exist yet.
+    /// Starts a draft in `folder`, which must not exist yet.
     pub fn create(folder: &Path, header: &Header, secrets: Secrets) -> io::Result<Self> {
         fs::create_dir(folder)?;
         fs::create_dir(folder.join("blobs"))?;
-        fs::write(folder.join(HEADER), archive::header_json(header)?)?;
+        fs::write(folder.join(HEADER), header_json(header)?)?;
         let mut redactor = Redactor::new(secrets);
         if header.redaction.keeps_credentials {
             redactor.keep_credentials();
@@ -90,6 +93,7 @@ impl Draft {
         })
     }
 
+    /// Returns whether a folder holds a draft.
     pub fn is_draft(folder: &Path) -> bool {
         folder.join(HEADER).is_file() && folder.join(JOURNAL).is_file()
     }
@@ -104,12 +108,13 @@ impl Draft {
         self.passwords.disclose(text);
     }
 
-    /// Says that its agent puts bullets wherever a screen shows a password, as those before protocol 4 do.
+    /// Notes that the agent puts bullets wherever a screen shows a password, as those of protocol 3 do.
     pub fn expect_bullets(&mut self) -> io::Result<()> {
         self.header.redaction.has_bullets = true;
         self.write_header()
     }
 
+    /// Records an entry of the agent's journal.
     pub fn observe(&mut self, Entry { time, observation }: Entry) -> io::Result<()> {
         let observation = match observation {
             Observation::Text { field, text } => {
@@ -120,20 +125,21 @@ impl Draft {
                 self.passwords.end_typing(&mut self.redactor);
                 let id = self.put_screen(screen.clone())?;
                 self.screen = screen;
-                return self.append(&Line::Screen { time, screen: id });
+                return self.append(&JournalLine::Screen { time, screen: id });
             }
             other => other,
         };
-        self.append(&Line::Input(Entry { time, observation }))
+        self.append(&JournalLine::Input(Entry { time, observation }))
     }
 
+    /// Records the saved data that the app starts from.
     pub fn start_from(&mut self, state: &AppState) -> io::Result<()> {
         state.teach(&mut self.redactor).map_err(io::Error::other)?;
         self.state = Some(state.clone());
         self.write_state()
     }
 
-    /// The events are on disk once it returns.
+    /// Records events of the streams. They are on disk once it returns.
     pub fn stream(&mut self, events: impl IntoIterator<Item = StreamEvent>) -> io::Result<()> {
         let (mut decoded, was_full) = (Vec::new(), self.redactor.is_full());
         for mut event in events {
@@ -143,7 +149,7 @@ impl Draft {
         }
         if let Some(last) = decoded.last().filter(|_| self.redactor.is_full() && !was_full) {
             let key = "the app has more credentials than can be replaced; keep this recording private".to_owned();
-            decoded.push(StreamEvent { key, ..StreamEvent::new(last.at, "network", Kind::Notice) });
+            decoded.push(StreamEvent { key, ..StreamEvent::new(last.at, "network", EventKind::Notice) });
         }
         for event in decoded {
             self.redacted(event)?.write(None, &mut self.streams)?;
@@ -152,18 +158,19 @@ impl Draft {
         self.revise_if_late()
     }
 
-    /// `time` is when the device had done it.
-    pub fn system(&mut self, time: u64, act: &SystemAct) -> io::Result<()> {
-        if let SystemAct::Launch(crate::step::Launch { link: Some(link), .. }) = act {
+    /// Records something that was done to the device. `time` is when the device had done it.
+    pub fn system(&mut self, time: u64, act: &SystemAction) -> io::Result<()> {
+        if let SystemAction::Launch(crate::step::Launch { link: Some(link), .. }) = act {
             self.redactor.learn_data(retake_privacy::Direction::Received, link.as_bytes());
         }
-        let line = self.redacted_line(Line::System { time, act: act.clone() })?;
+        let line = self.redacted_line(JournalLine::System { time, act: act.clone() })?;
         self.append(&line)
     }
 
+    /// Records a check, with the screen that it held on.
     pub fn check(&mut self, time: u64, check: &Check, screen: &Screen) -> io::Result<()> {
         let screen = self.put_screen(screen.clone())?;
-        let line = self.redacted_line(Line::Check { time, check: check.clone(), screen })?;
+        let line = self.redacted_line(JournalLine::Check { time, check: check.clone(), screen })?;
         self.append(&line)
     }
 
@@ -172,46 +179,45 @@ impl Draft {
         let id = self.put_screen(screen.clone())?;
         frame.iter_mut().for_each(|frame| self.redactor.frame(frame, screen));
         let frame = frame.map(|frame| self.put(&frame.to_png())).transpose()?;
-        self.append(&Line::Settled { time, screen: id, frame })?;
+        self.append(&JournalLine::Settled { time, screen: id, frame })?;
         self.revise_if_late()
     }
 
+    /// Records the crash that ends the recording.
     pub fn crashed(&mut self, time: u64, crash: &Crash) -> io::Result<()> {
-        self.append(&Line::Crash { time, crash: crash.redacted(&self.redactor) })
+        self.append(&JournalLine::Crash { time, crash: crash.redacted(&self.redactor) })
     }
 
     /// Makes it ready to be sealed. Unless it `is_complete`, it seals as one that was interrupted.
     pub fn end(&mut self, is_complete: bool) -> io::Result<()> {
         self.passwords.end_typing(&mut self.redactor);
         self.redactor.has_learnt().then(|| self.revise()).transpose()?;
-        if is_complete { self.append(&Line::End) } else { Ok(()) }
+        if is_complete { self.append(&JournalLine::End) } else { Ok(()) }
     }
 
     /// Derives the steps of the draft in `folder`, and writes it as a `.retake` file.
     pub fn seal(folder: &Path, path: &Path) -> Result<Recording, RecordingError> {
-        let header = archive::parse_header(&fs::read(folder.join(HEADER))?)?;
+        let header = parse_header(&fs::read(folder.join(HEADER))?)?;
         let journal = fs::read(folder.join(JOURNAL))?;
         let blob = |id: BlobId| Ok(fs::read(folder.join(id.path()))?);
         let mut deriver = Deriver::default();
         let mut whole = Vec::new();
-        for line in Line::parse_all(&journal) {
+        for line in JournalLine::parse_all(&journal) {
             whole.extend(line.to_json().map_err(io::Error::from)?);
-            deriver.push(line, &|id| archive::parse_screen(&blob(id)?))?;
+            deriver.push(line, &|id| parse_screen(&blob(id)?))?;
         }
         let origin = deriver.origin() as i64;
         let mut recording = deriver.finish(header);
         if folder.join(STATE).exists() {
-            recording.start_from(
-                AppState::new(fs::read(folder.join(STATE))?).map_err(|error| archive::damaged(STATE, error))?,
-            );
+            recording.start_from(AppState::new(fs::read(folder.join(STATE))?).map_err(|error| damaged(STATE, error))?);
         }
-        let streams = |visit: world::Visit| {
+        let streams = |visit: streams::EventVisitor| {
             let mut from = BufReader::new(File::open(folder.join(STREAMS))?);
-            world::read_all(&mut from, true, &mut |event| {
+            streams::read_all(&mut from, true, &mut |event| {
                 visit(StreamEvent { at: event.at.saturating_sub(origin), ..event })
             })
         };
-        archive::write(&recording, &whole, blob, streams, path)?;
+        file::write(&recording, &whole, blob, streams, path)?;
         Recording::open(path)
     }
 
@@ -241,7 +247,7 @@ impl Draft {
     }
 
     fn write_header(&self) -> io::Result<()> {
-        self.replace(HEADER, |file| file.write_all(&archive::header_json(&self.header)?))
+        self.replace(HEADER, |file| file.write_all(&header_json(&self.header)?))
     }
 
     fn write_state(&self) -> io::Result<()> {
@@ -250,7 +256,7 @@ impl Draft {
         state.map_or(Ok(()), |state| self.replace(STATE, |file| file.write_all(state.bytes())))
     }
 
-    /// Whenever the recorder stops, the file is the old one or the new.
+    /// Replaces a file atomically, so that whenever the recorder stops it is the old one or the new.
     fn replace(&self, name: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let mut file = BufWriter::new(tempfile::NamedTempFile::new_in(&self.folder)?);
         write(&mut file)?;
@@ -278,7 +284,7 @@ impl Draft {
         Ok(id)
     }
 
-    fn append(&mut self, line: &Line) -> io::Result<()> {
+    fn append(&mut self, line: &JournalLine) -> io::Result<()> {
         self.journal.write_all(&line.to_json()?)
     }
 }

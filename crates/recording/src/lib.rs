@@ -1,32 +1,49 @@
 //! The recording: its file, its journal, its steps and its streams.
+//!
+//! A [`Draft`] stores what the agent reports in a [`journal`], from which the [`step`]s are derived. Sealing it gives a
+//! [`Recording`], which also holds the app's [`streams`] and its saved [`state`]. A [`Flow`] is a recording that has
+//! only commands, and has never run.
 
 mod amendment;
 mod archive;
+mod attribution;
 mod blob;
 mod check;
+mod command;
 mod derive;
 mod draft;
 mod edit;
+mod error;
+pub mod feed;
+mod file;
 pub mod flow;
+mod format;
+mod gesture;
 mod header;
 pub mod journal;
+mod journal_line;
+mod keys;
 mod recording;
 mod selector;
+pub mod state;
 pub mod step;
+pub mod streams;
+mod system_action;
 mod target;
 mod text;
+mod timed;
 mod user_pattern;
-pub mod world;
 
 pub use amendment::{Amendment, Cause, ExpectationKind, ListingLine};
-pub use archive::{Limits, RecordingError};
 pub use blob::BlobId;
 pub use check::Check;
-pub use draft::{Draft, StepsSoFar};
+pub use draft::{Draft, StepFollower};
 pub use edit::{Edit, EditError};
+pub use error::RecordingError;
 pub use flow::Flow;
+pub use format::{FORMAT_VERSION, Limits};
 pub use geometry::{Insets, Rect};
-pub use header::{AppIdentity, Clock, DeviceInfo, FORMAT_VERSION, Header, Redaction, StartState};
+pub use header::{AppIdentity, Clock, DeviceInfo, Header, Redaction, StartState};
 pub use recording::{RecordedCrash, Recording};
 pub use retake_privacy::{Secrets, quote, quote_data, without_app_data};
 use retake_screen::tree;

@@ -1,19 +1,23 @@
+//! A recording in memory, and what can be asked of it.
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Secrets;
-use crate::archive::{self, Archive, Limits, RecordingError};
-use crate::blob::BlobId;
+use crate::archive::Archive;
+use crate::blob::{BlobId, parse_screen};
+use crate::error::RecordingError;
 use crate::header::{Header, StartState};
 use crate::journal::Crash;
 use crate::screen::Screen;
-use crate::step::{Action, QUICK, Step};
+use crate::state::AppState;
+use crate::step::{Action, QUICK_SEQUENCE_MS, Step};
+use crate::streams::StreamEvent;
 use crate::tree::Tree;
-use crate::world::{AppState, StreamEvent};
 
-/// The steps are held in memory. Screens and frames stay in the file, and are read when asked for.
+/// A recording or a script. The steps are held in memory, while screens and frames are read from the file on demand.
 #[derive(Debug)]
 pub struct Recording {
     /// What reports call it: the name of its file without the extension, unless the caller changes that.
@@ -22,31 +26,32 @@ pub struct Recording {
     pub steps: Vec<Step>,
     /// The crash that ended it.
     pub crash: Option<RecordedCrash>,
-    /// False when it was interrupted, and so stops short of what the person meant to do.
+    /// Whether it was ended on purpose. One that was interrupted stops short of what the person meant to do.
     pub complete: bool,
     /// How many events each stream has.
     pub streams: BTreeMap<String, u64>,
     /// What the agent said that it could not record.
     pub notices: BTreeSet<String>,
     pub(crate) state: Option<AppState>,
-    /// Events from this time on belong to steps that have been cut off.
+    /// The time from which events belong to steps that have been cut off.
     pub(crate) streams_end: Option<u64>,
     pub(crate) archive: Option<Archive>,
     pub(crate) is_edited: bool,
-    /// Those of the script that it was read from. They are not saved.
+    /// The private variables of the script that it was read from. They are not saved.
     pub(crate) private_variables: Secrets,
 }
 
+/// The crash that ended a recording, with its time.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RecordedCrash {
-    /// Milliseconds since the first launch.
+    /// The time of the crash, in milliseconds since the first launch.
     pub at: u64,
     #[serde(flatten)]
     pub crash: Crash,
 }
 
 impl Recording {
-    /// A recording whose steps have no screens or frames.
+    /// Makes a recording whose steps have no screens or frames.
     pub fn new(header: Header, steps: Vec<Step>) -> Self {
         let (name, streams, notices, state, streams_end, archive) = Default::default();
         Self {
@@ -65,32 +70,12 @@ impl Recording {
         }
     }
 
-    /// Opens a `.retake` file, and checks all of it.
-    pub fn open(path: &Path) -> Result<Self, RecordingError> {
-        Self::open_with(path, &Limits::default())
-    }
-
-    pub fn open_with(path: &Path, limits: &Limits) -> Result<Self, RecordingError> {
-        archive::read(path, limits).map(|recording| recording.named_after(path))
-    }
-
-    /// Writes a `.retake` file. Whatever was at `path` stays until the new file is whole.
-    pub fn save(&self, path: &Path) -> Result<(), RecordingError> {
-        let journal = self.archive.as_ref().filter(|_| !self.is_edited).map(Archive::journal).transpose()?;
-        archive::write(
-            self,
-            journal.as_deref().unwrap_or_default(),
-            |id| self.blob(id),
-            |visit| self.each_event(visit),
-            path,
-        )
-    }
-
     /// The app's data at the first launch. `None` is a clean install.
     pub fn state(&self) -> Option<&AppState> {
         self.state.as_ref()
     }
 
+    /// Makes it start from saved data, and need the secrets which that holds.
     pub fn start_from(&mut self, state: AppState) {
         let given =
             |name: &&str| state.known_secrets().contains(name) || self.header.secrets.iter().any(|own| own == name);
@@ -112,13 +97,15 @@ impl Recording {
             .map_or(Ok(()), |archive| archive.streams(&mut |event| if is_kept(&event) { visit(event) } else { Ok(()) }))
     }
 
-    /// Whether the next input follows this step's before the screen can settle.
+    /// Returns whether the next input follows this step's before the screen can settle.
     pub fn is_hurried(&self, index: usize) -> bool {
         let is_input = |step: &Step| !matches!(step.action, Action::Check(_) | Action::Command(_) | Action::System(_));
         let (step, next) = (&self.steps[index], self.steps.get(index + 1));
-        is_input(step) && next.is_some_and(|next| is_input(next) && next.at.saturating_sub(step.end()) < QUICK)
+        is_input(step)
+            && next.is_some_and(|next| is_input(next) && next.at.saturating_sub(step.end()) < QUICK_SEQUENCE_MS)
     }
 
+    /// Reads a screen or a frame from the file.
     pub fn blob(&self, id: BlobId) -> Result<Vec<u8>, RecordingError> {
         self.archive.as_ref().ok_or_else(|| RecordingError::Damaged(format!("it lacks {}", id.path())))?.blob(id)
     }
@@ -129,13 +116,14 @@ impl Recording {
     }
 
     pub fn screen(&self, id: BlobId) -> Result<Screen, RecordingError> {
-        archive::parse_screen(&self.blob(id)?)
+        parse_screen(&self.blob(id)?)
     }
 
     pub fn tree(&self, id: BlobId) -> Result<Tree, RecordingError> {
         Tree::new(self.screen(id)?).map_err(|error| RecordingError::Damaged(error.to_string()))
     }
 
+    /// Names it after a file, without the extension.
     pub fn named_after(self, path: &Path) -> Self {
         Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..self }
     }

@@ -7,20 +7,23 @@ use crate::screen::{NodeRef, Role};
 use crate::text::{is_default, quote};
 use crate::tree::{MAX_LABELS, Tree, entry_name};
 
+/// The most characters that are kept of a label. Its start is enough to tell it from others.
 const MAX_LABEL_CHARS: usize = 200;
 
+/// The view that a step acted on, and where it was.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Target {
     pub identity: Identity,
-    /// Its place in the screen before the step.
+    /// The node, in the screen before the step.
     pub node: NodeRef,
-    /// From the top left of its window.
+    /// The node's bounds, from the top left of its window.
     pub bounds: Rect,
     /// Where its window was on the display.
     pub window: Rect,
     pub insets: Insets,
 }
 
+/// The properties by which a view is recognized on another screen.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Identity {
@@ -32,12 +35,12 @@ pub struct Identity {
     pub tag: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub menu_item: Option<String>,
-    /// It handles taps.
+    /// Whether it handles taps.
     #[serde(skip_serializing_if = "is_default")]
     pub interactive: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub editable: bool,
-    /// Its own label, and those inside it.
+    /// The view's own label, and those inside it.
     #[serde(skip_serializing_if = "is_default")]
     pub labels: Vec<Label>,
     /// The other labels of its row, or outside a list the labels beside it.
@@ -46,14 +49,15 @@ pub struct Identity {
     /// The id of its nearest ancestor that has one.
     #[serde(skip_serializing_if = "is_default")]
     pub container: Option<String>,
-    /// It is a list's row, or lies in one.
+    /// Whether it is a list's row, or lies in one.
     #[serde(skip_serializing_if = "is_default")]
     pub in_list: bool,
-    /// That row's adapter position.
+    /// The adapter position of that row.
     #[serde(skip_serializing_if = "is_default")]
     pub row: Option<u32>,
 }
 
+/// A text that names a view, with the resources by which it is found in another language.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Label {

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use crate::{DrawnText, Rect};
 
-/// A PNG may come from an uploaded recording, and claim any size.
+/// The most pixels on a side. A PNG may come from an uploaded recording, and claim any size.
 const MAX_SIDE: u32 = 8192;
 /// The keyword of the `iTXt` chunk in which a PNG keeps its drawn text.
 const TEXT_KEYWORD: &str = "Retake drawn text";
@@ -15,18 +15,19 @@ pub struct Frame {
     width: u32,
     height: u32,
     rgba: Vec<u8>,
-    /// In the order of drawing. Absent when the device does not tell, as a phone does not.
+    /// The text in it, in the order of drawing. Absent when the device does not tell, as a phone does not.
     pub text: Option<Vec<DrawnText>>,
 }
 
 impl Frame {
-    /// `None` unless there are four bytes for each of at least one pixel.
+    /// Makes a frame, or returns `None` unless there are four bytes for each of at least one pixel.
     pub fn new(width: u32, height: u32, rgba: Vec<u8>) -> Option<Self> {
         let fits = u128::from(width) * u128::from(height) * 4 == rgba.len() as u128;
         (fits && !rgba.is_empty()).then_some(Self { width, height, rgba, text: None })
     }
 
-    /// From rows that each stand as many times as `bands` says. `None` unless a display can have that size.
+    /// Makes a frame from rows that each repeat as often as `bands` says. Returns `None` unless a display can have that
+    /// size.
     pub fn from_bands(width: u32, bands: &[u32], mut rows: Vec<u8>, blue_first: bool) -> Option<Self> {
         let height = bands.iter().try_fold(0u32, |height, &band| height.checked_add(band))?;
         let stride = width as usize * 4;
@@ -55,7 +56,7 @@ impl Frame {
         &self.rgba
     }
 
-    /// `None` for anything but a PNG in colour, of a size that a display can have.
+    /// Decodes a PNG in colour, of a size that a display can have. Returns `None` for anything else.
     pub fn from_png(png: &[u8]) -> Option<Self> {
         let mut decoder = png::Decoder::new(Cursor::new(png));
         decoder.set_transformations(png::Transformations::ALPHA);
@@ -97,7 +98,8 @@ impl Frame {
         }
     }
 
-    /// Made smaller by a whole factor, until neither side is longer than `side`. Each pixel is the mean of those it stands for.
+    /// Returns it shrunk by a whole factor, until neither side is longer than `side`. Each pixel is the mean of those
+    /// it stands for.
     pub fn within(&self, side: u32) -> Self {
         let factor = self.width.max(self.height).div_ceil(side.max(1)) as usize;
         let (width, rows) = (self.width as usize, self.rgba.chunks(self.width as usize * 4 * factor));
@@ -124,7 +126,7 @@ impl Frame {
         }
     }
 
-    /// In the middle of a black frame of this size, made smaller if it must be.
+    /// Returns it in the middle of a black frame of this size, made smaller if it must be.
     fn framed(&self, width: u32, height: u32) -> Self {
         let factor = self.width.div_ceil(width).max(self.height.div_ceil(height));
         let inner = self.within(self.width.max(self.height).div_ceil(factor));
@@ -144,7 +146,7 @@ fn drawn_text(info: &png::Info) -> Option<Vec<DrawnText>> {
     serde_json::from_str(&chunk.get_text().ok()?).ok()
 }
 
-/// The frames are of one size, and there is at least one.
+/// Encodes one or more frames of one size as a PNG.
 fn encode(frames: &[(&Frame, u16)]) -> Vec<u8> {
     let mut file = Vec::new();
     let mut write = || {

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use retake_recording::UserPattern;
-use retake_recording::world::{BadChoice, Ignored, ScheduleMode, StreamName};
+use retake_recording::streams::{BadChoice, Ignored, ScheduleMode, StreamName};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -62,7 +62,7 @@ impl RunOptions {
         parsed.map_err(|error| Error::Invalid { code: "bad_patterns", detail: format!("in the patterns, {error}") })
     }
 
-    /// Its `live`, `schedule` and `ignore`.
+    /// Parses `live`, `schedule` and `ignore`.
     pub fn about_streams(&self) -> Result<(Vec<StreamName>, ScheduleMode, Vec<Ignored>)> {
         fn parse<T: FromStr<Err = BadChoice>>(text: impl AsRef<str>) -> Result<T> {
             text.as_ref()

@@ -1,51 +1,77 @@
-//! What became of all that a recording expects, in one replay.
+//! Gathers a replay's findings into its verdict, and merges in those of a control.
 
 use std::collections::HashSet;
 
 use retake_privacy::Redactor;
 use retake_recording::journal::Crash;
-use retake_recording::{Action, Amendment, ExpectationKind as Kind, NodeRef};
+use retake_recording::{Action, Amendment, ExpectationKind as Kind, NodeRef, RecordingError};
 
 use crate::amending::waive;
 use crate::outputs::READ;
-use crate::{End, Finding, Judge, Status, Trace};
+use crate::{End, Finding, Judge, Outputs, Status, StepTrace, Trace};
 
 /// The findings of a replay, with all else that its [`crate::Conclusion`] follows from.
 #[derive(Debug, Clone)]
 pub struct Verdict {
-    /// In the order of the steps. Of what a step left as it was, only that which is not confirmed is kept.
+    /// The findings, in the order of the steps. One about what a step left as it was is kept only if it is not
+    /// confirmed.
     pub findings: Vec<Finding>,
     /// How many steps the replay began.
     pub steps: usize,
     pub end: End,
-    pub(crate) facts: Circumstances,
-    /// Each expectation about a node that was confirmed, which a control then cannot gainsay.
+    pub(crate) facts: ReplayFacts,
+    /// The key of each expectation that this replay confirmed, which a control then cannot contradict.
     pub(crate) confirmed: HashSet<(usize, Kind, Option<NodeRef>, Option<String>)>,
 }
 
-/// What the recording and the trace say besides their steps.
+/// What a conclusion needs to know of the recording and the trace, besides their steps.
 #[derive(Debug, Clone)]
-pub(crate) struct Circumstances {
+pub(crate) struct ReplayFacts {
     pub device: String,
     pub strict: bool,
     pub is_lenient: bool,
     pub expects_crash: bool,
     pub recorded_crash: Option<Crash>,
     pub is_complete: bool,
+    /// The first feature that the app used and the device lacks.
     pub gap: Option<String>,
-    /// The recording was made on a virtual device, and so with the same gaps.
+    /// Whether the recording was made on a virtual device, and so with the same gaps.
     pub had_gaps_too: bool,
-    /// Only Retake can be why a step could not be done.
-    pub blames_retake: bool,
+    /// Whether only a change in Retake can be why a step could not be done.
+    pub is_retakes_fault: bool,
     /// Why a control could not judge what this device does not show.
-    pub unsettled: Option<String>,
+    pub control_failure: Option<String>,
+}
+
+impl Judge<'_> {
+    /// Judges a whole trace. `recorded` are the recording's outputs.
+    pub fn verdict(&self, recorded: &Outputs, trace: &Trace) -> Result<Verdict, RecordingError> {
+        let mut verdict = Verdict::new(self, trace);
+        for index in 0..trace.steps.len().min(self.recording.steps.len()) {
+            verdict.add_step(self.step(&trace.steps[..=index], trace.has_fresh_random)?);
+        }
+        let mut outputs = self.output_findings(recorded, trace);
+        let is_exact = trace.steps.iter().all(|step| self.is_exact(step, trace.has_fresh_random));
+        self.amend(&mut outputs, is_exact);
+        verdict.add_outputs(outputs);
+        verdict.redact(self.redactor);
+        Ok(verdict)
+    }
+
+    /// Returns the findings about the screen after the last of these steps, with the recording's amendments applied.
+    pub fn step(&self, steps: &[StepTrace], has_fresh_random: bool) -> Result<Vec<Finding>, RecordingError> {
+        let is_exact = steps.last().is_some_and(|step| self.is_exact(step, has_fresh_random));
+        let mut findings = self.screen_findings(steps, is_exact)?;
+        self.amend(&mut findings, is_exact);
+        Ok(findings)
+    }
 }
 
 impl Verdict {
-    pub(crate) fn new(judge: &Judge, trace: &Trace) -> Self {
+    fn new(judge: &Judge, trace: &Trace) -> Self {
         let (recording, setup) = (judge.recording, judge.setup);
         let last = trace.steps.len().checked_sub(1).and_then(|last| recording.steps.get(last));
-        let facts = Circumstances {
+        let facts = ReplayFacts {
             device: setup.device.name.clone(),
             strict: setup.strict,
             is_lenient: setup.is_lenient,
@@ -54,10 +80,10 @@ impl Verdict {
             is_complete: recording.complete,
             gap: trace.gaps.first().filter(|_| !setup.is_lenient).cloned(),
             had_gaps_too: judge.was_simulated(),
-            blames_retake: judge.is_only_upgraded()
+            is_retakes_fault: judge.is_only_upgraded()
                 && recording.header.flip.is_none()
                 && last.is_some_and(|step| !matches!(step.action, Action::Check(_) | Action::Command(_))),
-            unsettled: None,
+            control_failure: None,
         };
         let end = match &trace.end {
             End::Finished if trace.steps.len() < recording.steps.len() => {
@@ -68,13 +94,14 @@ impl Verdict {
         Self { findings: Vec::new(), steps: trace.steps.len(), end, facts, confirmed: HashSet::new() }
     }
 
-    pub(crate) fn add_step(&mut self, findings: Vec<Finding>) {
+    fn add_step(&mut self, findings: Vec<Finding>) {
         let confirmed: Vec<_> = findings.iter().filter(|finding| finding.status == Status::Confirmed).collect();
         // What was out of sight is confirmed by a later screen that shows it.
         let shown: HashSet<_> =
             confirmed.iter().filter(|it| matches!(it.kind, Kind::Label | Kind::State)).map(|it| about(it)).collect();
-        let is_owed = |finding: &&mut Finding| finding.is_effect && matches!(finding.status, Status::Unobservable(_));
-        for earlier in self.findings.iter_mut().filter(is_owed).filter(|earlier| shown.contains(&about(earlier))) {
+        let is_pending =
+            |finding: &&mut Finding| finding.is_effect && matches!(finding.status, Status::Unobservable(_));
+        for earlier in self.findings.iter_mut().filter(is_pending).filter(|earlier| shown.contains(&about(earlier))) {
             earlier.status = Status::Confirmed;
         }
         // A text that is only as good as the recorded one, as a translation is, may hide what a control sees.
@@ -82,14 +109,15 @@ impl Verdict {
         self.findings.extend(findings.into_iter().filter(|it| it.is_effect || it.status != Status::Confirmed));
     }
 
-    pub(crate) fn add_outputs(&mut self, findings: Vec<Finding>) {
+    fn add_outputs(&mut self, findings: Vec<Finding>) {
         self.confirmed.extend(findings.iter().filter(|finding| finding.status == Status::Confirmed).map(key));
         self.findings.extend(findings);
         self.findings.sort_by_key(|finding| finding.step);
     }
 
-    /// What is expected comes from the recording, which has no secrets. What was found comes from the live screen.
-    pub(crate) fn redact(&mut self, redactor: &Redactor) {
+    /// Redacts what was found, which comes from the live app. What is expected comes from the recording, which has no
+    /// secrets.
+    fn redact(&mut self, redactor: &Redactor) {
         let live = self.findings.iter_mut().filter(|finding| finding.found != finding.expected);
         for finding in live {
             finding.found = finding.found.as_deref().map(|found| redactor.reported_text(found));
@@ -104,7 +132,7 @@ impl Verdict {
         self.findings.iter_mut().for_each(|finding| finding.redact(redactor));
     }
 
-    /// Whether the device could not go on.
+    /// Returns whether the device could not go on.
     pub fn is_unfinished(&self) -> bool {
         matches!(self.end, End::Device { .. })
     }
@@ -113,13 +141,13 @@ impl Verdict {
         self.findings.iter().any(Finding::is_contradicted)
     }
 
-    /// Lets pass what a later calibration has found to change by itself.
+    /// Waives the contradictions in values that a later calibration has found to change by themselves.
     pub fn waive(&mut self, amendments: &[(usize, Amendment)]) {
         amendments.iter().for_each(|(step, amendment)| waive(&mut self.findings, *step, amendment, false));
     }
 
-    /// Takes over what a control on the recording's own device contradicts, unless this replay saw that it holds.
-    pub fn settle(&mut self, control: &Self) {
+    /// Adds what a control on the recording's own device contradicts, unless this replay saw that it holds.
+    pub fn merge_control(&mut self, control: &Self) {
         let is_open = |finding: &&Finding| {
             // This replay would have seen such an output of its own, but for a read.
             let is_seen = finding.kind.is_output() && finding.expected.is_none() && finding.of != READ;
@@ -139,24 +167,26 @@ impl Verdict {
             End::Crashed { crash } => format!("the app crashed with {}", crash.exception),
             _ => return,
         };
-        self.leave_unsettled(&format!("on {} it ended at step {}: {why}", control.facts.device, control.steps));
+        self.note_control_failure(&format!("on {} it ended at step {}: {why}", control.facts.device, control.steps));
     }
 
-    /// Says why there is no control, although this replay needs one.
-    pub fn leave_unsettled(&mut self, why: &str) {
-        self.facts.unsettled = Some(why.to_owned());
+    /// Notes why no control could check what this replay needs one for. That keeps it from passing.
+    pub fn note_control_failure(&mut self, why: &str) {
+        self.facts.control_failure = Some(why.to_owned());
     }
 
-    /// Whether the finding fails the replay.
-    pub fn counts(&self, finding: &Finding) -> bool {
+    /// Returns whether the finding fails the replay: it is contradicted, or it differs at all under `--strict`.
+    pub fn fails_replay(&self, finding: &Finding) -> bool {
         finding.is_contradicted() || (self.facts.strict && finding.differs())
     }
 }
 
+/// Returns what identifies an expectation from one step to the next.
 fn about(finding: &Finding) -> (Kind, String, Option<String>) {
     (finding.kind, finding.of.clone(), finding.expected.clone())
 }
 
+/// Returns what identifies an expectation in different replays of one recording.
 fn key(finding: &Finding) -> (usize, Kind, Option<NodeRef>, Option<String>) {
     let text = finding.expected.as_ref().or(finding.found.as_ref());
     (

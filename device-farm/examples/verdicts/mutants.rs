@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use retake_device::{Bench, Probes, Setup};
+use retake_device::{DeviceFactory, ProbeSetup, Probes};
 use retake_device_farm::{Farm, FarmSettings, PreparedApp};
 use retake_dex::Dex;
 use retake_recording::Recording;
@@ -104,8 +104,9 @@ fn subject(lab: &Lab, apk: &Path, app: &PreparedApp, dexes: &[Dex], seed: u64) -
     let profile = PHONE.parse()?;
     // A JVM keeps classes with probes by their names, so it must not have run another app.
     let unshared = Farm::open(FarmSettings::default())?;
-    let mut device =
-        unshared.bench(app, &profile, Some(&lab.key), &lab.cancel).device(Setup::Probed(Probes::Methods))?;
+    let mut device = unshared
+        .search_devices(app, &profile, Some(&lab.key), &lab.cancel)
+        .device(ProbeSetup::Probed(Probes::Methods))?;
     let mut calls = HashMap::new();
     for (key, count) in observe(device.as_mut(), &recording, &ReplayOptions::default(), Purpose::Verdict)?
         .probed

@@ -34,7 +34,7 @@ const GIVING_OUT: [&str; 10] = [
 pub type Calls = HashMap<i32, u32>;
 
 /// The sites of each method. Where minifying has left no package to go by, the app's own classes are those that name a text
-/// that the walk showed, or one of the app's resources.
+/// that the walk showed, or give one of the app's resources to a composable.
 pub fn by_method(
     dexes: &[Dex],
     package: &str,
@@ -63,14 +63,15 @@ pub fn by_method(
             let run: Vec<_> =
                 run.filter_map(|(index, it)| Some((index, it.id, live(it.code.as_ref()?, &never_run)))).collect();
             let name = String::from_utf8_lossy(dex.class_name(contents.ty)?);
-            let names_the_apps = |instruction: &Instruction| match instruction.opcode {
-                0x14 => is_resource(instruction.literal) && name.matches('/').count() < 2,
-                0x1a => dex.string(instruction.index).is_ok_and(|text| {
-                    text.len() >= LEAST_SHOWN_BYTES && shown.contains(&*String::from_utf8_lossy(text))
-                }),
-                _ => false,
+            let shows_the_apps = |code: &[Instruction]| {
+                let is_shown =
+                    |text: &[u8]| text.len() >= LEAST_SHOWN_BYTES && shown.contains(&*String::from_utf8_lossy(text));
+                let has_resource = code.iter().any(|it| it.opcode == 0x14 && is_resource(it.literal));
+                let is_minified = name.matches('/').count() < 2;
+                code.iter().any(|it| it.opcode == 0x1a && dex.string(it.index).is_ok_and(is_shown))
+                    || (is_minified && has_resource && code.iter().any(|it| calls_a_composable(dex, it)))
             };
-            if !name.starts_with(&own_prefix) && !run.iter().any(|(_, _, code)| code.iter().any(names_the_apps)) {
+            if !name.starts_with(&own_prefix) && !run.iter().any(|(_, _, code)| shows_the_apps(code)) {
                 continue;
             }
             for (method, id, code) in run.into_iter().filter(|(_, id, _)| !is_bookkeeping(dex, *id)) {

@@ -1,10 +1,11 @@
 //! Asks a device what it is, and whether it can take a job.
 
-use retake_adb::Handle;
 use retake_adb::outputs::{self, Overridable};
 use retake_device::{DeviceError, FormFactor, RealDevice, Theme};
 
-/// The first with `cmd package`, and with exit codes from its shell.
+use super::handle::Handle;
+
+/// The first API level with `cmd package`, and with exit codes from its shell.
 const OLDEST_API: u32 = 24;
 const LEAST_FREE_BYTES: u64 = 500 << 20;
 const TABLET_DP: u32 = 600;
@@ -31,7 +32,7 @@ pub(super) fn describe(handle: &Handle) -> Result<RealDevice, DeviceError> {
         _ => FormFactor::Phone,
     };
     Ok(RealDevice {
-        serial: handle.serial.clone(),
+        serial: handle.serial().to_owned(),
         model: property("ro.product.model").to_owned(),
         form_factor,
         size,
@@ -46,11 +47,12 @@ pub(super) fn describe(handle: &Handle) -> Result<RealDevice, DeviceError> {
     })
 }
 
-/// `None` before API 26.
+/// Gives the device's night mode, or `None` before API 26.
 pub(super) fn night_mode(handle: &Handle) -> Result<Option<String>, DeviceError> {
     Ok(handle.try_run(&["cmd", "uimode", "night"])?.text.trim().strip_prefix("Night mode: ").map(str::to_owned))
 }
 
+/// Fails if the device is still starting, or nearly full.
 pub(super) fn check_health(handle: &Handle) -> Result<(), DeviceError> {
     if handle.run(&["getprop", "sys.boot_completed"])?.trim() != "1" {
         return Err(DeviceError::Fault("it is still starting".to_owned()));
@@ -62,7 +64,7 @@ pub(super) fn check_health(handle: &Handle) -> Result<(), DeviceError> {
 }
 
 /// How many times Android's usual time limits it allows, as slow emulators do.
-pub(super) fn patience(handle: &Handle) -> Result<u32, DeviceError> {
+pub(super) fn timeout_multiplier(handle: &Handle) -> Result<u32, DeviceError> {
     Ok(handle.run(&["getprop", "ro.hw_timeout_multiplier"])?.trim().parse().unwrap_or(1).clamp(1, 50))
 }
 

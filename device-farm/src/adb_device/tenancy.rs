@@ -2,8 +2,9 @@
 //!
 //! The mark is on the device, so it holds from host to host, and goes with the reset that also wipes those files.
 
-use retake_adb::Handle;
 use retake_device::DeviceError;
+
+use super::handle::Handle;
 
 const MARK: &str = "/data/local/tmp/retake-organization";
 
@@ -17,6 +18,7 @@ pub(super) fn check(handle: &Handle, organization: &str) -> Result<bool, DeviceE
     }
 }
 
+/// Marks a device as this organization's, unless another has used it.
 pub(super) fn claim(handle: &Handle, organization: &str) -> Result<(), DeviceError> {
     if !check(handle, organization)? {
         handle.push(organization.as_bytes(), MARK)?;

@@ -1,26 +1,29 @@
+//! `retake replay`: replays recordings on this machine's devices or a server's, and reports on them.
+
 mod matrix;
+mod remote;
 mod summary;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use retake_device::Choice;
+use retake_device::DeviceChoice;
 use retake_recording::Recording;
-use retake_recording::world::{AppState, Ignored, ScheduleMode, StreamName};
+use retake_recording::state::AppState;
+use retake_recording::streams::{Ignored, ScheduleMode, StreamName};
 use retake_replay::{Pace, ReplayOptions};
 use retake_report::{Outcome, ReplayReport, RunReport};
 use serde_json::json;
 
-use super::Exit;
-use crate::failure::Failure;
-use crate::files::{Files, Names, ReportPaths, Reports};
-use crate::inputs::{self, Patterns, Running, SecretValues, Variables};
+use crate::failure::{Exit, Failure};
+use crate::files::{FileSet, Files, ReportPaths, Reports};
+use crate::inputs::{self, Patterns, RunArgs, SecretValues, Variables};
 use crate::interrupt::on_interrupt;
-use crate::output::{self, Output, harmless};
+use crate::output::{self, Output, printable};
 use crate::progress::Status;
-use crate::server::remote::{RemoteArgs, Request};
 use crate::start::StartArgs;
 use matrix::Matrix;
+use remote::{RemoteArgs, Request};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,7 +43,7 @@ pub struct Args {
     /// Pass only if this happens again
     #[arg(long, value_enum)]
     expect: Option<Expectation>,
-    /// Fail on any difference from a recorded screen
+    /// Fail on any difference from the recording, even an allowed one: on a screen, or in what the app sends or stores
     #[arg(long)]
     strict: bool,
     /// A file of your own patterns: "to reach this, first tap that"
@@ -74,7 +77,7 @@ pub struct Args {
     #[command(flatten)]
     variables: Variables,
     #[command(flatten)]
-    running: Running,
+    running: RunArgs,
     #[command(flatten)]
     remote: RemoteArgs,
 }
@@ -106,7 +109,7 @@ impl Args {
         })
     }
 
-    fn choices(&self) -> Result<Vec<Choice>, Failure> {
+    fn choices(&self) -> Result<Vec<DeviceChoice>, Failure> {
         let replays = self.recordings.len().saturating_mul(self.devices.len()).saturating_mul(self.repeat as usize);
         if replays > self.max_replays {
             let detail =
@@ -144,12 +147,12 @@ fn replay(args: &Args, reports: &mut Reports, output: Output) -> Exit {
     let start = args.start.read(&info.package, &args.variables.read()?, &options.secrets)?;
     start_from(&mut recordings, start.saved());
     let names = matrix::folder_names(&recordings, &choices, args.repeat, args.remote.is_asked_for());
-    let folder = reports.folder_for(Names::Replays(names.clone()))?;
+    let folder = reports.folder_for(FileSet::Replays(names.clone()))?;
 
     let status = Status::default();
     let finished = |report: &ReplayReport| {
         if !output.json {
-            status.above(|| output::print(&harmless(&summary::of_replay(report))));
+            status.above(|| output::print(&printable(&summary::of_replay(report))));
         }
     };
     let Args { apk, recordings: files, devices, repeat, .. } = args;

@@ -1,9 +1,11 @@
+//! The string pools of binary XML and of the resource table.
+
 use super::chunk::{self, Chunk, STRING_POOL};
 use crate::bytes::{Fields, Put};
 
 const UTF8: u32 = 0x100;
 
-/// Decodes strings on demand, as Android does, so a bad one that nothing uses does no harm.
+/// A `ResStringPool`. It decodes strings on demand, as Android does, so a bad one that nothing uses does no harm.
 #[derive(Clone, Copy, Default)]
 pub(super) struct StringPool<'a> {
     offsets: &'a [u8],
@@ -48,7 +50,8 @@ fn short_length(bytes: &[u8]) -> Option<(usize, &[u8])> {
     }
 }
 
-/// aapt2 writes a character past U+FFFF as two three-byte surrogates, and other tools as four bytes.
+/// Decodes a string of a UTF-8 pool. aapt2 writes a character past U+FFFF as two three-byte surrogates, and other tools
+/// as four bytes.
 fn decode_utf8(mut bytes: &[u8]) -> String {
     if let Ok(text) = str::from_utf8(bytes) {
         return text.to_owned();

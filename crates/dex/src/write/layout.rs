@@ -29,11 +29,12 @@ pub enum Section {
     AnnotationDirectories = 0x2006,
 }
 
-/// Items of one kind must be added one after another, and each after the items whose offsets it holds.
+/// A file under construction. Items of one kind must be added one after another, and each after the items whose offsets
+/// it holds.
 #[derive(Default)]
 pub struct Layout {
     pub bytes: Vec<u8>,
-    /// Kind, count and offset.
+    /// The kind, count and offset of each section.
     map: Vec<(Section, u32, u32)>,
     /// The shareable items of the current section.
     shared: HashMap<Box<[u8]>, u32>,

@@ -16,7 +16,7 @@ use crate::opcode::Pool;
 use crate::read::{ENDIAN_TAG, HEADER_SIZE, NO_INDEX};
 use crate::{Class, Dex, Error, Field, Method, Result, access, mutf8};
 
-/// 041 differs from it only in being a container.
+/// The newest version that is written. 041 differs from it only in being a container.
 const LAST_PLAIN_VERSION: u16 = 40;
 
 impl Dex<'_> {
@@ -81,9 +81,9 @@ impl Dex<'_> {
 
 /// A class's members with their new indices, in the four ascending lists that a file has.
 struct Members<'c> {
-    /// Static, then instance.
+    /// The static fields, then the instance ones.
     fields: [Vec<(u32, &'c Field)>; 2],
-    /// Direct, then virtual.
+    /// The direct methods, then the virtual ones.
     methods: [Vec<(u32, &'c Method<'c>)>; 2],
 }
 
@@ -102,7 +102,7 @@ impl<'c> Members<'c> {
         }
     }
 
-    /// `code_offsets` has one for each method with code, in the order of the lists.
+    /// Writes the class's data. `code_offsets` has one for each method with code, in the order of the lists.
     fn write(&self, layout: &mut Layout, code_offsets: &mut impl Iterator<Item = u32>) -> u32 {
         let counts = [self.fields[0].len(), self.fields[1].len(), self.methods[0].len(), self.methods[1].len()];
         if counts == [0; 4] {

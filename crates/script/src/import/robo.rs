@@ -10,11 +10,11 @@ use crate::ScriptError;
 use crate::maestro::verbs::{ASSERT_TIMEOUT, LONG_PRESS, SCROLL_TIMEOUT, SWIPE_DURATION, TAP_PAUSE};
 use crate::yaml::{self, Fields, Value, Yaml};
 use retake_recording::Check;
-use retake_recording::flow::{Command, Flow, KEY_ENTER, Length, Op, Place, Point, Source, SwipeEnd};
+use retake_recording::flow::{Command, Flow, KEY_ENTER, Length, Op, Point, SourceLocation, SwipeEnd, TouchLocation};
 use retake_recording::journal::{Phase, Pointer, Touch};
 use retake_recording::quote;
 use retake_recording::screen::Side;
-use retake_recording::step::{Gesture, SystemAct, Timed};
+use retake_recording::step::{Gesture, SystemAction, Timed};
 use retake_recording::{Relation, Selector};
 
 type Parsed<T> = Result<T, ScriptError>;
@@ -42,7 +42,7 @@ pub(super) fn parse(text: &str) -> Parsed<Flow> {
     Ok(Flow { commands, notes: reader.notes, ..Flow::default() })
 }
 
-/// Without comments, the header, and escapes that YAML lacks. Every line keeps its number.
+/// Removes comments, the header, and escapes that YAML lacks. Every line keeps its number.
 fn plain_json(text: &str) -> String {
     static HEADER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"^\s*"roboscript"\s*:[^\[]*"#).expect("the pattern is valid"));
@@ -73,7 +73,7 @@ impl Reader {
             return Ok(items.iter().map(|item| self.list(item)).collect::<Parsed<Vec<_>>>()?.concat());
         }
         let mut fields = value.fields(None)?;
-        let source = Source { file: None, line: value.line };
+        let source = SourceLocation { file: None, line: value.line };
         let commands = match fields.take("actions") {
             Some(_) if text(&mut fields, "crawlStage").is_some_and(|stage| stage == "close_screen") => {
                 self.notes.push(format!("{source}: a script for closing screens during a crawl is left out"));
@@ -88,11 +88,12 @@ impl Reader {
         })
     }
 
-    fn action(&mut self, fields: &mut Fields, source: &Source) -> Parsed<Vec<Command>> {
+    fn action(&mut self, fields: &mut Fields, source: &SourceLocation) -> Parsed<Vec<Command>> {
         let kind = text(fields, "eventType").ok_or_else(|| ScriptError::new(source.line, "`eventType` is missing"))?;
         let delay = number::<u64>(fields, "delayTime")?.filter(|&delay| delay > 0).map(|delay| delay.min(MAX_WAIT));
         let element = |fields: &mut Fields| element(fields, "elementDescriptors", false);
-        let place = |fields: &mut Fields| Ok::<_, ScriptError>(Place { selector: Some(element(fields)?), point: None });
+        let place =
+            |fields: &mut Fields| Ok::<_, ScriptError>(TouchLocation { selector: Some(element(fields)?), point: None });
         let tap = |place| Op::Tap { place, count: 1, pause: TAP_PAUSE };
         let ops = match kind.as_str() {
             "VIEW_CLICKED" | "LIST_ITEM_CLICKED" => vec![tap(place(fields)?)],
@@ -112,8 +113,8 @@ impl Reader {
                 let selector = self::element(fields, "childElementDescriptors", false)?;
                 vec![Op::ScrollUntilVisible { selector, side: Side::Down, percent: 100, timeout: SCROLL_TIMEOUT }]
             }
-            "POINT_TAP" => vec![tap(Place { selector: None, point: Some(point(fields)?) })],
-            "POINT_TAP_ELEMENT" => vec![tap(Place { point: Some(point(fields)?), ..place(fields)? })],
+            "POINT_TAP" => vec![tap(TouchLocation { selector: None, point: Some(point(fields)?) })],
+            "POINT_TAP_ELEMENT" => vec![tap(TouchLocation { point: Some(point(fields)?), ..place(fields)? })],
             "ONE_POINT_GESTURE" | "TWO_POINT_GESTURE" => vec![gesture(fields)?],
             "WAIT" | "DELAYED_MESSAGE_POSTED" => vec![Op::Wait { duration: delay.unwrap_or(0) }],
             "WAIT_FOR_ELEMENT" => {
@@ -124,7 +125,7 @@ impl Reader {
                 check.map(|check| Op::Assert { check, timeout: ASSERT_TIMEOUT }).into_iter().collect()
             }
             "PRESSED_BACK" | "PRESSED_BACK_EMULATOR_28" => vec![Op::Back],
-            "GO_HOME" => vec![Op::System(SystemAct::Home)],
+            "GO_HOME" => vec![Op::System(SystemAction::Home)],
             "DISABLE_KEYBOARD" => vec![Op::HideKeyboard],
             "TAKE_SCREENSHOT"
             | "PERMISSIONS_REQUEST"
@@ -155,7 +156,7 @@ impl Reader {
     }
 }
 
-/// Recorded scripts write an empty string for what is not set.
+/// Reads a text field. Recorded scripts write an empty string for what is not set.
 fn text(fields: &mut Fields, name: &str) -> Option<String> {
     if let Value::Text(text) = fields.take(name)?.value { Some(text).filter(|text| !text.is_empty()) } else { None }
 }
@@ -164,7 +165,7 @@ fn flag(fields: &mut Fields, name: &str) -> bool {
     text(fields, name).is_some_and(|value| value == "true")
 }
 
-/// Recorded scripts write -1 for what is not set.
+/// Reads a number field. Recorded scripts write -1 for what is not set.
 fn number<T: std::str::FromStr>(fields: &mut Fields, name: &str) -> Parsed<Option<T>> {
     let line = fields.line;
     let parse = |value: String| {
@@ -214,7 +215,8 @@ fn element(fields: &mut Fields, name: &str, is_field: bool) -> Parsed<Selector> 
     Ok(chain.into_iter().rev().map(|(selector, _)| selector).reduce(nest).unwrap_or_default())
 }
 
-/// Also gives whether it is a list's row. A field's text is what was typed, and does not name it.
+/// Returns a descriptor's selector, and whether it is a list's row. A field's text is what was typed, and does not name
+/// it.
 fn describe(descriptor: &Yaml, ignores_text: bool) -> Parsed<(Selector, bool)> {
     let fields = &mut descriptor.fields(None)?;
     let mut pattern = |name: &str| {
@@ -260,7 +262,7 @@ fn point(fields: &mut Fields) -> Parsed<Point> {
         .ok_or_else(|| ScriptError::new(fields.line, "the point is missing or out of range"))
 }
 
-/// `(x1,y1)->(x2,y2)`, for one finger or for two.
+/// Reads `(x1,y1)->(x2,y2)`, for one finger or for two.
 fn gesture(fields: &mut Fields) -> Parsed<Op> {
     let coordinates = text(fields, "coordinates").unwrap_or_default();
     let points: Option<Vec<Point>> =
@@ -271,7 +273,7 @@ fn gesture(fields: &mut Fields) -> Parsed<Op> {
     let percents = points.iter().flat_map(|point| [point.0, point.1]).filter(is_percent).count();
     match points[..] {
         [from, to] if hold == 0 => Ok(Op::Swipe {
-            from: Place { selector: None, point: Some(from) },
+            from: TouchLocation { selector: None, point: Some(from) },
             to: SwipeEnd::Point(to),
             duration: SWIPE_DURATION,
         }),

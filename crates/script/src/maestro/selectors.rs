@@ -4,7 +4,7 @@ use super::parser::{Parsed, Parser};
 use crate::ScriptError;
 use crate::yaml::{Fields, Yaml};
 use retake_recording::Check;
-use retake_recording::flow::{Place, Point};
+use retake_recording::flow::{Point, TouchLocation};
 use retake_recording::{Relation, Selector, Trait};
 
 pub(crate) const RELATIONS: [(&str, Relation); 6] = [
@@ -33,9 +33,9 @@ impl Parser {
         self.optional_selector(fields)?.ok_or_else(|| nothing_named(fields))
     }
 
-    pub(crate) fn place(&mut self, fields: &mut Fields) -> Parsed<Place> {
-        let place = Place { point: self.point(fields, "point")?, selector: self.optional_selector(fields)? };
-        if place == Place::default() { Err(nothing_named(fields)) } else { Ok(place) }
+    pub(crate) fn place(&mut self, fields: &mut Fields) -> Parsed<TouchLocation> {
+        let place = TouchLocation { point: self.point(fields, "point")?, selector: self.optional_selector(fields)? };
+        if place == TouchLocation::default() { Err(nothing_named(fields)) } else { Ok(place) }
     }
 
     pub(crate) fn point(&self, fields: &mut Fields, name: &str) -> Parsed<Option<Point>> {
@@ -96,7 +96,7 @@ impl Parser {
     }
 }
 
-/// A misspelt field is the likelier mistake, so that is named first.
+/// Makes the error for a command that names no view. A misspelt field is the likelier mistake, so that is named first.
 fn nothing_named(fields: &Fields) -> ScriptError {
     fields.unread().unwrap_or_else(|| ScriptError::new(fields.line, "say which view is meant, by `text` or `id`"))
 }

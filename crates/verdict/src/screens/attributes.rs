@@ -6,7 +6,7 @@ use retake_align::Content;
 use retake_recording::{ExpectationKind as Kind, Identity, Node, NodeRef};
 
 use super::Comparison;
-use crate::pixels::is_private;
+use crate::ignoring::is_private;
 use crate::{Contradiction, Status};
 
 impl<'a> Comparison<'a> {

@@ -7,7 +7,7 @@ use retake_recording::{Node, NodeRef, Screen, Tree};
 
 use crate::*;
 
-/// One mutant for each node of each screen that `change` gives `Some` for, of the nodes that the recording speaks of.
+/// Returns a mutant for each node that the recording has expectations about, and for which `change` gives `Some`.
 ///
 /// What only a tablet has room for is left to the control on the recording's own device, and so are its bars.
 fn of_each_node(fixture: &Fixture, change: impl Fn(&mut Screen, NodeRef) -> Option<()>) -> Vec<Mutant> {
@@ -51,7 +51,7 @@ fn node(screen: &mut Screen, at: NodeRef) -> &mut Node {
     &mut screen.windows[at.window].nodes[at.node]
 }
 
-/// Other words come from no string resource of the recording's.
+/// Gives the node other words, which come from no string resource of the recording's.
 fn relabel(node: &mut Node, label: String) -> Option<()> {
     let old = node.label()?.to_owned();
     let texts = [&mut node.text, &mut node.hint, &mut node.description].into_iter().flatten();
@@ -178,6 +178,20 @@ fn a_view_with_other_bounds_is_never_green_even_if_no_pixel_differs() {
     let names_the_bounds =
         |it: &Conclusion| matches!(it, Conclusion::Diverged { why, .. } if why.contains("pixels at"));
     assert!(conclusions.len() > 3 && conclusions.iter().all(names_the_bounds), "{conclusions:?}");
+}
+
+#[test]
+fn a_label_that_has_lost_the_arguments_of_its_resource_is_never_green() {
+    none_is_green(2, |fixture| {
+        of_each_node(fixture, |screen, at| {
+            let node = node(screen, at);
+            node.label().filter(|label| label.contains(char::is_numeric))?;
+            let (name, words) = node.templates.pop_first().filter(|(name, _)| name != "android:date")?;
+            relabel(node, words.join(" "))?;
+            node.strings.push(name);
+            Some(())
+        })
+    });
 }
 
 #[test]
