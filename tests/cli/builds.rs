@@ -81,8 +81,7 @@ fn a_build_that_works_passes_and_a_fault_counts_only_where_it_shows() {
 fn a_replay_is_still_on_time_after_a_second_launch() {
     let desk = recorded("tapOn: Pay; launchApp; tapOn: Pay");
     let replays = desk.replay("order.retake -d pixel-8", 0);
-    let folder = std::path::Path::new(text(&replays[0]["log"])).parent().unwrap();
-    let trace = std::fs::read_to_string(desk.path("out").join(folder).join("trace.jsonl")).unwrap();
+    let trace = desk.read(text(&replays[0]["trace"]));
     let lags: Vec<_> =
         trace.lines().skip(1).map(|step| serde_json::from_str::<Value>(step).unwrap()["lag_ms"].clone()).collect();
     assert_eq!(lags, [0; 4]);
