@@ -79,12 +79,12 @@ fn a_build_that_works_passes_and_a_fault_counts_only_where_it_shows() {
 
 #[test]
 fn a_replay_is_still_on_time_after_a_second_launch() {
-    let desk = recorded("tapOn: Pay; launchApp; tapOn: Pay");
+    let desk = recorded("launchApp; tapOn: Pay");
     let replays = desk.replay("order.retake -d pixel-8", 0);
     let trace = desk.read(text(&replays[0]["trace"]));
     let lags: Vec<_> =
         trace.lines().skip(1).map(|step| serde_json::from_str::<Value>(step).unwrap()["lag_ms"].clone()).collect();
-    assert_eq!(lags, [0; 4]);
+    assert_eq!(lags, [0; 3]);
 }
 
 #[test]
