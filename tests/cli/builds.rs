@@ -78,6 +78,16 @@ fn a_build_that_works_passes_and_a_fault_counts_only_where_it_shows() {
 }
 
 #[test]
+fn a_build_that_is_only_slower_passes_and_one_that_draws_otherwise_too_does_not() {
+    let desk = recorded("tapOn: Pay");
+    rebuild(&desk, &["slow"]);
+    desk.replay("order.retake -d pixel-8", 0);
+    rebuild(&desk, &["drawing"]);
+    let replays = desk.replay("order.retake -d pixel-8", 10);
+    assert!(text(&replays[0]["reason"]).contains("draws another picture"), "{}", replays[0]["reason"]);
+}
+
+#[test]
 fn a_replay_is_still_on_time_after_a_second_launch() {
     let desk = recorded("launchApp; tapOn: Pay");
     let replays = desk.replay("order.retake -d pixel-8", 0);

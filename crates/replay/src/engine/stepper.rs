@@ -207,25 +207,21 @@ impl<'a> Stepper<'a> {
         };
         let recorded_time = after.at.saturating_sub(self.recording.steps[0].at);
         self.trace[index].lag_ms = self.elapsed(session.now()).abs_diff(recorded_time);
-        if wanted.checksums {
-            session.take_screenshot()?;
-            self.trace[index].pixels.checksums =
-                session.screenshot().map(|screenshot| Pixels::checksums_of(&screenshot.frame));
-        }
+        wanted.checksums.then(|| self.take_checksums(session, index)).transpose()?;
         (!is_check).then(|| session.read_storage(false)).transpose()?;
 
         let timeout = STEP_TIMEOUT_MS + self.device_time(after.at).saturating_sub(session.now());
         let deadline = session.now() + if self.screen_check == ScreenCheck::UntilExpected { timeout } else { 0 };
-        let mut pause = 50;
+        let (mut pause, mut awaits_frame) = (50, false);
         let is_contradicted = loop {
             let live = session.read_tree()?;
             self.trace[index].after = Some(Arc::clone(&live));
-            let findings = match live.screen() == recorded.screen() && step.amendments.is_empty() {
+            let findings = match live.screen() == recorded.screen() && step.amendments.is_empty() && !awaits_frame {
                 true => Vec::new(),
                 false => self.judge(session.redactor()).step(&self.trace, session.has_fresh_random())?,
             };
-            // The frame is that of the recorded instant, which no wait can mend.
-            let is_contradicted = findings.iter().any(|it| it.is_contradicted() && it.kind != ExpectationKind::Frame);
+            let is_contradicted =
+                findings.iter().any(|it| it.is_contradicted() && (awaits_frame || it.kind != ExpectationKind::Frame));
             let is_awaited = findings
                 .iter()
                 .any(|it| it.status == Status::Waived(Waiver::Upgrade) && it.is_effect && it.found.is_none());
@@ -234,14 +230,21 @@ impl<'a> Stepper<'a> {
             }
             session.wait(pause.min(deadline - session.now()))?;
             pause = (pause * 2).min(500);
-            // A build that is only slower had not yet drawn this screen at the recorded instant.
-            self.trace[index].pixels.checksums = None;
+            // A build that is only slower draws the recorded frame later too.
+            awaits_frame = wanted.checksums;
+            awaits_frame.then(|| self.take_checksums(session, index)).transpose()?;
         };
         self.observe_pixels(session, index, execution, wanted)?;
         self.has_drifted |= !session.is_simulated() && is_scroll(step);
         let passed = execution.began.iter().map(|began| &began.1).chain(&execution.arrived_at);
         self.note_departure(passed, &recorded, &session.latest);
         Ok(is_contradicted)
+    }
+
+    fn take_checksums(&mut self, session: &mut DeviceSession, index: usize) -> SessionResult<()> {
+        session.take_screenshot()?;
+        self.trace[index].pixels.checksums = session.screenshot().map(|it| Pixels::checksums_of(&it.frame));
+        Ok(())
     }
 
     fn observe_pixels(

@@ -3,13 +3,13 @@
 //! Each layout and each version of Android sets them in its own way, so they are compared only on the recording's own device.
 
 use retake_align::Content;
-use retake_recording::{ExpectationKind as Kind, Identity, Node, NodeRef};
+use retake_recording::{ExpectationKind as Kind, Identity, Node, NodeRef, Rect};
 
 use super::Comparison;
 use crate::ignoring::is_private;
 use crate::{Contradiction, Status};
 
-impl<'a> Comparison<'a> {
+impl Comparison<'_> {
     /// Adds a finding about each label or view that has another attribute than the recorded one.
     pub fn attributes(&mut self) {
         let (recorded, live) = (self.alignment.recorded, self.alignment.live);
@@ -32,16 +32,15 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// Adds a finding about the first view that has other bounds, on a screen that is otherwise just the recorded one.
+    /// Adds a finding about the first view that has other bounds, outside the `volatile` areas. Both screens must have the same views.
     ///
     /// No pixel shows a touch area that has shrunk, or what has moved in the part of a page that is scrolled away.
-    pub fn bounds(&mut self) {
+    pub fn bounds(&mut self, volatile: &[Rect]) {
         let (recorded, live) = (self.alignment.recorded, self.alignment.live);
-        let shape = |screen: &'a Content| screen.all().map(move |at| (at, &screen[at].class, screen[at].label()));
-        if !shape(recorded).eq(shape(live)) {
-            return;
-        }
-        let has_moved = |&at: &NodeRef| recorded[at].bounds != live[at].bounds;
+        let has_moved = |&at: &NodeRef| {
+            let bounds = recorded[at].bounds;
+            bounds != live[at].bounds && volatile.iter().all(|row| row.intersection(bounds).is_none())
+        };
         // What covers a secret is as wide as that is, and an ignored view may be of any size.
         let is_fixed = self.judge.setup.ignored.is_empty() && !recorded.all().any(|at| is_private(&recorded[at]));
         if let Some(at) = recorded.all().find(has_moved).filter(|_| is_fixed) {

@@ -72,8 +72,6 @@ impl Comparison<'_> {
         if !self.whole_frame() {
             self.drawings(&|| frame.as_ref());
             self.contrast(&|| frame.as_ref());
-        } else if self.is_exact {
-            self.bounds();
         }
     }
 
@@ -94,7 +92,7 @@ impl Comparison<'_> {
         let changed_beside = |free: &[Rect]| is.map(|is| changed_area([was, is], recorded, &judge.setup.ignored, free));
         let changed = changed_beside(&[]);
         // What follows neither the clock nor the seed must be as recorded even in a replay that is late.
-        let is_comparable = judge.reproduces() && recorded.screen().windows == live.screen().windows;
+        let is_comparable = judge.reproduces() && has_one_shape(recorded, live);
         let lasting =
             changed_beside(&changing_areas(recorded, &step.volatile_rows)).flatten().filter(|_| is_comparable);
         let status = match changed {
@@ -106,6 +104,9 @@ impl Comparison<'_> {
         };
         let name = lasting.or(changed.flatten()).map(|area| name_at(live, area));
         self.add(Kind::Frame, "", [Some("as recorded"), name.as_deref().or(Some("as recorded"))], status);
+        if is_comparable && changed.is_some() && !matches!(status, Status::Contradicted(_)) && !was.contains(UNSTEADY) {
+            self.bounds(&if self.is_exact { Vec::new() } else { rows(recorded, &step.volatile_rows).collect() });
+        }
         status == Status::Confirmed && !was.contains(UNSTEADY)
     }
 
@@ -213,11 +214,22 @@ fn changed_area([was, is]: [&String; 2], tree: &Tree, ignored: &[Ignored], free:
 
 /// Returns the parts of a frame that may change with time: its volatile rows, and the field in which a cursor blinks.
 fn changing_areas(tree: &Tree, volatile_rows: &[usize]) -> Vec<Rect> {
-    let rows = cells(tree.display(), [1, FRAME_GRID[1]]).enumerate().filter(|(row, _)| volatile_rows.contains(row));
     let fields = tree.nodes().filter(|(_, node)| node.editable && node.focused).map(|(_, node)| node.bounds);
     // The cursor's handle hangs below the field, and fades after a while.
     let with_handle = |field: Rect| Rect { bottom: field.bottom.saturating_add(field.height()), ..field };
-    rows.map(|(_, row)| row).chain(fields.map(with_handle)).collect()
+    rows(tree, volatile_rows).chain(fields.map(with_handle)).collect()
+}
+
+/// Returns the areas of the frame's rows that have these numbers.
+fn rows(tree: &Tree, numbers: &[usize]) -> impl Iterator<Item = Rect> {
+    let all = cells(tree.display(), [1, FRAME_GRID[1]]).enumerate();
+    all.filter(|(number, _)| numbers.contains(number)).map(|(_, row)| row)
+}
+
+/// Returns whether two screens have the same views with the same labels, in all their windows.
+fn has_one_shape(recorded: &Tree, live: &Tree) -> bool {
+    let [ours, theirs] = [recorded, live].map(|tree| tree.nodes().map(|(at, node)| (at, &node.class, node.label())));
+    ours.eq(theirs)
 }
 
 /// Returns what a message calls a part of the screen, going by the smallest named view at its middle.

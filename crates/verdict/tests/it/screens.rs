@@ -163,11 +163,11 @@ fn a_view_that_takes_taps_no_more_or_is_read_out_otherwise_is_never_green_on_the
 }
 
 #[test]
-fn a_view_with_other_bounds_is_never_green_even_if_no_pixel_differs() {
+fn a_view_with_other_bounds_is_never_green_even_if_no_pixel_differs_and_the_replay_is_late() {
     let mut fixture = Fixture::open("sample", DEVICES[0]);
     let checksums = Some("0".repeat(12 * 24 * 4));
     fixture.recording.steps[1].checksums.clone_from(&checksums);
-    fixture.trace.steps[1].pixels.checksums = checksums;
+    (fixture.trace.steps[1].pixels.checksums, fixture.trace.steps[1].lag_ms) = (checksums, 50);
     let mutants = of_each_node(&fixture, |screen, at| {
         node(screen, at).bounds.right -= 1;
         Some(())
