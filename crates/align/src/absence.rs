@@ -58,9 +58,23 @@ impl DirectedAlignment<'_> {
             () if !fit.same_layout && self.cancels_what_is_a_screen(at) => Absence::InOverflow,
             () if !fit.same_layout && (self.is_in_other_pane(at) || self.is_folded(at)) => Absence::InOtherPane,
             () if !fit.same_layout && self.continues_a_list(at) => Absence::OffScreen,
+            () if self.is_scrim(at) => Absence::OutOfSight,
             () if is_hidden || !self.from.is_open(at) || self.is_past_the_fold(at) => Absence::OutOfSight,
             () => Absence::Missing,
         }
+    }
+
+    /// Returns whether the node is Compose's scrim beside a drawer or a sheet, which may fill the other screen.
+    fn is_scrim(&self, at: NodeRef) -> bool {
+        let (from, node) = (self.from, &self.from[at]);
+        let has_panel = |screen: &Content| screen.all().any(|it| matches!(screen[it].role, Role::Drawer | Role::Sheet));
+        let spans_the_screen = node.bounds.width() >= from.width || node.bounds.height() >= from.height;
+        node.is_virtual
+            && node.clickable
+            && node.text.is_none()
+            && spans_the_screen
+            && has_panel(from)
+            && has_panel(self.on)
     }
 
     fn partner(&self, at: NodeRef) -> Option<NodeRef> {

@@ -307,6 +307,10 @@ impl StepPerformer<'_> {
                     .ok_or(Divergence::Unreachable { target: name, obstacle: Obstacle::Covered })?;
                 return execution.send(session, finger::tap(point));
             }
+            Some((kind, StepOverride::Swipe([from, to], words))) => {
+                session.note_adaptation(kind, words.to_owned());
+                return execution.send(session, finger::drag(from, to));
+            }
             None => {}
         }
         let need =

@@ -1,6 +1,7 @@
 //! Summarizes what a frame shows and its tree does not: its checksums, what views draw by themselves, and unreadable
 //! texts.
 
+use retake_align::wording::plain;
 use retake_recording::{NodeRef, Rect, Role, Tree};
 use retake_screen::Frame;
 use serde::{Deserialize, Serialize};
@@ -56,7 +57,7 @@ impl Pixels {
     pub fn read(&mut self, tree: &Tree, frame: &Frame) {
         let drawn = tree.open_nodes().filter(|&at| is_drawn(tree, at));
         let colours = |at| Some((at, hex::encode(frame.mean_colours(tree.shown(at)?, VIEW_GRID))));
-        (self.drawings, self.unreadable) = (drawn.filter_map(colours).collect(), unreadable_texts(frame));
+        (self.drawings, self.unreadable) = (drawn.filter_map(colours).collect(), unreadable_texts(tree, frame));
     }
 }
 
@@ -85,15 +86,61 @@ pub(crate) fn is_drawn(tree: &Tree, at: NodeRef) -> bool {
         && tree.shown(at).is_some_and(|area| is_large(area) && !is_overlaid(area))
 }
 
-fn unreadable_texts(frame: &Frame) -> Vec<String> {
+/// Returns whether all of the node is clear of the keyboard, the bars and the edges of whatever scrolls it.
+pub(crate) fn is_unobstructed(tree: &Tree, at: NodeRef) -> bool {
+    let bounds = tree[at].bounds;
+    let is_inside = |outer: Rect| outer.top < bounds.top && bounds.bottom < outer.bottom;
+    let mut scrollers = tree.lineage(at).filter(|&outer| !tree[outer].scrolls.is_empty());
+    tree[at].visible == Some(bounds)
+        && bounds.intersection(tree.touchable()) == Some(bounds)
+        && scrollers.all(|outer| !tree[at].is_virtual || is_inside(tree[outer].bounds))
+}
+
+/// Returns the texts that have the colour of their background, although their views are in the open.
+fn unreadable_texts(tree: &Tree, frame: &Frame) -> Vec<String> {
     let runs = frame.text.iter().flatten().filter(|run| run.text.contains(char::is_alphanumeric));
     let (flat, read): (Vec<_>, Vec<_>) = runs.partition(|run| is_flat(frame, &run.visible));
-    // A second copy of a text may lie under a sheet or the keyboard.
-    flat.into_iter().filter(|run| read.iter().all(|other| other.text != run.text)).map(|run| run.text.clone()).collect()
+    // A text is also flat where the keyboard covers it, or a list has cut off all its ink.
+    let flat = flat.into_iter().filter(|run| {
+        let holds_it = |at: NodeRef| run.visible.iter().any(|part| part.intersection(tree[at].bounds).is_some());
+        let says_it = |at: NodeRef| tree[at].label().is_some_and(|label| plain(label).contains(&plain(&run.text)));
+        tree.open_nodes().any(|at| holds_it(at) && says_it(at) && is_unobstructed(tree, at))
+    });
+    // A second copy of a text may lie under a sheet.
+    flat.filter(|run| read.iter().all(|other| other.text != run.text)).map(|run| run.text.clone()).collect()
 }
 
 /// Returns whether the visible parts of a text are each of one colour, so that it cannot be read.
 pub(crate) fn is_flat(frame: &Frame, parts: &[Rect]) -> bool {
     parts.iter().any(|part| part.height().min(part.width()) >= LEAST_RUN_PIXELS)
         && parts.iter().all(|&part| frame.is_flat(part, LEAST_CONTRAST))
+}
+
+#[cfg(test)]
+mod tests {
+    use retake_screen::{DrawnText, Node, Screen, Window};
+
+    use super::*;
+
+    #[test]
+    fn a_flat_text_is_unreadable_only_where_its_own_view_is_in_the_open() {
+        let [display, title, button, keyboard] =
+            [[0, 0, 100, 200], [0, 20, 100, 50], [0, 150, 100, 180], [0, 120, 100, 200]].map(Rect::from);
+        let view = |text: Option<&str>, bounds| Node {
+            parent: text.map(|_| 0),
+            text: text.map(str::to_owned),
+            bounds,
+            visible: Some(bounds),
+            ..Node::default()
+        };
+        let nodes = vec![view(None, display), view(Some("Add device"), title), view(Some("Add"), button)];
+        let windows = vec![Window { bounds: display, nodes, ..Window::default() }];
+        let mut frame = Frame::new(100, 200, vec![255; 100 * 200 * 4]).unwrap();
+        frame.text = Some(vec![DrawnText { text: "Add".to_owned(), visible: vec![button], ..DrawnText::default() }]);
+        let unreadable = |keyboard| {
+            let screen = Screen { width: 100, height: 200, keyboard, windows: windows.clone(), ..Screen::default() };
+            unreadable_texts(&Tree::new(screen).unwrap(), &frame)
+        };
+        assert_eq!((unreadable(None), unreadable(Some(keyboard))), (vec!["Add".to_owned()], vec![]));
+    }
 }

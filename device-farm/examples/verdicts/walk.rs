@@ -22,12 +22,16 @@ const SWIPE_MS: u64 = 400;
 pub fn recording(lab: &Lab, apk: &Path, app: &PreparedApp, seed: u64) -> Result<Recording, Failure> {
     let file = lab.out.join(format!("{}-{seed}.retake", name_of(apk)));
     if !file.exists() {
-        let recorded = record(lab, app, seed, &file)?;
+        // A run that is stopped must leave no walk behind that is not yet calibrated.
+        let folder = tempfile::tempdir_in(&lab.out)?;
+        let new = folder.path().join("walk.retake");
+        let recorded = record(lab, app, seed, &new)?;
         if let Some(Calibration::Failed(why)) =
-            lab.farm.calibrate(app, [&file, &file], &recorded.known_secrets, &lab.cancel)?
+            lab.farm.calibrate(app, [&new, &new], &recorded.known_secrets, &lab.cancel)?
         {
             println!("{} does not replay: {why}", file.display());
         }
+        std::fs::rename(new, &file)?;
     }
     Ok(Recording::open(&file)?)
 }

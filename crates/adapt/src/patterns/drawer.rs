@@ -67,6 +67,20 @@ impl Pattern for CloseDrawer {
             |at| Move { description: "Closed the drawer".to_owned(), action: MoveAction::TapAt(at), undo: Undo::Keep };
         scrim(context.live).filter(|_| !was_open).map(close).into_iter().collect()
     }
+
+    /// A drawer that is as wide as the screen leaves no scrim to tap, and is swiped shut.
+    fn step_override(&self, step: &RecordedStep) -> Option<StepOverride> {
+        let (recorded, live) = (step.recorded, &**step.live);
+        let is_on_scrim = scrim(recorded).is_some()
+            && scrim(&step.change.after.tree).is_none()
+            && shown(recorded, Role::Drawer)
+                .all(|panel| recorded[panel].is_virtual && !recorded.holds(panel, step.node));
+        let panel =
+            shown(live, Role::Drawer).find(|&at| live[at].is_virtual && is_on_scrim && scrim(live).is_none())?;
+        let across = if live[panel].rtl { [0.15, 0.9] } else { [0.85, 0.1] };
+        let ends = across.map(|x| point_in(live[panel].bounds, (x, 0.5)));
+        Some(StepOverride::Swipe(ends, "Swiped the drawer shut, since it fills this screen"))
+    }
 }
 
 /// Returns a point on the scrim beside an open drawer, where a tap closes it, or `None` if no drawer is open.

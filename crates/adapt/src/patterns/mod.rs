@@ -67,6 +67,8 @@ pub enum StepOverride {
     PressBack(&'static str),
     /// Tap this tab of the live screen, which does here what the step did.
     TapTab(NodeRef),
+    /// Swipe between these points, which does here what the step did. The text describes that for the report.
+    Swipe([Point; 2], &'static str),
 }
 
 impl StepOverride {

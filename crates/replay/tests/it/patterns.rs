@@ -89,6 +89,23 @@ fn a_rail_and_a_drawer_stand_in_for_each_other() {
     );
 }
 
+#[test]
+fn a_drawer_that_leaves_no_scrim_to_tap_is_swiped_shut() {
+    let mail = app(|state| {
+        let of_compose = |view: View| view.with(|node| node.is_virtual = true);
+        if state.get("drawer") != "open" || !state.get("stroke").is_empty() {
+            let open = of_compose(button("Menu", |state| state.set("drawer", "open")));
+            return column([status(state), open, action("Send")]);
+        }
+        let panel = of_compose(column([text("My account"), text("Inbox")]).role(Role::Drawer));
+        let scrim = of_compose(button("", |state| state.set("drawer", "")))
+            .with(|node| (node.text, node.description) = (None, Some("Close navigation menu".to_owned())));
+        if state.is_wide() { row([panel.width(360), scrim]) } else { row([panel]) }
+    });
+    let take = record(&mail, TABLET, "tapOn: Menu; tapOn: Close navigation menu; tapOn: Send");
+    assert_eq!(take.replay(&mail, PHONE).passed("done done drawer done").get("status"), "Send");
+}
+
 const SECTIONS: [(&str, &str); 3] = [("Sound", "Mute"), ("Display", "Dim"), ("Network", "Connect")];
 
 fn sections(narrow: impl Fn(&State) -> View + 'static) -> App {

@@ -9,8 +9,8 @@ use retake_screen::pixels::cells;
 
 use super::Comparison;
 use crate::ignoring::{ignored_areas, is_private};
-use crate::pixels::{CELL_DIGITS, FRAME_GRID, UNSTEADY, VIEW_GRID, is_drawn, is_flat};
-use crate::{Contradiction, Judge, RelativeRect, Status, Unobservable, Waiver, relative_rect};
+use crate::pixels::{CELL_DIGITS, FRAME_GRID, UNSTEADY, VIEW_GRID, is_drawn, is_flat, is_unobstructed};
+use crate::{Contradiction, Judge, Pixels, RelativeRect, Status, Unobservable, Waiver, relative_rect};
 
 /// How far a cell's mean colour may differ in a channel, out of 255. Smoothed edges stay below it, and a line that
 /// crosses the cell does not.
@@ -69,7 +69,7 @@ impl Comparison<'_> {
             move || recording.frame_after(index)
         });
         self.redrawing();
-        if !self.whole_frame() {
+        if !self.whole_frame(&|| frame.as_ref()) {
             self.drawings(&|| frame.as_ref());
             self.contrast(&|| frame.as_ref());
         }
@@ -77,7 +77,7 @@ impl Comparison<'_> {
 
     /// Adds the finding about the frame's checksums. Returns whether it is confirmed, which leaves no pixels to
     /// compare.
-    fn whole_frame(&mut self) -> bool {
+    fn whole_frame<'f>(&mut self, frame: &dyn Fn() -> Option<&'f Frame>) -> bool {
         let (judge, recorded, live) = (self.judge, self.alignment.recorded, self.alignment.live);
         let step = &judge.recording.steps[self.index];
         let Some(was) = step.checksums.as_ref().filter(|_| !matches!(step.action, Action::Check(_))) else {
@@ -89,6 +89,9 @@ impl Comparison<'_> {
         let is_redesigned =
             is_new_version && !recorded.all().map(|at| &recorded[at].class).eq(live.all().map(|at| &live[at].class));
         let is = self.trace.pixels.checksums.as_ref().filter(|_| judge.is_calibrated() && !is_redesigned);
+        // Calibration's own replays may have drawn something else, and the recorded frame is never wrong.
+        let is_as_recorded = |is: &&String| *is != was && frame().is_some_and(|it| Pixels::checksums_of(it) == **is);
+        let was = is.filter(is_as_recorded).unwrap_or(was);
         let changed_beside = |free: &[Rect]| is.map(|is| changed_area([was, is], recorded, &judge.setup.ignored, free));
         let changed = changed_beside(&[]);
         // What follows neither the clock nor the seed must be as recorded even in a replay that is late.
@@ -252,14 +255,4 @@ fn comparable_area([recorded, live]: [&Content; 2], [was, is]: [NodeRef; 2]) -> 
     };
     let is_unmoved = recorded[was].bounds == live[is].bounds && then == now && recorded.dpi == live.dpi;
     (is_unmoved || (is_one_size && is_whole(then, recorded, was) && is_whole(now, live, is))).then_some(then)
-}
-
-/// Returns whether all of the node is clear of the keyboard, the bars and the edges of whatever scrolls it.
-fn is_unobstructed(tree: &Tree, at: NodeRef) -> bool {
-    let bounds = tree[at].bounds;
-    let is_inside = |outer: Rect| outer.top < bounds.top && bounds.bottom < outer.bottom;
-    let mut scrollers = tree.lineage(at).filter(|&outer| !tree[outer].scrolls.is_empty());
-    tree[at].visible == Some(bounds)
-        && bounds.intersection(tree.touchable()) == Some(bounds)
-        && scrollers.all(|outer| !tree[at].is_virtual || is_inside(tree[outer].bounds))
 }
