@@ -71,13 +71,13 @@ impl Pattern for CloseDrawer {
     /// A drawer that is as wide as the screen leaves no scrim to tap, and is swiped shut.
     fn step_override(&self, step: &RecordedStep) -> Option<StepOverride> {
         let (recorded, live) = (step.recorded, &**step.live);
-        let is_on_scrim = scrim(recorded).is_some()
-            && scrim(&step.change.after.tree).is_none()
-            && shown(recorded, Role::Drawer)
-                .all(|panel| recorded[panel].is_virtual && !recorded.holds(panel, step.node));
-        let panel =
-            shown(live, Role::Drawer).find(|&at| live[at].is_virtual && is_on_scrim && scrim(live).is_none())?;
-        let across = if live[panel].rtl { [0.15, 0.9] } else { [0.85, 0.1] };
+        let was =
+            shown(recorded, Role::Drawer).find(|&at| recorded[at].is_virtual && !recorded.holds(at, step.node))?;
+        let is_closed = scrim(recorded).is_some() && scrim(&step.change.after.tree).is_none();
+        let panel = shown(live, Role::Drawer).find(|&at| live[at].is_virtual && is_closed && scrim(live).is_none())?;
+        // It closes towards the side that it came from, which a right-to-left language mirrors.
+        let is_at_right = (recorded[was].bounds.left > 0) != (recorded[was].rtl != live[panel].rtl);
+        let across = if is_at_right { [0.15, 0.9] } else { [0.85, 0.1] };
         let ends = across.map(|x| point_in(live[panel].bounds, (x, 0.5)));
         Some(StepOverride::Swipe(ends, "Swiped the drawer shut, since it fills this screen"))
     }

@@ -34,12 +34,26 @@ impl Pattern for RaiseSheet {
     }
 
     fn step_override(&self, step: &RecordedStep) -> Option<StepOverride> {
+        if taps_a_scrim_that_is_covered(step) {
+            return Some(StepOverride::PressBack("Pressed Back, since the sheet fills this screen"));
+        }
         let sheet = half_raised_sheet(step.recorded, step.node).filter(|_| step.is_drag)?;
         let was_raised = step.change.after.tree.node(sheet)?.bounds.top < step.recorded[sheet].bounds.top;
         let is_half_raised_here = step.live.open_nodes().any(|at| extends_below_display(step.live, at));
         (was_raised && !is_half_raised_here && step.can_reach_next_target(step.live))
             .then_some(StepOverride::ALREADY_THERE)
     }
+}
+
+/// Returns whether the step closed a sheet by a tap beside it, where the live sheet leaves no room for one.
+fn taps_a_scrim_that_is_covered(step: &RecordedStep) -> bool {
+    let (recorded, live) = (step.recorded, &**step.live);
+    let is_scrim = recorded[step.node].is_virtual && recorded[step.node].bounds.width() >= recorded.width;
+    step.is_missing
+        && is_scrim
+        && shown(recorded, Role::Sheet).any(|sheet| !recorded.holds(sheet, step.node))
+        && shown(&step.change.after.tree, Role::Sheet).next().is_none()
+        && shown(live, Role::Sheet).any(|sheet| live[sheet].bounds.top <= live.touchable().top)
 }
 
 /// Returns the outermost node around `around`, or that node itself, that extends below the display.

@@ -106,6 +106,22 @@ fn a_drawer_that_leaves_no_scrim_to_tap_is_swiped_shut() {
     assert_eq!(take.replay(&mail, PHONE).passed("done done drawer done").get("status"), "Send");
 }
 
+#[test]
+fn a_sheet_that_leaves_no_scrim_to_tap_is_closed_with_back() {
+    let sorter = app(|state| {
+        if state.activity() != "Sheet" {
+            return column([status(state), button("Sort", |it| it.stack.push("Sheet".to_owned())), action("Send")]);
+        }
+        let of_compose = |view: View| view.with(|node| node.is_virtual = true);
+        let scrim = of_compose(button("", |state| state.stack.truncate(1)))
+            .with(|node| (node.text, node.description) = (None, Some("Close sheet".to_owned())));
+        let sheet = of_compose(column([text("By date"), text("By title")]).role(Role::Sheet));
+        column(state.is_wide().then_some(scrim).into_iter().chain([sheet]))
+    });
+    let take = record(&sorter, TABLET, "tapOn: Sort; tapOn: Close sheet; tapOn: Send");
+    assert_eq!(take.replay(&sorter, PHONE).passed("done done sheet done").get("status"), "Send");
+}
+
 const SECTIONS: [(&str, &str); 3] = [("Sound", "Mute"), ("Display", "Dim"), ("Network", "Connect")];
 
 fn sections(narrow: impl Fn(&State) -> View + 'static) -> App {
