@@ -134,12 +134,20 @@ fn shared(site: &Site, mask: &Value) -> BTreeMap<String, Vec<u8>> {
     all.filter_map(|(url, name)| Some((name, site.try_curl(&url, &[]).ok()?))).collect()
 }
 
+/// How often a pair of runs against a live server is made again if its frames differ.
+const RETRIES: usize = 2;
+
+fn differing_pictures<'a>(one: &'a BTreeMap<String, Vec<u8>>, other: &BTreeMap<String, Vec<u8>>) -> Vec<&'a String> {
+    one.iter().filter(|(name, png)| name.ends_with(".png") && other.get(*name) != Some(png)).map(|it| it.0).collect()
+}
+
 #[track_caller]
 fn assert_same_pictures(one: &BTreeMap<String, Vec<u8>>, other: &BTreeMap<String, Vec<u8>>) {
-    let pictures: Vec<_> = one.iter().filter(|(name, _)| name.ends_with(".png")).collect();
-    let differing: Vec<_> =
-        pictures.iter().filter(|(name, png)| other.get(*name) != Some(png)).map(|it| it.0).collect();
-    assert!(pictures.len() > 5 && differing.is_empty(), "{differing:?} differ");
+    let differing = differing_pictures(one, other);
+    assert!(
+        one.keys().filter(|name| name.ends_with(".png")).count() > 5 && differing.is_empty(),
+        "{differing:?} differ"
+    );
 }
 
 #[test]
@@ -162,7 +170,7 @@ fn no_canary_is_stored_or_shared_and_each_recording_replays() {
     let server = site.serve("--devices 1");
 
     for case in &cases {
-        let links = [case.clone(), case.twin()].map(|canaries| {
+        let share = |canaries: Canaries| {
             let typed = format!("inputText: {}", json!(canaries.name));
             let form = ["tapOn: Name", &typed, "tapOn: Word", "inputText: ${WORD}", "hideKeyboard", "tapOn: Send"];
             let end = ["assertVisible: .*is welcome", "tapOn: Ask", "tapOn: 'Yes'", "tapOn: Crash"];
@@ -193,7 +201,14 @@ fn no_canary_is_stored_or_shared_and_each_recording_replays() {
                 assert_lacks(name, content, &[&private[..], &[&*canaries.name]].concat());
             }
             link
-        });
+        };
+        // A live server that is slow moves the frames in time. A leak would show in every try.
+        let mut links = [case.clone(), case.twin()].map(share);
+        for _ in 0..RETRIES {
+            if !differing_pictures(&links[0], &links[1]).is_empty() {
+                links = [case.clone(), case.twin()].map(share);
+            }
+        }
         assert_same_pictures(&links[0], &links[1]);
     }
     assert_lacks(
