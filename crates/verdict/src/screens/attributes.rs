@@ -21,13 +21,13 @@ impl Comparison<'_> {
         }
         for &at in recorded.labels.iter().chain(&recorded.views) {
             let Some(partner) = self.partner(at).filter(|_| !self.is_ignored(recorded, at)) else { continue };
-            let mut pairs = attributes(recorded, at).into_iter().zip(attributes(live, partner));
             // A description that follows a volatile text is not worth a second finding.
-            let is_same_label = recorded[at].label() == live[partner].label();
-            if let Some((was, is)) = pairs.find(|(was, is)| is_same_label && was != is) {
-                let (name, status) = (Identity::of(recorded, at).name(), Status::Contradicted(Contradiction::Differs));
-                let finding = self.add(Kind::State, &name, [Some(&was), Some(&is)], status);
-                (finding.node, finding.is_effect) = (Some(at), false);
+            if recorded[at].label() != live[partner].label() {
+                continue;
+            }
+            let mut pairs = attributes(recorded, at).into_iter().zip(attributes(live, partner));
+            if let Some((was, is)) = pairs.find(|(was, is)| was != is) {
+                self.add_difference(at, [was, is]);
             }
         }
     }
@@ -42,16 +42,22 @@ impl Comparison<'_> {
             bounds != live[at].bounds && volatile.iter().all(|row| row.intersection(bounds).is_none())
         };
         // What covers a secret is as wide as that is, and an ignored view may be of any size.
-        let is_fixed = self.judge.setup.ignored.is_empty() && !recorded.all().any(|at| is_private(&recorded[at]));
-        if let Some(at) = recorded.all().find(has_moved).filter(|_| is_fixed) {
-            let [was, is] = [recorded, live].map(|screen| {
+        let is_fixed = || self.judge.setup.ignored.is_empty() && !recorded.all().any(|at| is_private(&recorded[at]));
+        if let Some(at) = recorded.all().find(has_moved).filter(|_| is_fixed()) {
+            let words = [recorded, live].map(|screen| {
                 let bounds = screen[at].bounds;
                 format!("is {} by {} pixels at {},{}", bounds.width(), bounds.height(), bounds.left, bounds.top)
             });
-            let (name, status) = (Identity::of(recorded, at).name(), Status::Contradicted(Contradiction::Differs));
-            let finding = self.add(Kind::State, &name, [Some(&was), Some(&is)], status);
-            (finding.node, finding.is_effect) = (Some(at), false);
+            self.add_difference(at, words);
         }
+    }
+
+    /// Adds the contradiction that a recorded view was one way and is another.
+    fn add_difference(&mut self, at: NodeRef, [was, is]: [String; 2]) {
+        let name = Identity::of(self.alignment.recorded, at).name();
+        let finding =
+            self.add(Kind::State, &name, [Some(&was), Some(&is)], Status::Contradicted(Contradiction::Differs));
+        (finding.node, finding.is_effect) = (Some(at), false);
     }
 }
 

@@ -95,9 +95,9 @@ impl Comparison<'_> {
         let changed_beside = |free: &[Rect]| is.map(|is| changed_area([was, is], recorded, &judge.setup.ignored, free));
         let changed = changed_beside(&[]);
         // What follows neither the clock nor the seed must be as recorded even in a replay that is late.
-        let is_comparable = judge.reproduces() && has_one_shape(recorded, live);
-        let lasting =
-            changed_beside(&changing_areas(recorded, &step.volatile_rows)).flatten().filter(|_| is_comparable);
+        let is_comparable = is.is_some() && judge.reproduces() && has_one_shape(recorded, live);
+        let lasting = changed.flatten().filter(|_| is_comparable);
+        let lasting = lasting.and_then(|_| changed_beside(&changing_areas(recorded, &step.volatile_rows))?);
         let status = match changed {
             None => Status::Unobservable(Unobservable::OtherPixels),
             Some(None) => Status::Confirmed,
@@ -107,7 +107,7 @@ impl Comparison<'_> {
         };
         let name = lasting.or(changed.flatten()).map(|area| name_at(live, area));
         self.add(Kind::Frame, "", [Some("as recorded"), name.as_deref().or(Some("as recorded"))], status);
-        if is_comparable && changed.is_some() && !matches!(status, Status::Contradicted(_)) && !was.contains(UNSTEADY) {
+        if is_comparable && !matches!(status, Status::Contradicted(_)) && !was.contains(UNSTEADY) {
             self.bounds(&if self.is_exact { Vec::new() } else { rows(recorded, &step.volatile_rows).collect() });
         }
         status == Status::Confirmed && !was.contains(UNSTEADY)
